@@ -4,6 +4,7 @@ import { Cron } from 'croner';
 import { Liquid } from 'liquidjs';
 import { DateTime } from 'luxon';
 import { backfill, compile, render, renderSql } from 'timemacro';
+import schema from '../config.schema.json' with { type: 'json' };
 import { timeAt, ZONE } from './headline.mjs';
 import { race } from './measure.mjs';
 
@@ -12,19 +13,23 @@ const runAt = (call) => ({ clock: timeAt(call), timeZone: ZONE });
 const luxonAt = (call) => DateTime.fromMillis(timeAt(call), { zone: ZONE });
 const liquid = new Liquid();
 
-/** About `kilobytes` of SQL, with ten dates in each. */
+/** About `kilobytes` of dense SQL, with ten dates in each. */
 function scriptOf(kilobytes, dateOf) {
-  const selects = Array.from(
-    { length: 10 * kilobytes },
-    (_, n) => `select id, buyer, total from orders_${n % 10} where dt = '${dateOf(1 + (n % 10))}'`,
-  );
-  return selects.join('\nunion all\n');
+  const statementOf = (n) =>
+    `insert into s_${n % 10} select a, sum(b) from t where c > 0 and dt = ${dateOf(1 + (n % 10))} group by a;`;
+  return Array.from({ length: 10 * kilobytes }, (_, n) => statementOf(n)).join('\n');
 }
 
+const IN_QUOTES = { quote: "'", java: 'yyyy-MM-dd', strftime: '%Y-%m-%d' };
+const OUTSIDE_QUOTES = { quote: '', java: 'yyyyMMdd', strftime: '%Y%m%d' };
+
 /** Each call has new text. LiquidJS's day is always 24 hours, which is the same at noon. */
-function seenOnce(kilobytes, dialect = 'postgres') {
-  const ours = scriptOf(kilobytes, (days) => `$<dateformat(yyyy-MM-dd, -${days}, DAY)>`);
-  const theirs = scriptOf(kilobytes, (days) => `{{ now | minus: ${days * 86_400} | date: '%Y-%m-%d', zone }}`);
+function seenOnce(kilobytes, dialect = 'postgres', { quote, java, strftime } = IN_QUOTES) {
+  const ours = scriptOf(kilobytes, (days) => `${quote}$<dateformat(${java}, -${days}, DAY)>${quote}`);
+  const theirs = scriptOf(
+    kilobytes,
+    (days) => `${quote}{{ now | minus: ${days * 86_400} | date: '${strftime}', zone }}${quote}`,
+  );
   const noonAt = (call) => Date.UTC(2020, 0, 1 + (call % 3_650), 17);
   return {
     ours: (call) => renderSql(`-- run ${call}\n${ours}`, { clock: noonAt(call), timeZone: ZONE, dialect }),
@@ -79,8 +84,6 @@ function scheduledRun() {
 
 const LIQUID = 'LiquidJS `parseAndRenderSync`';
 const JOBS = [
-  ['A script seen once: 1 kB with ten dates', LIQUID, () => seenOnce(1)],
-  ['The same, with a full reading of the SQL', LIQUID, () => seenOnce(1, 'snowflake')],
   ['A script of 100 kB, seen once', LIQUID, () => seenOnce(100)],
   ['The same, at ten times the size', LIQUID, () => seenOnce(1_000)],
   ['The previous workday, 300 holidays', 'Luxon and a Set', () => previousWorkday(300, true)],
@@ -104,10 +107,20 @@ const JOBS = [
 ];
 
 /** Microseconds a call, once both entrants have given the same text. */
+function measure(work, { ours, peer, checked = 3_000 }) {
+  for (let call = 0; call < checked; call++) assert.deepEqual(ours(call), peer(call), work);
+  return race({ ours, peer });
+}
+
 export function measureJobs(only = /./) {
-  return JOBS.filter(([work]) => only.test(work)).map(([work, peerName, prepare]) => {
-    const { ours, peer, checked = 3_000 } = prepare();
-    for (let call = 0; call < checked; call++) assert.equal(ours(call), peer(call), work);
-    return { work, peerName, ...race({ ours, peer }) };
-  });
+  const chosen = JOBS.filter(([work]) => only.test(work));
+  return chosen.map(([work, peerName, prepare]) => ({ work, peerName, ...measure(work, prepare()) }));
+}
+
+/** A script of 1 kB in each dialect, with its dates in quotes and outside them. */
+export function measureDialects(dialects = schema.definitions.options.properties.dialect.enum) {
+  return dialects.map((dialect) => [
+    dialect,
+    ...[IN_QUOTES, OUTSIDE_QUOTES].map((dates) => measure(dialect, seenOnce(1, dialect, dates))),
+  ]);
 }

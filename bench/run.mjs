@@ -2,7 +2,7 @@
 import { cpus } from 'node:os';
 import { checkFolderMs } from './folder.mjs';
 import { checkAgreement, FLOOR, OURS, PEERS, UNSEEN } from './headline.mjs';
-import { measureJobs } from './jobs.mjs';
+import { measureDialects, measureJobs } from './jobs.mjs';
 import { race } from './measure.mjs';
 import { STAMPS } from './rows.mjs';
 import { measureGrowth, measureRefusals, measureScaling } from './scale.mjs';
@@ -33,6 +33,12 @@ printTable(
     timeOf(peer),
     `${(peer / ours).toFixed(1)}×`,
   ]),
+);
+
+const againstPeer = ({ ours, peer }) => `${timeOf(ours)}, ${(peer / ours).toFixed(1)}×`;
+printTable(
+  ['A script of 1 kB, seen once', 'Dates in quotes', 'Dates outside quotes'],
+  measureDialects().map(([dialect, ...results]) => [`\`${dialect}\``, ...results.map(againstPeer)]),
 );
 
 printTable(

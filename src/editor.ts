@@ -1,6 +1,6 @@
+export type { Input, InputKind } from './analysis/inputs.js';
 export { type Analysis, analyze } from './editor/analyze.js';
 export { complete } from './editor/complete.js';
 export type { Diagnostic, Fix } from './editor/diagnostics.js';
-export type { Input, InputKind } from './editor/inputs.js';
 export type { Completion, CompletionKind } from './editor/vocabulary.js';
 export type { Token, TokenKind } from './syntax/trail.js';

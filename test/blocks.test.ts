@@ -114,7 +114,7 @@ describe('a fragment', () => {
       ['a and ${f} ${f}', 'a and (a or b) (a or b)', using('(${g})')],
       ['a ${f} b', 'a  b', using('$<if false>x$<endif>')],
       ['${f}', '1 -- c\n', using('1 -- c\n')],
-      ...['not ${f}', '${f} and a', '${f} ${f}'].map(
+      ...['not ${f}', '${f} and a', '${f} ${n}'].map(
         (template) => [template, fails('unsafe-sql', '(${f})'), using('${g}')] as const,
       ),
       ['a and ${f}', fails('unsafe-sql'), using('a xor b')],

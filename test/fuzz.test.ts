@@ -6,7 +6,6 @@ import {
   compileSql,
   evaluate,
   identifier,
-  MacroError,
   type Options,
   parse,
   raw,
@@ -15,6 +14,7 @@ import {
 } from 'timemacro';
 import { expect, test } from 'vitest';
 import { RUN } from './support/run.js';
+import { outcome } from './support/templates.js';
 
 const INPUTS = Number(process.env.TIMEMACRO_FUZZ_INPUTS ?? 10_000);
 
@@ -178,16 +178,6 @@ const INPUTS_OF_A_RUN: Options = {
   loop: { dataArray: [['a']], offset: 0 },
   env: { e: 'x' },
 };
-
-/** The result, or the error's code. An error with a cause is some other exception that the library only wrapped. */
-function outcome<Result>(call: () => Result): Result | { code: string } {
-  try {
-    return call();
-  } catch (error) {
-    if (!(error instanceof MacroError) || error.cause !== undefined) throw error;
-    return { code: error.code };
-  }
-}
 
 test(`${INPUTS} generated and mutated templates give text or a MacroError, the same by every route`, {
   timeout: 3_600_000,

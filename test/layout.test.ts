@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 
-/** Lowest first. Biome refuses cycles between files; this keeps the folders in order too. */
+/** Lowest first. */
 const LAYERS = [
   'cache.ts',
   'errors',
@@ -11,13 +11,16 @@ const LAYERS = [
   'syntax',
   'run',
   'evaluate',
-  'targets',
+  'template',
+  'sql',
+  'guards',
   'analysis',
   'api',
   'task',
   'index.ts',
   'editor',
   'editor.ts',
+  'project',
   'cli',
 ];
 
@@ -37,8 +40,21 @@ test('imports run one way', () => {
   expect([imports.length > files.length, upward]).toEqual([true, []]);
 });
 
-test("only the command uses Node's own modules", () => {
-  expect(imports.filter(({ file, target }) => target.startsWith('node:') && !file.startsWith('cli/'))).toEqual([]);
+test('no file imports itself by way of others, not even for a type', () => {
+  const left = new Set(files);
+  const leadsOn = (from: string) =>
+    imports.some(({ file, target }) => file === from && left.has(join(dirname(file), target).replace('.js', '.ts')));
+  for (let size = 0; size !== left.size; ) {
+    size = left.size;
+    for (const file of left) if (!leadsOn(file)) left.delete(file);
+  }
+  expect([...left]).toEqual([]);
+});
+
+test("only the project and the command use Node's own modules", () => {
+  expect(imports.filter(({ file, target }) => target.startsWith('node:') && !/^(cli|project)\//.test(file))).toEqual(
+    [],
+  );
 });
 
 test('the build has the licence of each package that it inlines, and the main entry loads no other', () => {

@@ -1,15 +1,21 @@
 // Finds faults without a real run.
 
-import { type Fault, toFault } from '../errors/fault.js';
+import { type Fault, toFault, Unresolved } from '../errors/fault.js';
 import { LIMITS, overLimit } from '../errors/limits.js';
+import { ownTreatment, type Treatment, targetFor, textTarget } from '../guards/target.js';
 import { workdaysOf } from '../run/calendar.js';
-import { checkOptions, checkSource, syntaxOf } from '../run/options.js';
+import { isFixed, isPlanned } from '../run/clock.js';
+import { checkOptions, checkSource, copyOptions, NO_OPTIONS, syntaxOf } from '../run/options.js';
 import { seriesOf } from '../run/schedule.js';
+import { Scope } from '../run/scope.js';
 import type { Options } from '../run/types.js';
+import { dialectNamed } from '../sql/dialects/names.js';
 import type { FaultSink } from '../syntax/reader.js';
-import { choiceFor } from '../targets/choice.js';
-import { prepare } from '../targets/program.js';
-import { type Treatment, trialScope, tryOut } from './trial.js';
+import { type Hole, placed } from '../template/hole.js';
+import type { Macro } from '../template/link.js';
+import { readProgram } from '../template/program.js';
+import { ownHolesOf, type Trial, Trials } from './trial.js';
+import { unknownNames } from './unknown-names.js';
 
 /** Runs `search`, and gives the faults that it reports in the order of the source, and then any that stopped it. */
 export function collectFaults(search: (sink: FaultSink) => void): Fault[] {
@@ -31,18 +37,70 @@ export function collectFaults(search: (sink: FaultSink) => void): Fault[] {
 export function checkAllOptions(options: unknown): asserts options is Options {
   checkOptions(options);
   syntaxOf(options);
-  if (options.schedule !== undefined) seriesOf(trialScope(options));
-  for (const guard of [options.guard, ...Object.values(options.guards ?? {})])
-    choiceFor({ guard, dialect: options.dialect });
+  if (options.schedule !== undefined) seriesOf(new Scope(options, NO_OPTIONS, 'anyRun'));
+  if (options.dialect !== undefined) dialectNamed(options.dialect);
+  for (const guard of [options.guard, ...Object.values(options.guards ?? {})]) textTarget({ guard });
   for (const calendar of [options.calendar, ...Object.values(options.calendars ?? {})]) workdaysOf(calendar);
 }
 
-export function findFaults(source: string, options: Options, read: () => Treatment): Fault[] {
+/** Reports the faults of trials. A macro has those of the first trial that finds any. */
+export class Findings {
+  private readonly tried = new Set<Macro>();
+  private readonly faulty = new Set<Macro | string>();
+
+  /** @param showsAwaited Whether what was not given is a fault, although a real run may have it. */
+  constructor(
+    private readonly sink: FaultSink,
+    private readonly showsAwaited = false,
+  ) {}
+
+  add(trial: Trial): void {
+    const { tried, faulty } = this;
+    const isNew = ({ macro }: Hole) => !tried.has(macro);
+    const failures = [...trial.failures].filter(([hole]) => !trial.isRuledOut || isNew(hole));
+    for (const hole of ownHolesOf(trial).filter(isNew)) {
+      const { macro, scope } = hole;
+      const names = macro.node.keepIfUnknown || tried.has(macro) ? [] : unknownNames(macro, scope);
+      tried.add(macro);
+      for (const fault of names) this.report(toFault(placed(fault, hole)));
+      if (names.length > 0) faulty.add(macro);
+    }
+    for (const [{ macro }, failure] of failures) {
+      const why = failure instanceof Unresolved ? failure.why : undefined;
+      if (faulty.has(macro) || why === 'unknown' || (why === 'awaited' && !this.showsAwaited)) continue;
+      faulty.add(macro);
+      this.report(toFault(failure));
+    }
+    for (const fault of trial.faults) this.report(fault);
+  }
+
+  private report(fault: Fault): void {
+    const key = `${fault.span?.start} ${fault.focus?.start} ${fault.reason}`;
+    if (!this.faulty.has(key)) this.sink(fault);
+    this.faulty.add(key);
+  }
+}
+
+/**
+ * Tries the run that the options give, as far as they fix one, and then every branch of any run. It gives the trials,
+ * with that run's first.
+ */
+export function* tryOut(trials: Trials, options: Options): Generator<Trial> {
+  const given = copyOptions(options);
+  if (isFixed(given.clock)) yield trials.run(new Scope(given, NO_OPTIONS, 'trial'));
+  yield* trials.everyBranch(new Scope(given, NO_OPTIONS, 'anyRun'));
+}
+
+/** Without `treatment`, the options say how the template is read. */
+export function findFaults(source: string, options: Options, treatment?: Treatment, isTyped = false): Fault[] {
   return collectFaults((sink) => {
     checkSource(source);
     checkAllOptions(options);
-    const { target, isTyped } = read();
-    const program = prepare(source, syntaxOf(options), target(source), sink);
-    for (const { faults } of tryOut(program, trialScope(options), isTyped)) for (const fault of faults) sink(fault);
+    const target = targetFor(source, options, treatment ?? ownTreatment(options));
+    const program = readProgram(source, syntaxOf(options), target, sink);
+    const findings = new Findings(sink);
+    // The real time is no run's planned time, and would make the result differ from day to day.
+    const planned = isPlanned(options.clock) ? options : { ...copyOptions(options), clock: undefined };
+    for (const trial of tryOut(new Trials(program, isTyped), planned)) findings.add(trial);
   });
 }

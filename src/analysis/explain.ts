@@ -1,31 +1,27 @@
 // Says in words what each macro means.
-import { Unresolved } from '../errors/fault.js';
+
+import { UNKNOWN, Unresolved } from '../errors/fault.js';
 import { clip, listOf } from '../errors/wording.js';
 import { builtinParameter } from '../evaluate/builtins/parameters.js';
 import { isGiven } from '../evaluate/names.js';
 import { isOverridden } from '../evaluate/time.js';
+import { asFormat } from '../evaluate/travel.js';
+import { type Move, Result, type TimeOrigin } from '../run/result.js';
 import type { Scope } from '../run/scope.js';
 import type { Explanation } from '../run/types.js';
-import type { Amount, DatesNode, Expression, FallbackNode, Output, Step, TimeNode } from '../syntax/nodes.js';
-import { atFill, fillOf } from '../targets/fill.js';
-import { type Program, withFragmentText, write } from '../targets/program.js';
-import type { Fill } from '../targets/target.js';
+import type { Amount, DatesNode, Expression, Output, ShiftStep } from '../syntax/nodes.js';
+import type { Hole } from '../template/hole.js';
+import { textsOf } from '../template/outline.js';
+import type { Program } from '../template/program.js';
+import { type Draft, joined, write } from '../template/write.js';
 import { formatInstant } from '../time/pattern/format.js';
 import { dayName, LETTERS } from '../time/pattern/letters.js';
 import { parsePattern } from '../time/pattern/pattern.js';
 import { labelOf, type Unit } from '../time/units.js';
+import type { Zone } from '../time/zone.js';
 import { toJson } from '../values/json.js';
 import { isPlainRecord } from '../values/records.js';
 import { scalarText } from '../values/text.js';
-
-/** What a node came to in the run that made the value. */
-function traced(node: object, { ledger }: Scope): number {
-  return ledger.trace?.get(node) as number;
-}
-
-function countOf(amount: Amount, scope: Scope): number {
-  return typeof amount === 'number' ? amount : traced(amount, scope);
-}
 
 /** Seconds, which is what a fraction of a day comes to, are told in the largest unit that holds them whole. */
 function sizeOf(count: number, unit: Unit): string {
@@ -39,23 +35,20 @@ function thenShift(count: number, unit: Unit): string {
   return count === 0 ? '' : `, then ${sizeOf(count, unit)} ${count < 0 ? 'earlier' : 'later'}`;
 }
 
-function describeStep(step: Step, scope: Scope): string {
+function describeStep(step: Move): string {
   switch (step.kind) {
     case 'shift':
-      return thenShift(countOf(step.amount, scope), step.unit);
+      return thenShift(step.amount, step.unit);
     case 'startOf':
     case 'endOf': {
-      const period =
-        step.size === undefined ? labelOf(step.period) : `bucket of ${sizeOf(countOf(step.size, scope), step.period)}`;
+      const period = step.size === undefined ? labelOf(step.period) : `bucket of ${sizeOf(step.size, step.period)}`;
       return `, then the ${step.kind === 'startOf' ? 'start' : 'end'} of that ${period}`;
     }
     case 'zone':
       return `, then in ${step.name}`;
     case 'dayOf': {
       const edge = `, then the ${step.edge} day of that ${step.period}`;
-      return (
-        thenShift(countOf(step.periodsOn, scope), step.period) + edge + thenShift(countOf(step.daysOn, scope), 'day')
-      );
+      return thenShift(step.periodsOn, step.period) + edge + thenShift(step.daysOn, 'day');
     }
   }
 }
@@ -81,44 +74,46 @@ export function describeOutput(output: Output): string {
   }
 }
 
-function describeTime(node: TimeNode, scope: Scope): string {
-  const zone = scope.zone();
-  const start = `${formatInstant(zone, traced(node, scope))} in ${zone.name}`;
-  const [first] = node.steps;
-  const count = first?.kind === 'shift' ? countOf(first.amount, scope) : 0;
+function describeTime({ startMs, steps, output }: TimeOrigin, zone: Zone): string {
+  const start = `${formatInstant(zone, startMs)} in ${zone.name}`;
+  const [first] = steps;
+  const count = first?.kind === 'shift' ? first.amount : 0;
   const lead =
     first?.kind === 'shift' && count !== 0 ? `${sizeOf(count, first.unit)} ${count < 0 ? 'before' : 'after'} ` : '';
-  const rest = node.steps.slice(lead === '' ? 0 : 1).map((step) => describeStep(step, scope));
-  return `${lead}${start}${rest.join('')}, as ${describeOutput(node.output)}`;
+  const rest = steps.slice(lead === '' ? 0 : 1).map(describeStep);
+  return `${lead}${start}${rest.join('')}, as ${describeOutput(output)}`;
 }
 
 function describeName(name: string, scope: Scope): string {
   return (isGiven(name, scope) ? undefined : builtinParameter(name)?.meaning) ?? `the parameter ${clip(name)}`;
 }
 
-function describeDates({ range, unit, pattern }: DatesNode, scope: Scope): string {
+function describeDates({ range, unit, pattern }: DatesNode, items: readonly Result[] = []): string {
+  const countOf = (amount: Amount, item: Result | undefined) =>
+    typeof amount === 'number' ? amount : (item?.time?.steps.at(-1) as ShiftStep<number> | undefined)?.amount;
   const which =
     range === 'window'
       ? "that the run's window touches"
-      : `from ${countOf(range.first, scope)} to ${countOf(range.last, scope)}, counted from the clock`;
-  return `each ${labelOf(unit)} ${which}, as ${describeOutput({ kind: 'format', pattern })}`;
+      : `from ${countOf(range.first, items[0])} to ${countOf(range.last, items.at(-1))}, counted from the clock`;
+  return `each ${labelOf(unit)} ${which}, as ${describeOutput(asFormat(pattern))}`;
 }
 
-function describeFallback(node: FallbackNode, scope: Scope): string {
-  const index = traced(node, scope);
-  return (index === 0 ? '' : 'the fallback: ') + describe(node.choices[index] as Expression, scope);
-}
-
-function describe(node: Expression, scope: Scope): string {
+/** `result` is the node's own, and undefined where only a part of it was kept. */
+function describe(node: Expression, scope: Scope, result?: Result): string {
   switch (node.kind) {
     case 'time':
-      return isOverridden(node, scope) ? describeName(node.name, scope) : describeTime(node, scope);
+      if (isOverridden(node, scope)) return describeName(node.name, scope);
+      return result?.time ? describeTime(result.time, scope.zone()) : 'a time';
     case 'dates':
-      return describeDates(node, scope);
+      return result ? describeDates(node, result.parts) : 'a list of dates';
     case 'parameter':
       return describeName(node.name, scope);
-    case 'fallback':
-      return describeFallback(node, scope);
+    case 'fallback': {
+      if (!result) return 'the result of the expression';
+      const { choice } = result;
+      const taken = new Result(result.value, result.origin, result.time, result.parts);
+      return (choice ? 'the fallback: ' : '') + describe(choice ?? (node.choices[0] as Expression), scope, taken);
+    }
     case 'literal':
     case 'number':
       return 'a constant';
@@ -133,22 +128,32 @@ function describe(node: Expression, scope: Scope): string {
   }
 }
 
-/** The row of a macro that has been written in a traced run. */
-export function explanationOf({ slot: { macro, written }, scope, value, text }: Fill): Explanation {
-  const meaning = value instanceof Unresolved ? 'not ours, so kept as written' : describe(macro.body, scope);
-  return { text: written, span: { ...macro.span }, value: text, meaning };
+export function explanationOf({ macro: { node, written }, scope, result, value, text }: Hole): Explanation {
+  const meaning = value instanceof Unresolved ? 'not ours, so kept as written' : describe(node.body, scope, result);
+  return { text: written, span: { ...node.span }, value: text, meaning };
+}
+
+/** The template's own holes in a written draft, where a fragment is one. One that a trial could not write is unknown. */
+export function writtenHoles({ nodes, holes, regions }: Draft): Hole[] {
+  const fragments = regions
+    .filter(({ hole }) => !hole.region)
+    .map(({ hole, from, to, firstHole }): [number, Hole] => {
+      const texts = textsOf(nodes.slice(from, to));
+      const inside = holes.slice(firstHole, firstHole + texts.length - 1);
+      const value = inside.some((each) => each.value === UNKNOWN) ? UNKNOWN : hole.value;
+      return [firstHole, { ...hole, value, text: joined(texts, inside) }];
+    });
+  const own = [...holes.entries()].filter(([, { region }]) => !region);
+  return [...fragments, ...own].sort(([a], [b]) => a - b).map(([, hole]) => hole);
 }
 
 /** With `isTyped`, a template that is one macro may give what has no text, such as an object. It is told as JSON. */
 export function explainProgram(program: Program, scope: Scope, isTyped = false): Explanation[] {
-  scope.ledger.trace = new Map();
-  const only = isTyped && program.onlySlot ? fillOf(program.onlySlot, scope) : undefined;
-  if (only && (only.value === null || Array.isArray(only.value) || isPlainRecord(only.value))) {
-    return [
-      explanationOf({ ...only, text: atFill(only, ({ value }) => toJson(value, (date) => scalarText(date, scope))) }),
-    ];
-  }
   const draft = program.draft(scope);
+  const [only] = isTyped && program.nodes.length === 1 ? draft.holes : [];
+  if (only && (only.value === null || Array.isArray(only.value) || isPlainRecord(only.value))) {
+    return [explanationOf({ ...only, text: toJson(only.value, (date) => scalarText(date, scope)) })];
+  }
   write(draft);
-  return (draft.unspliced ?? draft).fills.map((fill) => explanationOf(withFragmentText(fill, draft.fills)));
+  return writtenHoles(draft).map(explanationOf);
 }

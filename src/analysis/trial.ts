@@ -1,139 +1,104 @@
-// Tries a template out, as far as that takes nothing from the host: no clock, no function and no input of a run.
+// A trial is a run with a watcher: it calls nothing of the host's, goes on past each fault, and can be steered into
+// branches that the parameters do not choose.
 
-import { type Fault, toFault, Unresolved } from '../errors/fault.js';
-import { Ledger } from '../run/ledger.js';
-import { copyOptions, NO_OPTIONS } from '../run/options.js';
-import { NEEDS_A_RUN, Scope } from '../run/scope.js';
-import type { Options } from '../run/types.js';
-import { fillOf, isWrittenAnyway, placed, typedValue } from '../targets/fill.js';
-import { type Chooser, everyBranch, slotsOf } from '../targets/pieces.js';
-import { type Program, withFragmentText } from '../targets/program.js';
-import { Fragment } from '../targets/sql/fragments.js';
-import type { Draft, Fill, Slot, TargetChoice, Write } from '../targets/target.js';
-import { unknownNames } from './unknown-names.js';
+import { type Failure, type Fault, toFault, Unresolved } from '../errors/fault.js';
+import { LIMITS, overLimit } from '../errors/limits.js';
+import type { Scope } from '../run/scope.js';
+import type { Watcher, Way } from '../template/expand.js';
+import { type Hole, placed } from '../template/hole.js';
+import type { Block, Linked, LinkedBranch, Macro } from '../template/link.js';
+import type { Program } from '../template/program.js';
+import { type Draft, write } from '../template/write.js';
 
-/** Any time will do to see the shape of a time macro's text. */
-const STAND_IN_MS = Date.UTC(2024, 0, 15, 12);
-
-/** How a template is to be read. */
-export interface Treatment {
-  readonly target: TargetChoice;
-  /** Whether one that is a single macro keeps its value's type, as in a config. */
-  readonly isTyped?: boolean;
-}
-
-export function trialScope(options: Options): Scope {
-  return new Scope({ ...copyOptions(options), clock: STAND_IN_MS }, { timeZone: 'UTC' }, new Ledger(true));
-}
-
-/** What became of one macro or condition. */
-export interface Attempt {
-  readonly fill: Fill;
-  /** Whether the template's own parameters led to it, so that its value is the real one. */
-  readonly isTaken: boolean;
-  readonly isWritten: boolean;
+export interface Trial {
+  readonly draft: Draft;
+  /** The conditions that were tested. */
+  readonly conditions: readonly Hole[];
+  readonly failures: ReadonlyMap<Hole, Failure>;
+  /** Those of the text, which no one hole has. */
   readonly faults: readonly Fault[];
+  /** Whether the parameters rule out a branch that it took, so that no run has this outline. */
+  readonly isRuledOut: boolean;
 }
 
-/** Its unknown names are its faults, and otherwise what stops its value from being written. */
-function attempt(fill: Fill, isTaken: boolean, scope: Scope, write: () => unknown): Attempt {
-  let failure: unknown;
-  let isWritten = true;
-  try {
-    write();
-  } catch (thrown) {
-    [isWritten, fill.text] = [false, '1'];
-    if (!(thrown instanceof Unresolved && thrown.why === 'unknowable')) failure = placed(thrown, fill);
-  }
-  const { macro } = fill.slot;
-  const hasOwnNames = !macro.keepIfUnknown && !fill.outer && !(isWritten && fill.value instanceof Unresolved);
-  const names = hasOwnNames ? unknownNames(fill.slot, scope).map((fault) => fault.at(macro.span)) : [];
-  return { fill, isTaken, isWritten, faults: names.length === 0 && failure ? [toFault(failure)] : names };
-}
+/** Picks one of a block's ways in. One that the parameters rule out has a blind scope. */
+type Steer = (ways: readonly Way[]) => Way | undefined;
 
-/** Gives an attempt for each macro and condition in every branch, and one for each macro of a fragment. */
-export function tryOut(program: Program, scope: Scope, isTyped = false): Attempt[] {
-  const attempts: Attempt[] = [];
-  const tried = new Set<Slot>();
-  const add = (fill: Fill, isTaken: boolean, write: () => unknown) => {
-    if (tried.has(fill.slot) && !fill.outer) fill.text = '1';
-    else attempts.push(attempt(fill, isTaken, scope, write));
-    tried.add(fill.slot);
-  };
-  const addTyped = (fill: Fill, isTaken: boolean) =>
-    add(fill, isTaken, () => {
-      const value = typedValue(fill);
-      if (typeof value === 'boolean') fill.text = String(value);
-    });
-  const addDraft = ({ fills, layout }: Draft, isTaken: boolean) => {
-    for (const [index, fill] of fills.entries()) {
-      add(fill, isTaken, () => {
-        fill.text = (layout.writers[index] as Write)(fill, fills);
-      });
-    }
-  };
-  const only = isTyped && program.onlySlot ? fillOf(program.onlySlot, scope) : undefined;
-  if (only && !isWrittenAnyway(only)) {
-    addTyped(only, true);
-    return attempts;
-  }
+/** The branch that the conditions choose, or else the first that they may. */
+const follow: Steer = (ways) => ways.find(([, scope]) => scope.mode !== 'blind');
 
-  // The branches that the parameters choose, with their values. A block that cannot be decided is left out.
-  const decide: Chooser = (choices) => {
-    for (const choice of choices) {
-      const fill = choice.condition && fillOf(choice.condition, scope);
-      if (fill) addTyped(fill, true);
-      if (fill?.value !== false) return fill?.value instanceof Unresolved ? undefined : choice;
-    }
-    return undefined;
-  };
-  const taken = program.draftBy(decide, (slot) => fillOf(slot, scope));
-  const fragments = taken.fills.filter(({ value }) => value instanceof Fragment);
-  try {
-    const whole = program.spliced(taken);
-    addDraft(whole, true);
-    const unwritten = new Set(attempts.map(({ fill, isWritten }) => !isWritten && fill.outer));
-    for (const fill of fragments) {
-      attempts.push({
-        fill: withFragmentText(fill, whole.fills),
-        isTaken: true,
-        isWritten: !unwritten.has(fill),
-        faults: [],
-      });
-    }
-  } catch (thrown) {
-    const fault = toFault(thrown);
-    const fill = taken.fills.find(({ slot }) => slot.macro.span.start === fault.span?.start);
-    if (!fill) throw fault;
-    attempts.push({ fill, isTaken: true, isWritten: false, faults: [fault] });
-  }
-  for (const { slot } of fragments) tried.add(slot);
-
-  // Every other branch, without the parameters, which may well be unfit for a branch that they do not choose.
-  const blind = trialScope({
-    functions: scope.option('functions'),
-    timeZone: scope.option('timeZone'),
-    schedule: scope.option('schedule'),
-    fiscal: scope.option('fiscal'),
+/** Each branch, with a scope that knows as much as is known of whether it is taken. */
+function waysInto({ branches }: Block, outer: Scope, test: (condition: Macro, scope: Scope) => unknown): Way[] {
+  let reached = outer;
+  return branches.map((branch) => {
+    const [holds, before] = [branch.condition ? test(branch.condition, reached) : true, reached];
+    if (holds !== false) reached = before.knowing(holds === true ? 'blind' : 'anyRun');
+    return [branch, holds === true ? before : before.knowing(holds === false ? 'blind' : 'anyRun')];
   });
-  const slots = slotsOf(program.pieces);
-  if (slots.every((slot) => tried.has(slot))) return attempts;
-  for (const choose of everyBranch(program.pieces))
-    addDraft(
-      program.draftBy(choose, (slot) => fillOf(slot, blind)),
-      false,
-    );
-  for (const slot of slots) if (!tried.has(slot)) addTyped(fillOf(slot, blind), false);
-  return attempts;
 }
 
-/** Every macro and condition but the variables that the script sets itself. */
-export function ownSlotsOf(program: Program): Slot[] {
-  const scope = trialScope(NO_OPTIONS);
-  const { fills, layout } = program.draftBy(
-    (choices) => choices[0],
-    (slot) => fillOf({ ...slot, run: () => NEEDS_A_RUN }, scope),
-  );
-  const engines = new Set(fills.filter((_, index) => layout.isEngines?.(index, fills)).map(({ slot }) => slot.macro));
-  return slotsOf(program.pieces).filter(({ macro }) => !engines.has(macro));
+export class Trials {
+  /** A block's conditions are tested once for each scope. */
+  private readonly ways = new Map<Block, { readonly scope: Scope; readonly ways: Way[] }>();
+
+  /** @param isTyped Whether a template that is one macro keeps its value's type, as in a config. */
+  constructor(
+    private readonly program: Program,
+    private readonly isTyped = false,
+  ) {}
+
+  /** The run that the scope's parameters and clock lead to. */
+  run(scope: Scope, steer = follow): Trial {
+    const [conditions, faults, failures] = [[] as Hole[], [] as Fault[], new Map<Hole, Failure>()];
+    let isRuledOut = false;
+    const watcher: Watcher = {
+      choose: (block, outer, test) => {
+        const truthOf = (condition: Macro, reached: Scope) => {
+          const hole = test(condition, reached);
+          conditions.push(hole);
+          if (hole.value instanceof Unresolved) failures.set(hole, placed(hole.value, hole));
+          hole.text = String(hole.value);
+          return hole.value;
+        };
+        const known = this.ways.get(block);
+        const ways = known?.scope === outer ? known.ways : waysInto(block, outer, truthOf);
+        this.ways.set(block, { scope: outer, ways });
+        const way = steer(ways);
+        isRuledOut ||= way?.[1].mode === 'blind';
+        return way;
+      },
+      fail: (failure, hole) => (hole ? failures.set(hole, failure) : faults.push(toFault(failure))),
+    };
+    const draft = this.isTyped ? this.program.typedDraft(scope, watcher) : this.program.draft(scope, watcher);
+    write(draft, watcher);
+    return { draft, conditions, failures, faults, isRuledOut };
+  }
+
+  /** `run`, and then the fewest runs that between them take every branch. */
+  *everyBranch(scope: Scope): Generator<Trial> {
+    const { nodes } = this.program;
+    const count = nodes.some(({ kind }) => kind === 'block') ? runsFor(nodes) : 0;
+    if (count > LIMITS.alternatives)
+      throw overLimit('alternatives', 'A block has more than % alternatives.', 'Split the template.');
+    yield this.run(scope);
+    const left = new Map<LinkedBranch, number>();
+    const leftOf = (branch: LinkedBranch) => left.get(branch) ?? runsFor(branch.nodes);
+    const steer: Steer = (ways) => {
+      const way = ways.find(([branch]) => leftOf(branch) > 0) ?? follow(ways) ?? (ways[0] as Way);
+      left.set(way[0], leftOf(way[0]) - 1);
+      return way;
+    };
+    for (let done = 0; done < count; done++) yield this.run(scope, steer);
+  }
+}
+
+/** How many runs it takes to visit every branch. */
+function runsFor(nodes: readonly Linked[]): number {
+  const ofBlock = ({ branches }: Block) => branches.reduce((sum, branch) => sum + runsFor(branch.nodes), 0);
+  return nodes.reduce((most, node) => (node.kind === 'block' ? Math.max(most, ofBlock(node)) : most), 1);
+}
+
+/** The holes of the template's own macros and conditions, without the variables that its text sets itself. */
+export function ownHolesOf({ draft: { holes, layout }, conditions }: Trial): Hole[] {
+  return [...conditions, ...holes.filter((hole, index) => !hole.region && !layout.isForeign(index, holes))];
 }

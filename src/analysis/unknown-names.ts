@@ -1,4 +1,5 @@
 // The unknown names in a macro, found from its tree, so that those in a branch not taken count too.
+
 import type { Fault } from '../errors/fault.js';
 import { BUILTINS } from '../evaluate/builtins/index.js';
 import { builtinParameter } from '../evaluate/builtins/parameters.js';
@@ -13,7 +14,7 @@ import {
 import type { Scope } from '../run/scope.js';
 import type { Expression } from '../syntax/nodes.js';
 import { walk } from '../syntax/walk.js';
-import type { Slot } from '../targets/target.js';
+import type { Macro } from '../template/link.js';
 import { encoderNamed } from '../values/encoded.js';
 
 /** The expressions that `node` tests for a value: those left of `??`, and the one after `empty`. */
@@ -29,20 +30,20 @@ function nameAtRoot(node: Expression): string | undefined {
 }
 
 /** The names that may be missing in a macro, since it or a block around it tests them, as in `empty a ? 0 : a`. */
-export function testedNames(slot: Slot): Set<string | undefined> {
+export function testedNames(macro: Macro): Set<string | undefined> {
   const names = new Set<string | undefined>();
-  for (let each: Slot | undefined = slot; each; each = each.under) {
-    walk(each.macro.body, (node) => {
+  for (let each: Macro | undefined = macro; each; each = each.under) {
+    walk(each.node.body, (node) => {
       for (const tested of testedBy(node)) names.add(nameAtRoot(tested));
     });
   }
   return names;
 }
 
-export function unknownNames(slot: Slot, scope: Scope): Fault[] {
-  const settled = testedNames(slot);
+export function unknownNames(macro: Macro, scope: Scope): Fault[] {
+  const settled = testedNames(macro);
   const faults: Fault[] = [];
-  walk(slot.macro.body, (node) => {
+  walk(macro.node.body, (node) => {
     if (
       node.kind === 'call' &&
       !BUILTINS.has(node.name) &&

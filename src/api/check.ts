@@ -3,17 +3,15 @@ import { locator } from '../errors/code-frame.js';
 import { MacroError } from '../errors/macro-error.js';
 import { NO_OPTIONS } from '../run/options.js';
 import type { Options } from '../run/types.js';
-import { ownTarget } from '../targets/choice.js';
 
 /**
- * Every error that can be found without running, not just the first. With `params` it finds unknown names too, and with
- * `dialect` it reads the template as SQL. It never throws, and calls neither the clock nor the host's functions.
+ * Every error that can be found without running, not just the first. With `params` it finds unknown names too, with
+ * `dialect` it reads the template as SQL, and with a fixed `clock` it finds what a render at that time would. It never
+ * throws, and calls none of the host's functions.
  *
  * @example check('$<dateformat(YYYY-MM-dd)> $<regoin>', { params: { region: 'eu' } }).length // 2
  */
 export function check(source: string, options: Options = NO_OPTIONS): MacroError[] {
   const locate = locator(source);
-  return findFaults(source, options, () => ({ target: ownTarget(options) })).map(
-    (fault) => new MacroError(fault, source, locate),
-  );
+  return findFaults(source, options).map((fault) => new MacroError(fault, source, locate));
 }

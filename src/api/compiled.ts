@@ -1,13 +1,11 @@
 import { explainProgram } from '../analysis/explain.js';
-import { ownSlotsOf } from '../analysis/trial.js';
+import { blindTrials, inputsOf } from '../analysis/inputs.js';
 import { guarded, toMacroError } from '../errors/macro-error.js';
-import { parametersOf } from '../evaluate/names.js';
 import { frozenCalendar } from '../run/calendar.js';
 import { checkOptions, checkSameSyntax, copyOptions, NO_OPTIONS } from '../run/options.js';
 import { Scope } from '../run/scope.js';
 import type { Explanation, Options } from '../run/types.js';
-import type { Program } from '../targets/program.js';
-import type { Layout } from '../targets/target.js';
+import type { Program } from '../template/program.js';
 
 const renderProgram = (program: Program, scope: Scope) => program.render(scope);
 
@@ -17,13 +15,13 @@ function withOwnCalendar(options: Options): Options {
 }
 
 /** What compiled text and compiled SQL have in common: a program, and the options that each call starts from. */
-export class Compiled<Plan extends Layout = Layout> {
+export class Compiled {
   readonly source: string;
   protected readonly defaults: Options;
   private names: readonly string[] | undefined;
 
   constructor(
-    protected readonly program: Program<Plan>,
+    protected readonly program: Program,
     defaults: Options,
   ) {
     this.source = program.source;
@@ -31,7 +29,7 @@ export class Compiled<Plan extends Layout = Layout> {
   }
 
   get parameters(): readonly string[] {
-    this.names ??= guarded(this.source, () => parametersOf(ownSlotsOf(this.program).map(({ macro }) => macro.body)));
+    this.names ??= guarded(this.source, () => inputsOf(blindTrials(this.program)).map(({ name }) => name));
     return this.names;
   }
 
@@ -43,7 +41,7 @@ export class Compiled<Plan extends Layout = Layout> {
     return this.call(explainProgram, options);
   }
 
-  protected call<Result>(run: (program: Program<Plan>, scope: Scope) => Result, options = NO_OPTIONS): Result {
+  protected call<Outcome>(run: (program: Program, scope: Scope) => Outcome, options = NO_OPTIONS): Outcome {
     try {
       this.check(options);
       return run(this.program, new Scope(options, this.defaults));

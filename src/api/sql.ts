@@ -1,14 +1,14 @@
 // The public calls for SQL.
 
+import { AS_SQL } from '../guards/target.js';
 import { fixedOption } from '../run/options.js';
-import { EXPAND, type Expandable, Scope } from '../run/scope.js';
+import type { Result } from '../run/result.js';
+import { AS_PARAMETER, type ParameterTemplate, Scope } from '../run/scope.js';
 import type { AnyParams, DialectName, Options, ParamsOf, Some, Template } from '../run/types.js';
-import type { Program } from '../targets/program.js';
-import { toBound, toParts } from '../targets/sql/bind.js';
-import { Fragment, type SqlLayout } from '../targets/sql/fragments.js';
-import { sqlTarget } from '../targets/sql/target.js';
+import { toBound, toParts } from '../sql/bind.js';
+import type { Program } from '../template/program.js';
 import { Compiled } from './compiled.js';
-import { cachedProgram, compileProgram, withTemplate } from './one-shot.js';
+import { cachedProgram, compileProgram, withTemplate } from './programs.js';
 
 export interface SqlOptions<P = AnyParams> extends Options<P> {
   readonly dialect: DialectName;
@@ -33,7 +33,7 @@ export interface SqlTemplate<P = AnyParams> extends Template<P> {
   parts(options?: Options<Some<P>>): SqlParts;
 }
 
-function runParts(program: Program<SqlLayout>, scope: Scope): SqlParts {
+function runParts(program: Program, scope: Scope): SqlParts {
   const { pieces, values } = toParts(program.draft(scope));
   return {
     strings: Object.defineProperty(pieces, 'raw', { value: pieces }) as string[] & TemplateStringsArray,
@@ -41,18 +41,18 @@ function runParts(program: Program<SqlLayout>, scope: Scope): SqlParts {
   };
 }
 
-const runBound = (program: Program<SqlLayout>, scope: Scope): BoundSql => toBound(program.draft(scope), program.source);
-const programOf = (source: string, options: Options) => cachedProgram(source, options, sqlTarget(options.dialect));
+const runBound = (program: Program, scope: Scope): BoundSql => toBound(program.draft(scope));
+const programOf = (source: string, options: Options) => cachedProgram(source, options, AS_SQL);
 const renderOnce = (source: string, options: Options) => programOf(source, options).render(new Scope(options));
 const bindOnce = (source: string, options: Options) => runBound(programOf(source, options), new Scope(options));
 
-class CompiledSql extends Compiled<SqlLayout> implements SqlTemplate, Expandable {
-  [EXPAND](outer: Scope): Fragment {
+class CompiledSql extends Compiled implements SqlTemplate, ParameterTemplate {
+  [AS_PARAMETER](outer: Scope): Result {
     const scope = outer.withDefaults(this.defaults);
     const dialect = scope.option('dialect');
     const program =
       dialect === this.defaults.dialect ? this.program : programOf(this.source, { ...this.defaults, dialect });
-    return new Fragment(program.draft(scope));
+    return program.fragment(scope);
   }
 
   bind(options?: Options): BoundSql {
@@ -99,6 +99,6 @@ export function compileSql<P extends ParamsOf<P> = AnyParams>(
   return withTemplate(
     source,
     options,
-    (_, checked) => new CompiledSql(compileProgram(source, checked, sqlTarget(checked.dialect)), checked),
+    (_, checked) => new CompiledSql(compileProgram(source, checked, AS_SQL), checked),
   );
 }

@@ -2,19 +2,20 @@
 
 import { Fault } from '../errors/fault.js';
 import { guarded } from '../errors/macro-error.js';
+import { asText, textTarget } from '../guards/target.js';
 import { checkOptions, checkSameSyntax, fixedOption, syntaxOf } from '../run/options.js';
-import { EXPAND, type Expandable, Scope } from '../run/scope.js';
+import type { Result } from '../run/result.js';
+import { AS_PARAMETER, type ParameterTemplate, Scope } from '../run/scope.js';
 import type { AnyParams, Clock, Options, ParamsOf, Some, Template, Time } from '../run/types.js';
 import type { TemplateNode } from '../syntax/nodes.js';
 import { parseText } from '../syntax/scanner.js';
-import { textTarget } from '../targets/choice.js';
-import { Program } from '../targets/program.js';
+import { Program } from '../template/program.js';
 import { Compiled } from './compiled.js';
-import { cachedProgram, compileProgram, withTemplate } from './one-shot.js';
+import { cachedProgram, compileProgram, withTemplate } from './programs.js';
 
-export class TextTemplate extends Compiled implements Template, Expandable {
-  [EXPAND](scope: Scope): unknown {
-    return this.program.value(scope.withDefaults(this.defaults));
+export class TextTemplate extends Compiled implements Template, ParameterTemplate {
+  [AS_PARAMETER](scope: Scope): Result {
+    return this.program.result(scope.withDefaults(this.defaults));
   }
 
   protected override check(options: Options): void {
@@ -24,7 +25,7 @@ export class TextTemplate extends Compiled implements Template, Expandable {
 }
 
 const renderOnce = (source: string, options: Options) =>
-  cachedProgram(source, options, textTarget(options)).render(new Scope(options));
+  cachedProgram(source, options, asText(options.guard)).render(new Scope(options));
 
 /**
  * Renders a template as plain text. A value that would break out of a URL, a path, JSON, a script or SQL is refused;
@@ -49,7 +50,7 @@ export function compile<P extends ParamsOf<P> = AnyParams>(
   return withTemplate(
     source,
     options,
-    (_, checked) => new TextTemplate(compileProgram(source, checked, textTarget(checked)), checked),
+    (_, checked) => new TextTemplate(compileProgram(source, checked, asText(checked.guard)), checked),
   );
 }
 
@@ -77,8 +78,6 @@ export function evaluate(ast: TemplateNode, options: Options & { readonly clock:
     if (options.clock === undefined) {
       throw new Fault('options', 'evaluate needs a clock.', 'Add clock: fixedClock(…), or clock: systemClock.');
     }
-    return new Program(ast, textTarget(options)(ast.source)).render(
-      new Scope(options, { flavor: ast.syntax.flavor ?? undefined }),
-    );
+    return new Program(ast, textTarget(options)).render(new Scope(options, { flavor: ast.syntax.flavor ?? undefined }));
   });
 }

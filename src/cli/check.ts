@@ -2,10 +2,10 @@ import { relative } from 'node:path';
 import { findFaults } from '../analysis/check.js';
 import { locator } from '../errors/code-frame.js';
 import { type Fault, toFault } from '../errors/fault.js';
-import { asJson, type Command, ignoreClosedPipe, print, TEMPLATES } from './command.js';
-import { type Input, piecesOf, readInputs } from './inputs.js';
+import { asJson, type Command, ignoreClosedPipe, print, type Source, TEMPLATES } from './command.js';
+import { readInputs, templatesOf } from './inputs.js';
 
-function checkInput(input: Input) {
+function checkInput(input: Source) {
   const locate = locator(input.text);
   const finding = ({ code, reason, hint }: Fault, offset: number) => ({
     file: input.name,
@@ -15,9 +15,9 @@ function checkInput(input: Input) {
     hint,
   });
   try {
-    return piecesOf(input).flatMap((piece) =>
-      findFaults(piece.source, input.options, () => piece).map((fault) =>
-        finding(fault, piece.inFile(fault.span ?? { start: 0, end: 0 }).start),
+    return templatesOf(input).flatMap((template) =>
+      findFaults(template.source, input.options, template.treatment, template.isTyped).map((fault) =>
+        finding(fault, template.inFile(fault.span ?? { start: 0, end: 0 }).start),
       ),
     );
   } catch (thrown) {

@@ -1,6 +1,6 @@
 import { toMacroError } from '../errors/macro-error.js';
+import type { GuardName, Options } from '../run/types.js';
 import type { Flags } from './flags.js';
-import type { Input } from './inputs.js';
 import type { Project } from './project.js';
 
 export interface Request {
@@ -9,6 +9,16 @@ export interface Request {
   readonly project: Project;
   /** One of the command's `formats`. */
   readonly format: string;
+}
+
+export interface Source {
+  readonly name: string;
+  /** Undefined for `-e` and standard input. */
+  readonly path: string | undefined;
+  readonly text: string;
+  /** Undefined where only the text itself can tell. */
+  readonly kind: GuardName | 'config' | undefined;
+  readonly options: Options;
 }
 
 export interface Command {
@@ -27,7 +37,7 @@ export const TEMPLATES = '[FILE | FOLDER | GLOB | -]...';
 export class InputError extends Error {}
 
 /** Runs `body`, and names the input in any error. */
-export function inInput<Result>({ name, text }: Input, body: () => Result): Result {
+export function inInput<Result>({ name, text }: Source, body: () => Result): Result {
   try {
     return body();
   } catch (error) {

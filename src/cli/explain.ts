@@ -1,31 +1,31 @@
 import { explainProgram } from '../analysis/explain.js';
-import { compileProgram } from '../api/one-shot.js';
+import { compileProgram } from '../api/programs.js';
 import { render } from '../api/text.js';
 import { locator } from '../errors/code-frame.js';
 import { toFault } from '../errors/fault.js';
 import { Scope } from '../run/scope.js';
-import { asJson, type Command, inInput, print, TEMPLATES } from './command.js';
-import { type Input, inFile, piecesOf, readInputs } from './inputs.js';
+import { asJson, type Command, inInput, print, type Source, TEMPLATES } from './command.js';
+import { inFile, readInputs, templatesOf } from './inputs.js';
 import { table } from './table.js';
 
-function explainInput(input: Input) {
+function explainInput(input: Source) {
   const locate = locator(input.text);
-  return piecesOf(input).flatMap((piece) => {
+  return templatesOf(input).flatMap((template) => {
     try {
-      const program = compileProgram(piece.source, input.options, piece.target);
-      return explainProgram(program, new Scope(input.options), piece.isTyped).map(({ span, ...row }) => ({
+      const program = compileProgram(template.source, input.options, template.treatment);
+      return explainProgram(program, new Scope(input.options), template.isTyped).map(({ span, ...row }) => ({
         file: input.name,
-        ...locate(piece.inFile(span).start),
+        ...locate(template.inFile(span).start),
         ...row,
       }));
     } catch (thrown) {
-      throw inFile(input, piece, toFault(thrown));
+      throw inFile(input, template, toFault(thrown));
     }
   });
 }
 
 /** The clock, in each zone that an input has. */
-function headingOf(inputs: readonly Input[]): string {
+function headingOf(inputs: readonly Source[]): string {
   const byZone = new Map(inputs.map(({ options: { timeZone, clock } }) => [timeZone, clock]));
   const lines = [...byZone].map(([timeZone, clock]) =>
     timeZone ? `At ${render('$<dateformat(yyyy-MM-dd HH:mm:ssXXX)>', { timeZone, clock })} in ${timeZone}\n` : '',

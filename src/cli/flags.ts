@@ -1,7 +1,7 @@
 // Every flag, with its line of help and the commands that take it.
 import { parseArgs } from 'node:util';
 import { listOf } from '../errors/wording.js';
-import { UsageError } from './usage.js';
+import { UsageError } from '../project/usage.js';
 
 export interface Flag {
   readonly type: 'string' | 'boolean';

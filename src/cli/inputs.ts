@@ -1,36 +1,24 @@
 // The templates that a command works on.
-import type { Treatment } from '../analysis/trial.js';
+
 import { Fault, type Span } from '../errors/fault.js';
 import { type MacroError, toMacroError } from '../errors/macro-error.js';
-import type { GuardName, Options } from '../run/types.js';
-import { choiceFor } from '../targets/choice.js';
-import { isOneWord } from '../targets/text/kinds.js';
+import type { Treatment } from '../guards/target.js';
+import { nameOf, readText } from '../project/files.js';
+import { parseJsonFile } from '../project/json.js';
+import { stringsOf } from '../project/json-strings.js';
+import { filesOf, kindOfFile } from '../project/paths.js';
+import { UsageError } from '../project/usage.js';
 import { treatmentAt } from '../task/render-config.js';
-import type { Request } from './command.js';
-import { nameOf, readText } from './files.js';
-import { parseJsonFile } from './json.js';
-import { stringsOf } from './json-strings.js';
-import { filesOf, kindOfFile } from './paths.js';
-import { UsageError } from './usage.js';
-
-export interface Input {
-  readonly name: string;
-  /** Undefined for `-e` and standard input. */
-  readonly path: string | undefined;
-  readonly text: string;
-  /** Undefined where only the text itself can tell. */
-  readonly kind: GuardName | 'config' | undefined;
-  readonly options: Options;
-}
+import type { Request, Source } from './command.js';
 
 export const INLINE = '<text>';
 
-export async function readInputs({ paths, flags, project }: Request): Promise<Input[]> {
+export async function readInputs({ paths, flags, project }: Request): Promise<Source[]> {
   const { expression = [], dialect, out } = flags;
   if (paths.length + expression.length === 0) {
     throw new UsageError('Give a file, a folder, a glob, - for standard input, or -e TEXT.');
   }
-  function inputOf(name: string, text: string, path?: string): Input {
+  function inputOf(name: string, text: string, path?: string): Source {
     const options = project.optionsFor(path);
     const own = kindOfFile(path ?? '');
     if (own === 'sql' && options.dialect === undefined) {
@@ -47,30 +35,35 @@ export async function readInputs({ paths, flags, project }: Request): Promise<In
 }
 
 /** One template of an input: the whole of it, or a string of a config. */
-export interface Piece extends Treatment {
+export interface SourceTemplate {
   readonly source: string;
+  readonly treatment: Treatment;
+  /** Whether one that is a single macro keeps its value's type. */
+  readonly isTyped: boolean;
   readonly inFile: (span: Span) => Span;
 }
 
-export function piecesOf({ text, kind, options }: Input): Piece[] {
+export function templatesOf({ text, kind, options }: Source): SourceTemplate[] {
   if (kind === 'config') {
     parseJsonFile(text);
-    return stringsOf(text).map((piece) => ({ ...piece, ...treatmentAt(piece, options) }));
+    return stringsOf(text).map((template) => ({
+      ...template,
+      treatment: treatmentAt(template, options),
+      isTyped: !template.isKey,
+    }));
   }
   // A config's dialect is there for every input, so it makes SQL only of text that is nothing else.
-  const { dialect } = options;
-  const byKey = dialect && !kind && !isOneWord(text) ? 'sql' : undefined;
-  return [{ source: text, target: choiceFor({ guard: kind, byKey, dialect }), inFile: (span) => span }];
+  return [{ source: text, treatment: { writes: 'sqlByDefault', guard: kind }, isTyped: false, inFile: (span) => span }];
 }
 
-/** The error for a fault in one piece, placed in the whole input. */
+/** The error for a fault in one template, placed in the whole input. */
 export function inFile(
-  { text }: Input,
-  piece: Pick<Piece, 'inFile'>,
+  { text }: Source,
+  template: Pick<SourceTemplate, 'inFile'>,
   { code, reason, hint, span, focus }: Fault,
 ): MacroError {
   return toMacroError(
-    new Fault(code, reason, hint, { span: span && piece.inFile(span), focus: focus && piece.inFile(focus) }),
+    new Fault(code, reason, hint, { span: span && template.inFile(span), focus: focus && template.inFile(focus) }),
     text,
   );
 }

@@ -2,6 +2,7 @@
 import { version } from '../../package.json';
 import { Fault } from '../errors/fault.js';
 import { toMacroError } from '../errors/macro-error.js';
+import { UsageError } from '../project/usage.js';
 import { oneOf } from '../run/options.js';
 import { checkCommand } from './check.js';
 import { type Command, InputError, print } from './command.js';
@@ -11,7 +12,6 @@ import { generalHelp, helpFor } from './help.js';
 import { openProject } from './project.js';
 import { renderCommand } from './render.js';
 import { runsCommand } from './runs.js';
-import { UsageError } from './usage.js';
 
 const COMMANDS = {
   render: renderCommand,

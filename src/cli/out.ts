@@ -1,9 +1,9 @@
 // Writes rendered files into a folder: all of them, or none.
 import { existsSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
-import type { Input } from './inputs.js';
-import { isInside } from './paths.js';
-import { UsageError } from './usage.js';
+import { isInside } from '../project/paths.js';
+import { UsageError } from '../project/usage.js';
+import type { Source } from './command.js';
 
 interface Output {
   readonly target: string;
@@ -18,7 +18,7 @@ function identityOf(path: string): string | undefined {
   return `${dev}:${ino}`;
 }
 
-function outputsOf(out: string, texts: ReadonlyMap<Input, string>, dataFiles: readonly string[]): Output[] {
+function outputsOf(out: string, texts: ReadonlyMap<Source, string>, dataFiles: readonly string[]): Output[] {
   const read = new Set([...[...texts.keys()].flatMap(({ path }) => path ?? []), ...dataFiles].map(identityOf));
   return [...texts].map(([{ name, path }, text]) => {
     if (path === undefined) throw new UsageError(`--out takes files, and ${name} has no path to write it under.`);
@@ -35,7 +35,7 @@ function outputsOf(out: string, texts: ReadonlyMap<Input, string>, dataFiles: re
   });
 }
 
-export function writeAll(out: string, texts: ReadonlyMap<Input, string>, dataFiles: readonly string[]): void {
+export function writeAll(out: string, texts: ReadonlyMap<Source, string>, dataFiles: readonly string[]): void {
   const outputs = outputsOf(out, texts, dataFiles);
   const beside = (target: string, suffix: string) => `${target}.${process.pid}.${suffix}`;
   const undo: (() => void)[] = [];

@@ -1,12 +1,13 @@
 // From the config and the flags to each file's options.
+
 import { checkAllOptions } from '../analysis/check.js';
+import { CONFIG_NAME, readConfig, refuseNearerConfig } from '../project/config.js';
+import { readObject } from '../project/files.js';
+import { type Layer, optionsOf, tidied } from '../project/layer.js';
+import { UsageError } from '../project/usage.js';
 import { pinned, systemClock } from '../run/clock.js';
 import type { Options, Time } from '../run/types.js';
-import { CONFIG_NAME, readConfig, refuseNearerConfig } from './config.js';
-import { readObject } from './files.js';
 import type { Flags } from './flags.js';
-import { type Layer, optionsOf, tidied } from './layer.js';
-import { UsageError } from './usage.js';
 
 export interface Project {
   /** The files that the options came from. */

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
+import { UsageError } from '../project/usage.js';
 import type { Options } from '../run/types.js';
 import { backfill } from '../task/backfill.js';
 import type { Flags } from './flags.js';
 import { timeIn } from './project.js';
-import { UsageError } from './usage.js';
 
 /** The options that can decide when the runs are. */
 const TIMING = ['timeZone', 'schedule', 'order', 'calendar', 'fiscal', 'flavor'] as const;

@@ -1,25 +1,27 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isDate } from 'date-fns/isDate';
 import { stringify } from 'lossless-json';
-import { compileProgram } from '../api/one-shot.js';
+import { compileProgram } from '../api/programs.js';
+import { parseJsonFile } from '../project/json.js';
+import { type JsonString, stringsOf } from '../project/json-strings.js';
 import { Scope } from '../run/scope.js';
 import type { Options } from '../run/types.js';
 import { type Placer, renderStrings } from '../task/render-config.js';
 import { scalarText } from '../values/text.js';
-import { type Command, inInput, print, TEMPLATES } from './command.js';
-import { INLINE, type Input, inFile, type Piece, piecesOf, readInputs } from './inputs.js';
-import { parseJsonFile } from './json.js';
-import { type JsonString, stringsOf } from './json-strings.js';
+import { type Command, inInput, print, type Source, TEMPLATES } from './command.js';
+import { INLINE, inFile, readInputs, type SourceTemplate, templatesOf } from './inputs.js';
 import { writeAll } from './out.js';
 import { runsOf } from './range.js';
 
 type Renderer = (options: Options) => string;
 
-function prepareConfig(input: Input): Renderer {
+function prepareConfig(input: Source): Renderer {
   const config = parseJsonFile(input.text);
   const place: Placer = (fault, _, { path, isKey }) => {
-    const piece = stringsOf(input.text).find((found) => found.isKey === isKey && isDeepStrictEqual(found.path, path));
-    return inFile(input, piece as JsonString, fault);
+    const template = stringsOf(input.text).find(
+      (found) => found.isKey === isKey && isDeepStrictEqual(found.path, path),
+    );
+    return inFile(input, template as JsonString, fault);
   };
   return (options) => {
     const asWallTime = (_: string, value: unknown) => (isDate(value) ? scalarText(value, new Scope(options)) : value);
@@ -27,9 +29,9 @@ function prepareConfig(input: Input): Renderer {
   };
 }
 
-function prepareText(input: Input): Renderer {
-  const [{ source, target }] = piecesOf(input) as [Piece];
-  const program = compileProgram(source, input.options, target);
+function prepareText(input: Source): Renderer {
+  const [{ source, treatment }] = templatesOf(input) as [SourceTemplate];
+  const program = compileProgram(source, input.options, treatment);
   return (options) => program.render(new Scope(options));
 }
 

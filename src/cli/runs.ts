@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
+import { filesOf } from '../project/paths.js';
+import { UsageError } from '../project/usage.js';
 import { Scope } from '../run/scope.js';
 import { windowOf } from '../task/window.js';
 import { formatterFor } from '../time/pattern/format.js';
 import { type Command, print } from './command.js';
-import { filesOf } from './paths.js';
 import { runsOf } from './range.js';
-import { UsageError } from './usage.js';
 
 /** Wide enough for a time with its offset. The table is printed as it is made, so it cannot be measured first. */
 const WIDTH = 25;

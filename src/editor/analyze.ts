@@ -1,20 +1,15 @@
-import { checkAllOptions, collectFaults, findFaults } from '../analysis/check.js';
-import { explanationOf } from '../analysis/explain.js';
-import { tryOut } from '../analysis/trial.js';
-import type { Fault } from '../errors/fault.js';
+import { checkAllOptions, collectFaults, Findings, tryOut } from '../analysis/check.js';
+import { explanationOf, writtenHoles } from '../analysis/explain.js';
+import { blindTrials, type Input, inputsOf } from '../analysis/inputs.js';
+import { type Trial, Trials } from '../analysis/trial.js';
+import { type Fault, UNKNOWN } from '../errors/fault.js';
 import { pinned } from '../run/clock.js';
-import { Ledger } from '../run/ledger.js';
-import { copyOptions, NO_OPTIONS } from '../run/options.js';
-import { Scope } from '../run/scope.js';
+import { checkSource, copyOptions, NO_OPTIONS } from '../run/options.js';
 import type { Explanation, Options } from '../run/types.js';
-import type { Token } from '../syntax/trail.js';
-import { ownTarget } from '../targets/choice.js';
-import type { Program } from '../targets/program.js';
-import { DIALECTS } from '../targets/sql/dialects/index.js';
-import { kindOfText } from '../targets/text/kinds.js';
+import { type Token, Trail } from '../syntax/trail.js';
+import type { Program } from '../template/program.js';
 import { type Diagnostic, diagnosticsOf } from './diagnostics.js';
-import { type Input, inputsOf } from './inputs.js';
-import { orNothing, read } from './reading.js';
+import { orNothing, readHalfTyped, tokensIn } from './tokens.js';
 
 export interface Analysis {
   /** In order, and never overlapping. Text outside macros has none. */
@@ -26,25 +21,14 @@ export interface Analysis {
   readonly inputs: Input[];
 }
 
-/** Unlike `check`, this has the real clock and no stand-in for a zone, so that each value is the run's own. */
-function preview(program: Program, options: Options): { macros: Explanation[]; faults: Fault[] } {
-  const macros: Explanation[] = [];
-  const faults = collectFaults((sink) => {
-    checkAllOptions(options);
-    const ledger = Object.assign(new Ledger(true), { trace: new Map() });
-    const scope = new Scope({ ...copyOptions(options), clock: pinned(options.clock) }, NO_OPTIONS, ledger);
-    for (const { fill, isTaken, isWritten, faults } of tryOut(program, scope)) {
-      if (!isTaken) continue;
-      for (const fault of faults) sink(fault);
-      if (isWritten && faults.length === 0 && !fill.outer) macros.push(explanationOf(fill));
-    }
-  });
-  return { macros: macros.sort((a, b) => a.span.start - b.span.start), faults };
-}
-
-function dialectOf(source: string, { guard, dialect }: Options) {
-  const kind = guard ?? (dialect ? 'sql' : kindOfText(source));
-  return kind === 'sql' ? DIALECTS[dialect ?? 'hive'] : undefined;
+/** The macros and conditions that have this run's own value. */
+function valuesOf({ draft, conditions, failures }: Trial, faults: readonly Fault[]): Explanation[] {
+  const faulty = new Set(faults.map(({ span }) => span?.start));
+  return [...conditions, ...writtenHoles(draft)]
+    .filter((hole) => hole.scope.mode === 'trial' && hole.value !== UNKNOWN && !failures.has(hole))
+    .filter(({ macro }) => !faulty.has(macro.node.span.start))
+    .map(explanationOf)
+    .sort((a, b) => a.span.start - b.span.start);
 }
 
 /**
@@ -53,9 +37,30 @@ function dialectOf(source: string, { guard, dialect }: Options) {
  * @example analyze('dt=$<yyyymmdd-1> ${regoin}', { timeZone: 'UTC', params: { region: 'eu' } }).diagnostics[0].fix
  */
 export function analyze(source: string, options: Options = NO_OPTIONS): Analysis {
-  const checked = findFaults(source, options, () => ({ target: ownTarget(options) }));
-  const { program, tokens } = read(source, options);
-  const { macros = [], faults = [] } = program ? preview(program, options) : {};
-  const inputs = (program && orNothing(() => inputsOf(program, dialectOf(source, options)))) ?? [];
-  return { tokens, diagnostics: diagnosticsOf([...faults, ...checked], source), macros, inputs };
+  const trail = new Trail();
+  let program: Program | undefined;
+  let macros: Explanation[] = [];
+  const ofText = collectFaults((sink) => {
+    checkSource(source);
+    program = readHalfTyped(source, options, trail, sink);
+  });
+  const ofRuns = collectFaults((sink) => {
+    checkAllOptions(options);
+    if (!program) return;
+    const found: Fault[] = [];
+    const findings = new Findings((fault) => found.push(fault) && sink(fault), true);
+    let isFirst = true;
+    for (const trial of tryOut(new Trials(program), { ...copyOptions(options), clock: pinned(options.clock) })) {
+      findings.add(trial);
+      if (isFirst) macros = valuesOf(trial, found);
+      isFirst = false;
+    }
+  });
+  const inputs = orNothing(() => program && inputsOf(blindTrials(program))) ?? [];
+  return {
+    tokens: tokensIn(source, trail),
+    diagnostics: diagnosticsOf([...ofText, ...ofRuns], source),
+    macros,
+    inputs,
+  };
 }

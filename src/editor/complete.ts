@@ -1,8 +1,8 @@
 import { copyOptions, NO_OPTIONS, syntaxOf } from '../run/options.js';
 import type { Options } from '../run/types.js';
 import { flavorNamed } from '../syntax/flavors/index.js';
-import type { Token, TokenKind } from '../syntax/trail.js';
-import { orNothing, read } from './reading.js';
+import { type Token, type TokenKind, Trail } from '../syntax/trail.js';
+import { orNothing, readHalfTyped, tokensIn } from './tokens.js';
 import { type Completion, TAGS, type Word, wordsFor, wordsInBrackets } from './vocabulary.js';
 
 const WORDS: readonly TokenKind[] = ['name', 'pattern', 'unit', 'zone', 'keyword'];
@@ -18,10 +18,16 @@ function wordStart(before: string, tokens: readonly Token[]): number {
   return start;
 }
 
+function trailOf(source: string, options: Options): Trail {
+  const trail = new Trail();
+  readHalfTyped(source, options, trail);
+  return trail;
+}
+
 /** What may start where `before` ends. */
 function wordsAfter(before: string, options: Options): Word[] {
   const flavor = flavorNamed(syntaxOf(options).flavor);
-  const { wanted } = read(before, options);
+  const { wanted } = trailOf(before, options);
   const tags = wanted.includes('value') && /\$<\s*$/.test(before.slice(-20)) ? TAGS : [];
   return [...wanted.flatMap((each) => wordsFor(each, options, flavor)), ...tags];
 }
@@ -31,7 +37,7 @@ function candidates(before: string, options: Options): { start: number; words: W
   // `$[` is a macro only once a date follows it, so the parser has nothing to say yet.
   const typed = delimiters.includes('$[') ? /\$\[\s*([\w-]*)$/.exec(before.slice(-40))?.[1] : undefined;
   if (typed !== undefined) return { start: before.length - typed.length, words: wordsInBrackets(flavorNamed(flavor)) };
-  const start = wordStart(before, read(before, options).tokens);
+  const start = wordStart(before, tokensIn(before, trailOf(before, options)));
   return { start, words: wordsAfter(before.slice(0, start), options) };
 }
 

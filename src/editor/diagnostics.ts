@@ -26,12 +26,9 @@ function fixOf({ rewrite, span, focus = span }: Fault, source: string): Fix | un
   return undefined;
 }
 
-/** Each fault once, in the order of the source. */
+/** In the order of the source. */
 export function diagnosticsOf(faults: readonly Fault[], source: string): Diagnostic[] {
-  const distinct = new Map(
-    faults.map((fault) => [`${fault.span?.start} ${fault.focus?.start} ${fault.reason}`, fault]),
-  );
-  return [...distinct.values()]
+  return faults
     .map((fault) => {
       const { code, reason, hint, span, focus } = fault;
       return { code, reason, hint, span: span && (focus ?? span), fix: fixOf(fault, source) };

@@ -75,17 +75,27 @@ export class Fault implements Details {
 }
 
 /**
- * The one way to say that something has no value here. A look-up gives it, `??` and `empty` absorb it, and otherwise it
- * is thrown up to its macro and becomes that macro's value. The target then keeps the macro as written, or fails.
+ * The one way to say that something has no value here. `??` and `empty` absorb one that is missing. Otherwise it is
+ * thrown up to its macro and becomes that macro's value, which is then kept as written, passed over, or a fault.
  */
 export class Unresolved {
-  /**
-   * @param why `missing`: it was not given. `foreign`: it may be another tool's. `unknowable`: only a real run can tell.
-   */
   constructor(
-    readonly why: 'missing' | 'foreign' | 'unknowable',
+    readonly why:
+      | 'missing' // It was not given.
+      | 'foreign' // It may be another tool's.
+      | 'awaited' // A trial was not given it, and a real run may be: `check` passes over it, and an editor shows it.
+      | 'unknown', // Only a real run can tell.
     readonly fault: () => Fault,
   ) {}
+}
+
+export const UNKNOWN = new Unresolved(
+  'unknown',
+  () => new Fault('options', 'This needs a real run.', 'Render the template.'),
+);
+
+export function isUnknown(thrown: unknown): boolean {
+  return thrown instanceof Unresolved && (thrown.why === 'unknown' || thrown.why === 'awaited');
 }
 
 brand(Fault, 'Fault');
@@ -104,18 +114,22 @@ export function toFault(thrown: unknown): Fault {
   return new Fault('limit', 'The input is too large or too deep to process.', 'Split it up.', { cause: thrown });
 }
 
+export type Failure = Fault | Unresolved;
+
 /** What was thrown, with its fault changed. What is unresolved stays so. */
-export function amended(thrown: unknown, change: (fault: Fault) => Fault): Fault | Unresolved {
+export function amended(thrown: unknown, change: (fault: Fault) => Fault): Failure {
   return thrown instanceof Unresolved
     ? new Unresolved(thrown.why, () => change(thrown.fault()))
     : change(toFault(thrown));
 }
+
+export const pointed = (thrown: unknown, span: Span | undefined) => amended(thrown, (fault) => fault.near(span));
 
 /** Runs `body`, and points any fault in it at `span`. */
 export function pointing<Result>(span: Span | undefined, body: () => Result): Result {
   try {
     return body();
   } catch (thrown) {
-    throw amended(thrown, (fault) => fault.near(span));
+    throw pointed(thrown, span);
   }
 }

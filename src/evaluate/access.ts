@@ -37,7 +37,7 @@ export function missingMember(target: unknown, node: Expression, scope: Scope): 
   if (target === null) return wrongKind('an object', target, 'Give it a fallback with ??, or test it with "empty".');
   const otherwise = "Only the data's own keys can be read. For one that may be missing, add a fallback with ??.";
   const hint =
-    key !== undefined && hasMembers(target) ? suggest(key, scope.ledger.candidates(target), otherwise) : otherwise;
+    key !== undefined && hasMembers(target) ? suggest(key, scope.usage.candidates(target), otherwise) : otherwise;
   return new Fault(
     'unknown-name',
     `There is no member ${key === undefined ? 'of that name' : quote(key)} in ${kindOf(target)}.`,

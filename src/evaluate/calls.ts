@@ -1,12 +1,15 @@
 // Calls of built-ins and of the host's functions.
-import { amended, Fault, hostFault, pointing } from '../errors/fault.js';
+
+import { amended, Fault, hostFault, pointing, UNKNOWN } from '../errors/fault.js';
 import { quote, suggest } from '../errors/wording.js';
-import { NEEDS_A_RUN, type Run, type Scope } from '../run/scope.js';
+import { known, originOf, Result } from '../run/result.js';
+import type { Evaluate, Scope } from '../run/scope.js';
 import type { CallNode, PropertyNode } from '../syntax/nodes.js';
 import { type Encoder, encode } from '../values/encoded.js';
-import { BOUND_OF_WINDOW, DATA } from '../values/origin.js';
+import { CONSTANT, DATA } from '../values/origin.js';
 import type { Argument, Builtin } from './builtins/define.js';
 import { BUILTINS } from './builtins/index.js';
+import { released, reused } from './reuse.js';
 import type { Link } from './time.js';
 
 export function signatureOf(name: string, args: readonly Argument[] | undefined): string {
@@ -34,12 +37,12 @@ function checkUse(node: CallNode | PropertyNode, { args }: Builtin): void {
 const ITEM_CHARACTERS = 32;
 
 /** Counts a result that may be large against the render's limit. */
-export function spend(result: unknown, { ledger }: Scope): void {
-  if (typeof result === 'string') ledger.spend(result.length);
-  else if (Array.isArray(result)) ledger.spend(result.length * ITEM_CHARACTERS);
+export function spend(value: unknown, { usage }: Scope): void {
+  if (typeof value === 'string') usage.spend(value.length);
+  else if (Array.isArray(value)) usage.spend(value.length * ITEM_CHARACTERS);
 }
 
-export function linkBuiltin(node: CallNode | PropertyNode, link: Link): Run {
+export function linkBuiltin(node: CallNode | PropertyNode, link: Link): Evaluate {
   const builtin = BUILTINS.get(node.name);
   if (!builtin) {
     const hint = suggest(node.name, BUILTINS.keys(), 'See the list of built-ins in the manual.');
@@ -47,48 +50,42 @@ export function linkBuiltin(node: CallNode | PropertyNode, link: Link): Run {
   }
   checkUse(node, builtin);
   const args = node.kind === 'call' ? node.args : [];
-  const runs = args.map(link);
-  const make = (values: unknown[], scope: Scope) => {
-    const result = builtin.run(values, scope);
-    if (builtin.makesText) spend(result, scope);
-    return result;
+  const evaluates = args.map(link);
+  const run = (values: unknown[], scope: Scope) => {
+    const value = builtin.run(values, scope);
+    if (builtin.makesText) spend(value, scope);
+    return value;
   };
   return (scope) => {
-    const { ledger } = scope;
-    const before = ledger.origin;
-    const given = runs.map((run) => run(scope));
-    if (builtin.origin !== undefined) ledger.origin = before | builtin.origin | (ledger.origin & BOUND_OF_WINDOW);
+    const given = evaluates.map((evaluate) => evaluate(scope));
     try {
-      const values = given.map((value, index) =>
-        pointing(args[index]?.span, () => builtin.args?.[index]?.read(value, scope)),
-      );
-      if (!builtin.isReusable) return make(values, scope);
-      return ledger.recentCalls(scope.option('loop')).resultOf(builtin, values, () => make(values, scope));
+      const values = given.map((result, index) => {
+        const { read, takesResult } = (builtin.args as Argument[])[index] as Argument;
+        return pointing(args[index]?.span, () => read(takesResult ? result : known(result), scope));
+      });
+      const value = builtin.isReusable ? reused(builtin, values, scope, () => run(values, scope)) : run(values, scope);
+      const inputs = originOf(given);
+      if (!(value instanceof Result)) return new Result(value, inputs | (builtin.origin ?? CONSTANT));
+      return new Result(value.value, value.origin | (inputs & ~DATA), value.time, value.parts);
     } catch (thrown) {
       throw node.kind === 'call' ? amended(thrown, (fault) => fault.within(node.name)) : thrown;
     }
   };
 }
 
-export function callHost(
-  name: string,
-  call: (args: unknown[]) => unknown,
-  args: unknown[],
-  { ledger }: Scope,
-): unknown {
-  if (ledger.isTrial) throw NEEDS_A_RUN;
-  ledger.origin |= DATA;
+export function callHost(name: string, call: (args: unknown[]) => unknown, args: Result[], scope: Scope): Result {
+  if (scope.mode !== 'real') throw UNKNOWN;
   try {
-    return call(args) ?? null;
+    return new Result(call(args.map(released)) ?? null, originOf(args) | DATA);
   } catch (cause) {
     throw hostFault('value', `The function ${quote(name)}`, cause);
   }
 }
 
-export function callEncoder(encoder: Encoder, args: unknown[], scope: Scope): unknown {
-  if (args.length !== 1)
+export function callEncoder(encoder: Encoder, [arg, ...more]: Result[], scope: Scope): Result {
+  if (!arg || more.length > 0)
     throw new Fault('syntax', `${encoder}(…) takes one value.`, `Write it as in $<${encoder}(name)>.`);
-  const encoded = encode(encoder, args[0], scope);
+  const encoded = encode(encoder, arg.value, scope);
   if ('text' in encoded) spend(encoded.text, scope);
-  return encoded;
+  return new Result(encoded, arg.origin, arg.time, arg.parts);
 }

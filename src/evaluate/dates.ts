@@ -1,78 +1,90 @@
 // Lists of dates, such as the last seven partitions.
+
 import { Fault } from '../errors/fault.js';
 import { LIMITS, overLimit } from '../errors/limits.js';
 import { workdaysOf } from '../run/calendar.js';
-import { measureOf } from '../run/periods.js';
+import { measureOf } from '../run/fiscal.js';
+import { type Move, originOf, Result } from '../run/result.js';
 import { boundsOf } from '../run/schedule.js';
-import type { Run, Scope } from '../run/scope.js';
+import type { Evaluate, Scope } from '../run/scope.js';
 import type { DatesNode } from '../syntax/nodes.js';
 import { toWall } from '../time/instant.js';
-import { formatterFor } from '../time/pattern/format.js';
-import { endOf, startOf } from '../time/steps.js';
-import type { Unit } from '../time/units.js';
+import { endOf } from '../time/steps.js';
 import { dayNumber } from '../time/wall.js';
-import { type Zone, zoneNamed } from '../time/zone.js';
+import { zoneNamed } from '../time/zone.js';
 import { toEpochMs } from '../values/dates.js';
-import { TIME } from '../values/origin.js';
+import { asTime, SAMPLE, WINDOW } from '../values/origin.js';
 import { spend } from './calls.js';
-import { isGiven } from './names.js';
-import { type Link, linkAmount, linkShift } from './time.js';
+import { type Link, linkAmount } from './time.js';
+import { asFormat, Route, SAMPLE_TIME, shiftBy } from './travel.js';
+
+/** Gives an item for each time. `steps` are those that come before the item's own. */
+type Items = (scope: Scope, steps: readonly Move[]) => Result[];
 
 function checkCount(count: number): void {
-  if (count > LIMITS.dates)
-    throw overLimit(
-      'dates',
-      'The list would have more than % dates.',
-      'Use a larger unit, or compare with its two ends.',
-    );
+  if (count <= LIMITS.dates) return;
+  throw overLimit(
+    'dates',
+    'The list would have more than % dates.',
+    'Use a larger unit, or compare with its two ends.',
+  );
 }
 
-function linkShifts(
-  { first, last }: Exclude<DatesNode['range'], 'window'>,
-  unit: Unit,
-  link: Link,
-): (zone: Zone, scope: Scope) => number[] {
-  const [firstOf, lastOf, move] = [linkAmount(first, link), linkAmount(last, link), linkShift(unit)];
-  return (zone, scope) => {
-    const [from, to] = [firstOf(scope), lastOf(scope)];
-    if (from > to)
-      throw new Fault(
-        'value',
-        'The shifts of dates(…) must ascend.',
-        'Put the earlier one first, as in dates(yyyy-MM-dd, -7, -1, DAY).',
-      );
+function linkShifts({ pattern, unit }: DatesNode, first: Evaluate, last: Evaluate): Items {
+  return (scope, steps) => {
+    const ends = [first(scope), last(scope)];
+    const inputs = originOf(ends);
+    const [from = 0, to = 0] = inputs & SAMPLE ? [-1, 0] : ends.map(({ value }) => value as number);
+    if (from > to) {
+      const hint = 'Put the earlier one first, as in dates(yyyy-MM-dd, -7, -1, DAY).';
+      throw new Fault('value', 'The shifts of dates(…) must ascend.', hint);
+    }
     checkCount(to - from + 1);
-    return Array.from({ length: to - from + 1 }, (_, index) => move(zone, scope.now(), from + index, scope));
+    return Array.from({ length: scope.isTimeless ? Math.min(2, to - from + 1) : to - from + 1 }, (_, index) =>
+      new Route([...steps, shiftBy(from + index, unit)], asFormat(pattern)).fromClock(scope, inputs),
+    );
   };
 }
 
 /** The start of each period that overlaps the window. */
-function linkWindow({ unit, span }: DatesNode, link: Link): (zone: Zone, scope: Scope) => number[] {
+function linkWindow({ pattern, unit, span, zone: ownZone }: DatesNode, link: Link): Items {
   const bounds = ['window.start', 'window.end'].map((name) => link({ kind: 'parameter', name, span }));
-  return (zone, scope) => {
-    if (!isGiven('window.start', scope) || !isGiven('window.end', scope)) boundsOf(scope);
-    const [startMs = 0, endMs = 0] = bounds.map((bound) => toEpochMs(bound(scope), scope.zone()));
-    const measure = measureOf(unit === 'workday' ? 'day' : unit, scope.option('fiscal'));
-    const starts: number[] = [];
-    for (let atMs = startMs; atMs < endMs; atMs = Math.max(endOf(zone, atMs, measure), atMs) + 1)
-      checkCount(starts.push(startOf(zone, atMs, measure)));
+  const period = unit === 'workday' ? 'day' : unit;
+  return (scope, steps) => {
+    const route = new Route([...steps, { kind: 'startOf', period }], asFormat(pattern));
+    if (scope.isTimeless) return [SAMPLE_TIME, SAMPLE_TIME].map((from) => route.from(scope, from));
+    if (!scope.has('window.start') || !scope.has('window.end')) boundsOf(scope);
+    const ends = bounds.map((bound) => bound(scope));
+    const [startMs = 0, endMs = 0] = ends.map(({ value }) => toEpochMs(value, scope.zone()));
+    const [zone, measure] = [ownZone === null ? scope.zone() : zoneNamed(ownZone), measureOf(period, scope)];
     const workdays = unit === 'workday' ? workdaysOf(scope.option('calendar')) : undefined;
-    return workdays ? starts.filter((epochMs) => workdays.has(dayNumber(toWall(zone, epochMs)))) : starts;
+    const instants: number[] = [];
+    for (let atMs = startMs; atMs < endMs; atMs = Math.max(endOf(zone, atMs, measure), atMs) + 1) {
+      checkCount(instants.push(atMs));
+    }
+    return instants
+      .filter((atMs) => workdays?.has(dayNumber(toWall(zone, atMs))) ?? true)
+      .map((atMs) => route.from(scope, new Result(new Date(atMs), originOf(ends) & ~WINDOW)));
   };
 }
 
-export function linkDates(node: DatesNode, link: Link): Run {
-  const instantsOf = node.range === 'window' ? linkWindow(node, link) : linkShifts(node.range, node.unit, link);
-  const print = formatterFor(node.pattern);
-  const ownZone = node.zone === null ? undefined : zoneNamed(node.zone);
+export function linkDates(node: DatesNode, link: Link): Evaluate {
+  const { range, pattern, zone } = node;
+  const itemsOf =
+    range === 'window'
+      ? linkWindow(node, link)
+      : linkShifts(node, linkAmount(range.first, link), linkAmount(range.last, link));
+  const steps: Move[] = zone === null ? [] : [{ kind: 'zone', name: zone }];
   return (scope) => {
-    const { ledger } = scope;
-    const before = ledger.origin;
-    const zone = ownZone ?? scope.zone();
-    const texts = instantsOf(zone, scope).map((epochMs) => print(zone, epochMs));
-    ledger.origin = before | TIME;
-    ledger.spend(texts.length * node.pattern.length);
-    spend(texts, scope);
-    return [...new Set(texts)];
+    const all = itemsOf(scope, steps);
+    scope.usage.spend(all.length * pattern.length);
+    spend(all, scope);
+    const items = scope.isTimeless ? all : [...new Map(all.map((item) => [item.value, item])).values()];
+    return new Result(
+      items.map(({ value }) => value),
+      asTime(originOf(items)),
+      undefined,
+      items,
+    );
   };
 }

@@ -1,6 +1,8 @@
 // Turns an expression into a closure, once, so that a render walks no tree.
-import { Fault, pointing, Unresolved } from '../errors/fault.js';
-import { NEEDS_A_RUN, type Run, type Scope } from '../run/scope.js';
+
+import { Fault, isUnknown, pointing, UNKNOWN, Unresolved } from '../errors/fault.js';
+import { known, originOf, Result } from '../run/result.js';
+import type { Evaluate, Scope } from '../run/scope.js';
 import { isObjectName } from '../syntax/grammar.js';
 import type {
   AccessNode,
@@ -12,7 +14,9 @@ import type {
   PropertyNode,
   UnaryNode,
 } from '../syntax/nodes.js';
+import { childrenOf } from '../syntax/walk.js';
 import { type Encoder, encoderNamed } from '../values/encoded.js';
+import { CONSTANT } from '../values/origin.js';
 import { concat, toText } from '../values/text.js';
 import { memberOf, missingMember } from './access.js';
 import { BUILTINS } from './builtins/index.js';
@@ -33,6 +37,10 @@ interface Context {
   readonly truthOf: (value: unknown) => boolean;
 }
 
+const OURS: Context = { mayBeForeign: false, mayBeMissing: false, truthOf: toBoolean };
+const MAYBE_FOREIGN: Context = { ...OURS, mayBeForeign: true };
+const NULL = new Result(null, CONSTANT);
+
 const MAY_GIVE_NUMERAL = new Set<Expression['kind']>([
   'number',
   'operand',
@@ -43,64 +51,77 @@ const MAY_GIVE_NUMERAL = new Set<Expression['kind']>([
 ]);
 
 /** Prepares the body of a macro. Its caller points faults at it, which spares most macros a closure. */
-export function linkBody(node: Expression, mayBeForeign: boolean): Run {
-  return asPlain(node, linkNode(node, { mayBeForeign, mayBeMissing: false, truthOf: toBoolean }));
+export function linkBody(node: Expression, mayBeForeign: boolean): Evaluate {
+  return asPlain(node, linkNode(node, mayBeForeign ? MAYBE_FOREIGN : OURS));
 }
 
-export function linkCondition(node: Expression): Run<boolean> {
-  return linkTest(node, { mayBeForeign: false, mayBeMissing: false, truthOf: isPresent });
+export function linkCondition(node: Expression): Evaluate {
+  return linkTest(node, { ...OURS, truthOf: isPresent });
 }
 
 /** Prepares an expression whose value leaves the arithmetic of `#{…}`. */
-function linkValue(node: Expression, mayBeForeign: boolean): Run {
-  return asPlain(node, link(node, { mayBeForeign, mayBeMissing: false, truthOf: toBoolean }));
+function linkValue(node: Expression, { mayBeForeign }: Context): Evaluate {
+  return asPlain(node, link(node, mayBeForeign ? MAYBE_FOREIGN : OURS));
 }
 
-function asPlain(node: Expression, run: Run): Run {
-  return MAY_GIVE_NUMERAL.has(node.kind) ? (scope) => plain(run(scope)) : run;
+function asPlain(node: Expression, evaluate: Evaluate): Evaluate {
+  return MAY_GIVE_NUMERAL.has(node.kind) ? converting(evaluate, plain) : evaluate;
 }
 
-/** For the arguments of what is plainly ours, where an unknown name is always a fault. */
-const linkOurs: Link = (node) => linkValue(node, false);
-
-function link(node: Expression, context: Context): Run {
-  const run = pointing(node.span, () => linkNode(node, context));
-  if (node.kind === 'literal' || node.kind === 'number') return run;
-  return (scope) => pointing(node.span, () => run(scope));
-}
-
-/** Prepares a test. What it reads decides which value is taken, and is no part of that value's origin. */
-function linkTest(node: Expression, context: Context): Run<boolean> {
-  const run = link(node, context);
+/** The same value in another form. */
+function converting(evaluate: Evaluate, convert: (value: unknown) => unknown): Evaluate {
   return (scope) => {
-    const { origin } = scope.ledger;
-    const value = run(scope);
-    scope.ledger.origin = origin;
-    return pointing(node.span, () => context.truthOf(value));
+    const { value, origin, time, parts, choice } = evaluate(scope);
+    return new Result(convert(value), origin, time, parts, choice);
   };
 }
 
-function linkNode(node: Expression, context: Context): Run {
-  const required = { ...context, mayBeMissing: false };
+/** A new value, worked out from another. */
+function deriving(evaluate: Evaluate, derive: (value: unknown) => unknown): Evaluate {
+  return (scope) => {
+    const result = evaluate(scope);
+    return new Result(derive(known(result)), result.origin);
+  };
+}
+
+/** For the arguments of what is plainly ours, where an unknown name is always a fault. */
+const linkOurs: Link = (node) => linkValue(node, OURS);
+
+function link(node: Expression, context: Context): Evaluate {
+  const evaluate = pointing(node.span, () => linkNode(node, context));
+  if (node.kind === 'literal' || node.kind === 'number') return evaluate;
+  return (scope) => pointing(node.span, () => evaluate(scope));
+}
+
+function linkTest(node: Expression, context: Context): Evaluate {
+  return deriving(link(node, context), (value) => pointing(node.span, () => context.truthOf(value)));
+}
+
+function linkNode(node: Expression, context: Context): Evaluate {
+  const required = context.mayBeMissing ? { ...context, mayBeMissing: false } : context;
   switch (node.kind) {
     case 'faulty':
       return () => {
-        throw NEEDS_A_RUN;
+        throw UNKNOWN;
       };
     case 'literal':
       return constant(node.value);
     case 'number':
       return constant(parseNumber(node.text));
     case 'join': {
-      const parts = node.parts.map((part) => linkValue(part, context.mayBeForeign));
-      return (scope) => parts.reduce((text, part) => concat(text, toText(part(scope), scope)), '');
+      const parts = node.parts.map((part) => linkValue(part, context));
+      return (scope) => {
+        const results = parts.map((part) => part(scope));
+        return new Result(
+          results.reduce((text, { value }) => concat(text, toText(value, scope)), ''),
+          originOf(results),
+        );
+      };
     }
     case 'parameter':
       return linkParameter(node, context);
-    case 'operand': {
-      const body = link(node.body, context);
-      return (scope) => asOperand(body(scope));
-    }
+    case 'operand':
+      return converting(link(node.body, context), asOperand);
     case 'time':
       return linkTime(node, linkOurs);
     case 'dates':
@@ -117,109 +138,130 @@ function linkNode(node: Expression, context: Context): Run {
     case 'operation':
       return linkOperation(node, required);
     case 'conditional': {
-      const condition = linkTest(node.condition, required);
+      const test = linkTest(node.condition, required);
       const [whenTrue, whenFalse] = [link(node.whenTrue, required), link(node.whenFalse, required)];
-      return (scope) => (condition(scope) ? whenTrue : whenFalse)(scope);
+      return (scope) => (test(scope).value ? whenTrue : whenFalse)(scope);
     }
     default:
       throw new Fault('options', 'The AST has a node of an unknown kind.', 'Pass what parse returns.');
   }
 }
 
-function constant(value: unknown): Run {
-  return () => value;
+function constant(value: unknown): Evaluate {
+  const result = new Result(value, CONSTANT);
+  return () => result;
 }
 
 /** What becomes of a look-up that found nothing. */
-function absent({ mayBeMissing }: Context, why: 'missing' | 'foreign', fault: () => Fault): null {
-  if (mayBeMissing) return null;
+function absent({ mayBeMissing }: Context, why: Unresolved['why'], fault: () => Fault): Result {
+  if (mayBeMissing) return NULL;
   throw new Unresolved(why, fault);
 }
 
-function linkParameter(node: ParameterNode, context: Context): Run {
+function linkParameter(node: ParameterNode, context: Context): Evaluate {
   const { name } = node;
   const bare = bareName(name);
-  const otherwise = bare === name ? builtinParameter(name)?.run : (scope: Scope) => scope.parameter(bare);
-  const why = context.mayBeForeign && !node.refusal ? 'foreign' : 'missing';
+  const otherwise = bare === name ? builtinParameter(name)?.evaluate : (scope: Scope) => scope.parameter(bare);
   return (scope) => {
-    const given = scope.parameter(name);
-    const value = given === undefined ? otherwise?.(scope) : given;
-    if (value !== undefined) return value;
-    // In a trial without params, this stops the trial.
-    scope.input('params');
+    const result = scope.parameter(name) ?? otherwise?.(scope);
+    if (result) return result;
+    const isUnknown = scope.mode !== 'real' && scope.option('params') === undefined;
+    if (scope.mode === 'blind' || (isUnknown && scope.isTimeless)) throw UNKNOWN;
+    const why = context.mayBeForeign && !node.refusal ? 'foreign' : isUnknown ? 'unknown' : 'missing';
     return absent(context, why, () => unknownParameter(node, scope));
   };
 }
 
-function linkFallback(node: FallbackNode, context: Context): Run {
-  const last = node.choices.length - 1;
-  const runs = node.choices.map((choice, index) =>
-    link(choice, index < last ? { ...context, mayBeMissing: true } : context),
+function linkFallback({ choices }: FallbackNode, context: Context): Evaluate {
+  const evaluates = choices.map((choice, index) =>
+    link(choice, index < choices.length - 1 ? { ...context, mayBeMissing: true } : context),
   );
   return (scope) => {
-    const { ledger } = scope;
-    const before = ledger.origin;
-    for (const [index, run] of runs.entries()) {
-      ledger.origin = before;
-      const value = run(scope);
-      ledger.trace?.set(node, index);
-      if (value !== null) return value;
+    for (const [index, evaluate] of evaluates.entries()) {
+      const { value, origin, time, parts } = evaluate(scope);
+      if (value !== null) return new Result(value, origin, time, parts, index === 0 ? undefined : choices[index]);
     }
-    return null;
+    return new Result(null, CONSTANT, undefined, undefined, choices.at(-1));
   };
 }
 
-function linkCall(node: CallNode | PropertyNode, context: Context): Run {
+function linkCall(node: CallNode | PropertyNode, context: Context): Evaluate {
   const { name } = node;
   if (node.kind === 'property' || BUILTINS.has(name)) {
-    const run = linkBuiltin(node, linkOurs);
+    const evaluate = linkBuiltin(node, linkOurs);
     return (scope) => {
-      const value = run(scope);
-      return value instanceof Unresolved ? absent(context, 'missing', value.fault) : value;
+      const result = evaluate(scope);
+      return result.value instanceof Unresolved ? absent(context, 'missing', result.value.fault) : result;
     };
   }
   const encoder = encoderNamed(name);
-  const args = node.args.map(encoder ? (arg) => linkValue(arg, context.mayBeForeign) : linkOurs);
+  const args = node.args.map((arg) => linkValue(arg, encoder ? context : OURS));
   const why = context.mayBeForeign && !isObjectName(name.split('.', 1)[0]) ? 'foreign' : 'missing';
   return (scope) => {
     const call = hostFunction(name, scope);
     if (!call && !encoder) throw new Unresolved(why, () => unknownFunction(name, scope));
-    const values = args.map((arg) => arg(scope));
-    return call ? callHost(name, call, values, scope) : callEncoder(encoder as Encoder, values, scope);
+    const results = args.map((arg) => arg(scope));
+    return call ? callHost(name, call, results, scope) : callEncoder(encoder as Encoder, results, scope);
   };
 }
 
-function linkAccess(node: AccessNode, context: Context): Run {
+function linkAccess(node: AccessNode, context: Context): Evaluate {
   const target = link(node.target, context);
-  const keys = node.keys.map((key) => ({ key, run: linkValue(key, context.mayBeForeign) }));
+  const keys = node.keys.map((key) => ({ key, evaluate: linkValue(key, context) }));
   return (scope) => {
-    let value = plain(target(scope));
-    for (const { key, run } of keys) {
-      const holder = value;
-      value = holder === null ? undefined : pointing(key.span, () => memberOf(holder, run(scope)));
-      if (value === undefined) return absent(context, 'missing', () => missingMember(holder, key, scope));
+    let result = target(scope);
+    for (const { key, evaluate } of keys) {
+      const holder = plain(known(result));
+      const name = holder === null ? undefined : evaluate(scope);
+      const value = name && pointing(key.span, () => memberOf(holder, known(name)));
+      if (!name || value === undefined) return absent(context, 'missing', () => missingMember(holder, key, scope));
+      result = new Result(value, result.origin | name.origin);
     }
-    return value;
+    return result;
   };
 }
 
-function linkUnary({ operator, operand }: UnaryNode, context: Context): Run {
-  const run = link(operand, { ...context, mayBeMissing: operator === 'empty' });
-  if (operator === 'empty') return (scope) => isEmpty(run(scope));
-  return operator === '-' ? (scope) => negate(run(scope)) : (scope) => !context.truthOf(run(scope));
+function linkUnary({ operator, operand }: UnaryNode, context: Context): Evaluate {
+  const derive = { empty: isEmpty, '-': negate, '!': (value: unknown) => !context.truthOf(value) }[operator];
+  return deriving(link(operand, { ...context, mayBeMissing: operator === 'empty' }), derive);
 }
 
-function linkOperation(node: OperationNode, context: Context): Run {
-  const { truthOf } = context;
+/** `decisive` is the value that ends it: false for `and`, and true for `or`. It does so past an unknown operand too. */
+function linkLogic(tests: readonly Evaluate[], decisive: boolean): Evaluate {
+  return (scope) => {
+    let origin = CONSTANT;
+    let unknown: unknown;
+    for (const test of tests) {
+      try {
+        const result = test(scope);
+        origin |= result.origin;
+        if (result.value === decisive) return new Result(decisive, origin);
+      } catch (thrown) {
+        if (!unknown && !isUnknown(thrown)) throw thrown;
+        unknown ??= thrown;
+      }
+    }
+    if (unknown) throw unknown;
+    return new Result(!decisive, origin);
+  };
+}
+
+function linkOperation(node: OperationNode, context: Context): Evaluate {
+  const level = node.rest[0]?.operator;
+  if (level === '&&' || level === '||') {
+    return linkLogic(
+      childrenOf(node).map((operand) => linkTest(operand, context)),
+      level === '||',
+    );
+  }
   const first = link(node.first, context);
-  const rest = node.rest.map(({ operator, operand }) => ({ operator, run: link(operand, context) }));
-  return (scope) => {
-    let value = first(scope);
-    for (const { operator, run } of rest) {
-      if (operator === '&&') value = truthOf(value) && truthOf(run(scope));
-      else if (operator === '||') value = truthOf(value) || truthOf(run(scope));
-      else value = EAGER[operator](value, run(scope), scope);
-    }
-    return value;
-  };
+  const rest = node.rest.map(({ operator, operand }) => ({
+    apply: EAGER[operator as keyof typeof EAGER],
+    evaluate: link(operand, context),
+  }));
+  return (scope) =>
+    rest.reduce((left, { apply, evaluate }) => {
+      const right = evaluate(scope);
+      return new Result(apply(known(left), known(right), scope), left.origin | right.origin);
+    }, first(scope));
 }

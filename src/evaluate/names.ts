@@ -1,4 +1,5 @@
 // The names that a template reads: finding them, and saying what is wrong where one is missing.
+
 import { Fault } from '../errors/fault.js';
 import { clip, quote, suggest } from '../errors/wording.js';
 import type { Scope } from '../run/scope.js';
@@ -6,7 +7,6 @@ import { CALENDAR_FUNCTIONS } from '../syntax/macro/calendar-functions.js';
 import { FormatFault } from '../syntax/macro/format-refusals.js';
 import { TIME_FUNCTIONS } from '../syntax/macro/time-functions.js';
 import type { Expression, ParameterNode } from '../syntax/nodes.js';
-import { walk } from '../syntax/walk.js';
 import { ENCODERS } from '../values/encoded.js';
 import { isRecord, own } from '../values/records.js';
 import { BUILTINS } from './builtins/index.js';
@@ -22,12 +22,6 @@ export function parameterReadBy(node: Expression): string | undefined {
   if (node.kind === 'parameter') return node.refusal || builtinParameter(node.name) ? undefined : bareName(node.name);
   const [argument] = node.kind === 'call' && BUILTINS.get(node.name)?.namesParameter ? node.args : [];
   return argument?.kind === 'literal' && typeof argument.value === 'string' ? argument.value : undefined;
-}
-
-export function parametersOf(bodies: readonly Expression[]): readonly string[] {
-  const names = new Set<string | undefined>();
-  for (const body of bodies) walk(body, (node) => names.add(parameterReadBy(node)));
-  return [...names].filter((name) => name !== undefined);
 }
 
 function hintFor(name: string): string {
@@ -77,7 +71,7 @@ export function unknownFunction(name: string, scope: Scope): Fault {
     ...Object.keys(CALENDAR_FUNCTIONS),
     ...ENCODERS,
     ...BUILTINS.keys(),
-    ...scope.ledger.candidates(scope.option('functions')),
+    ...scope.usage.candidates(scope.option('functions')),
   ];
   const isInWrongMacro = TIME_FUNCTIONS.includes(name);
   const hint = isInWrongMacro
@@ -87,5 +81,5 @@ export function unknownFunction(name: string, scope: Scope): Fault {
 }
 
 export function isGiven(name: string, scope: Scope): boolean {
-  return scope.given(name) !== undefined || scope.given(bareName(name)) !== undefined;
+  return scope.has(name) || scope.has(bareName(name));
 }

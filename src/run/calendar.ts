@@ -1,10 +1,9 @@
-import { remember } from '../cache.js';
 import { Fault } from '../errors/fault.js';
 import { quote } from '../errors/wording.js';
 import { parseTimeText } from '../time/time-text.js';
 import { dayNumber } from '../time/wall.js';
 import { type DaySet, workingDays } from '../time/workdays.js';
-import { checkKeys } from '../values/records.js';
+import { type AnyRecord, checkKeys } from '../values/records.js';
 import type { Calendar } from './types.js';
 
 function daysOf(dates: unknown, key: string): number[] {
@@ -17,9 +16,7 @@ function daysOf(dates: unknown, key: string): number[] {
   });
 }
 
-/** Keyed by content, for a calendar that is parsed afresh for each run. */
-const fromJson = remember(500_000, (json): DaySet => {
-  const { weekend = [6, 7], holidays = [], workdays = [] }: Record<string, unknown> = JSON.parse(json);
+function readCalendar({ weekend = [6, 7], holidays = [], workdays = [] }: AnyRecord): DaySet {
   if (!Array.isArray(weekend) || !weekend.every((day) => Number.isInteger(day) && day >= 1 && day <= 7)) {
     const hint = 'Give ISO day numbers, from 1 for Monday to 7 for Sunday, as in weekend: [6, 7].';
     throw new Fault('options', "The calendar's weekend is not a list of weekdays.", hint);
@@ -34,21 +31,15 @@ const fromJson = remember(500_000, (json): DaySet => {
     throw new Fault('options', 'The calendar has no working day.', 'Shorten its weekend, or list its workdays.');
   }
   return workingDays(weekend, [...off], on);
-});
+}
 
 const KEYS = ['holidays', 'workdays', 'weekend'] as const;
 const USUAL: Calendar = {};
 
 /** A copy that no later change reaches. A list that is frozen serves as its own copy. */
-function copyOf(calendar: Calendar): Calendar {
-  const copy = (list: unknown) => (Array.isArray(list) && !Object.isFrozen(list) ? [...list] : list);
-  return Object.fromEntries(Object.entries(calendar).map(([key, list]) => [key, copy(list)]));
-}
-
 export function frozenCalendar(calendar: Calendar): Calendar {
-  const copy = copyOf(calendar);
-  for (const list of Object.values(copy)) if (Array.isArray(list)) Object.freeze(list);
-  return copy;
+  const frozen = (list: unknown) => (Array.isArray(list) && !Object.isFrozen(list) ? Object.freeze([...list]) : list);
+  return Object.fromEntries(Object.entries(calendar).map(([key, list]) => [key, frozen(list)]));
 }
 
 function isSameList(copy: readonly unknown[] | undefined, list: unknown): boolean {
@@ -67,7 +58,7 @@ export function workdaysOf(calendar = USUAL): DaySet {
   const key = Array.isArray(calendar.holidays) ? calendar.holidays : calendar;
   const seen = lastSeen.get(key);
   if (seen && KEYS.every((name) => isSameList(seen.copy[name], calendar[name]))) return seen.days;
-  const days = fromJson(JSON.stringify(calendar));
-  lastSeen.set(key, { copy: copyOf(calendar), days });
+  const days = readCalendar(calendar);
+  lastSeen.set(key, { copy: frozenCalendar(calendar), days });
   return days;
 }

@@ -1,6 +1,6 @@
 import { Fault, hostFault } from '../errors/fault.js';
 import { guarded } from '../errors/macro-error.js';
-import { isEpochMs, parseTimeText, type Reading, readEpochMs } from '../time/time-text.js';
+import { isEpochMs, type ParsedTime, parseTimeText, readEpochMs } from '../time/time-text.js';
 import { isValidDate } from '../values/kinds.js';
 import type { Clock, Options, Time } from './types.js';
 
@@ -34,6 +34,11 @@ export function pinned(clock: Options['clock']): Clock {
   return clock === undefined || !isPlanned(clock) ? Object.assign(fixed, { [UNPLANNED]: true }) : fixed;
 }
 
+/** Whether reading the clock runs none of the host's code. */
+export function isFixed(clock: Options['clock']): boolean {
+  return typeof clock === 'function' ? 'toJSON' in clock : clock !== undefined;
+}
+
 export function isPlanned(clock: Options['clock']): boolean {
   return typeof clock === 'function' ? !(UNPLANNED in clock) : clock !== undefined;
 }
@@ -44,7 +49,7 @@ export function timeAt(epochMs: number): Time {
 }
 
 /** Reads a time among the options. `what` names it in a fault. */
-export function readTime(time: unknown, what: string): Reading {
+export function readTime(time: unknown, what: string): ParsedTime {
   if (typeof time === 'number' && Number.isFinite(time)) return readEpochMs(time, 'options');
   if (isValidDate(time)) return time.getTime();
   const reading = typeof time === 'string' ? parseTimeText(time) : undefined;

@@ -1,4 +1,5 @@
 // Checks options, since JavaScript callers have no types and a misspelt option would be a silent wrong date.
+
 import { Fault } from '../errors/fault.js';
 import { listOf, quote, suggest, suggestOneOf } from '../errors/wording.js';
 import { FLAVORS, flavorNamed } from '../syntax/flavors/index.js';
@@ -6,7 +7,6 @@ import type { Delimiter, FlavorName, Syntax } from '../syntax/nodes.js';
 import { zoneNamed } from '../time/zone.js';
 import { checkKeys, isTable } from '../values/records.js';
 import { readTime } from './clock.js';
-import { isFiscal } from './periods.js';
 import type { Options } from './types.js';
 
 export const NO_OPTIONS: Options = {};
@@ -30,9 +30,25 @@ function isSchedule(value: unknown): boolean {
   return true;
 }
 
+const isWholeIn = (value: unknown, least: number, most: number) =>
+  Number.isInteger(value) && (value as number) >= least && (value as number) <= most;
+
+function isFiscal(value: unknown): boolean {
+  checkKeys(value, ['startMonth', 'namedBy', 'weeks'], 'The option fiscal');
+  const { startMonth, namedBy = 'end', weeks } = value;
+  if (!isWholeIn(startMonth, 1, 12) || (namedBy !== 'start' && namedBy !== 'end')) return false;
+  if (weeks === undefined) return true;
+  checkKeys(weeks, ['pattern', 'endDay', 'end'], "The fiscal option's weeks");
+  return (
+    ['4-4-5', '4-5-4', '5-4-4'].includes(weeks.pattern as string) &&
+    isWholeIn(weeks.endDay, 1, 7) &&
+    (weeks.end === 'last' || weeks.end === 'nearest')
+  );
+}
+
 function isLoop(value: unknown): boolean {
   checkKeys(value, ['dataArray', 'offset'], 'The option loop');
-  return Array.isArray(value.dataArray) && Number.isInteger(value.offset) && (value.offset as number) >= 0;
+  return Array.isArray(value.dataArray) && isWholeIn(value.offset, 0, Infinity);
 }
 
 const RULES = new Map<string, Rule>(
@@ -69,7 +85,7 @@ const RULES = new Map<string, Rule>(
 
 export const OPTION_NAMES = [...RULES.keys()];
 
-/** What nearly every render is given. Going to the table for these took a tenth of its time. */
+/** What nearly every render is given, and so is worth testing without the table. */
 function isUsual(name: string, value: unknown): boolean {
   if (name === 'clock') return typeof value === 'function';
   return name === 'timeZone' ? isZone(value) : name === 'params' && isTable(value);

@@ -1,4 +1,5 @@
 // The option `schedule`, and the window that it gives a run.
+
 import { Fault } from '../errors/fault.js';
 import { flavorNamed } from '../syntax/flavors/index.js';
 import { toWall } from '../time/instant.js';
@@ -8,8 +9,8 @@ import { firingsOf, type Series } from '../time/schedule/firings.js';
 import { isInRange } from '../time/wall.js';
 import { workdaysOf } from './calendar.js';
 import { readTime } from './clock.js';
-import { measureOf } from './periods.js';
-import { NEEDS_A_RUN, type Scope } from './scope.js';
+import { measureOf } from './fiscal.js';
+import type { Scope } from './scope.js';
 
 /** The times of the scope's schedule. */
 export function seriesOf(scope: Scope, schedule = scope.option('schedule')): Series {
@@ -26,7 +27,7 @@ export function seriesOf(scope: Scope, schedule = scope.option('schedule')): Ser
       scope.zone(),
     );
   const { count, unit } = parseEvery(schedule.every);
-  const step = unit === 'workday' ? workdaysOf(scope.option('calendar')) : measureOf(unit, scope.option('fiscal'));
+  const step = unit === 'workday' ? workdaysOf(scope.option('calendar')) : measureOf(unit, scope);
   return stepsFrom(readTime(schedule.from, 'The start "from"'), count, step, scope.zone());
 }
 
@@ -39,19 +40,16 @@ export interface Bounds {
 function findBounds(scope: Scope): Bounds {
   const series = seriesOf(scope);
   if (!scope.hasOwnClock()) {
+    const reason =
+      "A window needs the run's planned time, since an early start or a late retry would load another run's rows.";
     const hint =
       'Pass the planned time as clock or --at. To use the real time on purpose, pass systemClock or --at now.';
-    throw new Fault(
-      'options',
-      "A window needs the run's planned time, since an early start or a late retry would load another run's rows.",
-      hint,
-    );
+    throw scope.lacking(new Fault('options', reason, hint));
   }
   toWall(scope.zone(), scope.now());
   const end = series.floor(scope.now());
   const start = end === undefined ? undefined : series.floor(end - 1);
   if (end !== undefined && start !== undefined && isInRange(start)) return { start, end };
-  if (scope.ledger.isTrial) throw NEEDS_A_RUN;
   throw new Fault(
     'options',
     'The schedule does not have two times up to the clock, so there is no window.',
@@ -61,6 +59,6 @@ function findBounds(scope: Scope): Bounds {
 
 /** The schedule's latest time at or before the clock, and the one before that. */
 export function boundsOf(scope: Scope): Bounds {
-  scope.bounds ??= findBounds(scope);
-  return scope.bounds;
+  scope.window ??= findBounds(scope);
+  return scope.window;
 }

@@ -11,7 +11,7 @@ export interface Syntax {
   readonly flavor: FlavorName | null;
   readonly delimiters: readonly Delimiter[];
   readonly onUnknown: 'error' | 'keep';
-  /** Whether the dates of other schedulers, such as `{{ ds }}`, are faults rather than text. */
+  /** Whether other tools' macros, such as `{{ ds }}`, are faults rather than text. */
   readonly refusesStrays: boolean;
 }
 
@@ -127,31 +127,31 @@ interface Written {
   readonly span?: Span;
 }
 
-export interface ShiftStep extends Written {
+export interface ShiftStep<Count = Amount> extends Written {
   readonly kind: 'shift';
-  readonly amount: Amount;
+  readonly amount: Count;
   readonly unit: Unit;
 }
 
-export interface EdgeStep extends Written {
+export interface EdgeStep<Count = Amount> extends Written {
   readonly kind: 'startOf' | 'endOf';
   readonly period: Period;
   /** For a bucket of several, as in `startOf(15, MINUTE)`. */
-  readonly size?: Amount;
+  readonly size?: Count;
 }
 
-export type Step = Written &
+export type Step<Count = Amount> = Written &
   (
-    | ShiftStep
-    | EdgeStep
+    | ShiftStep<Count>
+    | EdgeStep<Count>
     | { readonly kind: 'zone'; readonly name: string }
     | {
         /** The same time of day on the first or last day of a period, `periodsOn` periods and `daysOn` days on. */
         readonly kind: 'dayOf';
         readonly edge: 'first' | 'last';
         readonly period: 'week' | 'month';
-        readonly periodsOn: Amount;
-        readonly daysOn: Amount;
+        readonly periodsOn: Count;
+        readonly daysOn: Count;
       }
   );
 

@@ -14,7 +14,7 @@ import type { Trail } from './trail.js';
 export type FaultSink = (fault: Fault) => void;
 
 /** What stands between the texts of a template. */
-export type Mark = MacroNode | Tag;
+export type MacroOrTag = MacroNode | Tag;
 
 /** How far to look for the closer of a macro that did not parse. */
 const LOOK_AHEAD = 200;
@@ -65,15 +65,13 @@ class MacroParser implements Parser {
 }
 
 export class MacroReader {
-  /** The first text that is a fault if the template is SQL. */
-  sqlStray: Fault | undefined;
   private readonly flavor: Flavor;
   private readonly forms: readonly Form[];
   /** Characters that were parsed and then proved to be text. */
   private wasted = 0;
   private tokensTaken = 0;
   private readonly lastClosers = new Map<string, number>();
-  private last: { offset: number; macro: Mark | undefined } | undefined;
+  private last: { offset: number; macro: MacroOrTag | undefined } | undefined;
   private openBlocks = 0;
 
   constructor(
@@ -90,7 +88,7 @@ export class MacroReader {
   }
 
   /** The macro or tag that opens at `offset`, if one does. */
-  macroAt(offset: number): Mark | undefined {
+  macroAt(offset: number): MacroOrTag | undefined {
     const character = this.source[offset];
     if (character !== '$' && character !== '#' && character !== '{' && character !== '!') return undefined;
     // The SQL scanner looks before it takes, and a fault must be reported once.
@@ -104,7 +102,7 @@ export class MacroReader {
     this.sink(fault);
   }
 
-  private read(start: number): Mark | undefined {
+  private read(start: number): MacroOrTag | undefined {
     const { source } = this;
     const form = formAt(this.forms, source, start);
     if (!form) return this.noteStray(start);
@@ -156,9 +154,8 @@ export class MacroReader {
 
   private noteStray(start: number): undefined {
     const { refusesStrays, flavor } = this.syntax;
-    const [stray, fault] = (refusesStrays && strayAt(this.source, start, flavor !== null)) || [];
-    if (fault && stray?.inSqlAlone) this.sqlStray ??= fault;
-    else if (fault) this.report(fault);
+    const fault = refusesStrays && strayAt(this.source, start, flavor !== null);
+    if (fault) this.report(fault);
     return undefined;
   }
 

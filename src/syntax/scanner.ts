@@ -2,13 +2,13 @@
 import { Fault, type Span } from '../errors/fault.js';
 import { checkNesting } from '../errors/limits.js';
 import type { Branch, Part, Syntax, TemplateNode } from './nodes.js';
-import { MacroReader, type Mark } from './reader.js';
+import { type MacroOrTag, MacroReader } from './reader.js';
 import { endOfMatch, matchesAt } from './sticky.js';
 import type { Tag } from './tags.js';
 
 /** Every macro and tag of plain text. */
-export function scanText(reader: MacroReader): Mark[] {
-  const marks: Mark[] = [];
+export function scanText(reader: MacroReader): MacroOrTag[] {
+  const marks: MacroOrTag[] = [];
   const opener = /[$#!{]/g;
   while (opener.test(reader.source)) {
     const mark = reader.macroAt(opener.lastIndex - 1);
@@ -44,7 +44,7 @@ class TreeBuilder {
 
   constructor(private readonly reader: MacroReader) {}
 
-  build(marks: readonly Mark[]): Part[] {
+  build(marks: readonly MacroOrTag[]): Part[] {
     const { source } = this.reader;
     for (const mark of marks) {
       this.skip(mark.kind === 'macro' ? mark.span : reachOf(mark, source));
@@ -95,7 +95,7 @@ class TreeBuilder {
   }
 }
 
-export function toTree(reader: MacroReader, marks: readonly Mark[]): TemplateNode {
+export function toTree(reader: MacroReader, marks: readonly MacroOrTag[]): TemplateNode {
   const { source, syntax } = reader;
   return {
     kind: 'template',

@@ -2,13 +2,11 @@
 import { Fault } from '../errors/fault.js';
 import { endOfMatch } from './sticky.js';
 
-export interface Stray {
+interface Stray {
   /** Sticky. */
   readonly pattern: RegExp;
   /** Whether it is a fault under a flavor too. */
   readonly inEveryFlavor?: true;
-  /** Whether it is a fault in SQL alone, since in other text it may be a shell's variable. */
-  readonly inSqlAlone?: true;
   readonly reason: string;
   readonly fix: string;
 }
@@ -27,12 +25,6 @@ const STRAYS: readonly Stray[] = [
     reason: 'This is a date of DolphinScheduler or DataWorks, and no flavor is set.',
     fix: "Set the flavor to 'dolphinscheduler' or 'dataworks'",
   },
-  {
-    pattern: /\$(bizdate|bizmonth|cyctime|gmtdate)(?![\w$])/y,
-    inSqlAlone: true,
-    reason: 'This is a date of DataWorks, and no flavor is set.',
-    fix: "Set the flavor to 'dataworks'",
-  },
   airflow('data_interval_end|next_(ds(_nodash)?|execution_date)', '$<window.end>, with a schedule'),
   airflow('(prev_)?data_interval_(start|end)(_success)?', '$<window.start>, with a schedule'),
   airflow(
@@ -41,13 +33,15 @@ const STRAYS: readonly Stray[] = [
   ),
 ];
 
-/** The stray that starts at `offset`, if one does, with its fault. */
-export function strayAt(source: string, offset: number, hasFlavor: boolean): [Stray, Fault] | undefined {
+export function strayFault({ reason, fix }: Pick<Stray, 'reason' | 'fix'>): Fault {
+  return new Fault('syntax', reason, `${fix}. If another tool fills it in later, set onUnknown to 'keep'.`);
+}
+
+/** The fault of the stray that starts at `offset`, if one does. */
+export function strayAt(source: string, offset: number, hasFlavor: boolean): Fault | undefined {
   for (const stray of STRAYS) {
     const end = hasFlavor && !stray.inEveryFlavor ? undefined : endOfMatch(stray.pattern, source, offset);
-    if (end === undefined) continue;
-    const hint = `${stray.fix}. If another tool fills it in later, set onUnknown to 'keep'.`;
-    return [stray, new Fault('syntax', stray.reason, hint).at({ start: offset, end })];
+    if (end !== undefined) return strayFault(stray).at({ start: offset, end });
   }
   return undefined;
 }

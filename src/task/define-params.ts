@@ -2,20 +2,20 @@ import { TextTemplate } from '../api/text.js';
 import { Fault, toFault } from '../errors/fault.js';
 import { guarded, toMacroError } from '../errors/macro-error.js';
 import { quote } from '../errors/wording.js';
+import { textTarget } from '../guards/target.js';
 import { checkOptions, NO_OPTIONS, oneOf, syntaxOf } from '../run/options.js';
 import type { Options, Template } from '../run/types.js';
 import { FormatFault } from '../syntax/macro/format-refusals.js';
 import { TIME_FUNCTIONS } from '../syntax/macro/time-functions.js';
 import type { Expression, TimeNode } from '../syntax/nodes.js';
 import { parseText } from '../syntax/scanner.js';
-import { Program } from '../targets/program.js';
-import { guardedTarget } from '../targets/text/target.js';
+import { Program } from '../template/program.js';
 import { parseTimeText } from '../time/time-text.js';
 import { asBoolean } from '../values/kinds.js';
 import { DECIMAL, exactNumber, numberText } from '../values/numbers.js';
 import { checkKeys, isTable } from '../values/records.js';
 import { type Identifier, QuotedName } from '../values/trusted.js';
-import { DefinedExpression, DefinedFragment } from './defined-templates.js';
+import { DefinedTemplate } from './defined-templates.js';
 
 export type ParamType = 'date' | 'text' | 'number' | 'boolean' | 'expression' | 'sql' | 'identifier';
 
@@ -63,7 +63,7 @@ function defineDate(value: string): DefinedParam {
   const span = { start: 0, end: source.length };
   const macro = { kind: 'macro', body: time, keepIfUnknown: false, span } as const;
   return new TextTemplate(
-    new Program({ kind: 'template', source, syntax: STANDARD_SYNTAX, parts: [macro], span }, guardedTarget('none')),
+    new Program({ kind: 'template', source, syntax: STANDARD_SYNTAX, parts: [macro], span }, textTarget({})),
     NO_OPTIONS,
   );
 }
@@ -81,8 +81,8 @@ const TYPES: Readonly<Record<ParamType, (value: string, options: Options) => Def
     if (truth !== undefined) return truth;
     throw new Fault('options', 'The value is not a boolean.', 'Write true or false.');
   },
-  expression: (value, options) => new DefinedExpression(value, options),
-  sql: (value, options) => new DefinedFragment(value, options),
+  expression: (value, options) => new DefinedTemplate(value, options, false),
+  sql: (value, options) => new DefinedTemplate(value, options, true),
   identifier: (value) => {
     const parts = value.trim().split('.');
     if (parts.includes('')) throw new Fault('options', 'The name has an empty part.', 'Write it as in ods.orders.');

@@ -1,13 +1,14 @@
 // DataArts Factory's For Each node.
-import { cachedProgram } from '../api/one-shot.js';
+
+import { cachedProgram } from '../api/programs.js';
 import { Fault } from '../errors/fault.js';
 import { guarded } from '../errors/macro-error.js';
+import { shareCalls } from '../evaluate/reuse.js';
+import { asText } from '../guards/target.js';
 import { pinned } from '../run/clock.js';
 import { checkOptions, copyOptions } from '../run/options.js';
-import { shareRecentCalls } from '../run/recent-calls.js';
 import { Scope } from '../run/scope.js';
 import type { Clock, Loop, Options } from '../run/types.js';
-import { textTarget } from '../targets/choice.js';
 import { parseJson } from '../values/json.js';
 import { wrongKind } from '../values/kinds.js';
 import { type Rows, toArrays } from '../values/rows.js';
@@ -24,7 +25,7 @@ function withDoubleQuotes(json: string): string {
 
 function rowsOf(dataset: unknown, options: Options): Rows {
   const value =
-    typeof dataset === 'string' ? cachedProgram(dataset, options, textTarget()).value(new Scope(options)) : dataset;
+    typeof dataset === 'string' ? cachedProgram(dataset, options, asText()).value(new Scope(options)) : dataset;
   const rows = typeof value === 'string' ? parseJson(withDoubleQuotes(value)) : value;
   if (Array.isArray(rows)) return toArrays(rows);
   if (rows === null)
@@ -46,7 +47,7 @@ export function forEachRow<const Given extends Options = Options>(
     checkOptions(options);
     const run = { ...copyOptions(options), clock: pinned(options.clock) };
     const dataArray = rowsOf(dataset, run);
-    shareRecentCalls(dataArray);
+    shareCalls(dataArray);
     return (function* () {
       for (const offset of dataArray.keys()) yield { ...run, loop: { dataArray, offset } };
     })();

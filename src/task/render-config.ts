@@ -1,13 +1,12 @@
-import type { Treatment } from '../analysis/trial.js';
-import { cachedProgram } from '../api/one-shot.js';
+import { cachedProgram } from '../api/programs.js';
 import { type Fault, toFault } from '../errors/fault.js';
 import { checkLength } from '../errors/limits.js';
 import { guarded, type MacroError, toMacroError } from '../errors/macro-error.js';
+import { kindOfKey } from '../guards/detect.js';
+import { asText, type Treatment } from '../guards/target.js';
 import { checkOptions, NO_OPTIONS } from '../run/options.js';
 import { Scope } from '../run/scope.js';
 import type { Options, Value } from '../run/types.js';
-import { choiceFor, textTarget } from '../targets/choice.js';
-import { kindOfKey } from '../targets/text/kinds.js';
 import { own } from '../values/records.js';
 import { mapStrings, pathText, type Spot } from './config-walk.js';
 import type { FieldValue } from './custom-fields.js';
@@ -30,16 +29,13 @@ export type Rendered<Config> = Config extends string
         : Config;
 
 /** How the string at a spot is read: by the options' guards, or else by its own text and its key. */
-export function treatmentAt({ path, isKey }: Spot, { guard, guards, dialect }: Options): Treatment {
-  if (isKey) return { target: textTarget() };
+export function treatmentAt({ path, isKey }: Spot, { guard, guards }: Options): Treatment {
+  if (isKey) return asText();
   const keys = path.filter((key) => typeof key === 'string');
   const key = keys.at(-1) ?? '';
   const named =
     guards && [pathText(path), path.join('.'), keys.join('.'), key].map((name) => own(guards, name)).find(Boolean);
-  return {
-    target: choiceFor({ guard: named ?? guard, byKey: kindOfKey(key, typeof path.at(-1) === 'number'), dialect }),
-    isTyped: true,
-  };
+  return { writes: 'sqlIfShown', guard: named ?? guard, fallback: kindOfKey(key, typeof path.at(-1) === 'number') };
 }
 
 /** Makes the error for a fault in one of a config's strings. */
@@ -58,10 +54,9 @@ export function renderStrings(config: unknown, options: Options, place: Placer):
   };
   const replace = (source: string, spot: Spot) => {
     try {
-      const { target, isTyped } = treatmentAt(spot, options);
-      const program = cachedProgram(source, options, target);
+      const program = cachedProgram(source, options, treatmentAt(spot, options));
       // A parameter's own list is copied too, so that the result shares nothing with `params`.
-      return mapStrings(isTyped ? program.result(scope) : program.render(scope), { replace: count, clash });
+      return mapStrings(spot.isKey ? program.render(scope) : program.value(scope), { replace: count, clash });
     } catch (thrown) {
       return clash(toFault(thrown), source, spot);
     }

@@ -6,7 +6,7 @@ import { wallOf } from './wall.js';
 import type { Zone } from './zone.js';
 
 /** Epoch milliseconds or, for text without an offset, a wall time that takes a zone to place. */
-export type Reading = number | { readonly wallMs: number; readonly hasTime: boolean };
+export type ParsedTime = number | { readonly wallMs: number; readonly hasTime: boolean };
 
 const FRACTION_AND_OFFSET = String.raw`(?:[.,](\d{1,9}))?)?)? ?(Z|UTC|[+-][\d:]{2,8})?)?$`;
 const SPELLINGS = [
@@ -18,7 +18,7 @@ const SPELLINGS = [
 const EPOCH_SECONDS = /^1[0-8]\d{8}$/;
 
 /** Reads ISO 8601, PostgreSQL's `2017-10-16 01:00:00.123456+00`, or `yyyyMMdd[HH[mm[ss]]]`. */
-export function parseTimeText(written: string): Reading | undefined {
+export function parseTimeText(written: string): ParsedTime | undefined {
   const text = written.trim();
   const match = SPELLINGS.map((spelling) => spelling.exec(text)).find(Boolean);
   if (!match || EPOCH_SECONDS.test(text)) return undefined;
@@ -38,7 +38,7 @@ export function parseTimeText(written: string): Reading | undefined {
   return offsetMs === undefined ? undefined : wallMs - offsetMs;
 }
 
-export function instantOf(reading: Reading, zone: Zone): number {
+export function instantOf(reading: ParsedTime, zone: Zone): number {
   return typeof reading === 'number' ? reading : toInstant(zone, reading.wallMs);
 }
 

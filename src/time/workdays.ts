@@ -2,7 +2,7 @@ import { Fault } from '../errors/fault.js';
 import { FIRST_DAY, isoWeekday, LAST_DAY } from './wall.js';
 
 /** The first whole number from `low` to `high` that passes `test`, or `high + 1`; once true, `test` must stay true. */
-function firstWhere(low: number, high: number, test: (candidate: number) => boolean): number {
+export function firstWhere(low: number, high: number, test: (candidate: number) => boolean): number {
   let [from, to] = [low, high + 1];
   while (from < to) {
     const middle = (from + to) >> 1;

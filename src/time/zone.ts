@@ -99,14 +99,14 @@ class NamedZone implements Zone {
   private stretchAt(epochMs: number): Stretch {
     const index = Math.floor(epochMs / STRETCH_MS);
     const key = this.keyOf(index);
-    return stretches.get(key) ?? stretches.set(key, this.survey(index));
+    return stretches.get(key) ?? stretches.set(key, this.askStretch(index));
   }
 
   private keyOf(index: number): number {
     return (index * MOST_ZONES + this.known.serial) | 0;
   }
 
-  private survey(index: number): Stretch {
+  private askStretch(index: number): Stretch {
     const askOffset = (epochMs: number) => this.askOffset(epochMs);
     const [startMs, endMs] = [index * STRETCH_MS, (index + 1) * STRETCH_MS];
     const before = stretches.get(this.keyOf(index - 1))?.after ?? askOffset(startMs);
@@ -131,6 +131,9 @@ function fixedZone(name: string, offsetMs: number, labels?: Record<'z' | 'zzzz',
     labelAt: (_, style) => labels?.[style] ?? `GMT${formatOffset(offsetMs)}`,
   };
 }
+
+/** Stands in where a trial has no zone. It is west of Greenwich, since a `-` passes wherever a `+` does. */
+export const UNKNOWN_ZONE = fixedZone('an unknown zone', -60 * MINUTE_MS);
 
 /** `CST` is China, Chicago or Cuba, and `EST` has no summer time. The exceptions are IANA names with one meaning. */
 const ABBREVIATION = /^(?!GMT|UCT|CET|EET|MET|WET)[a-z]{2}t$/i;

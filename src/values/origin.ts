@@ -1,4 +1,4 @@
-// Where a value came from, as a set of bits. It travels with the value through operators, fallbacks and templates.
+// Where a value came from, as a set of bits. What is made from several values has the bits of them all.
 
 export type Origin = number;
 
@@ -9,6 +9,13 @@ export const DATA: Origin = 1;
 /** A time that the library worked out or printed, whatever that started from. */
 export const TIME: Origin = 2;
 /** A bound of the run's window, or a time that started from one. */
-export const BOUND_OF_WINDOW: Origin = 4;
+export const WINDOW: Origin = 4;
+/** It stands in for a value that a trial does not know. It has the right shape, and nothing may be concluded from it. */
+export const SAMPLE: Origin = 8;
+/** The library keeps it for later calls, so the host gets a copy. */
+export const REUSED: Origin = 16;
 
 export const isTimeAlone = (origin: Origin) => (origin & (DATA | TIME)) === TIME;
+
+/** The origin of a time whose start and amounts have this one. */
+export const asTime = (origin: Origin): Origin => (origin & ~DATA) | TIME;

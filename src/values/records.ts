@@ -31,3 +31,13 @@ export function checkKeys(value: unknown, keys: readonly string[], what: string)
   const stray = Object.keys(value).find((key) => !keys.includes(key));
   if (stray !== undefined) throw new Fault('options', `${what} has no ${quote(stray)}.`, suggestOneOf(stray, keys));
 }
+
+/** A copy of the lists and plain objects in `value`, at any depth. */
+export function copyOf<Value>(value: Value, copies = new Map<unknown, unknown>()): Value {
+  if (!Array.isArray(value) && !isPlainRecord(value)) return value;
+  if (copies.has(value)) return copies.get(value) as Value;
+  const copy = (Array.isArray(value) ? [...value] : { ...value }) as Record<string, unknown>;
+  copies.set(value, copy);
+  for (const key of Object.keys(copy)) copy[key] = copyOf(copy[key], copies);
+  return copy as Value;
+}

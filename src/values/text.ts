@@ -50,13 +50,14 @@ export function scalarText(value: unknown, render: Zoned): string {
 
 /** Joins the items' texts, and stops as soon as they are too long. */
 export function joinTexts<Item>(items: readonly Item[], separator: string, write: (item: Item) => string): string {
+  const texts: string[] = [];
   let length = -separator.length;
-  const texts = Array.from(items, (item) => {
+  for (const item of items) {
     const text = write(item);
     length += separator.length + text.length;
     checkLength(length);
-    return text;
-  });
+    texts.push(text);
+  }
   return texts.join(separator);
 }
 

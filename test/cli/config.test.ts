@@ -3,8 +3,8 @@ import { Ajv } from 'ajv';
 import { describe, expect, test } from 'vitest';
 import schema from '../../config.schema.json';
 import { OPTION_NAMES } from '../../src/run/options.js';
+import { DIALECT_NAMES } from '../../src/sql/dialects/names.js';
 import { FLAVORS } from '../../src/syntax/flavors/index.js';
-import { DIALECT_NAMES } from '../../src/targets/sql/dialects/names.js';
 import { folderOf, prints, refuses } from '../support/cli.js';
 
 const CONFIG = 'timemacro.config.json';

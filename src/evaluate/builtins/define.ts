@@ -1,19 +1,23 @@
 // How a built-in of `#{…}` is declared: its arguments, each with its own conversion, and what it does with them.
+
 import { Fault } from '../../errors/fault.js';
 import { suggest } from '../../errors/wording.js';
+import type { Result } from '../../run/result.js';
 import type { Scope } from '../../run/scope.js';
 import type { Pattern } from '../../time/pattern/pattern.js';
 import { checkPattern } from '../../time/pattern/slips.js';
-import { toEpochMs } from '../../values/dates.js';
 import { toWhole, wrongKind } from '../../values/kinds.js';
-import type { Origin } from '../../values/origin.js';
+import { type Origin, REUSED } from '../../values/origin.js';
 import { scalarText } from '../../values/text.js';
+import { checkTime } from '../travel.js';
 
 export interface Argument<Type = unknown> {
   /** Its name in a signature. */
   readonly label: string;
   readonly isOptional?: boolean;
   readonly read: (value: unknown, scope: Scope) => Type;
+  /** Whether `read` gets the whole `Result`, and not only its value. */
+  readonly takesResult?: true;
   /** Finds a fault in a string literal before anything runs. */
   readonly checkLiteral?: (text: string) => unknown;
 }
@@ -21,8 +25,9 @@ export interface Argument<Type = unknown> {
 export interface Builtin {
   /** Undefined for a property, which takes no brackets. */
   readonly args: readonly Argument[] | undefined;
+  /** It gives a `Result` where it knows more of its value than the value itself. */
   readonly run: (values: readonly unknown[], scope: Scope) => unknown;
-  /** Where its result comes from. Without this, it comes from where its arguments do. */
+  /** What its value's origin has, beside that of its arguments. */
   readonly origin?: Origin;
   /** Whether its result may be large, and so counts against the render's limit. */
   readonly makesText?: true;
@@ -39,7 +44,7 @@ export function all(facts: Partial<Builtin>, members: Members): Members {
   return Object.fromEntries(Object.entries(members).map(([name, builtin]) => [name, { ...facts, ...builtin }]));
 }
 
-export const reusable = (builtin: Builtin): Builtin => ({ ...builtin, isReusable: true });
+export const reusable = (builtin: Builtin): Builtin => ({ ...builtin, isReusable: true, origin: REUSED });
 
 export function method<const Types extends readonly unknown[]>(
   args: { readonly [Index in keyof Types]: Argument<Types[Index]> },
@@ -65,7 +70,11 @@ export const textOrNull = (label: string): Argument<string | null> => ({
   read: (value, scope) => (value === null ? null : scalarText(value, scope)),
 });
 
-export const DATE: Argument<number> = { label: 'date', read: (value, scope) => toEpochMs(value, scope.zone()) };
+export const DATE: Argument<Result> = {
+  label: 'date',
+  takesResult: true,
+  read: (result, scope) => checkTime(result as Result, scope),
+};
 
 export const PATTERN: Argument<Pattern> = {
   label: 'pattern',

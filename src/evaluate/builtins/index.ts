@@ -16,7 +16,7 @@ const ENV = all(
       const env = scope.input('env');
       const value = own(env, name);
       return value === undefined
-        ? new Unresolved('missing', () => unknownName('variable', name, scope.ledger.candidates(env), 'env'))
+        ? new Unresolved('missing', () => unknownName('variable', name, scope.usage.candidates(env), 'env'))
         : value;
     }),
   },

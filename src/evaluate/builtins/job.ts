@@ -1,18 +1,17 @@
 import { Fault, Unresolved } from '../../errors/fault.js';
 import { workdaysOf } from '../../run/calendar.js';
 import { readTime } from '../../run/clock.js';
+import type { Move, Result } from '../../run/result.js';
 import type { Scope } from '../../run/scope.js';
 import type { JobNode } from '../../run/types.js';
-import { formatterFor } from '../../time/pattern/format.js';
-import { shift, shiftAmong } from '../../time/steps.js';
 import { instantOf } from '../../time/time-text.js';
-import { type Measure, UNITS } from '../../time/units.js';
 import type { DaySet } from '../../time/workdays.js';
 import { toJson } from '../../values/json.js';
-import { DATA, TIME } from '../../values/origin.js';
+import { DATA } from '../../values/origin.js';
 import { checkKeys, own } from '../../values/records.js';
 import { rowsToJson } from '../../values/rows.js';
 import { scalarText } from '../../values/text.js';
+import { asFormat, dateFrom, Route, shiftBy } from '../travel.js';
 import {
   type Argument,
   all,
@@ -21,7 +20,6 @@ import {
   method,
   PATTERN,
   property,
-  reusable,
   text,
   unknownName,
   whole,
@@ -39,7 +37,7 @@ const NODE: Argument<JobNode> = {
   read: (value, scope) => {
     const name = scalarText(value, scope);
     const node = findNode(scope, name);
-    if (!node) throw unknownName('node', name, scope.ledger.candidates(scope.input('job')?.nodes), 'job.nodes');
+    if (!node) throw unknownName('node', name, scope.usage.candidates(scope.input('job')?.nodes), 'job.nodes');
     return node;
   },
 };
@@ -51,7 +49,7 @@ const CALENDAR: Argument<DaySet> = {
   read: (value, scope) => {
     const [name, calendars] = [scalarText(value, scope), scope.input('calendars')];
     const calendar = own(calendars, name);
-    if (!calendar) throw unknownName('calendar', name, scope.ledger.candidates(calendars), 'calendars');
+    if (!calendar) throw unknownName('calendar', name, scope.usage.candidates(calendars), 'calendars');
     return workdaysOf(calendar);
   },
 };
@@ -61,20 +59,19 @@ function jobField(name: 'name' | 'projectId' | 'eventData'): Builtin {
   return property((scope) => scope.input('job')?.[name] ?? new Unresolved('missing', fault));
 }
 
-export function startTime(scope: Scope): Date {
-  const time = scope.input('job')?.startTime;
-  return new Date(time === undefined ? scope.now() : instantOf(readTime(time, "The job's startTime"), scope.zone()));
+export function startTime(scope: Scope): Result {
+  const time = scope.option('job')?.startTime;
+  const reading = time === undefined ? undefined : readTime(time, "The job's startTime");
+  return dateFrom(reading === undefined ? undefined : instantOf(reading, scope.zone()), scope);
 }
 
-function plannedTime(count: number, unit: Measure): Builtin {
-  return method([PATTERN], ([pattern], scope) =>
-    formatterFor(pattern.text)(scope.zone(), shift(scope.zone(), scope.now(), count, unit)),
-  );
+function plannedTime(...steps: Move[]): Builtin {
+  return method([PATTERN], ([pattern], scope) => new Route(steps, asFormat(pattern.text)).fromClock(scope));
 }
 
 /** Formats the nth working or other day from the planned time, in one direction. */
 function nthDay(direction: -1 | 1, kind: 'working' | 'other') {
-  return (workdays: DaySet, n: number, pattern: string, scope: Scope): string => {
+  return (workdays: DaySet, n: number, pattern: string, scope: Scope): Result => {
     if (n < 0)
       throw new Fault(
         'value',
@@ -82,7 +79,7 @@ function nthDay(direction: -1 | 1, kind: 'working' | 'other') {
         'The name gives the direction; write 1 for the nearest.',
       );
     const days = kind === 'working' ? workdays : workdays.complement();
-    return formatterFor(pattern)(scope.zone(), shiftAmong(scope.zone(), scope.now(), direction * n, days));
+    return new Route([shiftBy(direction * n, 'workday')], asFormat(pattern), undefined, days).fromClock(scope);
   };
 }
 
@@ -110,8 +107,9 @@ function runningDataText({ runningData = null }: JobNode, scope: Scope): string 
 }
 
 const GET_PARAM = method([text('name')], ([name], scope) => {
-  if (scope.input('params') !== undefined && scope.given(name) !== undefined) return scope.parameter(name);
-  return new Unresolved('missing', () => unknownName('parameter', name, scope.parameterNames(), 'params'));
+  scope.input('params');
+  const fault = () => unknownName('parameter', name, scope.parameterNames(), 'params');
+  return scope.parameter(name) ?? new Unresolved('missing', fault);
 });
 
 export const JOB: Members = {
@@ -123,24 +121,19 @@ export const JOB: Members = {
       projectId: jobField('projectId'),
       eventData: jobField('eventData'),
       getNodeStatus: method([NODE], ([node]) => node.status ?? null),
-      getNodeOutput: reusable(method([OUTPUT], ([output]) => outputText(output))),
+      getNodeOutput: { ...method([OUTPUT], ([output]) => outputText(output)), isReusable: true },
       getRunningData: method([NODE], ([node], scope) => runningDataText(node, scope)),
     },
   ),
-  ...all(
-    { origin: TIME },
-    {
-      planTime: property((scope) => new Date(scope.now())),
-      startTime: property(startTime),
-      getPlanTime: plannedTime(0, UNITS.day),
-      getYesterday: plannedTime(-1, UNITS.day),
-      getLastHour: plannedTime(-1, UNITS.hour),
-      getPreviousWorkday: byDefaultCalendar(nthDay(-1, 'working')),
-      getPreviousNonWorkday: byDefaultCalendar(nthDay(-1, 'other')),
-      getCalendarPreviousWorkday: byNamedCalendar(nthDay(-1, 'working')),
-      getCalendarPreviousNonWorkday: byNamedCalendar(nthDay(-1, 'other')),
-      getCalendarNextWorkday: byNamedCalendar(nthDay(1, 'working')),
-      getCalendarNextNonWorkday: byNamedCalendar(nthDay(1, 'other')),
-    },
-  ),
+  planTime: property((scope) => dateFrom(undefined, scope)),
+  startTime: property(startTime),
+  getPlanTime: plannedTime(),
+  getYesterday: plannedTime(shiftBy(-1, 'day')),
+  getLastHour: plannedTime(shiftBy(-1, 'hour')),
+  getPreviousWorkday: byDefaultCalendar(nthDay(-1, 'working')),
+  getPreviousNonWorkday: byDefaultCalendar(nthDay(-1, 'other')),
+  getCalendarPreviousWorkday: byNamedCalendar(nthDay(-1, 'working')),
+  getCalendarPreviousNonWorkday: byNamedCalendar(nthDay(-1, 'other')),
+  getCalendarNextWorkday: byNamedCalendar(nthDay(1, 'working')),
+  getCalendarNextNonWorkday: byNamedCalendar(nthDay(1, 'other')),
 };

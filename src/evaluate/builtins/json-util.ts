@@ -1,8 +1,10 @@
 import { Fault } from '../../errors/fault.js';
 import { parseJson, toJson } from '../../values/json.js';
+import { REUSED } from '../../values/origin.js';
 import { own } from '../../values/records.js';
 import { scalarText } from '../../values/text.js';
 import { hasMembers } from '../access.js';
+import { reused } from '../reuse.js';
 import { type Argument, all, anything, method, reusable } from './define.js';
 
 const PATH_STEP = /(?:^|\.)([^.[\]*]+)|\[(\d+)\]|\['([^']*)'\]|\["([^"]*)"\]/gy;
@@ -28,8 +30,7 @@ const PARSE = reusable(method([anything('json')], ([json]) => (typeof json === '
 /** Text is JSON to parse, and anything else is data already. */
 const JSON_DATA: Argument = {
   label: 'json',
-  read: (json, scope) =>
-    scope.ledger.recentCalls(scope.option('loop')).resultOf(PARSE, [json], () => PARSE.run([json], scope)),
+  read: (json, scope) => reused(PARSE, [json], scope, () => PARSE.run([json], scope)),
 };
 
 function step(data: unknown, key: string): unknown {
@@ -42,6 +43,6 @@ export const JSON_UTIL = all(
   {
     parse: PARSE,
     toString: method([anything('value')], ([value], scope) => toJson(value, (date) => scalarText(date, scope))),
-    path: method([JSON_DATA, PATH], ([data, keys]) => keys.reduce(step, data) ?? null),
+    path: { ...method([JSON_DATA, PATH], ([data, keys]) => keys.reduce(step, data) ?? null), origin: REUSED },
   },
 );

@@ -1,14 +1,16 @@
 // The parameters that need not be given. One that is given wins.
 
+import { Result } from '../../run/result.js';
 import { boundsOf } from '../../run/schedule.js';
-import type { Run } from '../../run/scope.js';
-import { BOUND_OF_WINDOW, TIME } from '../../values/origin.js';
+import type { Scope } from '../../run/scope.js';
+import { CONSTANT, DATA, SAMPLE, WINDOW } from '../../values/origin.js';
 import { isTable } from '../../values/records.js';
+import { dateFrom } from '../travel.js';
 import { findNode } from './job.js';
 
-/** Its value is undefined where the option that it tells of was not given. */
 interface BuiltinParameter {
-  readonly run: Run;
+  /** It gives undefined where the option that it tells of was not given. */
+  readonly evaluate: (scope: Scope) => Result | undefined;
   /** What `explain` calls it. */
   readonly meaning: string;
   /** The option that it needs. */
@@ -16,27 +18,35 @@ interface BuiltinParameter {
 }
 
 function bound(side: 'start' | 'end', meaning: string): BuiltinParameter {
-  const run: Run = (scope) => {
+  const evaluate = (scope: Scope) => {
     // In `#{…}` it may be a member of the host's own parameter `window`.
-    const given = scope.parameter('window');
-    if (isTable(given) && Object.hasOwn(given, side)) return given[side];
+    const given = scope.parameter('window')?.value;
+    if (isTable(given) && Object.hasOwn(given, side)) return new Result(given[side], DATA);
     if (scope.option('schedule') === undefined) return undefined;
-    scope.ledger.origin |= TIME | BOUND_OF_WINDOW;
-    return new Date(boundsOf(scope)[side]);
+    const name = `window.${side}`;
+    return scope.isTimeless
+      ? dateFrom(0, scope, name, WINDOW | SAMPLE)
+      : dateFrom(boundsOf(scope)[side], scope, name, WINDOW);
   };
-  return { run, meaning, needs: 'schedule' };
+  return { evaluate, meaning, needs: 'schedule' };
 }
+
+/** What an option holds, or undefined where it was not given. */
+const fromOption = (read: (scope: Scope) => unknown) => (scope: Scope) => {
+  const value = read(scope);
+  return value === undefined ? undefined : new Result(value, DATA);
+};
 
 export const PARAMETERS: ReadonlyMap<string, BuiltinParameter> = new Map(
   Object.entries<BuiltinParameter>({
     'window.start': bound('start', "the start of the run's window: the schedule's time before the window's end"),
     'window.end': bound('end', "the end of the run's window: the schedule's latest time at or before the clock"),
-    workname: { run: (scope) => scope.input('job')?.name, meaning: "the job's name", needs: 'job' },
+    workname: { evaluate: fromOption((scope) => scope.input('job')?.name), meaning: "the job's name", needs: 'job' },
     loopTimes: {
-      run: (scope) => {
+      evaluate: fromOption((scope) => {
         const loop = scope.input('loop');
         return loop && loop.offset + 1;
-      },
+      }),
       meaning: "the row's number, from 1",
       needs: 'loop',
     },
@@ -48,11 +58,11 @@ const STATUS = '.opresult';
 
 export function builtinParameter(name: string): BuiltinParameter | undefined {
   const constant = name.length > 5 ? undefined : CONSTANTS.get(name.toLowerCase());
-  if (constant !== undefined) return { run: () => constant, meaning: 'a constant' };
+  if (constant !== undefined) return { evaluate: () => new Result(constant, CONSTANT), meaning: 'a constant' };
   if (!name.endsWith(STATUS)) return PARAMETERS.get(name);
-  const run: Run = (scope) => {
+  const evaluate = fromOption((scope) => {
     const node = findNode(scope, name.slice(0, -STATUS.length));
     return node && (node.status ?? null);
-  };
-  return { run, meaning: "the node's status", needs: 'job' };
+  });
+  return { evaluate, meaning: "the node's status", needs: 'job' };
 }

@@ -4,7 +4,7 @@ import { Fault } from '../../errors/fault.js';
 import { toWall } from '../instant.js';
 import { formatOffset } from '../offset.js';
 import { DAY_MS, fieldsOf } from '../wall.js';
-import type { Zone } from '../zone.js';
+import { UNKNOWN_ZONE, type Zone } from '../zone.js';
 import { LETTERS, type Moment, type WeekRule, weekOf, weekYearOf } from './letters.js';
 import { type Pattern, parsePattern } from './pattern.js';
 import { stencilFor } from './stencil.js';
@@ -25,7 +25,8 @@ export const formatterFor = remember(20_000, (text): Formatter => {
 
 /** The offset must hold all year, or a job that passes its tests in winter would be an hour off in summer. */
 function checkLiteralOffset(offsetMs: number, zone: Zone, epochMs: number): void {
-  if ([-2, -1, 1, 2, 0].every((season) => zone.offsetMsAt(epochMs + season * 91 * DAY_MS) === offsetMs)) return;
+  const holdsIn = (season: number) => zone.offsetMsAt(epochMs + season * 91 * DAY_MS) === offsetMs;
+  if (zone === UNKNOWN_ZONE || [-2, -1, 1, 2, 0].every(holdsIn)) return;
   const name = offsetMs === 0 ? 'UTC' : formatOffset(offsetMs);
   const hint = `Add the step zone(${name}), as in $<dateformat(…, zone(${name}))>, or write XXX for the zone's own offset.`;
   throw new Fault('pattern', `The pattern's literal text says ${name}, but the time is in ${zone.name}.`, hint);

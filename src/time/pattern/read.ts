@@ -1,7 +1,7 @@
 // Reads text by a Java pattern. date-fns cannot do this job: its letters differ, and it refuses text after the pattern.
 import { Fault } from '../../errors/fault.js';
 import { parseOffset } from '../offset.js';
-import type { Reading } from '../time-text.js';
+import type { ParsedTime } from '../time-text.js';
 import { DAY_MS, dayNumber, fieldsOf, isoWeekday, wallOf } from '../wall.js';
 import { dayName, monthName, type PatternLetter } from './letters.js';
 import { type Field, has, type Pattern } from './pattern.js';
@@ -117,7 +117,7 @@ function wallFrom(values: Values): number | undefined {
  * The time at the start of `text`, or undefined where it does not fit or cannot exist. As in Java, fields that the
  * pattern lacks come from 1970-01-01 00:00.
  */
-export function readByPattern(pattern: Pattern, text: string, thisYear: () => number): Reading | undefined {
+export function readByPattern(pattern: Pattern, text: string, thisYear: () => number): ParsedTime | undefined {
   const unreadable = pattern.fields.find(({ letter }) => !READERS[letter]);
   if (unreadable) {
     const hint = `A date can be read with the letters ${Object.keys(READERS).join(' ')}.`;

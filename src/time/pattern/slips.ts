@@ -11,7 +11,7 @@ const MONTH = 'ML';
 const DAY = 'dD';
 const HOUR = 'HkKh';
 
-interface Site {
+interface FieldInPattern {
   readonly pattern: Pattern;
   readonly field: Field;
   readonly previous: Field | undefined;
@@ -23,7 +23,7 @@ interface Slip {
   readonly reason: string;
   /** The letter that was meant. */
   readonly meant: string;
-  readonly applies: (site: Site) => boolean;
+  readonly applies: (found: FieldInPattern) => boolean;
   /** A pattern of one field is a way to ask for that field on purpose, except at these widths. */
   readonly evenAlone?: (width: number) => boolean;
 }
@@ -33,14 +33,14 @@ const is = (field: Field | undefined, letters: string) => field !== undefined &&
 /** Whether a week's year is the only one that the pattern's month or day has. */
 const isYearOfDate = (pattern: Pattern) => has(pattern, CALENDAR_FIELDS) && !has(pattern, 'y');
 
-function minuteMeansMonth({ pattern, previous, next }: Site): boolean {
+function minuteMeansMonth({ pattern, previous, next }: FieldInPattern): boolean {
   if (is(previous, YEAR)) return true;
   if (is(previous, HOUR) || !has(pattern, YEAR + DAY)) return false;
   if (!has(pattern, MONTH) && is(next, YEAR + DAY)) return true;
   return !has(pattern, HOUR) && !/\d/.test(previous?.suffix ?? pattern.prefix);
 }
 
-function monthMeansMinute({ pattern, field, previous, next }: Site): boolean {
+function monthMeansMinute({ pattern, field, previous, next }: FieldInPattern): boolean {
   if (field.width > 2 || !is(previous, HOUR)) return false;
   const hasOtherMonth = pattern.fields.some((other) => other !== field && is(other, MONTH));
   return !is(next, YEAR + DAY) || (previous?.suffix === ':' && hasOtherMonth);
@@ -121,10 +121,10 @@ function findSlip(text: string): { reason: string; mended: string } | undefined 
   const pattern = parsePattern(text);
   const { fields } = pattern;
   for (const [position, field] of fields.entries()) {
-    const site = { pattern, field, previous: fields[position - 1], next: fields[position + 1] };
+    const found = { pattern, field, previous: fields[position - 1], next: fields[position + 1] };
     const slip = SLIPS.find(
       ({ letters, applies, evenAlone }) =>
-        is(field, letters) && (fields.length > 1 || evenAlone?.(field.width)) && applies(site),
+        is(field, letters) && (fields.length > 1 || evenAlone?.(field.width)) && applies(found),
     );
     if (slip) {
       const mended =

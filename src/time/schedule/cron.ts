@@ -6,7 +6,7 @@ import { Fault } from '../../errors/fault.js';
 import { checkPatternLength } from '../../errors/limits.js';
 import { clip, quote } from '../../errors/wording.js';
 import { DAY_MS, FIRST_DAY, floorTo, MINUTE_MS, SECOND_MS } from '../wall.js';
-import { keepingPlace, type WallSeries } from './firings.js';
+import { type WallSeries, withLastInterval } from './firings.js';
 
 /** An expression's fields. One of five is Unix cron, and one of six or seven is Quartz. */
 interface Fields {
@@ -85,7 +85,7 @@ function matcherOf(expression: string, fields: Fields): WallSeries {
   const tickMs = fields.isQuartz ? SECOND_MS : MINUTE_MS;
   return {
     hasEveryHour: new CronPattern(hours, undefined, options).hour.every(Boolean),
-    ...keepingPlace({
+    ...withLastInterval({
       // `previousRuns` is strict.
       floor: (wallMs) => cron.previousRuns(1, new Date(floorTo(wallMs, SECOND_MS) + 1))[0]?.getTime(),
       next: (wallMs) => cron.nextRun(new Date(floorTo(wallMs, tickMs) + tickMs - 1))?.getTime(),

@@ -3,7 +3,7 @@ import { Fault } from '../../errors/fault.js';
 import { suggestOneOf } from '../../errors/wording.js';
 import { toWall } from '../instant.js';
 import { moveTo } from '../steps.js';
-import { instantOf, type Reading } from '../time-text.js';
+import { instantOf, type ParsedTime } from '../time-text.js';
 import { type ClockUnit, UNIT_NAMES, type Unit, unitNamed } from '../units.js';
 import { type CalendarUnit, DAY_MS, dayNumber, floorTo, isInRange } from '../wall.js';
 import { DaySet } from '../workdays.js';
@@ -49,7 +49,12 @@ function byDays(days: DaySet, count: number, startMs: number): Numbering {
 }
 
 /** It goes on before `start` too. */
-export function stepsFrom(start: Reading, count: number, step: ClockUnit | CalendarUnit | DaySet, zone: Zone): Series {
+export function stepsFrom(
+  start: ParsedTime,
+  count: number,
+  step: ClockUnit | CalendarUnit | DaySet,
+  zone: Zone,
+): Series {
   const startMs = instantOf(start, zone);
   if ('sizeMs' in step) {
     const sizeMs = step.sizeMs * count;

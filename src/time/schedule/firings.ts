@@ -20,7 +20,7 @@ export interface WallSeries extends Series {
 }
 
 /** It keeps the last two times in a row that it found, since a step to a run has just crossed that run's window. */
-export function keepingPlace(series: Series): Series {
+export function withLastInterval(series: Series): Series {
   let start: number | undefined;
   let end: number | undefined;
   const isBetween = (ms: number) => ms >= (start ?? Infinity) && ms < (end ?? -Infinity);

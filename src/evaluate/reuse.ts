@@ -1,0 +1,39 @@
+// Each row of a For Each may index the same large result, as in `JSONUtil.parse(…)[Loop.offset]`. Working that out
+// afresh for each row would be quadratic.
+
+import type { Result } from '../run/result.js';
+import type { Scope } from '../run/scope.js';
+import { REUSED } from '../values/origin.js';
+import { copyOf } from '../values/records.js';
+
+interface Call {
+  readonly values: readonly unknown[];
+  readonly value: unknown;
+}
+
+const KEPT_CALLS = 4;
+
+/** The last few calls of each costly built-in, by a For Each's `dataArray` or by one render's usage. */
+const recent = new WeakMap<object, Map<object, Call[]>>();
+
+/** Lets the renders of one For Each, which all have this `dataArray`, share their calls. */
+export function shareCalls(dataArray: object): void {
+  recent.set(dataArray, new Map());
+}
+
+export function reused(builtin: object, values: readonly unknown[], scope: Scope, run: () => unknown): unknown {
+  const dataArray = scope.option('loop')?.dataArray;
+  const owner = dataArray && recent.has(dataArray) ? dataArray : scope.usage;
+  const byBuiltin = recent.get(owner) ?? new Map<object, Call[]>();
+  const calls = byBuiltin.get(builtin) ?? [];
+  const isSame = (call: Call) =>
+    call.values.length === values.length && call.values.every((value, index) => value === values[index]);
+  const call = calls.find(isSame) ?? { values, value: run() };
+  recent.set(owner, byBuiltin.set(builtin, [call, ...calls.filter((other) => other !== call)].slice(0, KEPT_CALLS)));
+  return call.value;
+}
+
+/** The value as the host gets it, who is free to change it. */
+export function released({ value, origin }: Result): unknown {
+  return origin & REUSED ? copyOf(value) : value;
+}

@@ -1,0 +1,125 @@
+// SQL with no dialect to write for. A value passes where every engine reads it, pasted, as `renderSql` would write it.
+
+import { Fault, toFault } from '../errors/fault.js';
+import { clip } from '../errors/wording.js';
+import { BRACKETS, STANDARD_SQL, TO_LF } from '../sql/dialects/common.js';
+import type { Dialect } from '../sql/dialects/facts.js';
+import { asName, bothStrings, doubled, type Escaping } from '../sql/dialects/quotings.js';
+import { type Refusal, refuse } from '../sql/refusals.js';
+import { wordSet } from '../sql/scan/keywords.js';
+import { type Place, Script } from '../sql/scan/script.js';
+import { isPasteable, ScriptWriter } from '../sql/write/script-writer.js';
+import { matchesAt } from '../syntax/sticky.js';
+import { encodedMacro } from '../template/advice.js';
+import type { Hole } from '../template/hole.js';
+import { seamAt, textOfGroup } from '../template/neighbours.js';
+import { parseTimeText } from '../time/time-text.js';
+import { TIME } from '../values/origin.js';
+import { kindOfText } from './detect.js';
+import { type Check, type Guard, type Passage, unescaped } from './guard.js';
+
+const QUOTE_OR_BACKSLASH = /['"`\\\0]/;
+const unescapable = (close: string): Escaping => ({
+  ...doubled(close),
+  refuses: { pattern: QUOTE_OR_BACKSLASH, refusal: 'needsDialect' },
+});
+/** Such quotes, with a backslash before a quote or a hole. */
+const withBackslash = (mark: string) =>
+  String.raw`${mark}[^${mark}\\]*(?:(?:\\[^${mark}\0]|${mark}${mark})[^${mark}\\]*)*\\[${mark}\0]`;
+
+const ANY_ENGINE: Dialect = {
+  ...STANDARD_SQL,
+  quotings: {
+    ...bothStrings(unescapable),
+    '`': asName(unescapable('`')),
+    '[': { ...BRACKETS, opensAt: /(?<![\w)\]]|\barray\s{1,20})\[[^'"`\]\n]{0,200}\]/iy },
+  },
+  lineComment: TO_LF,
+  disputedComment: /^--[^\r]*\r(?!$)|^--.*\\$|^\/\*.*?\/\*/s,
+  doubtful: new RegExp(
+    [
+      ...["'", '"', '`'].map(withBackslash),
+      // A comment to some engines alone, with something on its line that matters
+      String.raw`(?:#|(?<![:/])\/\/)[^\n]{0,500}?(?:['"\x60\0]|\/\*|(?<=[^\n]{500}))|(?<=[\w)\0])--[\w(\0]|\/\*M?!`,
+      String.raw`\$\w*\$|n?q'|'''(?!')|"""`,
+    ].join('|'),
+    'iy',
+  ),
+  hasLineCommands: true,
+  hasSettings: true,
+};
+
+const BEFORE_A_PATH = wordSet('location inpath directory');
+const WORD_OR_NUMBER = /^([\p{L}\p{M}\p{Nd}_]+|-?\d+(\.\d+)?)$/u;
+const TIME_TEXT = /^\d([\d:./ T+]|-(?!-))*$/;
+
+function refuseToPaste({ macro: { written } }: Hole, refusal: Refusal | Fault): never {
+  const { reason, hint } = refusal instanceof Fault ? refusal : refuse(refusal, written);
+  const mend = refusal instanceof Fault && refusal.rewrite ? `${hint} ` : '';
+  const raw = clip(encodedMacro(written, 'raw'));
+  const text = `${mend}This text is SQL, which plain rendering never rewrites: use renderSql, or give renderConfig or the command a dialect. If the value is trusted, write ${raw}.`;
+  throw new Fault('unsafe-sql', reason, text);
+}
+
+function checkAt(script: Script, index: number, writer: ScriptWriter): Check {
+  const { kind, token, hazard, isInDoubt, offset, bans } = script.places[index] as Place;
+  const formsMark = (mark: RegExp, holes: readonly Hole[]) => {
+    const seam = seamAt(script.outline, offset, index);
+    return seam !== undefined && mark.test(textOfGroup(seam, holes));
+  };
+  if (isInDoubt) {
+    return (hole, holes) => {
+      const { text } = hole;
+      const isPlain =
+        WORD_OR_NUMBER.test(text) ||
+        (TIME_TEXT.test(text) && (hole.result.origin & TIME || parseTimeText(text) !== undefined));
+      if (!isPlain || (text.startsWith('-') && formsMark(/--/, holes))) refuseToPaste(hole, 'inDoubt');
+    };
+  }
+  if (kind === 'comment') {
+    return (hole, holes) => {
+      if (token.text !== '/*' ? /[\r\n]|\\$/.test(hole.text) : formsMark(/\*\/|\/\*|^\*(M?!|\+)/, holes))
+        refuseToPaste(hole, 'inComment');
+    };
+  }
+  if (kind === 'quoted' && !hazard) {
+    return (hole) => {
+      if (QUOTE_OR_BACKSLASH.test(hole.text)) refuseToPaste(hole, 'needsDialect');
+      for (const { pattern, refusal } of bans) if (pattern.test(hole.text)) refuseToPaste(hole, refusal);
+    };
+  }
+  return (hole, holes) => {
+    const { text } = hole;
+    let written: string;
+    try {
+      written = writer.write(index, holes);
+    } catch (thrown) {
+      refuseToPaste(hole, toFault(thrown));
+    }
+    hole.text = text;
+    if (!isPasteable(text, written)) refuseToPaste(hole, 'needsDialect');
+  };
+}
+
+/** The JSON and the paths in the strings of any SQL. */
+export function guardStringsOfSql({ outline, places }: Script, passage: Passage): void {
+  for (const [index, { token, role }] of places.entries()) {
+    const { quoting } = token;
+    if (!quoting || quoting.isName || places[index - 1]?.token === token) continue;
+    const span = { start: token.start + quoting.close.length, end: token.end - quoting.close.length };
+    if (BEFORE_A_PATH.has(role.previous)) passage.nest(span, { guard: 'path' });
+    else if (matchesAt(/\s*[[{]/y, outline, span.start)) {
+      const decode = quoting.unfinishedEscape ? unescaped : String;
+      if (kindOfText(decode(outline.slice(span.start, span.end))) === 'json')
+        passage.nest(span, { decode, guard: 'json' });
+    }
+  }
+}
+
+export const guardSql: Guard = (passage) => {
+  const script = new Script(passage.outline, ANY_ENGINE);
+  const writer = new ScriptWriter(script, true);
+  passage.readAs(script, undefined);
+  guardStringsOfSql(script, passage);
+  for (const index of script.places.keys()) passage.watch(index, checkAt(script, index, writer));
+};

@@ -1,0 +1,48 @@
+import { Fault } from '../errors/fault.js';
+import { checkLength, checkNesting, LIMITS, overLimit } from '../errors/limits.js';
+import { clip } from '../errors/wording.js';
+
+const MOST_NAMES_COMPARED = 100_000;
+
+/** What one render has used so far, against its limits. The templates among its parameters share it. */
+export class Usage {
+  private charactersMade = 0;
+  private namesCompared = 0;
+  /** The templates among the parameters that are being worked out, with their names. */
+  private readonly chain = new Map<object, string>();
+
+  /** Counts text that a built-in has made, so that many large results cannot fill the heap between them. */
+  spend(characters: number): void {
+    checkLength(characters);
+    this.charactersMade += characters;
+    if (this.charactersMade > LIMITS.madeCharacters) {
+      throw overLimit(
+        'madeCharacters',
+        'Built-ins have made more than % characters in one render.',
+        'Render less at a time.',
+      );
+    }
+  }
+
+  /** The keys to suggest from. Once many have been compared there are none, so that many faults are not quadratic. */
+  candidates(table: object | undefined): string[] {
+    const keys = table === undefined || this.namesCompared > MOST_NAMES_COMPARED ? [] : Object.keys(table);
+    this.namesCompared += keys.length;
+    return keys;
+  }
+
+  /** Runs `body` for a template among the parameters, unless that template is being worked out already. */
+  inChain<Outcome>(template: object, name: string, body: () => Outcome): Outcome {
+    const { chain } = this;
+    if (chain.has(template)) {
+      const names = [...chain.values(), name].slice([...chain.keys()].indexOf(template)).map(clip);
+      const hint = 'Give one of them a value that does not depend on the others.';
+      throw new Fault('cycle', `Parameters refer to each other: ${names.join(' -> ')}.`, hint);
+    }
+    checkNesting(chain.size + 1);
+    chain.set(template, name);
+    const outcome = body();
+    chain.delete(template);
+    return outcome;
+  }
+}

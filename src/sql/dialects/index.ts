@@ -1,0 +1,253 @@
+// One row of facts for each database.
+
+import type { DialectName } from '../../run/types.js';
+import type { Ban } from '../../template/neighbours.js';
+import { isRepeated } from '../../time/instant.js';
+import { formatInstant } from '../../time/pattern/format.js';
+import { zoneNamed } from '../../time/zone.js';
+import type { Refusal } from '../refusals.js';
+import {
+  BACKTICK_NAME,
+  BRACKETS,
+  EITHER_DISPUTE,
+  FEW,
+  INNER_COMMENT,
+  LIKE_BACKSLASH,
+  LONE_CR,
+  NESTS,
+  NUMBERED,
+  OWN_MARK_OR_NAME,
+  QUESTION_MARKS,
+  QUOTED_NAME,
+  RAW_STRINGS,
+  STANDARD_SQL,
+  STRING,
+  TO_LF,
+  typed,
+  UNICODE_ESCAPES,
+  WITH_OFFSET,
+  WITH_SPACED_OFFSET,
+} from './common.js';
+import type { Dialect, Timestamp } from './facts.js';
+import {
+  asName,
+  backslashed,
+  bothStrings,
+  C_ESCAPE,
+  cLike,
+  doubled,
+  type Escaping,
+  rawString,
+  wordsOnly,
+} from './quotings.js';
+
+const POSTGRES = {
+  ...STANDARD_SQL,
+  ...WITH_OFFSET,
+  prefixed: { ...UNICODE_ESCAPES, "e'": backslashed("'", {}, C_ESCAPE) },
+  continuation: /[ \t\f\v]*(?:--[^\r\n]*)?[\r\n](?:[ \t\f\v\r\n]|--[^\r\n]*[\r\n])*(?=')/y,
+  dollarTag: /\$(?:[A-Za-z_\x80-\uffff][\w\x80-\uffff]*)?\$/y,
+  nestedComment: NESTS,
+  hasLineCommands: true,
+  like: LIKE_BACKSLASH,
+  placeholders: NUMBERED,
+} satisfies Dialect;
+
+const BEYOND_UTF8MB3: Ban<Refusal> = { pattern: /[\ud800-\udfff]/, refusal: 'beyondCharset' };
+const MYSQL_NAME = asName(BACKTICK_NAME, BEYOND_UTF8MB3);
+const MYSQL_PLACEHOLDERS = { ...QUESTION_MARKS, arePasted: true, notAfter: /->>?$/ } as const;
+
+/** Their clients substitute `${…}` and split statements with no regard for backticks. */
+const HIVE_NAME = asName(BACKTICK_NAME, { pattern: /[${;'"\\\r\n]|--|\/\*/, refusal: 'substitutedInName' });
+
+const HIVE_FAMILY = {
+  ...STANDARD_SQL,
+  // `${env:X}` is replaced before parsing, even inside a string.
+  quotings: { ...bothStrings((close) => cLike(close, { '{': '\\{', $: '\\u0024' })), '`': HIVE_NAME },
+  hintsAreSql: true,
+  hasSettings: true,
+  name: HIVE_NAME,
+  dateLiteral: typed('TIMESTAMP'),
+  like: { ...LIKE_BACKSLASH, cannotEscapeItself: true },
+} satisfies Dialect;
+
+const NO_BACKSLASH: Ban<Refusal> = { pattern: /\\/, refusal: 'backslash' };
+const ORACLE_NAME = asName(QUOTED_NAME, { pattern: /"/, refusal: 'quoteInName' });
+
+/** In three quotes too, and after any prefix, a backslash keeps the next quote from closing it. */
+const bigquery = (close: string): Escaping => ({ ...cLike(close.charAt(0)), close, doubles: false });
+
+/** It takes a zone's name and no offset, so a wall time that these cannot pin down is written in UTC. */
+function clickhouseDate({ epochMs, zone: own }: Timestamp): string {
+  const zone = own.id === undefined || isRepeated(own, epochMs) ? zoneNamed('UTC') : own;
+  const [wall, id] = [formatInstant(zone, epochMs), zone.id ?? 'UTC'];
+  // The plain type holds whole seconds from 1970 to 2105 alone.
+  const isPlain = epochMs % 1_000 === 0 && epochMs >= 0 && epochMs < Date.UTC(2106, 0, 1);
+  return isPlain ? `toDateTime('${wall}', '${id}')` : `toDateTime64('${wall}', 3, '${id}')`;
+}
+
+export const DIALECTS: Readonly<Record<DialectName, Dialect>> = {
+  postgres: POSTGRES,
+  mysql: {
+    ...STANDARD_SQL,
+    quotings: { ...bothStrings(backslashed), '`': MYSQL_NAME },
+    prefixed: { "n'": { ...backslashed("'"), refuses: BEYOND_UTF8MB3 } },
+    lineComment: /(?:#|--(?![\0!-~\u0080-\uffff]))[^\n]*/y,
+    runnableComment: /\/\*M?!\d*/y,
+    name: MYSQL_NAME,
+    like: LIKE_BACKSLASH,
+    placeholders: MYSQL_PLACEHOLDERS,
+  },
+  sqlite: {
+    ...STANDARD_SQL,
+    quotings: { ...STANDARD_SQL.quotings, '`': BACKTICK_NAME, '[': BRACKETS },
+    lineComment: TO_LF,
+    // A misspelt "name" would silently become a string.
+    name: BACKTICK_NAME,
+    placeholders: { ...QUESTION_MARKS, own: /\?|[:@$#][\w$\x80-\uffff]/y },
+  },
+  spark: {
+    ...HIVE_FAMILY,
+    ...WITH_OFFSET,
+    prefixed: RAW_STRINGS,
+    lineComment: /--[^\r\n]*(?:(?<=\\)\n[^\r\n]*)*/y,
+    nestedComment: /\/\*(?!\+)/y,
+    // The spark-sql client takes this for the start of an inner comment, and the engine does not.
+    disputedComment: /^\/\*.*\/\*\+/s,
+    variables: 'anyPrefix',
+    like: LIKE_BACKSLASH,
+    placeholders: { ...QUESTION_MARKS, own: /\?|(?<![\w:`)\]]):[a-z_]/iy },
+  },
+  hive: { ...HIVE_FAMILY, nestedComment: NESTS, variables: 'byPrefix' },
+  maxcompute: {
+    ...HIVE_FAMILY,
+    // It has no \u, and its octal escape for $ cannot stand before a digit.
+    quotings: { ...bothStrings((close) => cLike(close, { '{': '\\{' }, /\\[0-7]{0,3}/y)), '`': HIVE_NAME },
+    prefixed: { "r'": rawString(")'"), 'r"': rawString(')"') },
+    disputedComment: INNER_COMMENT,
+    substitutes: { pattern: /\$\{/, refusal: 'substituted' },
+    dateLiteral: ({ epochMs }, text) => `${epochMs % 1_000 === 0 ? 'DATETIME' : 'TIMESTAMP'} '${text}'`,
+  },
+  duckdb: {
+    ...POSTGRES,
+    quotings: { ...STANDARD_SQL.quotings, '`': wordsOnly(BACKTICK_NAME) },
+    // Its first pass turns Unicode spaces into plain ones wherever it sees no quote open, and is easily misled.
+    doubtful: /[\w\x80-\uffff]{0,200}[\u200b\u2060]/y,
+    misreads: {
+      after: /^\/\*.*(['"$]|--)|\\'|^`.*['"]/s,
+      pattern: /[\u00a0\u2000-\u200b\u202f\u205f\u2060\u3000\ufeff]/,
+      refusal: 'unicodeSpace',
+    },
+    dateLiteral: typed('TIMESTAMPTZ'),
+    like: STANDARD_SQL.like,
+    placeholders: { ...NUMBERED, own: /\?|\$\w/y },
+  },
+  trino: {
+    ...STANDARD_SQL,
+    ...WITH_OFFSET,
+    prefixed: UNICODE_ESCAPES,
+    dateLiteral: typed('TIMESTAMP'),
+    placeholders: { ...QUESTION_MARKS, most: FEW },
+  },
+  clickhouse: {
+    ...STANDARD_SQL,
+    quotings: { "'": cLike("'"), '"': asName(cLike('"')), '`': asName(cLike('`')) },
+    dollarTag: /\$\w*\$/y,
+    lineComment: /(?:--|\/\/|#[ !])[^\n]*/y,
+    disputedComment: INNER_COMMENT,
+    // Only new versions have curly quotes, and what follows the format of an INSERT is data, not SQL.
+    doubtful:
+      /[\w\x80-\uffff]{0,200}[‘“]|format\s+(csv|tsv|tskv|tabsep|json|custom|template|regexp|line|raw)\w*\s+(?!settings\b)[^\s;]/iy,
+    name: asName(cLike('"')),
+    booleans: ['0', '1'],
+    dateLiteral: clickhouseDate,
+    literalsHaveZone: true,
+    like: LIKE_BACKSLASH,
+  },
+  bigquery: {
+    ...STANDARD_SQL,
+    ...WITH_OFFSET,
+    quotings: { ...bothStrings(bigquery), "'''": bigquery("'''"), '"""': bigquery('"""'), '`': asName(bigquery('`')) },
+    lineComment: /(?:--|#)[^\r\n]*/y,
+    name: asName(bigquery('`')),
+    dateLiteral: typed('TIMESTAMP'),
+    like: LIKE_BACKSLASH,
+    placeholders: { ...QUESTION_MARKS, own: /\?|(?<!@)@\w/y, most: 10_000 },
+  },
+  snowflake: {
+    ...STANDARD_SQL,
+    ...WITH_SPACED_OFFSET,
+    // Its clients fill in &name and <% name %>, even inside a string.
+    quotings: { "'": backslashed("'", { '&': '\\x26', '<%': '\\x3c%' }, C_ESCAPE), '"': QUOTED_NAME },
+    dollarTag: /\$\$/y,
+    lineComment: /(?:--|(?<![:/])\/\/)[^\n]*/y,
+    disputedComment: EITHER_DISPUTE,
+    substitutes: { pattern: /&|<%/, refusal: 'substituted' },
+    dateLiteral: (_, text) => `'${text}'::TIMESTAMP_TZ`,
+    placeholders: { ...QUESTION_MARKS, own: OWN_MARK_OR_NAME, most: FEW },
+  },
+  redshift: {
+    ...POSTGRES,
+    // No document gives it an escape for a line end.
+    quotings: { "'": backslashed("'", { '\n': '\n', '\r': '\r' }, C_ESCAPE), '"': QUOTED_NAME },
+    prefixed: {},
+    lineComment: TO_LF,
+    disputedComment: EITHER_DISPUTE,
+    dateLiteral: typed('TIMESTAMPTZ'),
+    placeholders: { ...NUMBERED, most: FEW },
+  },
+  sqlserver: {
+    ...STANDARD_SQL,
+    quotings: { "'": { ...STRING, widePrefix: 'N' }, '"': QUOTED_NAME, '[': asName(doubled(']')) },
+    prefixed: { "n'": STRING },
+    lineComment: TO_LF,
+    nestedComment: NESTS,
+    disputedComment: LONE_CR,
+    // sqlcmd's variables, a backslash that joins two lines, and a line that ends a batch.
+    substitutes: { pattern: /\$\(|\\[\r\n]|[\r\n][ \t]*go\b/i, refusal: 'substituted' },
+    name: { ...asName(doubled(']')), open: '[' },
+    booleans: ['0', '1'],
+    // With a space for the T, a language setting can swap the day and the month.
+    dateText: ({ wall }) => wall.replace(' ', 'T'),
+    like: { wildcards: '%_[' },
+    placeholders: { ...QUESTION_MARKS, write: (position) => `@p${position}`, most: 2_098, own: /@p\d/iy },
+  },
+  oracle: {
+    ...STANDARD_SQL,
+    ...WITH_SPACED_OFFSET,
+    quotings: { "'": STRING, '"': ORACLE_NAME },
+    hasAlternativeQuotes: true,
+    lineComment: TO_LF,
+    disputedComment: LONE_CR,
+    // SQL*Plus's variables, and the lines at which it ends a statement.
+    substitutes: { pattern: /&|\n[ \t/.]*\r?\n|;[ \t]*\r?\n/, refusal: 'substituted' },
+    name: ORACLE_NAME,
+    booleans: undefined,
+    dateLiteral: typed('TIMESTAMP'),
+    placeholders: { ...QUESTION_MARKS, write: (position) => `:${position}`, most: FEW, own: /:\w/y },
+  },
+  doris: {
+    ...STANDARD_SQL,
+    quotings: { ...bothStrings(backslashed), '`': BACKTICK_NAME },
+    prefixed: RAW_STRINGS,
+    // Doris and StarRocks disagree on both, and the MySQL client that reaches them has comments that they lack.
+    disputedComment: /^--.*\\$|^\/\*.*?\/\*/s,
+    doubtful: /#|\/\*!/y,
+    name: BACKTICK_NAME,
+    like: { ...LIKE_BACKSLASH, cannotEscapeItself: true },
+    placeholders: { ...MYSQL_PLACEHOLDERS, most: FEW, statements: /^(select|with)$/ },
+  },
+  ansi: {
+    ...STANDARD_SQL,
+    quotings: { "'": { ...STRING, refuses: NO_BACKSLASH }, '"': asName(QUOTED_NAME, NO_BACKSLASH), '[': BRACKETS },
+    prefixed: UNICODE_ESCAPES,
+    hasAlternativeQuotes: true,
+    dollarTag: /\$\$/y,
+    lineComment: TO_LF,
+    disputedComment: EITHER_DISPUTE,
+    doubtful: /\/\//y,
+    doubtsBodies: true,
+    name: asName(QUOTED_NAME, NO_BACKSLASH),
+    placeholders: { ...QUESTION_MARKS, own: OWN_MARK_OR_NAME, notInSelectList: true },
+  },
+};

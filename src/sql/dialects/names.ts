@@ -1,0 +1,34 @@
+import { Fault } from '../../errors/fault.js';
+import { listOf, quote } from '../../errors/wording.js';
+import type { DialectName } from '../../run/types.js';
+import { DIALECTS } from './index.js';
+
+export const DIALECT_NAMES = Object.keys(DIALECTS) as DialectName[];
+
+/** Engines that go by another row. A similar spelling is no guide: `mssql` is one letter from `mysql`. */
+const OTHER_NAMES: Partial<Record<DialectName, string>> = {
+  postgres: 'postgresql pg pgsql psql pglite',
+  mysql: 'mariadb tidb',
+  sqlite: 'sqlite3',
+  spark: 'sparksql pyspark databricks',
+  hive: 'hiveql hql',
+  maxcompute: 'odps',
+  trino: 'athena presto prestodb prestosql',
+  bigquery: 'bq googlesql',
+  sqlserver: 'mssql tsql transactsql azuresql synapse',
+  oracle: 'plsql oracledb',
+  doris: 'starrocks selectdb',
+};
+
+export function dialectNamed(written: string | undefined): DialectName {
+  if (DIALECT_NAMES.includes(written as DialectName)) return written as DialectName;
+  const all = `Use ${listOf(DIALECT_NAMES, 'or')}.`;
+  if (written === undefined) throw new Fault('options', 'SQL needs a dialect.', all);
+  const word = written.toLowerCase().replace(/[\s_-]/g, '');
+  const row = DIALECT_NAMES.find((name) => name === word || OTHER_NAMES[name]?.split(' ').includes(word));
+  throw new Fault(
+    'options',
+    `${quote(written)} is not a dialect.`,
+    row ? `Did you mean "${row}"?` : `${all} The last is for an engine with no row.`,
+  );
+}

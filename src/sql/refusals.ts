@@ -1,0 +1,221 @@
+// Why a value cannot be written, and how to write the template instead.
+
+import { Fault } from '../errors/fault.js';
+import { encodedMacro, withMacroAs } from '../template/advice.js';
+import type { Encoder } from '../values/encoded.js';
+
+/** In a hint, `%` is the macro as the third item rewrites it. */
+type Row = readonly [reason: string, hint: string, mend?: (written: string) => string];
+
+const encoded = (encoder: Encoder) => (written: string) => encodedMacro(written, encoder);
+const inQuotes = (written: string) => `'${written}'`;
+
+const REFUSALS = {
+  // The template
+  disputedComment: [
+    'Databases disagree on where this comment ends.',
+    'Remove the comment, lone CR or final backslash inside it.',
+  ],
+  nulInTemplate: ['The template has a NUL character, where some databases stop reading.', 'Remove it.'],
+  tagInQuotes: [
+    'A tag cannot stand in a string or a quoted name.',
+    'Put the block around the quotes, or choose the text with #{test ? a : b}.',
+  ],
+  ownPlaceholder: [
+    'The template has a placeholder of its own, which would be mixed up with the bound values.',
+    "Write that value as a macro, as in '${name}', or build the query from compileSql(…).parts().",
+  ],
+
+  // The place
+  afterBackslash: [
+    'The macro follows an unfinished backslash escape, which would take in the start of its value.',
+    "Double the backslash, as in 'C:\\\\${dir}', or move it into the value.",
+  ],
+  besideQuote: [
+    'The macro touches a quote or a prefix from outside, so its value could change how a string or name is read.',
+    'Move the macro inside the quotes, or put a space or an operator between them.',
+  ],
+  besideDollar: [
+    'The macro touches a $, so its value could form a placeholder or a dollar quote.',
+    "Put a space between them, or use an ordinary string, as in '${name}'.",
+  ],
+  continuesString: [
+    'The macro follows a string that its value could continue.',
+    'Move the macro inside the quotes, or put an operator between them.',
+  ],
+  unclosedQuote: [
+    'The macro is in a string or quoted name that is never closed.',
+    'Close the quote, and check that the dialect is the one the SQL was written for.',
+  ],
+  inDoubt: [
+    'Engines read the SQL before this macro in different ways, so there is no telling where it stands.',
+    "Set the dialect to your database's own, or remove the unusual comment or quoting before it.",
+  ],
+  inComment: [
+    'The macro is in a comment, which its value could end or which the text beside a block has formed.',
+    'Move it out of the comment.',
+  ],
+  keptQuote: [
+    'This macro would be kept as written, and a quote, backslash or comment mark in it would change the SQL after it.',
+    'Give it a value, or switch its delimiter off with the delimiters option.',
+  ],
+
+  // Characters
+  needsDialect: [
+    'The value needs quotes, brackets or escapes here, and how to write those depends on the database.',
+    'Give a dialect.',
+  ],
+  badCharacter: [
+    'The value has a NUL character or half of a surrogate pair, which SQL text cannot carry.',
+    "Clean the value, or encode it, as in x'${hex}'.",
+  ],
+  beyondCharset: [
+    "In this dialect a name or an N'…' string cannot hold a character beyond U+FFFF, such as an emoji.",
+    'Choose another name, or drop the N.',
+  ],
+  narrowString: ["Without N before it, this string is narrowed to the database's code page.", "Write N'…'."],
+  backslash: [
+    'The value has a backslash, which some engines read as an escape and others do not.',
+    "Set the dialect to your database's own.",
+  ],
+  quoteInName: ['A quoted name cannot hold " in this dialect.', 'Rename it.'],
+  substitutedInName: [
+    'In this dialect a quoted name cannot hold $ { ; a quote, a backslash, a line break or a comment mark, which its clients act on.',
+    'Rename it.',
+  ],
+  substituted: [
+    "The value holds or forms text that this database's client acts on even in a string: the mark of a variable, or a line that ends a statement.",
+    'Clean the value, or pass it to the driver as a parameter of your own.',
+  ],
+  unicodeSpace: [
+    'After a quote in a comment, or a backslash before one, this engine turns a Unicode space in a value into a plain one.',
+    'Remove that quote or backslash from the template.',
+  ],
+  onCommandLine: [
+    'psql would end this command at a line break in the value, or act on a backslash, a backtick or a $ in it.',
+    'Put the query in a temporary view on a line of its own, and name the view here.',
+  ],
+  inDollarBody: [
+    'In this dollar-quoted body a value cannot hold $, a quote or a backslash.',
+    'Move the statement out of the body, or pass the value to it as an argument.',
+  ],
+  endsBody: [
+    'The value could end the dollar-quoted body around it.',
+    'Give the body a longer tag, as in $body$, or pass the value to it as an argument.',
+  ],
+  inRunnableComment: [
+    'In a /*! … */ comment a value cannot be empty or hold part of a comment mark, since a server that skips the comment sees no strings in it.',
+    'Move the macro out of the comment.',
+  ],
+
+  // Words and names
+  notAWord: [
+    'Here a value may hold only letters, digits and _.',
+    'Quote the whole name, as in "orders_${name}" or `orders_${name}`, use identifier(…), or use an ordinary string.',
+  ],
+  emptyValue: [
+    'The value is empty, which would change the SQL around it.',
+    'Give it a value, or put this part in $<if …>.',
+  ],
+  notAName: [
+    'A name belongs here, and the value is no plain name, or is a keyword.',
+    'To quote it as a name, write %. For trusted SQL, use raw(…).',
+    encoded('identifier'),
+  ],
+  notADirection: [
+    'After an item of order by, the value must be asc or desc.',
+    "For a default, write it as in ${direction ?? 'asc'}.",
+  ],
+  notANumber: [
+    'With the digits beside it, the value would be a name where a number belongs.',
+    'For a string, put quotes around the whole of it.',
+  ],
+
+  // Values
+  bareText: [
+    'The value is text, and the macro stands outside quotes.',
+    'For a string or a date, write %. For a column, use identifier(…), and for trusted SQL raw(…).',
+    inQuotes,
+  ],
+  leadingZero: [
+    'The value has a leading zero, which the database would drop.',
+    'For a code or a date, put quotes around the whole of it, as in %.',
+    inQuotes,
+  ],
+  bareDate: [
+    'This date is outside quotes, where the database would work it out as arithmetic.',
+    'Put the whole date in quotes: %.',
+    inQuotes,
+  ],
+  unquotedDate: [
+    'This date is outside quotes, where the database would work it out as arithmetic.',
+    "Put the whole date in quotes, as in '$<yyyy-mm-dd>'. To subtract from a macro, put spaces around the sign.",
+  ],
+  notAList: [
+    "The value is text, and not a list such as 'a','b' or 1,2.",
+    'Pass an array, or write % for a single string.',
+    inQuotes,
+  ],
+  bareList: [
+    'A list of text or of rows stands only directly inside brackets.',
+    'For columns, write %. For values, put brackets around the macro.',
+    encoded('identifier'),
+  ],
+  emptyList: [
+    'The list is empty. SQL has no empty list, and "not in (NULL)" would silently match nothing.',
+    'Put the condition between $<if name> and $<endif>.',
+  ],
+  noBooleans: [
+    'Only the newest versions of this database have booleans.',
+    'Write the value that the column holds, as in #{flag ? 1 : 0}.',
+  ],
+  repeatedHour: [
+    "The window's bound is in an hour that the clocks repeat, and this dialect writes no offset to tell the two apart.",
+    'Keep the column in UTC, and write it as in $<datetime(from(window.start), zone(UTC))>.',
+  ],
+  quotedLiteral: ['literal(…) writes its own quotes.', 'Let the macro stand alone, or drop literal(…).'],
+  notInPattern: ['like(…) belongs in the pattern after LIKE.', "Write it as in name like '%$<like(text)>%'."],
+  noEscape: [
+    'This LIKE has no escape character that is known here.',
+    "Add a clause after the pattern, as in escape '!'.",
+  ],
+  backslashInPattern: ['This dialect cannot match a backslash in a LIKE pattern.', 'Search with instr(…) instead.'],
+
+  // Settings
+  notASetting: [
+    'A setting or a path here may hold only letters, digits and _ . / : , = @ + -, and no comment mark.',
+    'For trusted text, write %.',
+    encoded('raw'),
+  ],
+  escapeInSetting: [
+    'The value would need an escape, and this engine does not unescape a setting.',
+    'Use the macro in the query itself, rather than through set.',
+  ],
+  setTwice: [
+    'The script sets this variable itself, and there is a parameter of the same name.',
+    'Rename one of them, or give the variable its value as in set dt=${dt}.',
+  ],
+
+  // Fragments
+  misplacedFragment: [
+    'A fragment stands alone, outside quotes and comments.',
+    'Put a space on each side of the macro.',
+  ],
+  openFragment: [
+    'The fragment leaves a quote, a bracket or a comment open, or holds a semicolon.',
+    'Close it, end any line comment with a line break, and leave the semicolon out.',
+  ],
+  bareOr: [
+    'The fragment has an "or" outside brackets, and stands beside "and" or "not".',
+    'Write %.',
+    (written) => `(${written})`,
+  ],
+} as const satisfies Record<string, Row>;
+
+export type Refusal = keyof typeof REFUSALS;
+
+/** `written` is the macro, for a hint that rewrites it. */
+export function refuse(refusal: Refusal, written = '${name}'): Fault {
+  const [reason, hint, mend]: Row = REFUSALS[refusal];
+  return new Fault('unsafe-sql', reason, mend ? withMacroAs(written, mend(written), hint) : hint);
+}

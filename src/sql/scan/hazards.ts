@@ -1,0 +1,58 @@
+// The places where any value could change how the SQL beside it is read.
+
+import type { Span } from '../../errors/fault.js';
+import { matchesAt } from '../../syntax/sticky.js';
+import { HOLE } from '../../template/hole.js';
+import type { Dialect } from '../dialects/facts.js';
+import type { Refusal } from '../refusals.js';
+import { hasLooseDelimiter, type SqlToken } from './tokens.js';
+
+export interface Neighbourhood {
+  readonly outline: string;
+  readonly dialect: Dialect;
+  readonly previous: SqlToken | undefined;
+  readonly token: SqlToken;
+  readonly next: SqlToken | undefined;
+  /** The inside of the outermost dollar-quoted body around the token. */
+  readonly body: Span | undefined;
+}
+
+/** Why no value can stand at `offset`, which is in the token, if none can. */
+export function hazardAt(offset: number, around: Neighbourhood): Refusal | undefined {
+  const { token, body, dialect, outline } = around;
+  if (token.kind === 'comment') return undefined;
+  if (token.quoting && hasLooseDelimiter(token.quoting, outline, token.start)) return 'besideQuote';
+  if (body && dialect.doubtsBodies) return 'inDoubt';
+  if (body && couldFormTag(offset, body, outline)) return 'besideDollar';
+  if (token.kind === 'quoted') return token.isClosed || body ? undefined : 'unclosedQuote';
+  if (token.kind !== 'word') return undefined;
+  if (touchesQuote(around)) return 'besideQuote';
+  if (dialect.dollarTag && touchesDollar(around)) return 'besideDollar';
+  return token.text === HOLE && followsSpecialString(around) ? 'continuesString' : undefined;
+}
+
+/** A body ends at its tag even inside a string, so a value must not be able to complete one anywhere in it. */
+function couldFormTag(offset: number, body: Span, outline: string): boolean {
+  let before = offset - 1;
+  while (before >= body.start && matchesAt(/[\w\x80-\uffff]/y, outline, before)) before--;
+  return (before >= body.start && outline[before] === '$') || (offset + 1 < body.end && outline[offset + 1] === '$');
+}
+
+/** A value there could become a string's prefix, or join a quote of its own to the template's. A dot keeps it apart. */
+function touchesQuote({ outline, previous, token, next }: Neighbourhood): boolean {
+  if (previous?.kind === 'quoted' && previous.end === token.start && outline[token.start] !== '.') return true;
+  if (next?.start !== token.end || outline[token.end - 1] === '.') return false;
+  return next.kind === 'quoted' ? next.quoting?.close !== ']' : matchesAt(/&['"]/y, outline, token.end);
+}
+
+/** A `$` is harmless only in the middle of a name. */
+function touchesDollar({ token: { text, end }, next }: Neighbourhood): boolean {
+  if (next?.kind === 'body' && next.start === end) return true;
+  return text.includes('$') && (text.includes('.') || !/^[a-z_]/.test(text));
+}
+
+/** A literal written after `E'…'` and a line break would be read with backslash escapes too. */
+function followsSpecialString({ dialect, previous }: Neighbourhood): boolean {
+  if (!dialect.continuation || !previous?.quoting) return false;
+  return !previous.quoting.isName && previous.quoting !== dialect.quotings["'"];
+}

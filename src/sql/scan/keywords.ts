@@ -1,0 +1,161 @@
+// What each keyword makes SQL expect next.
+import { detached } from '../../cache.js';
+import { HOLE } from '../../template/hole.js';
+
+/** Where a token stands, at its own depth of brackets. */
+export type Clause =
+  | 'none' // before any keyword
+  | 'select' // select ▮, ▮
+  | 'from' // from a, ▮
+  | 'filter' // where ▮, on ▮, set ▮
+  | 'having' // having ▮
+  | 'by' // group by ▮, partition by ▮
+  | 'orderBy' // order by ▮
+  | 'values' // values ▮
+  | 'conflict' // on conflict (a) where ▮
+  | 'other' // limit ▮
+  | 'list' // in (▮)
+  | 'row' // values (▮)
+  | 'array' // array[▮]
+  | 'columns' // insert into t (▮)
+  | 'partition' // partition (▮ = 1)
+  | 'properties' // tblproperties ('k' = ▮)
+  | 'call' // lower(▮)
+  | 'brackets'; // a * (▮)
+
+/** What the last token leads to. */
+export type Expectation =
+  | 'statement' // ; ▮
+  | 'name' // from ▮
+  | 'database' // use ▮
+  | 'item' // order by a, ▮
+  | 'list' // in ▮
+  | 'comparand' // a = ▮, a like ▮
+  | 'value' // a + ▮
+  | 'afterName' // insert into t ▮
+  | 'afterValue'; // order by a ▮
+
+/** What a keyword's meaning may depend on. */
+export interface Situation {
+  readonly expects: Expectation;
+  readonly clause: Clause;
+  /** Whether this depth has a `select`, `delete` or `update` that has not had its `from`. */
+  readonly awaitsFrom: boolean;
+  /** Whether it has a `between` that has not had its `and`. */
+  readonly awaitsAnd: boolean;
+  /** The statement's first word, and the two tokens before this one. */
+  readonly verb: string;
+  readonly previous: string;
+  readonly earlier: string;
+}
+
+interface Meaning extends Partial<Pick<Situation, 'clause' | 'awaitsFrom' | 'awaitsAnd'>> {
+  readonly when?: (situation: Situation) => boolean;
+  readonly expects: Expectation;
+}
+
+export const wordSet = (text: string): ReadonlySet<string> => new Set(text.split(' ').map(detached));
+
+function after(words: string): (situation: Situation) => boolean {
+  const set = wordSet(words);
+  return ({ previous }) => set.has(previous);
+}
+
+/** In the head of a statement with one of these verbs, before any query. */
+function inHeadOf(verbs: string): (situation: Situation) => boolean {
+  const set = wordSet(verbs);
+  return ({ verb, clause }) => clause === 'none' && set.has(verb);
+}
+
+const isFirst = ({ expects }: Situation) => expects === 'statement';
+
+/** Never in `extract(… from …)` or `is distinct from`, where a word would be a value. Hive may start a query with it. */
+function startsFrom({ awaitsFrom, previous, expects, clause }: Situation): boolean {
+  return (
+    (awaitsFrom && previous !== 'distinct') || expects === 'statement' || (clause === 'brackets' && previous === '(')
+  );
+}
+
+/** The first row that has the word, and whose `when` holds, gives its meaning. */
+const ROWS: readonly (readonly [words: string, meaning: Meaning])[] = [
+  ['select', { expects: 'item', clause: 'select', awaitsFrom: true }],
+  ['distinct all', { when: after('select'), expects: 'item' }],
+  ['insert', { expects: 'value', clause: 'none' }],
+  ['delete', { expects: 'value', awaitsFrom: true }],
+  [
+    'with',
+    { when: (situation) => isFirst(situation) || situation.previous === '(', expects: 'name', awaitsFrom: true },
+  ],
+  ['update', { when: after('for on do'), expects: 'value' }],
+  ['update', { expects: 'name', awaitsFrom: true }],
+  ['from in', { when: inHeadOf('show'), expects: 'database' }],
+  ['from', { when: startsFrom, expects: 'name', clause: 'from', awaitsFrom: false }],
+  ['join', { expects: 'name', clause: 'from' }],
+  ['use database schema', { expects: 'database' }],
+  [
+    'exists',
+    {
+      when: ({ previous, earlier }) => previous === 'if' || (earlier === 'if' && previous === 'not'),
+      expects: 'database',
+    },
+  ],
+  ['into table view truncate describe as', { expects: 'name' }],
+  ['desc refresh', { when: isFirst, expects: 'name' }],
+  ['overwrite', { when: after('insert'), expects: 'name' }],
+  ['to', { when: after('rename owner'), expects: 'name' }],
+  ['on to catalog', { when: ({ verb }) => verb === 'grant' || verb === 'revoke', expects: 'name' }],
+  [
+    'like',
+    {
+      when: ({ expects, verb, clause }) => expects === 'afterName' && verb === 'create' && clause === 'none',
+      expects: 'name',
+    },
+  ],
+  ['using', { when: inHeadOf('create merge'), expects: 'name' }],
+  [
+    'catalog column function index label procedure sequence',
+    { when: inHeadOf('create drop alter use load'), expects: 'name' },
+  ],
+  ['by', { when: after('order sort'), expects: 'item', clause: 'orderBy' }],
+  ['by', { when: after('group partition distribute cluster'), expects: 'item', clause: 'by' }],
+  ['conflict', { when: after('on'), expects: 'value', clause: 'conflict' }],
+  ['where', { when: ({ clause }) => clause === 'conflict', expects: 'value' }],
+  ['on', { when: after('distinct'), expects: 'afterValue' }],
+  ['where prewhere on set', { expects: 'value', clause: 'filter' }],
+  ['having qualify', { expects: 'value', clause: 'having' }],
+  ['values', { expects: 'item', clause: 'values' }],
+  [
+    'limit offset fetch for union except intersect minus window returning rows range settings connect',
+    { expects: 'value', clause: 'other' },
+  ],
+  ['in', { expects: 'list' }],
+  ['between', { expects: 'comparand', awaitsAnd: true }],
+  ['and', { when: ({ awaitsAnd }) => awaitsAnd, expects: 'comparand', awaitsAnd: false }],
+  ['like ilike rlike regexp glob', { expects: 'comparand' }],
+  [
+    'and or xor not is div mod case when then else interval escape collate zone from distinct all any some exists',
+    { expects: 'value' },
+  ],
+];
+
+export const KEYWORDS = new Map<string, Meaning[]>();
+for (const [words, { when, expects, clause, awaitsFrom, awaitsAnd }] of ROWS) {
+  // Rows of one shape are quicker to read.
+  const meaning = { when, expects, clause, awaitsFrom, awaitsAnd };
+  for (const word of wordSet(words)) KEYWORDS.set(word, [...(KEYWORDS.get(word) ?? []), meaning]);
+}
+
+export function meaningIn(meanings: readonly Meaning[], situation: Situation): Meaning | undefined {
+  for (const meaning of meanings) if (!meaning.when || meaning.when(situation)) return meaning;
+  return undefined;
+}
+
+/** What may follow a whole item of a list. */
+export const ENDS_ITEM = wordSet(
+  `, ) ] ; ${HOLE} asc desc nulls as from into where group order sort distribute cluster having qualify window with limit offset fetch for rows range groups union except intersect minus settings on insert`,
+);
+
+/** Words that are values, or the joints of a statement, and so never pass as a name. */
+export const NOT_A_NAME = wordSet(
+  `null true false default all distinct only user session_user system_user current_date current_time current_timestamp current_datetime current_user current_role current_catalog current_schema current_database current_path localtime localtimestamp sysdate systimestamp utc_date utc_time utc_timestamp select from where group order having limit union except intersect join lateral on using as and or not in is case when then else into values set with table top asc desc`,
+);

@@ -1,0 +1,289 @@
+// Splits SQL as the database will, far enough to know what each macro stands in. It reads an outline, or a template's
+// source: there a macro opener wins over SQL's own `#` and `$$`, and the quotes inside a macro are not SQL's.
+
+import { detached } from '../../cache.js';
+import type { Fault, Span } from '../../errors/fault.js';
+import { checkNesting } from '../../errors/limits.js';
+import { endOfMatch, matchesAt } from '../../syntax/sticky.js';
+import { HOLE } from '../../template/hole.js';
+import type { Dialect } from '../dialects/facts.js';
+import type { Quoting } from '../dialects/quotings.js';
+import { refuse } from '../refusals.js';
+import { KEYWORDS } from './keywords.js';
+import { quotingAt } from './quote-opener.js';
+import { hasLooseDelimiter, insideOf, type SqlToken } from './tokens.js';
+
+/** The macros of a template's source. */
+export interface MacroSource {
+  spanAt(offset: number): Span | undefined;
+  /** Says that the macro at `offset` counts. */
+  take(offset: number, isInQuotes: boolean): void;
+  report(fault: Fault): void;
+}
+
+// What an ASCII character can be. The rest are symbols that may open something.
+const [OTHER, SPACE, LOWER, IN_WORD, PLAIN_SYMBOL, OPENER] = [0, 1, 2, 3, 4, 5];
+const CLASSES = Uint8Array.from({ length: 128 }, (_, code) =>
+  Math.max(
+    OTHER,
+    [/\s/, /[a-z\d_]/, /[A-Z.\0]/, /[(),;=<>+%|&:\]]/, /[$#{!]/].findIndex((set) =>
+      set.test(String.fromCharCode(code)),
+    ) + 1,
+  ),
+);
+const classOf = (code: number) => (code < 128 ? CLASSES[code] : /\s/.test(String.fromCharCode(code)) ? SPACE : IN_WORD);
+
+/** What holds no macro, and opens no string or comment, in any dialect. */
+const INERT_CODE = /[^\0!"#$'\-/`[{*]*/y;
+/** A dollar quote never opens in the middle of a name, but does after a number or a dot. */
+const NAME_SO_FAR = /(?<=[a-z_\x80-\uffff][\w$\0\x80-\uffff]*)/iy;
+const BACKSLASH = '\\'.charCodeAt(0);
+const QUOTE = "'".charCodeAt(0);
+
+/** A keyword is given as the one string that the tables hold, which spares a copy and each comparison of its letters. */
+const withLetter = (hash: number, code: number) => (hash * 31 + (code | 32)) & 1023;
+const KEYWORDS_BY_HASH = new Array<string | undefined>(1024).fill(undefined);
+for (const word of KEYWORDS.keys()) {
+  KEYWORDS_BY_HASH[[...word].reduce((hash, letter) => withLetter(hash, letter.charCodeAt(0)), 0)] = detached(word);
+}
+
+function isWordAt(word: string, source: string, start: number): boolean {
+  for (let at = 0; at < word.length; at++)
+    if ((source.charCodeAt(start + at) | 32) !== word.charCodeAt(at)) return false;
+  return true;
+}
+
+export class SqlLexer {
+  /** Whether it has passed text after which engines read the rest differently. */
+  isInDoubt = false;
+  /** The holes that follow an unfinished backslash escape. */
+  escapedHoles: Set<number> | undefined = undefined;
+  private within: SqlToken['within'] = undefined;
+  private readonly source: string;
+  private offset: number;
+  /** Up to here there is nothing left to pass over. */
+  private inertTo = 0;
+  /** Where the last string goes on after a line break, and how it is read. */
+  private continued: { readonly at: number; readonly quoting: Quoting } | undefined = undefined;
+
+  constructor(
+    source: string,
+    private readonly dialect: Dialect,
+    range: Span = { start: 0, end: source.length },
+    private readonly macros?: MacroSource,
+  ) {
+    // Cut off at the range's end, so that nothing can read past a dollar-quoted body.
+    this.source = source.slice(0, range.end);
+    this.offset = range.start;
+  }
+
+  /** Passes over the words and symbols that have no bearing on which macros count. */
+  skipInert(): void {
+    if (this.offset < this.inertTo) return;
+    let end = this.endOf(INERT_CODE) ?? this.offset;
+    this.inertTo = end;
+    while (end > this.offset && this.isInWord(end - 1)) end--;
+    this.offset = end;
+  }
+
+  next(): SqlToken | undefined {
+    const { source } = this;
+    const { doubtful } = this.dialect;
+    for (let start = this.offset; start < source.length; start = this.offset) {
+      let kind = classOf(source.charCodeAt(start));
+      while (kind === SPACE && ++start < source.length) kind = classOf(source.charCodeAt(start));
+      this.offset = start;
+      if (kind === SPACE) break;
+      if (kind === PLAIN_SYMBOL) return this.token('symbol', start, start + 1, source.charAt(start));
+      if (doubtful && !this.macros) this.isInDoubt ||= matchesAt(doubtful, source, start);
+      const isWord = kind === LOWER || kind === IN_WORD || (kind === OPENER && this.macros?.spanAt(start));
+      const token = isWord ? this.word() : this.other();
+      if (token) return token;
+      if (this.offset === start) return this.token('symbol', start, start + 1, source.charAt(start));
+    }
+    return undefined;
+  }
+
+  private other(): SqlToken | undefined {
+    const { dialect, offset } = this;
+    const quoting = this.continued?.at === offset ? this.continued.quoting : quotingAt(this.source, offset, dialect);
+    if (quoting) return this.quoted(quoting);
+    if (this.skip(dialect.lineComment)) return this.endComment('comment', offset, this.offset < this.source.length);
+    if (this.sees('/*')) return this.comment();
+    if (this.within && this.sees('*/')) return this.enter(undefined, 2);
+    if (!this.sees('$')) return undefined;
+    const tag = this.dollarTagAt(offset);
+    return tag === undefined ? this.word() : this.body(tag);
+  }
+
+  private token(
+    kind: SqlToken['kind'],
+    start: number,
+    end: number,
+    text: string,
+    isClosed = true,
+    quoting?: Quoting,
+    holdsQuote = false,
+  ): SqlToken {
+    this.offset = Math.min(end, this.source.length);
+    return { kind, start, end: this.offset, text, quoting, holdsQuote, isClosed, within: this.within };
+  }
+
+  private sees(text: string): boolean {
+    return this.source.startsWith(text, this.offset);
+  }
+
+  private isInWord(offset: number): boolean {
+    const kind = classOf(this.source.charCodeAt(offset));
+    return kind === LOWER || kind === IN_WORD;
+  }
+
+  /** Where a match of the sticky `pattern` that starts here would end. */
+  private endOf(pattern: RegExp | undefined): number | undefined {
+    return pattern && endOfMatch(pattern, this.source, this.offset);
+  }
+
+  private skip(pattern: RegExp | undefined): boolean {
+    const end = this.endOf(pattern);
+    if (end !== undefined) this.offset = end;
+    return end !== undefined;
+  }
+
+  /** Takes the macro that opens at `offset`, if one does, and gives its end. */
+  private takeMacro(offset: number, isInQuotes = false): number | undefined {
+    const { macros, source } = this;
+    const span = offset < source.length ? macros?.spanAt(offset) : undefined;
+    if (!span) return undefined;
+    if (span.end > source.length) macros?.report(refuse('besideDollar').at(span));
+    else macros?.take(offset, isInQuotes);
+    return span.end;
+  }
+
+  private word(): SqlToken {
+    const { source, offset: start } = this;
+    let end = start;
+    let isLower = true;
+    let isInName = false;
+    let hash = 0;
+    while (end < source.length) {
+      const code = source.charCodeAt(end);
+      const kind = classOf(code);
+      if (kind === LOWER || kind === IN_WORD) hash = withLetter(hash, code);
+      if (kind === LOWER) end++;
+      else if (kind === IN_WORD) {
+        isLower = false;
+        isInName &&= source[end] !== '.';
+        end++;
+      } else if (kind !== OPENER) break;
+      else {
+        const macroEnd = this.takeMacro(end);
+        isInName ||= macroEnd === undefined && end > start && matchesAt(NAME_SO_FAR, source, end);
+        if (macroEnd === undefined && (source[end] !== '$' || (!isInName && this.dollarTagAt(end)))) break;
+        end = macroEnd ?? end + 1;
+      }
+    }
+    const keyword = KEYWORDS_BY_HASH[hash];
+    if (keyword?.length === end - start && isWordAt(keyword, source, start))
+      return this.token('word', start, end, keyword);
+    const text = source.slice(start, end);
+    return this.token('word', start, end, isLower ? text : text.toLowerCase());
+  }
+
+  private enter(within: SqlToken['within'], openerLength: number): undefined {
+    this.within = within;
+    this.offset += openerLength;
+    return undefined;
+  }
+
+  /** A comment, whose macros are left as written, or a hint, whose macros count. */
+  private comment(): SqlToken | undefined {
+    const { dialect, source, offset: start } = this;
+    if (this.skip(dialect.runnableComment)) return this.enter('runnableComment', 0);
+    const isHint = this.sees('/*+');
+    if (isHint && dialect.hintsAreSql) return this.enter('hint', 3);
+    let depth = 1;
+    for (this.offset += 2; depth > 0 && this.offset < source.length; ) {
+      if (this.sees('*/')) [depth, this.offset] = [depth - 1, this.offset + 2];
+      else if (this.sees('/*') && this.skip(dialect.nestedComment)) depth++;
+      else if (!this.skip(/[^*/$#{!]+/y)) this.offset = (isHint && this.takeMacro(this.offset)) || this.offset + 1;
+    }
+    const hasHoles = isHint && source.slice(start, this.offset).includes(HOLE);
+    return this.endComment(hasHoles ? 'hint' : 'comment', start, depth === 0);
+  }
+
+  private endComment(kind: 'comment' | 'hint', start: number, isClosed: boolean): SqlToken {
+    const { source, offset: end } = this;
+    if (this.dialect.disputedComment?.test(source.slice(start, end))) {
+      this.isInDoubt = true;
+      this.macros?.report(refuse('disputedComment').at({ start, end }));
+    }
+    return this.token(kind, start, end, source.slice(start, start + 2), isClosed);
+  }
+
+  private quoted(quoting: Quoting): SqlToken {
+    const { source, offset: start } = this;
+    const { close, doubles, unfinishedEscape } = quoting;
+    const closing = close.charCodeAt(0);
+    let end = start + (hasLooseDelimiter(quoting, source, start) ? 1 : close.length);
+    let isClosed = false;
+    let holdsQuote = false;
+    while (!isClosed && end < source.length) {
+      const code = source.charCodeAt(end);
+      holdsQuote ||= (code === BACKSLASH || code === QUOTE) && source.charCodeAt(end + 1) === QUOTE;
+      const macroEnd = this.macros && CLASSES[code] === OPENER ? this.takeMacro(end, true) : undefined;
+      if (macroEnd !== undefined) end = macroEnd;
+      else if (code === BACKSLASH && unfinishedEscape) end = this.endOfEscape(end, unfinishedEscape);
+      else if (code === closing && source.startsWith(close, end)) {
+        isClosed = !(doubles && source[end + 1] === close);
+        end += isClosed ? close.length : 2;
+      } else end++;
+    }
+    const { continuation } = this.dialect;
+    // Only a string with a prefix is read in a way that its next piece must take over.
+    const isSpecial = continuation && close === "'" && quoting !== this.dialect.quotings["'"];
+    const at = isSpecial ? endOfMatch(continuation, source, end) : undefined;
+    this.continued = at === undefined ? undefined : { at, quoting };
+    return this.token('quoted', start, end, '', isClosed, quoting, holdsQuote);
+  }
+
+  private endOfEscape(backslash: number, unfinishedEscape: RegExp): number {
+    const end = endOfMatch(unfinishedEscape, this.source, backslash) as number;
+    if (this.source[end] !== HOLE) return this.takeMacro(end, true) ?? backslash + 2;
+    this.escapedHoles = (this.escapedHoles ?? new Set()).add(end);
+    return end + 1;
+  }
+
+  private dollarTagAt(offset: number): string | undefined {
+    const { dollarTag } = this.dialect;
+    const end = dollarTag && endOfMatch(dollarTag, this.source, offset);
+    return end === undefined || this.macros?.spanAt(end - 1) ? undefined : this.source.slice(offset, end);
+  }
+
+  /** A body ends at its closing tag, whatever is open inside. */
+  private body(tag: string): SqlToken {
+    const { source, offset: start } = this;
+    const closing = source.indexOf(tag, start + tag.length);
+    const overlapping = closing < 0 ? undefined : this.macros?.spanAt(closing + tag.length - 1);
+    if (overlapping) this.macros?.report(refuse('besideDollar').at(overlapping));
+    return this.token('body', start, closing < 0 ? source.length : closing + tag.length, tag, closing >= 0);
+  }
+}
+
+/** Every token, comments too. A dollar-quoted body that `opens` picks gives its own, in brackets for its tags. */
+export function tokensOf(outline: string, dialect: Dialect, opens: (inside: Span) => boolean): SqlToken[] {
+  const tokens: SqlToken[] = [];
+  function read(range: Span | undefined, depth: number): void {
+    checkNesting(depth);
+    const lexer = new SqlLexer(outline, dialect, range);
+    for (let token = lexer.next(); token; token = lexer.next()) {
+      const inside = token.kind === 'body' && token.isClosed && insideOf(token);
+      if (inside && opens(inside)) {
+        tokens.push({ ...token, end: inside.start, text: '(' });
+        read(inside, depth + 1);
+        tokens.push({ ...token, start: inside.end, text: ')' });
+      } else tokens.push(token);
+    }
+  }
+  read(undefined, 0);
+  return tokens;
+}

@@ -1,0 +1,36 @@
+import type { Span } from '../../errors/fault.js';
+import { checkNesting } from '../../errors/limits.js';
+import type { MacroOrTag, MacroReader } from '../../syntax/reader.js';
+import type { Dialect } from '../dialects/facts.js';
+import { refuse } from '../refusals.js';
+import { type MacroSource, SqlLexer } from './lexer.js';
+import { insideOf } from './tokens.js';
+
+/** The macros and tags that count in SQL: all but those in its comments. */
+export function findSqlMacros(reader: MacroReader, dialect: Dialect): MacroOrTag[] {
+  const { source } = reader;
+  const nul = source.indexOf('\0');
+  if (nul >= 0) reader.report(refuse('nulInTemplate').at({ start: nul, end: nul + 1 }));
+  const found: MacroOrTag[] = [];
+  const macros: MacroSource = {
+    spanAt: (offset) => reader.macroAt(offset)?.span,
+    take(offset, isInQuotes) {
+      const macro = reader.macroAt(offset) as MacroOrTag;
+      if (macro.kind !== 'macro' && isInQuotes) reader.report(refuse('tagInQuotes').at(macro.span));
+      found.push(macro);
+    },
+    report: (fault) => reader.report(fault),
+  };
+
+  function search(range: Span, depth: number): void {
+    checkNesting(depth);
+    const lexer = new SqlLexer(source, dialect, range, macros);
+    for (let token = lexer.next(); token; token = lexer.next()) {
+      if (token.kind === 'body') search(insideOf(token), depth + 1);
+      lexer.skipInert();
+    }
+  }
+
+  search({ start: 0, end: source.length }, 0);
+  return found;
+}

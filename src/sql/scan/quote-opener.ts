@@ -1,0 +1,30 @@
+import { matchesAt } from '../../syntax/sticky.js';
+import type { Dialect } from '../dialects/facts.js';
+import { type Quoting, rawString, wordsOnly } from '../dialects/quotings.js';
+
+/** Sticky, at a quote: the one or two letters that stand before it as a word of their own. */
+const PREFIX = /(?<=(?<![\w$]|[^\s\0-\x7f])(u&|[a-z]{1,2}))/iy;
+/** These take only letters, digits and `_` in every dialect, since some engine reads each in a way of its own. */
+const SPECIAL_PREFIX = /^(r|rb|br|n?q|u&|x|b)$/;
+const CLOSING_BRACKETS: Readonly<Record<string, string>> = { '[': ']', '(': ')', '{': '}', '<': '>' };
+
+/** How the string or quoted name that opens at `offset` is read, if one does. */
+export function quotingAt(source: string, offset: number, dialect: Dialect): Quoting | undefined {
+  const opener = source.charAt(offset);
+  const single = dialect.quotings[opener];
+  if (!single || (single.opensAt && !matchesAt(single.opensAt, source, offset))) return undefined;
+  const plain =
+    (source[offset + 1] === opener &&
+      offset + 2 < source.length &&
+      dialect.quotings[source.slice(offset, offset + 3)]) ||
+    single;
+  PREFIX.lastIndex = offset;
+  const prefix = PREFIX.exec(source)?.[1]?.toLowerCase();
+  if (prefix === undefined) return plain;
+  const prefixed = dialect.prefixed[prefix + opener];
+  if (prefixed) return prefixed;
+  if (plain.isName || !SPECIAL_PREFIX.test(prefix)) return plain;
+  if (!dialect.hasAlternativeQuotes || !prefix.endsWith('q')) return wordsOnly(plain);
+  const delimiter = source.charAt(offset + 1);
+  return rawString(`${CLOSING_BRACKETS[delimiter] ?? delimiter}'`);
+}

@@ -1,0 +1,167 @@
+// The one reading of an outline as SQL: where each hole stands.
+import type { Span } from '../../errors/fault.js';
+import { checkNesting } from '../../errors/limits.js';
+import { endOfMatch, matchesAt } from '../../syntax/sticky.js';
+import { HOLE } from '../../template/hole.js';
+import type { Ban } from '../../template/neighbours.js';
+import type { Dialect } from '../dialects/facts.js';
+import { canEscape } from '../dialects/quotings.js';
+import type { Refusal } from '../refusals.js';
+import { ClauseReader, type Role, type Statement, setNext } from './clauses.js';
+import { hazardAt } from './hazards.js';
+import { SqlLexer } from './lexer.js';
+import { insideOf, type SqlToken } from './tokens.js';
+
+/** The inside of a dollar-quoted body. */
+export interface Body extends Span {
+  readonly tag: string;
+  /** The statement that it is part of, and the token before it there. */
+  readonly statement: Statement;
+  readonly previous: string;
+}
+
+/** What the text before a place means for it. */
+interface Surroundings {
+  /** Outermost first. */
+  readonly bodies: readonly Body[];
+  readonly bans: readonly Ban<Refusal>[];
+  readonly isInDoubt: boolean;
+}
+
+/** Where a hole stands. */
+export interface Place extends Surroundings {
+  readonly kind:
+    | 'comment' // -- ▮
+    | 'quoted' // 'a▮'
+    | 'strict' // r'▮', or a hint
+    | 'word' // t_▮
+    | 'alone'; // a = ▮
+  /** Why no value can stand here, as in `'C:\▮'`. */
+  readonly hazard: Refusal | undefined;
+  readonly offset: number;
+  readonly token: SqlToken;
+  readonly next: SqlToken | undefined;
+  readonly role: Role;
+}
+
+const OPENS_PLACEHOLDER = [...'?:@#$'].map((mark) => mark.charCodeAt(0));
+const ON_COPY_LINE: Ban<Refusal> = { pattern: /[\r\n]/, refusal: 'onCommandLine' };
+const ON_COMMAND_LINE: Ban<Refusal> = { pattern: /[\r\n\\`$]/, refusal: 'onCommandLine' };
+
+function kindOfPlace({ kind, within, quoting, text }: SqlToken): Place['kind'] {
+  if (kind === 'comment') return kind;
+  if (within === 'hint' || kind === 'hint') return 'strict';
+  if (quoting) return canEscape(quoting) ? 'quoted' : 'strict';
+  return text === HOLE ? 'alone' : 'word';
+}
+
+/** Whether the hole is all that its quotes hold. */
+export const fillsQuotes = ({ token }: Place) => token.isClosed && token.end - token.start === 3;
+
+export class Script {
+  /** One for each hole, in order. */
+  readonly places: Place[] = [];
+  /** Those outside every body. */
+  readonly statements: Statement[] = [];
+  readonly comments: Span[] = [];
+  /** The first placeholder that the template brings itself. */
+  ownPlaceholder: Span | undefined = undefined;
+  private nextHole: number;
+
+  constructor(
+    readonly outline: string,
+    readonly dialect: Dialect,
+  ) {
+    this.nextHole = this.holeFrom(0);
+    this.read({ bodies: [], bans: [], isInDoubt: false });
+  }
+
+  private holeFrom(offset: number): number {
+    const found = this.outline.indexOf(HOLE, offset);
+    return found < 0 ? this.outline.length : found;
+  }
+
+  /** Reads the whole outline, or the innermost of the bodies that lie one inside another. */
+  private read(outer: Surroundings): void {
+    const { outline, dialect } = this;
+    const { bodies } = outer;
+    checkNesting(bodies.length);
+    const lexer = new SqlLexer(outline, dialect, bodies.at(-1));
+    const clauses = new ClauseReader(outline, dialect);
+    let { bans } = outer;
+    let line = { end: 0, ban: ON_COPY_LINE };
+    let previous: SqlToken | undefined;
+    /** The places of `previous`, which wait for the token after it. */
+    let waiting: ((next: SqlToken | undefined) => void) | undefined;
+
+    for (let token = lexer.next(); token; token = lexer.next()) {
+      const { kind, text, start, end } = token;
+      const { misreads } = dialect;
+      if (misreads && kind !== 'word' && kind !== 'symbol' && !bans.includes(misreads)) {
+        if (misreads.after.test(outline.slice(start, end))) bans = [...bans, misreads];
+      }
+      if (kind === 'comment') this.comments.push(token);
+      else {
+        waiting?.(token);
+        waiting = undefined;
+        if (text === '\\' && dialect.hasLineCommands) line = this.commandLine(token, line.end);
+      }
+      if (this.nextHole < end) {
+        const isInDoubt = lexer.isInDoubt || outer.isInDoubt;
+        const around = { bodies, bans: start < line.end ? [...bans, line.ban] : bans, isInDoubt };
+        if (kind === 'body') {
+          const body = { ...insideOf(token), tag: text, statement: clauses.statement, previous: clauses.previous };
+          this.read({ ...around, bodies: [...bodies, body] });
+        } else if (kind === 'comment') this.addPlaces(token, around, clauses.role(), previous, lexer)(undefined);
+        else waiting = this.addPlaces(token, around, clauses.role(), previous, lexer);
+      }
+      if (kind === 'comment') continue;
+      if (bodies.length === 0) this.note(token, clauses.statement);
+      if (token.within !== 'hint' && kind !== 'hint') clauses.add(token);
+      previous = token;
+    }
+    waiting?.(undefined);
+  }
+
+  /** Adds a place for each hole in the token. It gives the function that finishes them, once the next token is known. */
+  private addPlaces(
+    token: SqlToken,
+    { bodies, bans, isInDoubt }: Surroundings,
+    role: Role,
+    previous: SqlToken | undefined,
+    { escapedHoles }: SqlLexer,
+  ): (next: SqlToken | undefined) => void {
+    const { outline, dialect } = this;
+    const kind = kindOfPlace(token);
+    const added: { -readonly [Key in keyof Place]: Place[Key] }[] = [];
+    for (let offset = this.nextHole; offset < token.end; offset = this.nextHole) {
+      const hazard = escapedHoles?.has(offset) ? 'afterBackslash' : undefined;
+      added.push({ kind, hazard, offset, token, next: undefined, role, bodies, bans, isInDoubt });
+      this.places.push(added.at(-1) as Place);
+      this.nextHole = this.holeFrom(offset + 1);
+    }
+    return (next) => {
+      setNext(role, next);
+      for (const place of added) {
+        place.next = next;
+        place.hazard ??= hazardAt(place.offset, { outline, dialect, previous, token, next, body: bodies[0] });
+      }
+    };
+  }
+
+  /** psql reads a command that starts with a backslash up to the line's end, even where that is in a string. */
+  private commandLine({ start }: SqlToken, lastEnd: number): { end: number; ban: Ban<Refusal> } {
+    const end = endOfMatch(/[^\n]*/y, this.outline, Math.max(start, lastEnd)) as number;
+    return { end, ban: matchesAt(/\\copy\b/iy, this.outline, start) ? ON_COPY_LINE : ON_COMMAND_LINE };
+  }
+
+  /** Takes in what a token outside every body tells of the whole. */
+  private note({ text, start }: SqlToken, statement: Statement): void {
+    const { statements } = this;
+    if (statements[statements.length - 1] !== statement && text !== ';') statements.push(statement);
+    if (this.ownPlaceholder || !OPENS_PLACEHOLDER.includes(this.outline.charCodeAt(start))) return;
+    const own = this.dialect.placeholders?.own;
+    const end = own && endOfMatch(own, this.outline, start);
+    if (end !== undefined) this.ownPlaceholder = { start, end };
+  }
+}

@@ -1,0 +1,44 @@
+// A Date, as text in a string or as a literal.
+
+import { isRepeated } from '../../time/instant.js';
+import { formatOffset } from '../../time/offset.js';
+import { formatInstant } from '../../time/pattern/format.js';
+import { zoneFor } from '../../values/dates.js';
+import { WINDOW } from '../../values/origin.js';
+import type { Timestamp } from '../dialects/facts.js';
+import { wordSet } from '../scan/keywords.js';
+import type { Place } from '../scan/script.js';
+import type { HoleWriter } from './writer.js';
+
+/** The author has typed the literal already. */
+const TYPES = wordSet('date datetime timestamp timestamptz timestamp_ntz timestamp_ltz zone');
+
+function timestampOf(writer: HoleWriter, date: Date, namesInstant: boolean | undefined): Timestamp {
+  const { scope, result } = writer.hole;
+  const [zone, epochMs] = [zoneFor(date, scope), date.getTime()];
+  // Two windows would then share an hour's rows, or neither would have them.
+  if (result.origin & WINDOW && !namesInstant && isRepeated(zone, epochMs)) writer.refuse('repeatedHour');
+  return { wall: formatInstant(zone, epochMs), offset: formatOffset(zone.offsetMsAt(epochMs)), epochMs, zone };
+}
+
+export function dateText(writer: HoleWriter, date: Date): string {
+  const { dialect } = writer;
+  return dialect.dateText(timestampOf(writer, date, dialect.datesHaveOffset));
+}
+
+export function dateLiteral(writer: HoleWriter, date: Date): string {
+  const { dialect, place } = writer;
+  if (!dialect.dateLiteral || TYPES.has(place.role.previous)) return `'${dateText(writer, date)}'`;
+  const timestamp = timestampOf(writer, date, dialect.datesHaveOffset ?? dialect.literalsHaveZone);
+  return dialect.dateLiteral(timestamp, dialect.dateText(timestamp));
+}
+
+/** Whether a Date that fills this string is compared, and so must be typed: as text it would be compared as text. */
+export function isCompared({ role, next, token }: Place, outline: string): boolean {
+  const { expects, previous, clause, statement } = role;
+  if (expects !== 'comparand' || /like|regexp|glob/.test(previous) || clause === 'partition' || clause === 'properties')
+    return false;
+  const isPartOfMore = next?.kind === 'quoted' || role.next === ':' || role.next === '|';
+  const isSetting = statement.command !== undefined || (statement.verb === 'set' && clause === 'filter');
+  return !isPartOfMore && !isSetting && !/\w/.test(outline.charAt(token.start - 1));
+}

@@ -1,0 +1,32 @@
+// What a value must not hold because of what lies around its place: a dollar-quoted body, or a comment that is run.
+import type { Ban } from '../../template/neighbours.js';
+import type { Quoting } from '../dialects/quotings.js';
+import type { Refusal } from '../refusals.js';
+import type { Body, Place } from '../scan/script.js';
+
+const IN_BODY: Ban<Refusal> = { pattern: /[$'"`\\]/, refusal: 'inDollarBody' };
+const IN_RUNNABLE_COMMENT: Ban<Refusal> = { pattern: /\*\/|\/\*|^[*/]|[*/]$|^$/, refusal: 'inRunnableComment' };
+const STARTS_TAG: Ban<Refusal> = { pattern: /\$[\w\x80-\uffff]*$/, refusal: 'endsBody' };
+
+/** Whether the body is read as SQL, by the rules of the text around it. */
+function isRoutine({ statement: { verb, language }, previous }: Body): boolean {
+  if (language === undefined) return verb === 'do';
+  return (language === 'sql' || language === 'plpgsql') && (verb === 'do' || previous === 'as');
+}
+
+/** Whether the string is SQL to be run again, where one level of escaping is too few. */
+const isRunAgain = ({ token, role }: Place) => role.previous === 'execute' || token.holdsQuote;
+
+function bansInBodies(place: Place, quoting: Quoting, outline: string): Ban<Refusal>[] {
+  const { bodies, offset } = place;
+  if (quoting.isName || !bodies.every(isRoutine) || isRunAgain(place)) return [IN_BODY];
+  const tags = new RegExp(bodies.map(({ tag }) => tag.replaceAll('$', '\\$')).join('|'));
+  const goesOn = /[\w\0\x80-\uffff]/.test(outline.charAt(offset + 1));
+  return [{ pattern: tags, refusal: 'endsBody' }, ...(goesOn ? [STARTS_TAG] : [])];
+}
+
+/** For text that is written between such quotes. */
+export function bansAt(place: Place, quoting: Quoting, outline: string): readonly Ban<Refusal>[] {
+  if (place.token.within === 'runnableComment') return [...place.bans, IN_RUNNABLE_COMMENT];
+  return place.bodies.length === 0 ? place.bans : [...place.bans, ...bansInBodies(place, quoting, outline)];
+}

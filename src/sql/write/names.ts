@@ -1,0 +1,82 @@
+// A value where SQL expects a name.
+
+import { checkPieces, LIMITS } from '../../errors/limits.js';
+import { DECIMAL } from '../../values/numbers.js';
+import { joinTexts } from '../../values/text.js';
+import { QuotedName, Raw } from '../../values/trusted.js';
+import type { Role } from '../scan/clauses.js';
+import { NOT_A_NAME } from '../scan/keywords.js';
+import { asNumber } from './numbers.js';
+import { textOf } from './quoted.js';
+import type { HoleWriter } from './writer.js';
+
+const WORD = String.raw`[\p{L}_][\p{L}\p{M}\p{Nd}_]*`;
+/** Hive lets a name start with a digit, as in `2024_raw`. With the underscore, no engine reads one as a number. */
+const PART = String.raw`(?:\d+_(?=\p{L}))?${WORD}`;
+const NAME = new RegExp(String.raw`^(?!.*[^\0-\uffff])${PART}(?:\.${PART})*$`, 'u');
+const SPACE_AROUND = /^[ \t\r\n]+|(?<![ \t\r\n])[ \t\r\n]+$/g;
+
+export const trimmed = (text: string) => text.replace(SPACE_AROUND, '');
+
+/** `items` also takes numbers, which are positions or constants there. */
+export type NamePlace = 'name' | 'database' | 'columns' | 'items';
+
+export function namePlaceOf({ expects, clause, previous, next, isItem }: Role): NamePlace | undefined {
+  // `clustered by (a) into 8 buckets`
+  if (expects === 'name' || expects === 'database') return next === 'buckets' ? undefined : expects;
+  if (expects !== 'item') return undefined;
+  if (clause === 'columns') return isItem ? 'columns' : 'name';
+  if (clause === 'partition') return 'name';
+  const isWholeSelectList = clause === 'select' && previous !== ',' && next === 'from';
+  return isWholeSelectList || (isItem && (clause === 'by' || clause === 'orderBy')) ? 'items' : undefined;
+}
+
+/** Hive's own database is called `default`. */
+export function isKeyword(word: string, place: NamePlace | undefined): boolean {
+  const lower = word.toLowerCase();
+  return NOT_A_NAME.has(lower) && !(lower === 'default' && place === 'database');
+}
+
+export const isDottedName = (text: string) => NAME.test(text);
+
+/** The items of a list of names, as text with commas or as an array. */
+function itemsOf(writer: HoleWriter, value: unknown, takesList: boolean): readonly unknown[] {
+  if (typeof value === 'string' && takesList) {
+    const items = value.split(',', LIMITS.pieces + 1);
+    checkPieces(items.length);
+    return items.map(trimmed);
+  }
+  if (!Array.isArray(value)) return [value];
+  if (!takesList) writer.refuse('notAName');
+  return value.length > 0 ? value : writer.refuse('emptyList');
+}
+
+/** `identifier(x)` in a template. Dots separate a name's parts. */
+export function identifiers(writer: HoleWriter, value: unknown, takesList: boolean): string {
+  return joinTexts(itemsOf(writer, value, takesList), ', ', (item) => {
+    const parts = item instanceof QuotedName ? item.parts : textOf(writer, item).split('.');
+    return parts.includes('') ? writer.refuse('emptyValue') : writer.quotedName(parts);
+  });
+}
+
+/** Plain names pass as they are given. `otherwise` writes an item that is no text. */
+export function asNames(
+  writer: HoleWriter,
+  value: unknown,
+  place: NamePlace,
+  otherwise: (item: unknown) => string,
+): string {
+  const takesList = place === 'columns' || place === 'items';
+  const given = typeof value === 'string' ? trimmed(value) : value;
+  const names = joinTexts(itemsOf(writer, given, takesList), ', ', (item) => {
+    if (typeof item !== 'string') {
+      const fits = !Array.isArray(item) && (place === 'items' || item instanceof QuotedName || item instanceof Raw);
+      return fits ? otherwise(item) : writer.refuse('notAName');
+    }
+    if (place === 'items' && DECIMAL.test(item)) return asNumber(writer, item);
+    if (item === '') writer.refuse('emptyValue');
+    return isDottedName(item) && !isKeyword(item, place) ? item : writer.refuse('notAName');
+  });
+  // A line break could end a client's command.
+  return typeof given === 'string' && given.includes(',') && !/[\r\n]/.test(given) ? given : names;
+}

@@ -1,0 +1,54 @@
+// A value that is part of a word, as in `t_${day}`, or stands where only a word is safe.
+
+import { HOLE, type Hole } from '../../template/hole.js';
+import { type Ban, type Group, isTrusted, textOfGroup } from '../../template/neighbours.js';
+import { ForSql } from '../../values/encoded.js';
+import { DECIMAL } from '../../values/numbers.js';
+import { isForSql } from '../../values/text.js';
+import { QuotedName } from '../../values/trusted.js';
+import type { Refusal } from '../refusals.js';
+import { identifiers, isDottedName, isKeyword, namePlaceOf } from './names.js';
+import { checkLeadingZero } from './numbers.js';
+import { textOf } from './quoted.js';
+import type { HoleWriter } from './writer.js';
+
+const NOT_IN_WORD: Ban<Refusal> = { pattern: /[^\p{L}\p{M}\p{Nd}_]|[^\0-\uffff]/u, refusal: 'notAWord' };
+
+function wordText(writer: HoleWriter, value: unknown): string {
+  return Array.isArray(value) || isForSql(value) ? writer.refuse('notAWord') : textOf(writer, value);
+}
+
+export function inStrictPlace(writer: HoleWriter, value: unknown, mayBeEmpty: boolean): string {
+  const text = writer.allowed(wordText(writer, value), NOT_IN_WORD);
+  return text === '' && !mayBeEmpty ? writer.refuse('emptyValue') : text;
+}
+
+export function inWord(writer: HoleWriter, value: unknown): string {
+  const { token, offset, role } = writer.place;
+  const isFirst = offset === token.start;
+  const isWholePart = (isFirst || writer.beside(-1) === '.') && (offset + 1 === token.end || writer.beside(1) === '.');
+  if (isWholePart && value instanceof QuotedName) return writer.quotedName(value.parts);
+  if (isWholePart && value instanceof ForSql && value.encoder === 'identifier')
+    return identifiers(writer, value.value, false);
+  const text = wordText(writer, value);
+  if (isFirst && namePlaceOf(role) && isDottedName(text)) return text;
+  return inStrictPlace(writer, text, !isWholePart);
+}
+
+/** Looks at the whole word, once all its values are written. */
+export function checkWord(writer: HoleWriter, word: Group, holes: readonly Hole[]): void {
+  const own = holes.slice(word.first, word.last + 1);
+  if (own.some(isTrusted)) return;
+  const text = textOfGroup(word, holes);
+  const place = namePlaceOf(writer.place.role);
+  if (text === '' || (DECIMAL.test(text) && own.some((hole) => hole.text === ''))) writer.refuse('emptyValue');
+  if (!DECIMAL.test(text)) {
+    if (isKeyword(text, place)) writer.refuse('notAWord');
+    // Only digits of the template's own, as in `${ym}01`, or none, leave no doubt that a number is meant.
+    if (!place && /^(\0+|[\0.]*\d[\0\d.]*)$/.test(word.outline)) writer.refuse('notANumber');
+  } else if (place && place !== 'items') {
+    writer.refuse('notAName');
+  } else if (word.outline.startsWith(HOLE)) {
+    checkLeadingZero(writer, text, (own[0] as Hole).result.origin);
+  }
+}

@@ -1,0 +1,87 @@
+// A hole is what one macro comes to in one render.
+
+import { amended, type Failure, pointed, Unresolved } from '../errors/fault.js';
+import { clip } from '../errors/wording.js';
+import { Result } from '../run/result.js';
+import type { Scope } from '../run/scope.js';
+import { CONSTANT } from '../values/origin.js';
+import { checkValue, nullFault } from '../values/text.js';
+import type { Macro } from './link.js';
+
+/** Stands for a hole in an outline. */
+export const HOLE = '\0';
+
+export interface Hole {
+  readonly macro: Macro;
+  readonly scope: Scope;
+  readonly result: Result;
+  /** That of its result, or `Unresolved` where it has none. */
+  value: unknown;
+  /** What takes its place, once that is written. */
+  text: string;
+  /** Whether its text also takes the place of the quotes around it. */
+  takesQuotes: boolean;
+  /** The innermost region that it is in. */
+  readonly region: Region | undefined;
+}
+
+/** A stretch of the outline that one macro brought in. `from` and `to` count texts and holes together. */
+export interface Region {
+  readonly kind: 'fragment';
+  readonly hole: Hole;
+  readonly from: number;
+  to: number;
+  readonly firstHole: number;
+}
+
+function unresolved(thrown: unknown, macro: Macro, scope: Scope, region: Region | undefined): Unresolved {
+  const failure = pointed(thrown, macro.node.body.span);
+  if (failure instanceof Unresolved) return failure;
+  // A trial goes on past a fault, to find the next.
+  if (scope.mode === 'real') throw placed(failure, { macro, region });
+  return new Unresolved('missing', () => failure);
+}
+
+export function holeOf(macro: Macro, scope: Scope, region?: Region): Hole {
+  let result: Result;
+  try {
+    result = macro.evaluate(scope);
+  } catch (thrown) {
+    result = new Result(unresolved(thrown, macro, scope, region), CONSTANT);
+  }
+  // A digit is what a hole that is never written counts as, for those beside it.
+  return { macro, scope, result, value: result.value, text: '1', takesQuotes: false, region };
+}
+
+/** Places what was thrown for a hole. One of a fragment is placed at the macro that brought it in. */
+export function placed(thrown: unknown, { macro, region }: Pick<Hole, 'macro' | 'region'>): Failure {
+  if (!region) return amended(thrown, (fault) => fault.at(macro.node.span));
+  return placed(
+    amended(thrown, (fault) => fault.unplaced().within(`the fragment's ${clip(macro.written)}`)),
+    region.hole,
+  );
+}
+
+/** The text of a macro that has no value, which is kept as written if it may be another tool's. */
+export function keptText({ macro }: Hole, value: Unresolved): string {
+  if (value.why === 'foreign') return macro.written;
+  throw value.why === 'missing' ? value.fault() : value;
+}
+
+/** The hole's value where that keeps its type: for a condition, or a template that is one macro. */
+export function typedValue(hole: Hole): unknown {
+  const { value } = hole;
+  try {
+    return value instanceof Unresolved ? keptText(hole, value) : checkValue(value);
+  } catch (thrown) {
+    throw placed(thrown, hole);
+  }
+}
+
+/** Null is most often the maximum of an empty table, so the hint shows this macro with a date to fall back on. */
+export function refuseNull({ macro: { node, written } }: Hole): never {
+  const { body } = node;
+  throw nullFault(
+    body.kind === 'parameter' ? `\${${clip(body.name)} ?? '1970-01-01'}` : `${written[0]}{… ?? '1970-01-01'}`,
+  );
+}

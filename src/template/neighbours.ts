@@ -1,0 +1,46 @@
+// What values come to together with the text beside them: `-` and `-1` make a comment, and `.` and `.` leave a folder.
+
+import { Unresolved } from '../errors/fault.js';
+import { Raw } from '../values/trusted.js';
+import { HOLE, type Hole } from './hole.js';
+import { holesIn } from './outline.js';
+
+/** Text that a place cannot take. */
+export interface Ban<Refusal> {
+  readonly pattern: RegExp;
+  readonly refusal: Refusal;
+}
+
+/** A stretch of an outline. It is looked at in the turn of its last hole, when all its values have their text. */
+export interface Group {
+  readonly outline: string;
+  /** The index of its first hole, and of its last. */
+  readonly first: number;
+  readonly last: number;
+}
+
+export function groupOf(outline: string, last: number): Group {
+  return { outline, first: last - holesIn(outline).length + 1, last };
+}
+
+/** The holes that touch each other up to this one, with a character on each side. Only the last of them has this. */
+export function seamAt(outline: string, offset: number, index: number): Group | undefined {
+  if (outline[offset + 1] === HOLE) return undefined;
+  let start = offset;
+  while (outline[start] === HOLE) start--;
+  return groupOf(outline.slice(Math.max(start, 0), offset + 2), index);
+}
+
+/** Whether its value is the author's own: `raw`, or a macro that stays as written. */
+export function isTrusted({ value }: Hole): boolean {
+  return typeof value === 'object' && (value instanceof Raw || value instanceof Unresolved);
+}
+
+/** The group as it has been written, with a letter for each trusted value. */
+export function textOfGroup({ outline, first }: Group, holes: readonly Hole[]): string {
+  let index = first;
+  return outline.replaceAll(HOLE, () => {
+    const hole = holes[index++] as Hole;
+    return isTrusted(hole) ? 'x' : hole.text;
+  });
+}

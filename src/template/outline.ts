@@ -1,0 +1,63 @@
+// An outline is an expansion as one text, with a `HOLE` for each hole.
+
+import type { Failure, Fault, Span } from '../errors/fault.js';
+import type { Expansion } from './expand.js';
+import { HOLE, placed, type Region } from './hole.js';
+import type { Macro, Text } from './link.js';
+
+const lengthOf = (node: Text | Macro) => (node.kind === 'text' ? node.text.length : HOLE.length);
+
+/** The texts around the holes, of which there is one more than holes. */
+export function textsOf(nodes: Expansion['nodes']): string[] {
+  const texts: string[] = [];
+  let text = '';
+  for (const node of nodes) {
+    if (node.kind === 'text') text += node.text;
+    else {
+      texts.push(text);
+      text = '';
+    }
+  }
+  texts.push(text);
+  return texts;
+}
+
+export function outlineOf(texts: readonly string[]): string {
+  // A NUL in plain text must not pass for a hole.
+  return texts.map((text) => (text.includes(HOLE) ? text.replaceAll(HOLE, '\x01') : text)).join(HOLE);
+}
+
+export function holesIn(outline: string): number[] {
+  const offsets: number[] = [];
+  for (let at = outline.indexOf(HOLE); at >= 0; at = outline.indexOf(HOLE, at + 1)) offsets.push(at);
+  return offsets;
+}
+
+/** Where a region lies in the outline. `index` is its place among the regions. */
+export interface Extent extends Span, Pick<Region, 'kind'> {
+  readonly index: number;
+}
+
+export function extentsOf({ nodes, regions }: Omit<Expansion, 'holes'>): Extent[] {
+  const offsets = [0];
+  if (regions.length > 0) for (const node of nodes) offsets.push((offsets.at(-1) as number) + lengthOf(node));
+  return regions.map(({ kind, from, to }, index) => ({
+    kind,
+    index,
+    start: offsets[from] as number,
+    end: offsets[to] as number,
+  }));
+}
+
+/** The template's text that holds a stretch of the outline, and how to place a fault of that stretch. */
+export function textAt({ nodes, regions }: Expansion, { start, end }: Span): [Text, (fault: Fault) => Failure] {
+  let [index, offset] = [0, start];
+  while (offset >= lengthOf(nodes[index] as Text)) offset -= lengthOf(nodes[index++] as Text);
+  const text = nodes[index] as Text;
+  const span = {
+    start: text.span.start + offset,
+    end: Math.min(text.span.start + offset + end - start, text.span.end),
+  };
+  const region = regions.findLast(({ from, to }) => from <= index && index < to);
+  return [text, (fault) => (region ? placed(fault, region.hole) : fault.at(span))];
+}

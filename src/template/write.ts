@@ -1,0 +1,64 @@
+// Writing: each hole gets its text, or is refused.
+
+import { type Failure, toFault, UNKNOWN } from '../errors/fault.js';
+import { checkLength } from '../errors/limits.js';
+import { concat } from '../values/text.js';
+import type { Expansion, Watcher } from './expand.js';
+import { type Hole, placed } from './hole.js';
+import type { Layout } from './target.js';
+
+/** An expansion that has been laid out. */
+export interface Draft extends Expansion {
+  readonly texts: readonly string[];
+  readonly layout: Layout;
+}
+
+function audit(draft: Draft, watcher: Watcher | undefined): void {
+  for (const check of draft.layout.audits) {
+    try {
+      check(draft);
+    } catch (thrown) {
+      if (!watcher) throw thrown;
+      watcher.fail(toFault(thrown));
+    }
+  }
+}
+
+function fail(failure: Failure, hole: Hole, watcher: Watcher | undefined): void {
+  if (!watcher) throw failure;
+  watcher.fail(failure, hole);
+  hole.value = UNKNOWN;
+  hole.text = '1';
+}
+
+export function write(draft: Draft, watcher?: Watcher, bound?: string[]): string {
+  const { texts, holes, layout } = draft;
+  if (layout.audits.length > 0) audit(draft, watcher);
+  let length = 0;
+  for (let index = 0; index < holes.length; index++) {
+    const hole = holes[index] as Hole;
+    try {
+      hole.takesQuotes = false;
+      hole.text = layout.write(index, holes, bound);
+      length += hole.text.length;
+      checkLength(length);
+    } catch (thrown) {
+      fail(placed(thrown, hole), hole, watcher);
+      length = 0;
+    }
+  }
+  return joined(texts, holes);
+}
+
+/** The whole text, once the holes are written. */
+export function joined(texts: readonly string[], holes: readonly Hole[]): string {
+  let text = '';
+  let before = texts[0] as string;
+  for (let index = 0; index < holes.length; index++) {
+    const hole = holes[index] as Hole;
+    const after = texts[index + 1] as string;
+    text += (hole.takesQuotes ? before.slice(0, -1) : before) + hole.text;
+    before = hole.takesQuotes ? after.slice(1) : after;
+  }
+  return concat(text, before);
+}
