@@ -1,7 +1,6 @@
 // Finds faults without a real run.
 
-import { type Fault, toFault, Unresolved } from '../errors/fault.js';
-import { LIMITS, overLimit } from '../errors/limits.js';
+import { checkLimit, type Fault, toFault, Unresolved } from '../errors/index.js';
 import { ownTreatment, type Treatment, targetFor, textTarget } from '../guards/target.js';
 import { workdaysOf } from '../run/calendar.js';
 import { isFixed, isPlanned } from '../run/clock.js';
@@ -23,8 +22,7 @@ export function collectFaults(search: (sink: FaultSink) => void): Fault[] {
   const last: Fault[] = [];
   try {
     search((fault) => {
-      if (faults.length === LIMITS.reportedFaults)
-        throw overLimit('reportedFaults', 'There are more than % faults.', 'Mend these first.');
+      checkLimit('faults', faults.length + 1);
       faults.push(fault);
     });
   } catch (thrown) {

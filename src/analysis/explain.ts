@@ -1,7 +1,6 @@
 // Says in words what each macro means.
 
-import { UNKNOWN, Unresolved } from '../errors/fault.js';
-import { clip, listOf } from '../errors/wording.js';
+import { clip, listOf, UNKNOWN, Unresolved } from '../errors/index.js';
 import { builtinParameter } from '../evaluate/builtins/parameters.js';
 import { isGiven } from '../evaluate/names.js';
 import { isOverridden } from '../evaluate/time.js';
@@ -19,9 +18,7 @@ import { dayName, LETTERS } from '../time/pattern/letters.js';
 import { parsePattern } from '../time/pattern/pattern.js';
 import { labelOf, type Unit } from '../time/units.js';
 import type { Zone } from '../time/zone.js';
-import { toJson } from '../values/json.js';
-import { isPlainRecord } from '../values/records.js';
-import { scalarText } from '../values/text.js';
+import { isPlainRecord, scalarText, toJson } from '../values/index.js';
 
 /** Seconds, which is what a fraction of a day comes to, are told in the largest unit that holds them whole. */
 function sizeOf(count: number, unit: Unit): string {

@@ -13,8 +13,7 @@ import type { Expression } from '../syntax/nodes.js';
 import { childrenOf } from '../syntax/walk.js';
 import type { Macro } from '../template/link.js';
 import type { Program } from '../template/program.js';
-import { encoderNamed } from '../values/encoded.js';
-import { toWhole } from '../values/kinds.js';
+import { encoderNamed, toWhole } from '../values/index.js';
 import { ownHolesOf, type Trial, Trials } from './trial.js';
 import { testedNames } from './unknown-names.js';
 

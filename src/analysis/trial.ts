@@ -1,8 +1,7 @@
 // A trial is a run with a watcher: it calls nothing of the host's, goes on past each fault, and can be steered into
 // branches that the parameters do not choose.
 
-import { type Failure, type Fault, toFault, Unresolved } from '../errors/fault.js';
-import { LIMITS, overLimit } from '../errors/limits.js';
+import { checkLimit, type Failure, type Fault, toFault, Unresolved } from '../errors/index.js';
 import type { Scope } from '../run/scope.js';
 import type { Watcher, Way } from '../template/expand.js';
 import { type Hole, placed } from '../template/hole.js';
@@ -78,8 +77,7 @@ export class Trials {
   *everyBranch(scope: Scope): Generator<Trial> {
     const { nodes } = this.program;
     const count = nodes.some(({ kind }) => kind === 'block') ? runsFor(nodes) : 0;
-    if (count > LIMITS.alternatives)
-      throw overLimit('alternatives', 'A block has more than % alternatives.', 'Split the template.');
+    checkLimit('alternatives', count);
     yield this.run(scope);
     const left = new Map<LinkedBranch, number>();
     const leftOf = (branch: LinkedBranch) => left.get(branch) ?? runsFor(branch.nodes);

@@ -1,6 +1,6 @@
 // The unknown names in a macro, found from its tree, so that those in a branch not taken count too.
 
-import type { Fault } from '../errors/fault.js';
+import type { Fault } from '../errors/index.js';
 import { BUILTINS } from '../evaluate/builtins/index.js';
 import { builtinParameter } from '../evaluate/builtins/parameters.js';
 import {
@@ -15,7 +15,7 @@ import type { Scope } from '../run/scope.js';
 import type { Expression } from '../syntax/nodes.js';
 import { walk } from '../syntax/walk.js';
 import type { Macro } from '../template/link.js';
-import { encoderNamed } from '../values/encoded.js';
+import { encoderNamed } from '../values/index.js';
 
 /** The expressions that `node` tests for a value: those left of `??`, and the one after `empty`. */
 function testedBy(node: Expression): readonly Expression[] {
@@ -44,14 +44,8 @@ export function unknownNames(macro: Macro, scope: Scope): Fault[] {
   const settled = testedNames(macro);
   const faults: Fault[] = [];
   walk(macro.node.body, (node) => {
-    if (
-      node.kind === 'call' &&
-      !BUILTINS.has(node.name) &&
-      !encoderNamed(node.name) &&
-      !hostFunction(node.name, scope)
-    ) {
-      faults.push(unknownFunction(node.name, scope).near(node.span));
-    }
+    const isCall = node.kind === 'call' && !BUILTINS.has(node.name) && !encoderNamed(node.name);
+    if (isCall && !hostFunction(node.name, scope)) faults.push(unknownFunction(node.name, scope).near(node.span));
     const name = node.kind === 'parameter' ? node.name : parameterReadBy(node);
     if (name === undefined || settled.has(bareName(name)) || builtinParameter(name)) return;
     settled.add(bareName(name));

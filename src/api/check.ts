@@ -1,6 +1,5 @@
 import { findFaults } from '../analysis/check.js';
-import { locator } from '../errors/code-frame.js';
-import { MacroError } from '../errors/macro-error.js';
+import { locator, MacroError } from '../errors/index.js';
 import { NO_OPTIONS } from '../run/options.js';
 import type { Options } from '../run/types.js';
 

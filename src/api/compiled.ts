@@ -1,8 +1,8 @@
 import { explainProgram } from '../analysis/explain.js';
 import { blindTrials, inputsOf } from '../analysis/inputs.js';
-import { guarded, toMacroError } from '../errors/macro-error.js';
+import { guarded, toMacroError } from '../errors/index.js';
 import { frozenCalendar } from '../run/calendar.js';
-import { checkOptions, checkSameSyntax, copyOptions, NO_OPTIONS } from '../run/options.js';
+import { checkOptions, checkSameSyntax, copyOptions, fixedOption, NO_OPTIONS } from '../run/options.js';
 import { Scope } from '../run/scope.js';
 import type { Explanation, Options } from '../run/types.js';
 import type { Program } from '../template/program.js';
@@ -20,9 +20,11 @@ export class Compiled {
   protected readonly defaults: Options;
   private names: readonly string[] | undefined;
 
+  /** @param fixed The option that chose its target. */
   constructor(
     protected readonly program: Program,
     defaults: Options,
+    private readonly fixed: 'guard' | 'dialect' = 'guard',
   ) {
     this.source = program.source;
     this.defaults = defaults === NO_OPTIONS ? defaults : withOwnCalendar(copyOptions(defaults));
@@ -43,15 +45,13 @@ export class Compiled {
 
   protected call<Outcome>(run: (program: Program, scope: Scope) => Outcome, options = NO_OPTIONS): Outcome {
     try {
-      this.check(options);
+      checkOptions(options);
+      checkSameSyntax(this.program.syntax, options);
+      const given = options[this.fixed];
+      if (given !== undefined && given !== this.defaults[this.fixed]) throw fixedOption(this.fixed);
       return run(this.program, new Scope(options, this.defaults));
     } catch (thrown) {
       throw toMacroError(thrown, this.source);
     }
-  }
-
-  protected check(options: Options): void {
-    checkOptions(options);
-    checkSameSyntax(this.program.syntax, options);
   }
 }

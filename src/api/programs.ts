@@ -1,7 +1,7 @@
 // From a template's source to its program, with a cache for the calls that take the source each time.
 
 import { Cache, detached } from '../cache.js';
-import { toMacroError } from '../errors/macro-error.js';
+import { toMacroError } from '../errors/index.js';
 import { type Treatment, targetFor } from '../guards/target.js';
 import { checkOptions, checkSource, NO_OPTIONS, syntaxOf } from '../run/options.js';
 import type { Options } from '../run/types.js';

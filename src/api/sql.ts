@@ -1,7 +1,6 @@
 // The public calls for SQL.
 
 import { AS_SQL } from '../guards/target.js';
-import { fixedOption } from '../run/options.js';
 import type { Result } from '../run/result.js';
 import { AS_PARAMETER, type ParameterTemplate, Scope } from '../run/scope.js';
 import type { AnyParams, DialectName, Options, ParamsOf, Some, Template } from '../run/types.js';
@@ -62,12 +61,10 @@ class CompiledSql extends Compiled implements SqlTemplate, ParameterTemplate {
   parts(options?: Options): SqlParts {
     return this.call(runParts, options);
   }
-
-  protected override check(options: Options): void {
-    super.check(options);
-    if (options.dialect !== undefined && options.dialect !== this.defaults.dialect) throw fixedOption('dialect');
-  }
 }
+
+const compileOnce = (source: string, options: Options) =>
+  new CompiledSql(compileProgram(source, options, AS_SQL), options, 'dialect');
 
 /**
  * Renders SQL. Each value is written for the place where its macro stands, so that it cannot change the statement.
@@ -96,9 +93,5 @@ export function compileSql<P extends ParamsOf<P> = AnyParams>(
   source: string,
   options: SqlOptions<Some<NoInfer<P>>>,
 ): SqlTemplate<P> {
-  return withTemplate(
-    source,
-    options,
-    (_, checked) => new CompiledSql(compileProgram(source, checked, AS_SQL), checked),
-  );
+  return withTemplate(source, options, compileOnce);
 }

@@ -1,9 +1,8 @@
 // The public calls for plain text.
 
-import { Fault } from '../errors/fault.js';
-import { guarded } from '../errors/macro-error.js';
+import { badOption, guarded } from '../errors/index.js';
 import { asText, textTarget } from '../guards/target.js';
-import { checkOptions, checkSameSyntax, fixedOption, syntaxOf } from '../run/options.js';
+import { checkOptions, checkSameSyntax, syntaxOf } from '../run/options.js';
 import type { Result } from '../run/result.js';
 import { AS_PARAMETER, type ParameterTemplate, Scope } from '../run/scope.js';
 import type { AnyParams, Clock, Options, ParamsOf, Some, Template, Time } from '../run/types.js';
@@ -16,11 +15,6 @@ import { cachedProgram, compileProgram, withTemplate } from './programs.js';
 export class TextTemplate extends Compiled implements Template, ParameterTemplate {
   [AS_PARAMETER](scope: Scope): Result {
     return this.program.result(scope.withDefaults(this.defaults));
-  }
-
-  protected override check(options: Options): void {
-    super.check(options);
-    if (options.guard !== undefined && options.guard !== this.defaults.guard) throw fixedOption('guard');
   }
 }
 
@@ -71,12 +65,12 @@ export function parse(source: string, options?: Options): TemplateNode {
 export function evaluate(ast: TemplateNode, options: Options & { readonly clock: Clock | Time }): string {
   return guarded(ast?.source, () => {
     if (ast?.kind !== 'template' || typeof ast.source !== 'string') {
-      throw new Fault('options', 'evaluate takes an AST.', 'Pass what parse returns, or use render for text.');
+      throw badOption('evaluate takes an AST.', 'Pass what parse returns, or use render for text.');
     }
     checkOptions(options);
     checkSameSyntax(ast.syntax, options);
     if (options.clock === undefined) {
-      throw new Fault('options', 'evaluate needs a clock.', 'Add clock: fixedClock(…), or clock: systemClock.');
+      throw badOption('evaluate needs a clock.', 'Add clock: fixedClock(…), or clock: systemClock.');
     }
     return new Program(ast, textTarget(options)).render(new Scope(options, { flavor: ast.syntax.flavor ?? undefined }));
   });

@@ -1,7 +1,6 @@
 import { relative } from 'node:path';
 import { findFaults } from '../analysis/check.js';
-import { locator } from '../errors/code-frame.js';
-import { type Fault, toFault } from '../errors/fault.js';
+import { type Fault, locator, toFault } from '../errors/index.js';
 import { asJson, type Command, ignoreClosedPipe, print, type Source, TEMPLATES } from './command.js';
 import { readInputs, templatesOf } from './inputs.js';
 

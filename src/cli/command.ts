@@ -1,4 +1,4 @@
-import { toMacroError } from '../errors/macro-error.js';
+import { toMacroError } from '../errors/index.js';
 import type { GuardName, Options } from '../run/types.js';
 import type { Flags } from './flags.js';
 import type { Project } from './project.js';

@@ -1,8 +1,7 @@
 import { explainProgram } from '../analysis/explain.js';
 import { compileProgram } from '../api/programs.js';
 import { render } from '../api/text.js';
-import { locator } from '../errors/code-frame.js';
-import { toFault } from '../errors/fault.js';
+import { locator, toFault } from '../errors/index.js';
 import { Scope } from '../run/scope.js';
 import { asJson, type Command, inInput, print, type Source, TEMPLATES } from './command.js';
 import { inFile, readInputs, templatesOf } from './inputs.js';

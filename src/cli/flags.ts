@@ -1,6 +1,6 @@
 // Every flag, with its line of help and the commands that take it.
 import { parseArgs } from 'node:util';
-import { listOf } from '../errors/wording.js';
+import { listOf } from '../errors/index.js';
 import { UsageError } from '../project/usage.js';
 
 export interface Flag {

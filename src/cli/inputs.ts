@@ -1,7 +1,6 @@
 // The templates that a command works on.
 
-import { Fault, type Span } from '../errors/fault.js';
-import { type MacroError, toMacroError } from '../errors/macro-error.js';
+import { Fault, type MacroError, type Span, toMacroError } from '../errors/index.js';
 import type { Treatment } from '../guards/target.js';
 import { nameOf, readText } from '../project/files.js';
 import { parseJsonFile } from '../project/json.js';

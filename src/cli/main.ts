@@ -1,7 +1,6 @@
 #!/usr/bin/env node
 import { version } from '../../package.json';
-import { Fault } from '../errors/fault.js';
-import { toMacroError } from '../errors/macro-error.js';
+import { Fault, toMacroError } from '../errors/index.js';
 import { UsageError } from '../project/usage.js';
 import { oneOf } from '../run/options.js';
 import { checkCommand } from './check.js';

@@ -7,7 +7,7 @@ import { type JsonString, stringsOf } from '../project/json-strings.js';
 import { Scope } from '../run/scope.js';
 import type { Options } from '../run/types.js';
 import { type Placer, renderStrings } from '../task/render-config.js';
-import { scalarText } from '../values/text.js';
+import { scalarText } from '../values/index.js';
 import { type Command, inInput, print, type Source, TEMPLATES } from './command.js';
 import { INLINE, inFile, readInputs, type SourceTemplate, templatesOf } from './inputs.js';
 import { writeAll } from './out.js';

@@ -1,4 +1,4 @@
-import { displayWidth } from '../errors/code-frame.js';
+import { displayWidth } from '../errors/index.js';
 
 /** One cell must not push the other columns off the screen. */
 const WIDEST_PADDING = 60;

@@ -2,7 +2,7 @@ import { checkAllOptions, collectFaults, Findings, tryOut } from '../analysis/ch
 import { explanationOf, writtenHoles } from '../analysis/explain.js';
 import { blindTrials, type Input, inputsOf } from '../analysis/inputs.js';
 import { type Trial, Trials } from '../analysis/trial.js';
-import { type Fault, UNKNOWN } from '../errors/fault.js';
+import { type Fault, UNKNOWN } from '../errors/index.js';
 import { pinned } from '../run/clock.js';
 import { checkSource, copyOptions, NO_OPTIONS } from '../run/options.js';
 import type { Explanation, Options } from '../run/types.js';

@@ -1,4 +1,4 @@
-import type { ErrorCode, Fault, Span } from '../errors/fault.js';
+import type { ErrorCode, Fault, Span } from '../errors/index.js';
 
 /** An edit: `text` takes the place of `span`. */
 export interface Fix {

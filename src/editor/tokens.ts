@@ -1,13 +1,13 @@
 // Half-typed text under half-set options, read by the real parser as far as it goes.
 
-import type { Span } from '../errors/fault.js';
+import type { Span } from '../errors/index.js';
 import { ownTreatment, targetFor, textTarget } from '../guards/target.js';
 import { NO_OPTIONS, syntaxOf } from '../run/options.js';
 import type { Options } from '../run/types.js';
 import type { FaultSink } from '../syntax/reader.js';
 import type { Token, Trail } from '../syntax/trail.js';
 import { type Program, readProgram } from '../template/program.js';
-import { DECIMAL } from '../values/numbers.js';
+import { DECIMAL } from '../values/index.js';
 
 /** Undefined where `body` throws. The fault itself is for `check` to tell. */
 export function orNothing<Result>(body: () => Result): Result | undefined {

@@ -1,6 +1,7 @@
 // The words that may stand at each kind of place, from the language's own tables.
+
 import { describeOutput } from '../analysis/explain.js';
-import type { Span } from '../errors/fault.js';
+import type { Span } from '../errors/index.js';
 import { BUILTINS } from '../evaluate/builtins/index.js';
 import { PARAMETERS } from '../evaluate/builtins/parameters.js';
 import { signatureOf } from '../evaluate/calls.js';
@@ -13,8 +14,7 @@ import { formatterFor } from '../time/pattern/format.js';
 import { LETTERS } from '../time/pattern/letters.js';
 import { labelOf, UNITS, type Unit, unitNamed } from '../time/units.js';
 import { zoneNamed, zoneNames } from '../time/zone.js';
-import { ENCODERS } from '../values/encoded.js';
-import { own } from '../values/records.js';
+import { ENCODERS, own } from '../values/index.js';
 
 export type CompletionKind = 'parameter' | 'function' | 'step' | 'unit' | 'zone' | 'builtin' | 'pattern' | 'keyword';
 
@@ -69,12 +69,9 @@ const USUAL_FORMATS = ['yyyymmdd', 'yyyymmdd-1', 'yyyy-mm-dd', 'yyyy-mm-dd-1', '
 const SAMPLE_MS = Date.UTC(2017, 9, 16, 9, 30);
 
 const word = (kind: CompletionKind, label: string, help: string): Word => ({ label, kind, help, text: label });
-const call = (kind: CompletionKind, label: string, help = own(HELP, label) ?? ''): Word => ({
-  label,
-  kind,
-  help,
-  text: `${label}(`,
-});
+function call(kind: CompletionKind, label: string, help = own(HELP, label) ?? ''): Word {
+  return { label, kind, help, text: `${label}(` };
+}
 
 const parameters = ({ params }: Options) =>
   Object.keys(params ?? {}).map((name) => word('parameter', name, 'A parameter.'));

@@ -89,10 +89,7 @@ export class Unresolved {
   ) {}
 }
 
-export const UNKNOWN = new Unresolved(
-  'unknown',
-  () => new Fault('options', 'This needs a real run.', 'Render the template.'),
-);
+export const UNKNOWN = new Unresolved('unknown', () => badOption('This needs a real run.', 'Render the template.'));
 
 export function isUnknown(thrown: unknown): boolean {
   return thrown instanceof Unresolved && (thrown.why === 'unknown' || thrown.why === 'awaited');
@@ -100,6 +97,9 @@ export function isUnknown(thrown: unknown): boolean {
 
 brand(Fault, 'Fault');
 brand(Unresolved, 'Unresolved');
+
+export const badOption = (reason: string, advice: Advice) => new Fault('options', reason, advice);
+export const badValue = (reason: string, advice: Advice) => new Fault('value', reason, advice);
 
 /** What the host's own clock or function threw. */
 export function hostFault(code: ErrorCode, what: string, cause: unknown): Fault {

@@ -1,49 +1,31 @@
+// The limits that bound the memory that a template can take. In a reason, `%` is the limit.
 import { Fault } from './fault.js';
 
+const limit = (most: number, reason: string, hint = 'Split it into several.') => ({ most, reason, hint });
+const RENDER_LESS = 'Render less at a time.';
+
 export const LIMITS = {
-  sourceCharacters: 32_000_000,
-  textCharacters: 128_000_000,
-  nesting: 64,
-  /** All that built-ins make in one render, so that many large texts cannot fill the heap between them. */
-  madeCharacters: 256_000_000,
-  /** In all of a template's macros. A prepared template takes a few hundred bytes for each. */
-  tokens: 600_000,
-  patternCharacters: 1_000,
-  jsonCharacters: 8_000_000,
-  /** A statement with its fragments, which can double at each level. */
-  splicedCharacters: 1_000_000,
-  /** The branches of a block, those of the blocks inside it included, that `check` tries. */
-  alternatives: 1_000,
-  pieces: 1_000_000,
-  dates: 100_000,
-  digits: 1_000,
-  reportedFaults: 10_000,
+  source: limit(32_000_000, 'The template is longer than % characters.'),
+  text: limit(128_000_000, 'The text would be longer than % characters.', RENDER_LESS),
+  nesting: limit(64, 'This nests more than % levels deep.', 'Flatten it, or split it into parts.'),
+  made: limit(256_000_000, 'Built-ins have made more than % characters in one render.', RENDER_LESS),
+  tokens: limit(600_000, "The template's macros have more than % tokens in all."),
+  pattern: limit(1_000, 'The date format is longer than % characters.', 'Split it into macros.'),
+  json: limit(8_000_000, 'The JSON text is longer than % characters.', 'Pass the data as rows or objects.'),
+  fragments: limit(1_000_000, 'The fragments come to more than % characters.'),
+  alternatives: limit(1_000, 'A block has more than % alternatives.'),
+  pieces: limit(1_000_000, 'The text has more than % pieces.', 'Work on a shorter text.'),
+  dates: limit(100_000, 'The list would have more than % dates.', 'Use a larger unit, or compare with its two ends.'),
+  digits: limit(1_000, 'A number has more than % digits.', 'Keep it as text.'),
+  faults: limit(10_000, 'There are more than % faults.', 'Mend these first.'),
 } as const;
 
-/** `what` is a sentence with `%` where the limit goes. */
-export function overLimit(limit: keyof typeof LIMITS, what: string, hint: string): Fault {
-  const figure = String(LIMITS[limit]).replace(/\B(?=(\d{3})+$)/g, ',');
-  return new Fault('limit', what.replace('%', figure), hint);
+export function checkLimit(name: keyof typeof LIMITS, count: number): void {
+  const { most, reason, hint } = LIMITS[name];
+  if (count > most) throw new Fault('limit', reason.replace('%', String(most).replace(/\B(?=(\d{3})+$)/g, ',')), hint);
 }
 
+/** For each text that is made, where a look-up by name would cost too much. */
 export function checkLength(characters: number): void {
-  if (characters > LIMITS.textCharacters) {
-    throw overLimit('textCharacters', 'The text would be longer than % characters.', 'Render less at a time.');
-  }
-}
-
-export function checkNesting(depth: number): void {
-  if (depth > LIMITS.nesting) {
-    throw overLimit('nesting', 'This nests more than % levels deep.', 'Flatten it, or split it into parts.');
-  }
-}
-
-export function checkPatternLength(pattern: string): void {
-  if (pattern.length > LIMITS.patternCharacters) {
-    throw overLimit('patternCharacters', 'The date format is longer than % characters.', 'Split it into macros.');
-  }
-}
-
-export function checkPieces(count: number): void {
-  if (count > LIMITS.pieces) throw overLimit('pieces', 'The text has more than % pieces.', 'Work on a shorter text.');
+  if (characters > LIMITS.text.most) checkLimit('text', characters);
 }

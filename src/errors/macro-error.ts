@@ -2,6 +2,8 @@ import { brand } from './brand.js';
 import { codeFrame, locator } from './code-frame.js';
 import { type ErrorCode, type Span, toFault } from './fault.js';
 
+type Told = 'code' | 'reason' | 'hint' | 'span' | 'focus' | 'cause';
+
 /**
  * The one error that the library throws. Its message names the cause, underlines it and suggests the fix; it
  * never holds a parameter's value.
@@ -26,18 +28,8 @@ export class MacroError extends Error {
   readonly column: number | undefined;
 
   /** Only the library makes these. */
-  constructor(
-    {
-      code,
-      reason,
-      hint,
-      span,
-      focus = span,
-      cause,
-    }: Pick<MacroError, 'code' | 'reason' | 'hint' | 'span' | 'focus' | 'cause'>,
-    source: string,
-    locate = locator(source),
-  ) {
+  constructor(fault: Pick<MacroError, Told>, source: string, locate = locator(source)) {
+    const { code, reason, hint, span, focus = span, cause } = fault;
     const position = span && locate(span.start);
     const frame = position && focus && codeFrame(source, focus, locate(focus.start));
     const message = position

@@ -1,12 +1,9 @@
 // `.key` and `[index]`. Only the own keys of data exist, so no template reaches a prototype or a global.
-import { Fault } from '../errors/fault.js';
-import { quote, suggest } from '../errors/wording.js';
+
+import { badValue, Fault, quote, suggest } from '../errors/index.js';
 import { isTemplate, type Scope } from '../run/scope.js';
 import type { Expression } from '../syntax/nodes.js';
-import { kindOf, toWhole, wrongKind } from '../values/kinds.js';
-import { type AnyRecord, isTable, own } from '../values/records.js';
-import { isForSql } from '../values/text.js';
-import { Encoded, Raw } from '../values/trusted.js';
+import { type AnyRecord, Encoded, isForSql, isTable, kindOf, own, Raw, toWhole, wrongKind } from '../values/index.js';
 
 const INDEX = /^-?\d+$/;
 
@@ -28,7 +25,13 @@ export function memberOf(target: unknown, key: unknown): unknown {
   if (index >= 0 && index < target.length) return target[index] ?? null;
   const hint =
     target.length === 0 ? 'Test for that first, with "empty".' : `Use an index from 0 to ${target.length - 1}.`;
-  throw new Fault('value', target.length === 0 ? 'The list is empty.' : 'The index is outside the list.', hint);
+  throw badValue(target.length === 0 ? 'The list is empty.' : 'The index is outside the list.', hint);
+}
+
+/** Like `memberOf`, for a step of a path, which may lead nowhere. */
+export function memberAt(data: unknown, key: string): unknown {
+  if (Array.isArray(data)) return /^\d+$/.test(key) ? data[Number(key)] : undefined;
+  return hasMembers(data) ? own(data, key) : undefined;
 }
 
 /** A computed key is a value, and is never printed. */
@@ -38,9 +41,6 @@ export function missingMember(target: unknown, node: Expression, scope: Scope): 
   const otherwise = "Only the data's own keys can be read. For one that may be missing, add a fallback with ??.";
   const hint =
     key !== undefined && hasMembers(target) ? suggest(key, scope.usage.candidates(target), otherwise) : otherwise;
-  return new Fault(
-    'unknown-name',
-    `There is no member ${key === undefined ? 'of that name' : quote(key)} in ${kindOf(target)}.`,
-    hint,
-  ).near(node.span);
+  const reason = `There is no member ${key === undefined ? 'of that name' : quote(key)} in ${kindOf(target)}.`;
+  return new Fault('unknown-name', reason, hint).near(node.span);
 }

@@ -1,12 +1,10 @@
 // Calls of built-ins and of the host's functions.
 
-import { amended, Fault, hostFault, pointing, UNKNOWN } from '../errors/fault.js';
-import { quote, suggest } from '../errors/wording.js';
+import { amended, Fault, hostFault, pointing, quote, suggest, UNKNOWN } from '../errors/index.js';
 import { known, originOf, Result } from '../run/result.js';
 import type { Evaluate, Scope } from '../run/scope.js';
 import type { CallNode, PropertyNode } from '../syntax/nodes.js';
-import { type Encoder, encode } from '../values/encoded.js';
-import { CONSTANT, DATA } from '../values/origin.js';
+import { CONSTANT, DATA, type Encoder, encode } from '../values/index.js';
 import type { Argument, Builtin } from './builtins/define.js';
 import { BUILTINS } from './builtins/index.js';
 import { released, reused } from './reuse.js';

@@ -1,7 +1,6 @@
 // Lists of dates, such as the last seven partitions.
 
-import { Fault } from '../errors/fault.js';
-import { LIMITS, overLimit } from '../errors/limits.js';
+import { badValue, checkLimit } from '../errors/index.js';
 import { workdaysOf } from '../run/calendar.js';
 import { measureOf } from '../run/fiscal.js';
 import { type Move, originOf, Result } from '../run/result.js';
@@ -12,23 +11,13 @@ import { toWall } from '../time/instant.js';
 import { endOf } from '../time/steps.js';
 import { dayNumber } from '../time/wall.js';
 import { zoneNamed } from '../time/zone.js';
-import { toEpochMs } from '../values/dates.js';
-import { asTime, SAMPLE, WINDOW } from '../values/origin.js';
+import { asTime, SAMPLE, toEpochMs, WINDOW } from '../values/index.js';
 import { spend } from './calls.js';
 import { type Link, linkAmount } from './time.js';
 import { asFormat, Route, SAMPLE_TIME, shiftBy } from './travel.js';
 
 /** Gives an item for each time. `steps` are those that come before the item's own. */
 type Items = (scope: Scope, steps: readonly Move[]) => Result[];
-
-function checkCount(count: number): void {
-  if (count <= LIMITS.dates) return;
-  throw overLimit(
-    'dates',
-    'The list would have more than % dates.',
-    'Use a larger unit, or compare with its two ends.',
-  );
-}
 
 function linkShifts({ pattern, unit }: DatesNode, first: Evaluate, last: Evaluate): Items {
   return (scope, steps) => {
@@ -37,9 +26,9 @@ function linkShifts({ pattern, unit }: DatesNode, first: Evaluate, last: Evaluat
     const [from = 0, to = 0] = inputs & SAMPLE ? [-1, 0] : ends.map(({ value }) => value as number);
     if (from > to) {
       const hint = 'Put the earlier one first, as in dates(yyyy-MM-dd, -7, -1, DAY).';
-      throw new Fault('value', 'The shifts of dates(…) must ascend.', hint);
+      throw badValue('The shifts of dates(…) must ascend.', hint);
     }
-    checkCount(to - from + 1);
+    checkLimit('dates', to - from + 1);
     return Array.from({ length: scope.isTimeless ? Math.min(2, to - from + 1) : to - from + 1 }, (_, index) =>
       new Route([...steps, shiftBy(from + index, unit)], asFormat(pattern)).fromClock(scope, inputs),
     );
@@ -60,7 +49,7 @@ function linkWindow({ pattern, unit, span, zone: ownZone }: DatesNode, link: Lin
     const workdays = unit === 'workday' ? workdaysOf(scope.option('calendar')) : undefined;
     const instants: number[] = [];
     for (let atMs = startMs; atMs < endMs; atMs = Math.max(endOf(zone, atMs, measure), atMs) + 1) {
-      checkCount(instants.push(atMs));
+      checkLimit('dates', instants.push(atMs));
     }
     return instants
       .filter((atMs) => workdays?.has(dayNumber(toWall(zone, atMs))) ?? true)

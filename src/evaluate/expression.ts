@@ -1,6 +1,6 @@
 // Turns an expression into a closure, once, so that a render walks no tree.
 
-import { Fault, isUnknown, pointing, UNKNOWN, Unresolved } from '../errors/fault.js';
+import { badOption, type Fault, isUnknown, pointing, UNKNOWN, Unresolved } from '../errors/index.js';
 import { known, originOf, Result } from '../run/result.js';
 import type { Evaluate, Scope } from '../run/scope.js';
 import { isObjectName } from '../syntax/grammar.js';
@@ -15,9 +15,7 @@ import type {
   UnaryNode,
 } from '../syntax/nodes.js';
 import { childrenOf } from '../syntax/walk.js';
-import { type Encoder, encoderNamed } from '../values/encoded.js';
-import { CONSTANT } from '../values/origin.js';
-import { concat, toText } from '../values/text.js';
+import { CONSTANT, concat, type Encoder, encoderNamed, toText } from '../values/index.js';
 import { memberOf, missingMember } from './access.js';
 import { BUILTINS } from './builtins/index.js';
 import { builtinParameter } from './builtins/parameters.js';
@@ -41,14 +39,7 @@ const OURS: Context = { mayBeForeign: false, mayBeMissing: false, truthOf: toBoo
 const MAYBE_FOREIGN: Context = { ...OURS, mayBeForeign: true };
 const NULL = new Result(null, CONSTANT);
 
-const MAY_GIVE_NUMERAL = new Set<Expression['kind']>([
-  'number',
-  'operand',
-  'fallback',
-  'unary',
-  'operation',
-  'conditional',
-]);
+const MAY_GIVE_NUMERAL = new Set(['number', 'operand', 'fallback', 'unary', 'operation', 'conditional']);
 
 /** Prepares the body of a macro. Its caller points faults at it, which spares most macros a closure. */
 export function linkBody(node: Expression, mayBeForeign: boolean): Evaluate {
@@ -143,7 +134,7 @@ function linkNode(node: Expression, context: Context): Evaluate {
       return (scope) => (test(scope).value ? whenTrue : whenFalse)(scope);
     }
     default:
-      throw new Fault('options', 'The AST has a node of an unknown kind.', 'Pass what parse returns.');
+      throw badOption('The AST has a node of an unknown kind.', 'Pass what parse returns.');
   }
 }
 

@@ -1,14 +1,12 @@
 // The names that a template reads: finding them, and saying what is wrong where one is missing.
 
-import { Fault } from '../errors/fault.js';
-import { clip, quote, suggest } from '../errors/wording.js';
+import { badOption, clip, Fault, quote, suggest } from '../errors/index.js';
 import type { Scope } from '../run/scope.js';
 import { CALENDAR_FUNCTIONS } from '../syntax/macro/calendar-functions.js';
 import { FormatFault } from '../syntax/macro/format-refusals.js';
 import { TIME_FUNCTIONS } from '../syntax/macro/time-functions.js';
 import type { Expression, ParameterNode } from '../syntax/nodes.js';
-import { ENCODERS } from '../values/encoded.js';
-import { isRecord, own } from '../values/records.js';
+import { ENCODERS, isRecord, own } from '../values/index.js';
 import { BUILTINS } from './builtins/index.js';
 import { builtinParameter, PARAMETERS } from './builtins/parameters.js';
 
@@ -40,11 +38,8 @@ function hintFor(name: string): string {
 export function unknownParameter({ name, refusal }: Pick<ParameterNode, 'name' | 'refusal'>, scope: Scope): Fault {
   if (refusal) return new FormatFault(refusal);
   const candidates = [...scope.parameterNames(), 'cyctime', ...PARAMETERS.keys()];
-  return new Fault(
-    'unknown-name',
-    `There is no parameter ${quote(name)}.`,
-    suggest(bareName(name), builtinParameter(name) ? [] : candidates, hintFor(bareName(name))),
-  );
+  const hint = suggest(bareName(name), builtinParameter(name) ? [] : candidates, hintFor(bareName(name)));
+  return new Fault('unknown-name', `There is no parameter ${quote(name)}.`, hint);
 }
 
 /** The host's function under `name`, which may be a key with a dot in it or a member of an object. */
@@ -55,24 +50,12 @@ export function hostFunction(name: string, scope: Scope): ((args: unknown[]) => 
   const found = isRecord(holder) ? own(holder, holder === functions ? name : name.slice(dot + 1)) : undefined;
   if (found === undefined) return undefined;
   if (typeof found === 'function') return (args) => Reflect.apply(found, holder, args);
-  throw new Fault('options', `${quote(name)} among the functions is not a function.`, 'Values go inside params.');
+  throw badOption(`${quote(name)} among the functions is not a function.`, 'Values go inside params.');
 }
 
 export function unknownFunction(name: string, scope: Scope): Fault {
-  const usage = own<string>(CALENDAR_FUNCTIONS, name.toLowerCase());
-  if (usage)
-    return new Fault(
-      'unknown-name',
-      `This call does not fit the built-in ${name}, and you have no function of that name.`,
-      usage,
-    );
-  const known = [
-    ...TIME_FUNCTIONS,
-    ...Object.keys(CALENDAR_FUNCTIONS),
-    ...ENCODERS,
-    ...BUILTINS.keys(),
-    ...scope.usage.candidates(scope.option('functions')),
-  ];
+  const ours = [...TIME_FUNCTIONS, ...Object.keys(CALENDAR_FUNCTIONS), ...ENCODERS, ...BUILTINS.keys()];
+  const known = [...ours, ...scope.usage.candidates(scope.option('functions'))];
   const isInWrongMacro = TIME_FUNCTIONS.includes(name);
   const hint = isInWrongMacro
     ? `Write it as a macro of its own: $<${name}(…)>.`

@@ -1,13 +1,23 @@
 // The operators of `#{…}`, with Java's arithmetic.
 
 import { compareNumber } from 'lossless-json';
-import { Fault } from '../errors/fault.js';
+import { badValue, type Fault } from '../errors/index.js';
 import type { Scope } from '../run/scope.js';
 import type { Operator } from '../syntax/nodes.js';
-import { asBoolean, isValidDate, kindOf, wrongKind } from '../values/kinds.js';
-import { checkDigits, DECIMAL, narrow, numberText, parseWhole } from '../values/numbers.js';
-import { isPlainRecord } from '../values/records.js';
-import { concat, toText } from '../values/text.js';
+import {
+  asBoolean,
+  checkDigits,
+  concat,
+  DECIMAL,
+  isPlainRecord,
+  isValidDate,
+  kindOf,
+  narrow,
+  numberText,
+  parseWhole,
+  toText,
+  wrongKind,
+} from '../values/index.js';
 
 /** A number that JavaScript alone would lose something of: 7.0, which divides unlike 7, or the spelling of 09 or 3.10. */
 class Numeral {
@@ -35,8 +45,7 @@ export function plain(value: unknown): unknown {
 }
 
 function decimal(value: number, text?: string): Numeral {
-  if (!Number.isFinite(value))
-    throw new Fault('value', 'The number is too large.', 'Use whole numbers, which stay exact.');
+  if (!Number.isFinite(value)) throw badValue('The number is too large.', 'Use whole numbers, which stay exact.');
   return new Numeral(value, false, text);
 }
 
@@ -69,17 +78,18 @@ function toNumeric(value: unknown): Numeric {
 const isWhole = (value: Numeric) =>
   value instanceof Numeral ? value.isWhole : typeof value === 'bigint' || Number.isInteger(value);
 
-function arithmetic(onWholes: (a: bigint, b: bigint) => bigint, onDecimals: (a: number, b: number) => number) {
+/** `operate` is given two bigints or two numbers, on which JavaScript's operators work alike. */
+function arithmetic(operate: (a: number, b: number) => number) {
+  const onWholes = operate as unknown as (a: bigint, b: bigint) => bigint;
   return (left: unknown, right: unknown): Numeric => {
     const [a, b] = [toNumeric(left), toNumeric(right)];
     if (isWhole(a) && isWhole(b)) return narrow(onWholes(BigInt(digitsOf(a)), BigInt(digitsOf(b))));
-    return decimal(onDecimals(Number(sizeOf(a)), Number(sizeOf(b))));
+    return decimal(operate(Number(sizeOf(a)), Number(sizeOf(b))));
   };
 }
 
-function divisor<Size extends number | bigint>(size: Size): Size {
-  if (Number(size) === 0)
-    throw new Fault('value', 'Division by zero.', 'Test the divisor first, as in n == 0 ? 0 : a / n.');
+function divisor(size: number): number {
+  if (Number(size) === 0) throw badValue('Division by zero.', 'Test the divisor first, as in n == 0 ? 0 : a / n.');
   return size;
 }
 
@@ -105,7 +115,7 @@ function order(left: unknown, right: unknown): number | undefined {
 
 function incomparable(left: unknown, right: unknown): Fault {
   const hint = 'Compare numbers with numbers, text with text, and dates with dates.';
-  return new Fault('value', `Cannot compare ${kindOf(plain(left))} with ${kindOf(plain(right))}.`, hint);
+  return badValue(`Cannot compare ${kindOf(plain(left))} with ${kindOf(plain(right))}.`, hint);
 }
 
 function comparison(test: (sign: number) => boolean) {
@@ -125,14 +135,8 @@ function equals(left: unknown, right: unknown): boolean {
   return asBoolean(left) !== undefined && asBoolean(left) === asBoolean(right);
 }
 
-const add = arithmetic(
-  (a, b) => a + b,
-  (a, b) => a + b,
-);
-const subtract = arithmetic(
-  (a, b) => a - b,
-  (a, b) => a - b,
-);
+const add = arithmetic((a, b) => a + b);
+const subtract = arithmetic((a, b) => a - b);
 
 export const negate = (value: unknown) => subtract(0, value);
 
@@ -143,18 +147,9 @@ export function isEmpty(value: unknown): boolean {
 
 /** The operators that always evaluate both sides. */
 export const EAGER: Record<Exclude<Operator, '&&' | '||'>, (left: unknown, right: unknown, scope: Scope) => unknown> = {
-  '*': arithmetic(
-    (a, b) => a * b,
-    (a, b) => a * b,
-  ),
-  '/': arithmetic(
-    (a, b) => a / divisor(b),
-    (a, b) => a / divisor(b),
-  ),
-  '%': arithmetic(
-    (a, b) => a % divisor(b),
-    (a, b) => a % divisor(b),
-  ),
+  '*': arithmetic((a, b) => a * b),
+  '/': arithmetic((a, b) => a / divisor(b)),
+  '%': arithmetic((a, b) => a % divisor(b)),
   '+': (left, right, scope) =>
     typeof left === 'string' || typeof right === 'string'
       ? concat(toText(plain(left), scope), toText(plain(right), scope))

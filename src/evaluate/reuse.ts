@@ -3,8 +3,7 @@
 
 import type { Result } from '../run/result.js';
 import type { Scope } from '../run/scope.js';
-import { REUSED } from '../values/origin.js';
-import { copyOf } from '../values/records.js';
+import { copyOf, REUSED } from '../values/index.js';
 
 interface Call {
   readonly values: readonly unknown[];

@@ -1,13 +1,12 @@
 // Prepares a time node: its start and its amounts may be parameters.
 
-import { Fault, isUnknown, pointing } from '../errors/fault.js';
+import { Fault, isUnknown, pointing } from '../errors/index.js';
 import { known, type Move, originOf, Result } from '../run/result.js';
 import type { Evaluate, Scope } from '../run/scope.js';
 import { divideExactly, notWholeSeconds } from '../syntax/macro/offsets.js';
 import type { Amount, Expression, Step, TimeNode } from '../syntax/nodes.js';
 import { amountsOf, mapAmounts } from '../syntax/walk.js';
-import { toWhole } from '../values/kinds.js';
-import { CONSTANT, type Origin, SAMPLE } from '../values/origin.js';
+import { CONSTANT, type Origin, SAMPLE, toWhole } from '../values/index.js';
 import { checkTime, Route, SAMPLE_TIME } from './travel.js';
 
 export type Link = (node: Expression) => Evaluate;

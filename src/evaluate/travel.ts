@@ -1,6 +1,6 @@
 // The one evaluator of time, for every spelling, flavor and built-in: a start, steps and an output.
 
-import { Fault, pointed, type Span } from '../errors/fault.js';
+import { badValue, pointed, type Span } from '../errors/index.js';
 import { workdaysOf } from '../run/calendar.js';
 import { fiscalCalendarOf, measureOf } from '../run/fiscal.js';
 import { type Move, Result } from '../run/result.js';
@@ -16,8 +16,7 @@ import { UNITS, type Unit } from '../time/units.js';
 import { SECOND_MS } from '../time/wall.js';
 import type { DaySet } from '../time/workdays.js';
 import { UNKNOWN_ZONE, type Zone, zoneNamed } from '../time/zone.js';
-import { dateIn, toEpochMs } from '../values/dates.js';
-import { asTime, CONSTANT, type Origin, SAMPLE, TIME } from '../values/origin.js';
+import { asTime, CONSTANT, dateIn, type Origin, SAMPLE, TIME, toEpochMs } from '../values/index.js';
 
 export type Print = (zone: Zone, epochMs: number, scope: Scope) => unknown;
 
@@ -43,7 +42,7 @@ function printedSeconds(pattern: string): Print {
     const reading = readByPattern(fourteenDigits, print(zone, epochMs), () => 0);
     if (typeof reading !== 'object') {
       const hint = "Check the pattern's literal digits. For a month's last day, use month_end(…).";
-      throw new Fault('value', 'The pattern prints a time that does not exist.', hint);
+      throw badValue('The pattern prints a time that does not exist.', hint);
     }
     const { wallMs } = reading;
     // An hour that the clock itself supplies stays on the clock's side of a repeated hour.

@@ -2,7 +2,6 @@
 
 import type { GuardName } from '../run/types.js';
 import { endOfMatch } from '../syntax/sticky.js';
-import { own } from '../values/records.js';
 import type { KindHint } from './guard.js';
 
 /** Sticky: one of the things that may stand before a statement. */
@@ -46,24 +45,16 @@ export function kindOfText(outline: string): GuardName | undefined {
 /** Such as `orders_$<yyyymmdd>`, which is a name of some sort and no statement or clause. */
 export const isOneWord = (outline: string) => !/[^\p{L}\p{N}_./:\0-]/u.test(outline.trim());
 
-const KEY_WORDS: Readonly<Record<string, GuardName>> = {
-  ...{ sql: 'sql', where: 'sql', statement: 'sql' },
-  ...{ url: 'url' },
-  ...{
-    path: 'path',
-    dir: 'path',
-    file: 'path',
-    location: 'path',
-    directory: 'path',
-    filename: 'path',
-    filepath: 'path',
-  },
-  ...{ command: 'shell', cmd: 'shell', script: 'shell' },
-};
+const KEY_WORDS: readonly (readonly [GuardName, RegExp])[] = [
+  ['sql', /^(sql|where|statement)s?$/],
+  ['url', /^urls?$/],
+  ['path', /^(path|dir|directory|location|file(name|path)?)s?$/],
+  ['shell', /^(command|cmd|script)s?$/],
+];
 
 /** The kind that the last listed word of a key selects. A list under `command` is arguments, which no shell reads. */
 export function kindOfKey(key: string, isInList = false): GuardName | undefined {
-  const kindOfWord = (word: string) => own(KEY_WORDS, word) ?? own(KEY_WORDS, word.replace(/s$/, ''));
+  const kindOfWord = (word: string) => KEY_WORDS.find(([, words]) => words.test(word))?.[0];
   const words = key.match(/[A-Z]{2,}s?(?![a-z])|[A-Z]?[a-z]+/g)?.map((word) => word.toLowerCase());
   const word = words?.findLast(kindOfWord) ?? '';
   return isInList && (word === 'command' || word === 'cmd') ? undefined : kindOfWord(word);

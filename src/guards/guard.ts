@@ -1,15 +1,13 @@
 // A guard knows one kind of text, and refuses a value that would break out of its place there. It rewrites nothing.
 
-import { Fault, type Span } from '../errors/fault.js';
-import { clip } from '../errors/wording.js';
+import { clip, Fault, type Span } from '../errors/index.js';
 import type { GuardName } from '../run/types.js';
 import type { Script } from '../sql/scan/script.js';
 import type { Variables } from '../sql/write/variables.js';
 import { matchesAt } from '../syntax/sticky.js';
 import { encodedMacro, withMacroAs } from '../template/advice.js';
 import type { Hole } from '../template/hole.js';
-import type { Encoder } from '../values/encoded.js';
-import { Encoded } from '../values/trusted.js';
+import { Encoded, type Encoder } from '../values/index.js';
 
 /** Throws where the hole's text may not be pasted. `holes` are those of its passage. */
 export type Check = (hole: Hole, holes: readonly Hole[]) => void;

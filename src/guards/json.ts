@@ -31,20 +31,11 @@ function inString(isWhole: boolean, isAfterEscape: boolean): Check {
       throw needsTrust('The macro follows an unfinished backslash escape.', hole, 'Double the backslash.');
     if (isEncodedBy(hole, 'json')) {
       const { written } = hole.macro;
-      throw unsafeText(
-        'json(…) writes its own quotes.',
-        'Write % in place of the whole string.',
-        `"${written}"`,
-        written,
-      );
+      const hint = 'Write % in place of the whole string.';
+      throw unsafeText('json(…) writes its own quotes.', hint, `"${written}"`, written);
     }
-    if (NOT_IN_STRING.test(hole.text))
-      throw needsJson(
-        'The value has a quote, a backslash or a control character, which a JSON string must escape.',
-        hole,
-        '"',
-        isWhole,
-      );
+    const reason = 'The value has a quote, a backslash or a control character, which a JSON string must escape.';
+    if (NOT_IN_STRING.test(hole.text)) throw needsJson(reason, hole, '"', isWhole);
   };
 }
 

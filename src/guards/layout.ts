@@ -1,7 +1,6 @@
 // The layout of a guarded text: each value is written, and then passes the checks of every text that it stands in.
 
-import { type Span, Unresolved } from '../errors/fault.js';
-import { checkNesting } from '../errors/limits.js';
+import { checkLimit, type Span, Unresolved } from '../errors/index.js';
 import type { GuardName } from '../run/types.js';
 import type { Dialect } from '../sql/dialects/facts.js';
 import { regionAudits } from '../sql/regions.js';
@@ -14,8 +13,7 @@ import { isTrusted } from '../template/neighbours.js';
 import { type Extent, holesIn } from '../template/outline.js';
 import type { Audit, Layout, Write } from '../template/target.js';
 import { firstWhere } from '../time/workdays.js';
-import { isForSql, toText } from '../values/text.js';
-import type { Encoded } from '../values/trusted.js';
+import { type Encoded, isForSql, toText } from '../values/index.js';
 import { kindFor } from './detect.js';
 import { type Check, type Guard, type Inner, isEncodedBy, type KindHint, type Passage } from './guard.js';
 import { guardJson } from './json.js';
@@ -75,7 +73,7 @@ export class GuardedLayout implements Layout, Passage {
     private readonly writeValue: Write = paste,
     private readonly depth = 0,
   ) {
-    checkNesting(depth);
+    checkLimit('nesting', depth);
     this.offsets = holesIn(outline);
   }
 

@@ -34,11 +34,8 @@ export const guardPath: Guard = (passage) => {
     passage.watch(segment.last, (hole, holes) => {
       const names = namesIn(segment, holes);
       if (names.includes('..')) {
-        throw needsTrust(
-          'The value makes a ".." segment, which leaves the folder.',
-          hole,
-          'Give a name inside the folder.',
-        );
+        const reason = 'The value makes a ".." segment, which leaves the folder.';
+        throw needsTrust(reason, hole, 'Give a name inside the folder.');
       }
       if (!segment.isOpener && names.every((name) => name === '' || name === '.')) {
         const reason = 'The value names no folder or file, so the path would lose a level.';

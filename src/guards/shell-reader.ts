@@ -1,6 +1,5 @@
 // Reads a shell script far enough to know what each hole stands in.
-import type { Span } from '../errors/fault.js';
-import { checkNesting } from '../errors/limits.js';
+import { checkLimit, type Span } from '../errors/index.js';
 import { endOfMatch } from '../syntax/sticky.js';
 import { HOLE } from '../template/hole.js';
 
@@ -46,7 +45,7 @@ class ShellReader {
 
   /** Reads commands up to `close`. Inside an `expansion`, no word is one that `shell(…)` can write. */
   commands(close: string | undefined, place: 'word' | 'expansion', depth: number): void {
-    checkNesting(depth);
+    checkLimit('nesting', depth);
     const { outline } = this;
     let [start, position, brackets] = [this.offset, this.holes.length, 0];
     const endWord = () => {

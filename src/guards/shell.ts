@@ -1,7 +1,6 @@
 // A value must stay one word of a shell script, and run nothing.
 
-import { Fault } from '../errors/fault.js';
-import { clip } from '../errors/wording.js';
+import { clip, Fault } from '../errors/index.js';
 import { matchesAt } from '../syntax/sticky.js';
 import { encodedMacro } from '../template/advice.js';
 import { HOLE } from '../template/hole.js';
@@ -24,31 +23,20 @@ function checkAt({ place, offset }: ShellHole, outline: string): Check {
     const { text } = hole;
     const { written } = hole.macro;
     if (followsMark || (followsName && /^\w/.test(text))) {
-      throw needsTrust(
-        'The value would become part of the variable or the escape before it.',
-        hole,
-        'Put "" between them.',
-      );
+      const reason = 'The value would become part of the variable or the escape before it.';
+      throw needsTrust(reason, hole, 'Put "" between them.');
     }
     if (isEncodedBy(hole, 'shell')) {
-      if (place !== 'word')
-        throw needsTrust(
-          'shell(…) writes its own quotes, which mean nothing here.',
-          hole,
-          'Assign it to a variable first, outside any quotes.',
-        );
+      const hint = 'Assign it to a variable first, outside any quotes.';
+      if (place !== 'word') throw needsTrust('shell(…) writes its own quotes, which mean nothing here.', hole, hint);
     } else if ((hasSpaces ? NOT_IN_QUOTES : NOT_IN_WORD).test(text)) {
       if (place === 'word') throw needsEncoder(REASON, hole, 'shell');
       const mended = encodedMacro(written, 'shell');
       if (place !== '"' && place !== "'")
         throw new Fault('unsafe-text', REASON, `Assign it first, as in name=${clip(mended)}, and use $name here.`);
       const isWhole = outline[offset - 1] === place && outline[offset + 1] === place;
-      throw unsafeText(
-        REASON,
-        'Write %.',
-        isWhole ? place + written + place : written,
-        isWhole ? mended : place + mended + place,
-      );
+      const [from, to] = isWhole ? [place + written + place, mended] : [written, place + mended + place];
+      throw unsafeText(REASON, 'Write %.', from, to);
     }
   };
 }

@@ -1,9 +1,8 @@
 // SQL with no dialect to write for. A value passes where every engine reads it, pasted, as `renderSql` would write it.
 
-import { Fault, toFault } from '../errors/fault.js';
-import { clip } from '../errors/wording.js';
-import { BRACKETS, STANDARD_SQL, TO_LF } from '../sql/dialects/common.js';
+import { clip, Fault, toFault } from '../errors/index.js';
 import type { Dialect } from '../sql/dialects/facts.js';
+import { BRACKETS, STANDARD_SQL, TO_LF } from '../sql/dialects/index.js';
 import { asName, bothStrings, doubled, type Escaping } from '../sql/dialects/quotings.js';
 import { type Refusal, refuse } from '../sql/refusals.js';
 import { wordSet } from '../sql/scan/keywords.js';
@@ -14,7 +13,7 @@ import { encodedMacro } from '../template/advice.js';
 import type { Hole } from '../template/hole.js';
 import { seamAt, textOfGroup } from '../template/neighbours.js';
 import { parseTimeText } from '../time/time-text.js';
-import { TIME } from '../values/origin.js';
+import { TIME } from '../values/index.js';
 import { kindOfText } from './detect.js';
 import { type Check, type Guard, type Passage, unescaped } from './guard.js';
 

@@ -2,10 +2,6 @@
 import { type Check, type Guard, isEncodedBy, needsEncoder, needsTrust } from './guard.js';
 import { namesIn, segmentsIn } from './path.js';
 
-const NOT_IN_QUERY = /[^\p{L}\p{M}\p{Nd}._~:/,-]/u;
-const NOT_IN_PATH = /[?#@\\%;\s\p{Cc}]/u;
-const NOT_IN_HOST = /[?#@\\%;\s\p{Cc}/]/u;
-
 function refusing(pattern: RegExp, part: string): Check {
   return (hole) => {
     if (!isEncodedBy(hole, 'url') && pattern.test(hole.text))
@@ -13,11 +9,9 @@ function refusing(pattern: RegExp, part: string): Check {
   };
 }
 
-const [IN_HOST, IN_PATH, IN_QUERY] = [
-  refusing(NOT_IN_HOST, 'host'),
-  refusing(NOT_IN_PATH, 'path'),
-  refusing(NOT_IN_QUERY, 'query'),
-];
+const IN_HOST = refusing(/[?#@\\%;\s\p{Cc}/]/u, 'host');
+const IN_PATH = refusing(/[?#@\\%;\s\p{Cc}]/u, 'path');
+const IN_QUERY = refusing(/[^\p{L}\p{M}\p{Nd}._~:/,-]/u, 'query');
 
 export const guardUrl: Guard = (passage) => {
   const { outline, offsets } = passage;
@@ -33,11 +27,8 @@ export const guardUrl: Guard = (passage) => {
       // A URL may end in a slash, and so may the base that opens it.
       const inner = segments.slice(isOpener ? 1 : 0, isLast && segments.length > 1 ? -1 : undefined);
       if (inner.includes('') || segments.some((name) => name === '.' || name === '..')) {
-        throw needsTrust(
-          'The value makes a segment that is empty, "." or "..", so the URL would name another resource.',
-          hole,
-          'Give it a name.',
-        );
+        const reason = 'The value makes a segment that is empty, "." or "..", so the URL would name another resource.';
+        throw needsTrust(reason, hole, 'Give it a name.');
       }
     });
   }

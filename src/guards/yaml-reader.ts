@@ -1,5 +1,5 @@
 // Reads YAML, HOCON, TOML or properties far enough to know what each hole stands in.
-import type { Span } from '../errors/fault.js';
+import type { Span } from '../errors/index.js';
 import { endOfMatch, matchesAt } from '../syntax/sticky.js';
 
 export interface Scalar extends Span {
@@ -40,14 +40,8 @@ export function readYaml(outline: string, isHocon: boolean): Scalar[] {
 
   function add(style: Scalar['style'], start: number, end: number, quote = 0): void {
     const isKey = style !== 'comment' && style !== 'block' && matchesAt(/[ \t]*[:=]/y, outline, end);
-    scalars.push({
-      style,
-      start: start + quote,
-      end: end - quote,
-      key: isKey ? undefined : key,
-      lead,
-      isInBrackets: depth > 0,
-    });
+    const inside = { start: start + quote, end: end - quote };
+    scalars.push({ style, ...inside, key: isKey ? undefined : key, lead, isInBrackets: depth > 0 });
     offset = end;
     if (isKey) [key, ownerColumn] = [outline.slice(start + quote, end - quote), start - lineStart];
     if (style !== 'comment') lead = '';

@@ -2,8 +2,7 @@
 
 import { HOLE, type Hole } from '../template/hole.js';
 import { seamAt, textOfGroup } from '../template/neighbours.js';
-import { isTimeAlone } from '../values/origin.js';
-import { toText } from '../values/text.js';
+import { isTimeAlone, toText } from '../values/index.js';
 import { kindOfKey } from './detect.js';
 import { type Check, followsEscape, type Guard, isEncodedBy, needsJson, needsTrust, unescaped } from './guard.js';
 import { readYaml, type Scalar } from './yaml-reader.js';

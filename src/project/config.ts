@@ -5,13 +5,11 @@ import { pathToFileURL } from 'node:url';
 import { isDeepStrictEqual } from 'node:util';
 import picomatch from 'picomatch';
 import { checkAllOptions } from '../analysis/check.js';
-import { type Advice, Fault, toFault } from '../errors/fault.js';
-import { MacroError } from '../errors/macro-error.js';
-import { quote, suggestOneOf } from '../errors/wording.js';
+import { type Advice, badOption, Fault, MacroError, quote, suggestOneOf, toFault } from '../errors/index.js';
 import { OPTION_NAMES } from '../run/options.js';
 import type { Path } from '../task/config-walk.js';
 import { defineParams } from '../task/define-params.js';
-import { type AnyRecord, isTable, own } from '../values/records.js';
+import { type AnyRecord, isTable, own } from '../values/index.js';
 import { readText } from './files.js';
 import { dataError, parseObject } from './json.js';
 import { stringsOf } from './json-strings.js';
@@ -31,7 +29,7 @@ const KEYS = [...OPTION_NAMES.filter((name) => name !== 'clock'), 'define'];
 const READ_BY_OTHERS = ['schedule', 'delimiters'];
 
 function refuse(reason: string, hint: Advice): never {
-  throw new Fault('options', reason, hint);
+  throw badOption(reason, hint);
 }
 
 function tableOf(value: unknown, what: string, example: string): AnyRecord {

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { readFile } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
-import type { AnyRecord } from '../values/records.js';
+import type { AnyRecord } from '../values/index.js';
 import { parseObject } from './json.js';
 import { UsageError } from './usage.js';
 

@@ -1,5 +1,6 @@
 // Where each string of a JSON file stands, so that a fault in one gets the file's line and column.
-import type { Span } from '../errors/fault.js';
+
+import type { Span } from '../errors/index.js';
 import type { Spot } from '../task/config-walk.js';
 
 const TOKEN = /("[^"\\]*(?:\\.[^"\\]*)*")(\s*:)?|[[\]{},]/g;

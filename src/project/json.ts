@@ -1,9 +1,7 @@
 // JSON files, read without rounding a number.
 import { type NumberParser, parse } from 'lossless-json';
-import { locator } from '../errors/code-frame.js';
-import { Fault, toFault } from '../errors/fault.js';
-import { exactNumber } from '../values/numbers.js';
-import { type AnyRecord, isPlainRecord } from '../values/records.js';
+import { Fault, locator, toFault } from '../errors/index.js';
+import { type AnyRecord, exactNumber, isPlainRecord } from '../values/index.js';
 import { UsageError } from './usage.js';
 
 /** By what stands where the parser stopped. */

@@ -3,7 +3,7 @@ import { statSync } from 'node:fs';
 import { basename, extname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { globSync, isDynamicPattern } from 'tinyglobby';
 import type { GuardName } from '../run/types.js';
-import { own } from '../values/records.js';
+import { own } from '../values/index.js';
 import { CONFIG_NAME } from './config.js';
 import { UsageError } from './usage.js';
 

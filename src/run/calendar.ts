@@ -1,34 +1,33 @@
-import { Fault } from '../errors/fault.js';
-import { quote } from '../errors/wording.js';
+import { badOption, quote } from '../errors/index.js';
 import { parseTimeText } from '../time/time-text.js';
 import { dayNumber } from '../time/wall.js';
 import { type DaySet, workingDays } from '../time/workdays.js';
-import { type AnyRecord, checkKeys } from '../values/records.js';
+import { type AnyRecord, checkKeys } from '../values/index.js';
 import type { Calendar } from './types.js';
 
 function daysOf(dates: unknown, key: string): number[] {
   const hint = `Give a list of real dates as text, as in ${key}: ['2024-10-01'].`;
-  if (!Array.isArray(dates)) throw new Fault('options', `The calendar's ${key} is not a list.`, hint);
+  if (!Array.isArray(dates)) throw badOption(`The calendar's ${key} is not a list.`, hint);
   return dates.map((date) => {
     const reading = typeof date === 'string' ? parseTimeText(date) : undefined;
     if (typeof reading === 'object' && !reading.hasTime) return dayNumber(reading.wallMs);
-    throw new Fault('options', `${quote(String(date))} among the calendar's ${key} is not a date.`, hint);
+    throw badOption(`${quote(String(date))} among the calendar's ${key} is not a date.`, hint);
   });
 }
 
 function readCalendar({ weekend = [6, 7], holidays = [], workdays = [] }: AnyRecord): DaySet {
   if (!Array.isArray(weekend) || !weekend.every((day) => Number.isInteger(day) && day >= 1 && day <= 7)) {
     const hint = 'Give ISO day numbers, from 1 for Monday to 7 for Sunday, as in weekend: [6, 7].';
-    throw new Fault('options', "The calendar's weekend is not a list of weekdays.", hint);
+    throw badOption("The calendar's weekend is not a list of weekdays.", hint);
   }
   const [off, on] = [new Set(daysOf(holidays, 'holidays')), daysOf(workdays, 'workdays')];
   const clash = on.findIndex((day) => off.has(day));
   if (clash >= 0) {
     const date = quote(String((workdays as unknown[])[clash]));
-    throw new Fault('options', `The calendar has ${date} as both a holiday and a workday.`, 'Remove one of them.');
+    throw badOption(`The calendar has ${date} as both a holiday and a workday.`, 'Remove one of them.');
   }
   if (new Set(weekend).size === 7 && on.length === 0) {
-    throw new Fault('options', 'The calendar has no working day.', 'Shorten its weekend, or list its workdays.');
+    throw badOption('The calendar has no working day.', 'Shorten its weekend, or list its workdays.');
   }
   return workingDays(weekend, [...off], on);
 }

@@ -1,7 +1,6 @@
-import { Fault, hostFault } from '../errors/fault.js';
-import { guarded } from '../errors/macro-error.js';
+import { badOption, guarded, hostFault } from '../errors/index.js';
 import { isEpochMs, type ParsedTime, parseTimeText, readEpochMs } from '../time/time-text.js';
-import { isValidDate } from '../values/kinds.js';
+import { isValidDate } from '../values/index.js';
 import type { Clock, Options, Time } from './types.js';
 
 /** The host's real time. It is the default clock. */
@@ -55,7 +54,7 @@ export function readTime(time: unknown, what: string): ParsedTime {
   const reading = typeof time === 'string' ? parseTimeText(time) : undefined;
   if (reading !== undefined) return reading;
   const hint = 'Give a Date, epoch milliseconds, or a real date in ISO 8601, such as 2017-10-16T09:00:00+08:00.';
-  throw new Fault('options', `${what} is not a valid time.`, hint);
+  throw badOption(`${what} is not a valid time.`, hint);
 }
 
 /** What a clock gives. A time is its own. */

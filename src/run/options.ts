@@ -1,11 +1,10 @@
 // Checks options, since JavaScript callers have no types and a misspelt option would be a silent wrong date.
 
-import { Fault } from '../errors/fault.js';
-import { listOf, quote, suggest, suggestOneOf } from '../errors/wording.js';
+import { badOption, type Fault, listOf, quote, suggest, suggestOneOf } from '../errors/index.js';
 import { FLAVORS, flavorNamed } from '../syntax/flavors/index.js';
 import type { Delimiter, FlavorName, Syntax } from '../syntax/nodes.js';
 import { zoneNamed } from '../time/zone.js';
-import { checkKeys, isTable } from '../values/records.js';
+import { checkKeys, isTable } from '../values/index.js';
 import { readTime } from './clock.js';
 import type { Options } from './types.js';
 
@@ -93,7 +92,7 @@ function isUsual(name: string, value: unknown): boolean {
 
 export function checkOptions(options: unknown): asserts options is Options {
   if (!isTable(options)) {
-    throw new Fault('options', 'The options must be an object.', "Give them as in { timeZone: 'UTC' }.");
+    throw badOption('The options must be an object.', "Give them as in { timeZone: 'UTC' }.");
   }
   // A class's getters are not enumerable.
   for (const name in options.constructor === Object ? options : copyOptions(options)) {
@@ -102,10 +101,10 @@ export function checkOptions(options: unknown): asserts options is Options {
     const rule = RULES.get(name);
     if (!rule) {
       const otherwise = `Parameters go inside params. The options are ${listOf(OPTION_NAMES, 'and')}.`;
-      throw new Fault('options', `There is no option ${quote(name)}.`, suggest(name, OPTION_NAMES, otherwise));
+      throw badOption(`There is no option ${quote(name)}.`, suggest(name, OPTION_NAMES, otherwise));
     }
     if (value !== undefined && !rule.holds(value)) {
-      throw new Fault('options', `The option ${name} has the wrong form.`, `Give it as in ${name}: ${rule.example}.`);
+      throw badOption(`The option ${name} has the wrong form.`, `Give it as in ${name}: ${rule.example}.`);
     }
   }
 }
@@ -123,7 +122,7 @@ export function copyOptions<Given extends object>(options: Given): Given {
 
 export function oneOf<Name extends string>(value: string, names: readonly Name[], what: string): Name {
   if (names.includes(value as Name)) return value as Name;
-  throw new Fault('options', `${quote(value)} is not ${what}.`, suggestOneOf(value, names));
+  throw badOption(`${quote(value)} is not ${what}.`, suggestOneOf(value, names));
 }
 
 const FLAVOR_NAMES = Object.keys(FLAVORS) as FlavorName[];
@@ -133,7 +132,7 @@ function delimitersOf(flavor: FlavorName | null, chosen: readonly string[] | und
   const stray = chosen?.find((delimiter) => !all.includes(delimiter as Delimiter));
   if (stray !== undefined) {
     const reason = `${quote(stray)} is not a delimiter of the ${flavor ?? 'default'} flavor.`;
-    throw new Fault('options', reason, `Choose from ${listOf(all, 'and')}, or set the flavor that has it.`);
+    throw badOption(reason, `Choose from ${listOf(all, 'and')}, or set the flavor that has it.`);
   }
   return all.filter((delimiter) => chosen?.includes(delimiter) ?? true);
 }
@@ -160,15 +159,11 @@ export function checkSameSyntax(syntax: Syntax, { flavor, onUnknown, delimiters 
 
 export function fixedOption(name: string): Fault {
   const reason = `The option ${name} differs from the one that the template was parsed with.`;
-  return new Fault('options', reason, 'Give it to compile, compileSql or parse as well.');
+  return badOption(reason, 'Give it to compile, compileSql or parse as well.');
 }
 
 export function checkSource(source: unknown): asserts source is string {
   if (typeof source !== 'string') {
-    throw new Fault(
-      'options',
-      'The template must be a string.',
-      "Read a file as text, as in readFileSync(path, 'utf8').",
-    );
+    throw badOption('The template must be a string.', "Read a file as text, as in readFileSync(path, 'utf8').");
   }
 }

@@ -1,9 +1,9 @@
 // A value, with where it came from.
 
-import { UNKNOWN } from '../errors/fault.js';
+import { UNKNOWN } from '../errors/index.js';
 import type { Expression, Output, Step } from '../syntax/nodes.js';
 import type { Zone } from '../time/zone.js';
-import { CONSTANT, type Origin, SAMPLE } from '../values/origin.js';
+import { CONSTANT, type Origin, SAMPLE } from '../values/index.js';
 
 /** A step whose amounts have been worked out. */
 export type Move = Step<number>;

@@ -1,6 +1,6 @@
 // The option `schedule`, and the window that it gives a run.
 
-import { Fault } from '../errors/fault.js';
+import { badOption } from '../errors/index.js';
 import { flavorNamed } from '../syntax/flavors/index.js';
 import { toWall } from '../time/instant.js';
 import { cronOf } from '../time/schedule/cron.js';
@@ -15,11 +15,8 @@ import type { Scope } from './scope.js';
 /** The times of the scope's schedule. */
 export function seriesOf(scope: Scope, schedule = scope.option('schedule')): Series {
   if (schedule === undefined) {
-    throw new Fault(
-      'options',
-      'This needs a schedule, and there is none.',
-      "Add one to the options, as in schedule: '30 2 * * *'.",
-    );
+    const hint = "Add one to the options, as in schedule: '30 2 * * *'.";
+    throw badOption('This needs a schedule, and there is none.', hint);
   }
   if (typeof schedule === 'string')
     return firingsOf(
@@ -44,17 +41,14 @@ function findBounds(scope: Scope): Bounds {
       "A window needs the run's planned time, since an early start or a late retry would load another run's rows.";
     const hint =
       'Pass the planned time as clock or --at. To use the real time on purpose, pass systemClock or --at now.';
-    throw scope.lacking(new Fault('options', reason, hint));
+    throw scope.lacking(badOption(reason, hint));
   }
   toWall(scope.zone(), scope.now());
   const end = series.floor(scope.now());
   const start = end === undefined ? undefined : series.floor(end - 1);
   if (end !== undefined && start !== undefined && isInRange(start)) return { start, end };
-  throw new Fault(
-    'options',
-    'The schedule does not have two times up to the clock, so there is no window.',
-    'Check the clock, and the years of the schedule.',
-  );
+  const hint = 'Check the clock, and the years of the schedule.';
+  throw badOption('The schedule does not have two times up to the clock, so there is no window.', hint);
 }
 
 /** The schedule's latest time at or before the clock, and the one before that. */

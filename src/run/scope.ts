@@ -1,9 +1,7 @@
-import { amended, type Failure, Fault, UNKNOWN, Unresolved } from '../errors/fault.js';
-import { quote } from '../errors/wording.js';
+import { amended, badOption, type Failure, type Fault, quote, UNKNOWN, Unresolved } from '../errors/index.js';
 import { instantOf } from '../time/time-text.js';
 import { UNKNOWN_ZONE, type Zone, zoneNamed } from '../time/zone.js';
-import { DATA } from '../values/origin.js';
-import { own } from '../values/records.js';
+import { DATA, own } from '../values/index.js';
 import { isFixed, isPlanned, readTime, timeOf } from './clock.js';
 import { NO_OPTIONS } from './options.js';
 import { Result } from './result.js';
@@ -91,7 +89,7 @@ export class Scope {
     const name = this.options.timeZone ?? this.option('timeZone');
     if (name === undefined && !this.isTimeless) {
       const hint = "Give one, as in timeZone: 'Asia/Shanghai' or --zone Asia/Shanghai. The host's zone is never used.";
-      throw this.lacking(new Fault('options', 'This needs a time zone, and there is none.', hint));
+      throw this.lacking(badOption('This needs a time zone, and there is none.', hint));
     }
     this.ownZone = name === undefined ? UNKNOWN_ZONE : zoneNamed(name);
     return this.ownZone;

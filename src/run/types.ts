@@ -1,9 +1,9 @@
 // The public shapes of options, values and templates.
-import type { Span } from '../errors/fault.js';
+
+import type { Span } from '../errors/index.js';
 import type { Delimiter, FlavorName } from '../syntax/nodes.js';
 import type { Fiscal } from '../time/fiscal.js';
-import type { Rows } from '../values/rows.js';
-import type { Identifier, RawSql } from '../values/trusted.js';
+import type { Identifier, RawSql, Rows } from '../values/index.js';
 
 /** A Date, epoch milliseconds, or ISO 8601 text. Text without an offset is wall time in `timeZone`. */
 export type Time = Date | number | string;
@@ -73,23 +73,10 @@ export interface Loop {
   readonly offset: number;
 }
 
-export type DialectName =
-  | 'postgres'
-  | 'mysql'
-  | 'sqlite'
-  | 'spark'
-  | 'hive'
-  | 'maxcompute'
-  | 'duckdb'
-  | 'trino'
-  | 'clickhouse'
-  | 'bigquery'
-  | 'snowflake'
-  | 'redshift'
-  | 'sqlserver'
-  | 'oracle'
-  | 'doris'
-  | 'ansi';
+type TransactionalDialect = 'postgres' | 'mysql' | 'sqlite' | 'sqlserver' | 'oracle' | 'ansi';
+type WarehouseDialect = 'duckdb' | 'clickhouse' | 'bigquery' | 'snowflake' | 'redshift' | 'doris';
+type LakeDialect = 'spark' | 'hive' | 'maxcompute' | 'trino';
+export type DialectName = TransactionalDialect | WarehouseDialect | LakeDialect;
 
 /** The kinds of plain text that are guarded. `hocon` is `yaml` with HOCON's further syntax. */
 export type GuardName = 'sql' | 'url' | 'path' | 'json' | 'shell' | 'yaml' | 'hocon' | 'none';

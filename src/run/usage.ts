@@ -1,6 +1,4 @@
-import { Fault } from '../errors/fault.js';
-import { checkLength, checkNesting, LIMITS, overLimit } from '../errors/limits.js';
-import { clip } from '../errors/wording.js';
+import { checkLength, checkLimit, clip, Fault } from '../errors/index.js';
 
 const MOST_NAMES_COMPARED = 100_000;
 
@@ -15,13 +13,7 @@ export class Usage {
   spend(characters: number): void {
     checkLength(characters);
     this.charactersMade += characters;
-    if (this.charactersMade > LIMITS.madeCharacters) {
-      throw overLimit(
-        'madeCharacters',
-        'Built-ins have made more than % characters in one render.',
-        'Render less at a time.',
-      );
-    }
+    checkLimit('made', this.charactersMade);
   }
 
   /** The keys to suggest from. Once many have been compared there are none, so that many faults are not quadratic. */
@@ -39,7 +31,7 @@ export class Usage {
       const hint = 'Give one of them a value that does not depend on the others.';
       throw new Fault('cycle', `Parameters refer to each other: ${names.join(' -> ')}.`, hint);
     }
-    checkNesting(chain.size + 1);
+    checkLimit('nesting', chain.size + 1);
     chain.set(template, name);
     const outcome = body();
     chain.delete(template);

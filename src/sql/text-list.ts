@@ -1,5 +1,5 @@
-import { checkPieces } from '../errors/limits.js';
-import { DECIMAL } from '../values/numbers.js';
+import { checkLimit } from '../errors/index.js';
+import { DECIMAL } from '../values/index.js';
 
 interface ListItem {
   readonly isNumber: boolean;
@@ -15,7 +15,7 @@ export function parseTextList(text: string): ListItem[] | undefined {
   for (let match = ITEM.exec(text); match; match = ITEM.exec(text)) {
     const [, quoted, number = '', comma] = match;
     if (quoted === undefined && !DECIMAL.test(number)) return undefined;
-    checkPieces(items.push({ isNumber: quoted === undefined, text: quoted?.replaceAll("''", "'") ?? number }));
+    checkLimit('pieces', items.push({ isNumber: quoted === undefined, text: quoted?.replaceAll("''", "'") ?? number }));
     if (comma === '') return items;
   }
   return undefined;

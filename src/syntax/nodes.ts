@@ -1,5 +1,5 @@
 // The AST: inert, readonly, JSON-safe data. Every node has a `kind` and a `span`.
-import type { Span } from '../errors/fault.js';
+import type { Span } from '../errors/index.js';
 import type { FiscalPart } from '../time/fiscal.js';
 import type { Period, Unit } from '../time/units.js';
 

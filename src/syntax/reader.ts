@@ -1,6 +1,5 @@
 // Where the scanners of plain text and of SQL meet the parser: they give an offset, and get the macro that opens there.
-import { Fault, type Span, toFault } from '../errors/fault.js';
-import { LIMITS, overLimit } from '../errors/limits.js';
+import { checkLimit, Fault, type Span, toFault } from '../errors/index.js';
 import { flavorNamed } from './flavors/index.js';
 import type { Flavor, Form, Parser } from './grammar.js';
 import type { Expression, MacroNode, Syntax } from './nodes.js';
@@ -80,9 +79,7 @@ export class MacroReader {
     private readonly sink?: FaultSink,
     private readonly trail?: Trail,
   ) {
-    if (source.length > LIMITS.sourceCharacters) {
-      throw overLimit('sourceCharacters', 'The template is longer than % characters.', 'Split it into several.');
-    }
+    checkLimit('source', source.length);
     this.flavor = flavorNamed(syntax.flavor);
     this.forms = this.flavor.forms.filter(({ delimiter }) => syntax.delimiters.includes(delimiter));
   }

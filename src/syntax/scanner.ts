@@ -1,6 +1,6 @@
 // From text to a template's tree. Which marks count is the target's to say: SQL leaves those in its comments alone.
-import { Fault, type Span } from '../errors/fault.js';
-import { checkNesting } from '../errors/limits.js';
+
+import { checkLimit, Fault, type Span } from '../errors/index.js';
 import type { Branch, Part, Syntax, TemplateNode } from './nodes.js';
 import { type MacroOrTag, MacroReader } from './reader.js';
 import { endOfMatch, matchesAt } from './sticky.js';
@@ -72,7 +72,7 @@ class TreeBuilder {
 
   private addTag(tag: Tag): void {
     const { kind, condition, span } = tag;
-    if (kind === 'if') checkNesting(this.open.push({ tag, branches: [], outer: this.parts }));
+    if (kind === 'if') checkLimit('nesting', this.open.push({ tag, branches: [], outer: this.parts }));
     const block = this.open.at(-1);
     if (!block) this.report(tag, 'This tag has no $<if> before it.', 'Start the block with $<if …>.');
     else if (kind === 'endif') this.close(span.end);

@@ -1,5 +1,5 @@
 // The dates of other schedulers. Printed as written, they would match no partition, and the job would go green.
-import { Fault } from '../errors/fault.js';
+import { Fault } from '../errors/index.js';
 import { endOfMatch } from './sticky.js';
 
 interface Stray {

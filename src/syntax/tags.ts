@@ -1,5 +1,6 @@
 // The tags of a block: `$<if …>`, `$<elseif …>`, `$<else>` and `$<endif>`.
-import { Fault, type Span } from '../errors/fault.js';
+
+import { Fault, type Span } from '../errors/index.js';
 import { parseConditional } from './expression/expression.js';
 import type { Parser } from './grammar.js';
 import type { Expression } from './nodes.js';
@@ -38,11 +39,8 @@ function checkFallbacks(condition: Expression, source: string): void {
     ['&&', '||'].includes(choice.rest[0]?.operator ?? '') &&
     !matchesAt(/\s*\)/y, source, choice.span.end);
   if (condition.kind !== 'fallback' || !condition.choices.slice(1).some(isBareLogic)) return;
-  throw new Fault(
-    'syntax',
-    '?? takes all of the "and" or "or" after it as its fallback.',
-    'Add brackets, as in $<if (a ?? false) and b>.',
-  );
+  const hint = 'Add brackets, as in $<if (a ?? false) and b>.';
+  throw new Fault('syntax', '?? takes all of the "and" or "or" after it as its fallback.', hint);
 }
 
 /** tag := '$<' (('if' | 'elseif') conditional | 'else' | 'endif') '>' */

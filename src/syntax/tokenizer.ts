@@ -1,6 +1,4 @@
-import { type Advice, Fault, type Span } from '../errors/fault.js';
-import { checkNesting, LIMITS, overLimit } from '../errors/limits.js';
-import { quote } from '../errors/wording.js';
+import { type Advice, checkLimit, Fault, LIMITS, quote, type Span } from '../errors/index.js';
 import { endOfMatch } from './sticky.js';
 import type { TokenKind, Trail, Wanted } from './trail.js';
 
@@ -66,9 +64,7 @@ export class Tokenizer {
 
   /** Takes the next `length` characters as one token. */
   advance(length: number, kind: TokenKind): void {
-    if (++this.taken > LIMITS.tokens) {
-      throw overLimit('tokens', "The template's macros have more than % tokens in all.", 'Split it into several.');
-    }
+    if (++this.taken > LIMITS.tokens.most) checkLimit('tokens', this.taken);
     this.trail?.tokens.push({ kind, span: { start: this.offset, end: this.offset + length } });
     this.offset += length;
   }
@@ -131,22 +127,9 @@ export class Tokenizer {
     return { start, end };
   }
 
-  /** What `rule` parses. Where the text does not fit it, this takes nothing, and gives the fault. */
-  attempt<Result>(rule: () => Result): Result | Fault {
-    const { offset, depth } = this;
-    try {
-      return rule();
-    } catch (thrown) {
-      if (!(thrown instanceof Fault) || thrown.code === 'limit') throw thrown;
-      [this.offset, this.depth] = [offset, depth];
-      this.trail?.rewind(offset);
-      return thrown;
-    }
-  }
-
   /** Parses something one level further in. */
   nested<Result>(rule: () => Result): Result {
-    checkNesting(++this.depth);
+    checkLimit('nesting', ++this.depth);
     const result = rule();
     this.depth--;
     return result;

@@ -1,5 +1,5 @@
 // What the parser took, and what it looked for where the text ran out. An editor colours and completes from this.
-import type { Span } from '../errors/fault.js';
+import type { Span } from '../errors/index.js';
 
 export type TokenKind =
   'delimiter' | 'keyword' | 'function' | 'name' | 'pattern' | 'string' | 'number' | 'unit' | 'zone' | 'operator';

@@ -1,5 +1,4 @@
-import { Fault } from '../errors/fault.js';
-import { guarded } from '../errors/macro-error.js';
+import { badOption, guarded } from '../errors/index.js';
 import { clockOf, readTime, timeAt, timeOf } from '../run/clock.js';
 import { checkOptions, copyOptions } from '../run/options.js';
 import { seriesOf } from '../run/schedule.js';
@@ -11,7 +10,7 @@ import { endOf } from '../time/steps.js';
 import { instantOf } from '../time/time-text.js';
 import { UNITS } from '../time/units.js';
 import type { Zone } from '../time/zone.js';
-import { isTable } from '../values/records.js';
+import { isTable } from '../values/index.js';
 
 export interface BackfillRange {
   /** A run's own clock resumes the range from that run. */
@@ -51,29 +50,20 @@ export function backfill<const Given extends Options & BackfillRange>(
   plan: Given,
 ): IterableIterator<BackfillRun<Given>> {
   return guarded('', () => {
-    if (!isTable(plan))
-      throw new Fault('options', 'backfill takes an object.', 'Give it as { from, to, schedule, timeZone }.');
+    if (!isTable(plan)) throw badOption('backfill takes an object.', 'Give it as { from, to, schedule, timeZone }.');
     const { from: _from, to: _to, every: _every, ...given } = copyOptions(plan);
     const [from, { to, every }] = [timeOf(plan.from ?? ''), plan];
     const start = readTime(from, 'The start "from"');
     const options = { ...given, schedule: every === undefined ? given.schedule : { every, from } };
     checkOptions(options);
     if (options.schedule === undefined)
-      throw new Fault(
-        'options',
-        'A backfill needs a schedule or a step.',
-        "Add schedule: '30 2 * * *' or every: '1 day'.",
-      );
+      throw badOption('A backfill needs a schedule or a step.', "Add schedule: '30 2 * * *' or every: '1 day'.");
     const scope = new Scope(options);
     const zone = scope.zone();
     const [fromMs, toMs] = [instantOf(start, zone), lastInstant(to, zone)];
     for (const epochMs of [fromMs, toMs]) toWall(zone, epochMs);
     if (toMs < fromMs)
-      throw new Fault(
-        'options',
-        'The end "to" is before the start "from".',
-        "Swap them. To go backwards, add order: 'newest'.",
-      );
+      throw badOption('The end "to" is before the start "from".', "Swap them. To go backwards, add order: 'newest'.");
     const times = timesOf(seriesOf(scope), fromMs, toMs, options.order);
     return (function* () {
       // A spread would give each run a shape of its own, which makes every render slower.

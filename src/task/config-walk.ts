@@ -1,8 +1,6 @@
 // The templates in a config: each string value, and each key.
-import { Fault } from '../errors/fault.js';
-import { checkNesting } from '../errors/limits.js';
-import { clip } from '../errors/wording.js';
-import { isPlainRecord } from '../values/records.js';
+import { badValue, checkLimit, clip, type Fault } from '../errors/index.js';
+import { isPlainRecord } from '../values/index.js';
 
 export type Path = readonly (string | number)[];
 
@@ -29,14 +27,14 @@ export interface Visitor {
 export function mapStrings(value: unknown, visitor: Visitor, path: Path = []): unknown {
   if (typeof value === 'string') return visitor.replace(value, { path, isKey: false });
   if (!Array.isArray(value) && !isPlainRecord(value)) return value;
-  checkNesting(path.length + 1);
+  checkLimit('nesting', path.length + 1);
   if (Array.isArray(value)) return value.map((item, index) => mapStrings(item, visitor, [...path, index]));
   const entries = new Map<unknown, unknown>();
   for (const [source, item] of Object.entries(value)) {
     const spot = { path: [...path, source], isKey: true };
     const key = visitor.replace(source, spot);
     if (entries.has(key)) {
-      const fault = new Fault('value', 'Two keys come out alike.', 'Make them differ, or remove one.');
+      const fault = badValue('Two keys come out alike.', 'Make them differ, or remove one.');
       visitor.clash(fault.at({ start: 0, end: source.length }), source, spot);
     }
     entries.set(key, mapStrings(item, visitor, spot.path));

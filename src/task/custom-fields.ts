@@ -1,13 +1,12 @@
 // CDM's custom fields: columns that are added to each row as it is written.
-import { Fault } from '../errors/fault.js';
-import { guarded, toMacroError } from '../errors/macro-error.js';
-import { quote } from '../errors/wording.js';
-import { checkOptions, copyOptions, NO_OPTIONS } from '../run/options.js';
+
+import { cachedProgram } from '../api/programs.js';
+import { badOption, badValue, guarded, quote, toFault, toMacroError } from '../errors/index.js';
+import { asText } from '../guards/target.js';
+import { checkOptions, checkSource, copyOptions, NO_OPTIONS } from '../run/options.js';
 import { Scope } from '../run/scope.js';
 import type { Options, Value } from '../run/types.js';
-import { wrongKind } from '../values/kinds.js';
-import { isTable } from '../values/records.js';
-import { linkNamed } from './named-template.js';
+import { isTable, wrongKind } from '../values/index.js';
 
 type BodyValue<Body extends string> = Body extends `${string}${'>' | '}'}${string}`
   ? Value
@@ -34,6 +33,20 @@ export type AddFields<Fields extends Readonly<Record<string, string>>> = <Row ex
   row: Row,
 ) => Row & { -readonly [Name in keyof Fields]: FieldValue<Fields[Name]> };
 
+/** Prepares a field for its typed value. */
+function linkField(name: string, source: string, options: Options): (scope: Scope) => unknown {
+  function inField<Outcome>(body: () => Outcome): Outcome {
+    try {
+      return body();
+    } catch (thrown) {
+      throw toMacroError(toFault(thrown).within(`the field ${quote(name)}`), source);
+    }
+  }
+  inField(() => checkSource(source));
+  const program = inField(() => cachedProgram(source, options, asText(options.guard)));
+  return (scope) => inField(() => program.value(scope));
+}
+
 /**
  * Gives a function from a row to a new row with `fields` added. It reads the clock once a row, and a field that is a
  * single macro keeps its type.
@@ -47,17 +60,11 @@ export function customFields<const Fields extends Readonly<Record<string, string
   return guarded('', () => {
     checkOptions(options);
     if (!isTable(fields) || Object.hasOwn(fields, '__proto__')) {
-      throw new Fault(
-        'options',
-        'The fields must be an object of column names.',
-        "Give them as in { InputTime: '$<timestamp()>' }.",
-      );
+      const hint = "Give them as in { InputTime: '$<timestamp()>' }.";
+      throw badOption('The fields must be an object of column names.', hint);
     }
     const fixed = copyOptions(options);
-    const columns = Object.entries(fields).map(([name, source]) => ({
-      name,
-      run: linkNamed(source, fixed, () => `the field ${quote(name)}`),
-    }));
+    const columns = Object.entries(fields).map(([name, source]) => ({ name, run: linkField(name, source, fixed) }));
     return ((row: object) => {
       try {
         if (!isTable(row)) throw wrongKind('a row as an object', row, 'Ask the driver for rows as objects.');
@@ -65,11 +72,7 @@ export function customFields<const Fields extends Readonly<Record<string, string
         const result: Record<string, unknown> = { ...row };
         for (const { name, run } of columns) {
           if (Object.hasOwn(row, name))
-            throw new Fault(
-              'value',
-              `The row already has a field ${quote(name)}.`,
-              'Give the custom field another name.',
-            );
+            throw badValue(`The row already has a field ${quote(name)}.`, 'Give the custom field another name.');
           result[name] = run(scope);
         }
         return result;

@@ -1,7 +1,5 @@
 import { TextTemplate } from '../api/text.js';
-import { Fault, toFault } from '../errors/fault.js';
-import { guarded, toMacroError } from '../errors/macro-error.js';
-import { quote } from '../errors/wording.js';
+import { badOption, Fault, guarded, quote, toFault, toMacroError } from '../errors/index.js';
 import { textTarget } from '../guards/target.js';
 import { checkOptions, NO_OPTIONS, oneOf, syntaxOf } from '../run/options.js';
 import type { Options, Template } from '../run/types.js';
@@ -11,10 +9,16 @@ import type { Expression, TimeNode } from '../syntax/nodes.js';
 import { parseText } from '../syntax/scanner.js';
 import { Program } from '../template/program.js';
 import { parseTimeText } from '../time/time-text.js';
-import { asBoolean } from '../values/kinds.js';
-import { DECIMAL, exactNumber, numberText } from '../values/numbers.js';
-import { checkKeys, isTable } from '../values/records.js';
-import { type Identifier, QuotedName } from '../values/trusted.js';
+import {
+  asBoolean,
+  checkKeys,
+  DECIMAL,
+  exactNumber,
+  type Identifier,
+  isTable,
+  numberText,
+  QuotedName,
+} from '../values/index.js';
 import { DefinedTemplate } from './defined-templates.js';
 
 export type ParamType = 'date' | 'text' | 'number' | 'boolean' | 'expression' | 'sql' | 'identifier';
@@ -36,8 +40,7 @@ function onlyMacro(source: string): Expression | undefined {
   return part?.kind === 'macro' && rest.length === 0 ? part.body : undefined;
 }
 
-const NOT_A_DATE = new Fault(
-  'options',
+const NOT_A_DATE = badOption(
   'The value is not a date.',
   "Write a format such as yyyy-mm-dd-1 or a real date such as 2017-10-16. For other text, give type: 'text'.",
 );
@@ -74,18 +77,18 @@ const TYPES: Readonly<Record<ParamType, (value: string, options: Options) => Def
   number: (value) => {
     const text = value.trim().replace(/^\+(?=\d)/, '');
     if (DECIMAL.test(text)) return exactNumber(text);
-    throw new Fault('options', 'The value is not a number.', 'Write plain digits, as in 500 or -1.5.');
+    throw badOption('The value is not a number.', 'Write plain digits, as in 500 or -1.5.');
   },
   boolean: (value) => {
     const truth = asBoolean(value);
     if (truth !== undefined) return truth;
-    throw new Fault('options', 'The value is not a boolean.', 'Write true or false.');
+    throw badOption('The value is not a boolean.', 'Write true or false.');
   },
   expression: (value, options) => new DefinedTemplate(value, options, false),
   sql: (value, options) => new DefinedTemplate(value, options, true),
   identifier: (value) => {
     const parts = value.trim().split('.');
-    if (parts.includes('')) throw new Fault('options', 'The name has an empty part.', 'Write it as in ods.orders.');
+    if (parts.includes('')) throw badOption('The name has an empty part.', 'Write it as in ods.orders.');
     return new QuotedName(parts);
   },
 };
@@ -102,7 +105,7 @@ function isReadableName(name: string): boolean {
 function checkName(name: string): void {
   if (isReadableName(name)) return;
   const hint = 'Use letters, digits, _, . and -, and nothing that reads as a date format.';
-  throw new Fault('options', 'No macro could refer to that name.', hint);
+  throw badOption('No macro could refer to that name.', hint);
 }
 
 function readDefinition(definition: unknown): { type: ParamType; text: string } {
@@ -111,16 +114,12 @@ function readDefinition(definition: unknown): { type: ParamType; text: string } 
   const { type: written = 'date', value } = full;
   const type = oneOf(String(written).toLowerCase(), Object.keys(TYPES) as ParamType[], 'a type');
   if (!['string', 'number', 'bigint', 'boolean'].includes(typeof value)) {
-    throw new Fault(
-      'options',
-      'The definition has no value.',
-      "Give it as text, as in { type: 'number', value: '500' }.",
-    );
+    throw badOption('The definition has no value.', "Give it as text, as in { type: 'number', value: '500' }.");
   }
   const text = Number.isFinite(value) ? numberText(value as number) : String(value);
   if (!isTemplateType(type) && OPENER.test(text)) {
     const hint = "Write a date without delimiters, as in yyyy-mm-1. For a template, give type: 'expression'.";
-    throw new Fault('options', `A ${type} value cannot hold \${ or $<.`, hint);
+    throw badOption(`A ${type} value cannot hold \${ or $<.`, hint);
   }
   return { type, text };
 }
@@ -150,7 +149,7 @@ export function defineParams<Name extends string>(
   return guarded('', () => {
     checkOptions(options);
     if (!isTable(definitions))
-      throw new Fault('options', 'The definitions must be an object.', "Give them as in { month: 'yyyy-mm-1' }.");
+      throw badOption('The definitions must be an object.', "Give them as in { month: 'yyyy-mm-1' }.");
     const entries = Object.entries(definitions).map(([name, definition]) => [name, define(name, definition, options)]);
     return Object.fromEntries(entries);
   });

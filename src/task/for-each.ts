@@ -1,17 +1,14 @@
 // DataArts Factory's For Each node.
 
 import { cachedProgram } from '../api/programs.js';
-import { Fault } from '../errors/fault.js';
-import { guarded } from '../errors/macro-error.js';
+import { badValue, guarded } from '../errors/index.js';
 import { shareCalls } from '../evaluate/reuse.js';
 import { asText } from '../guards/target.js';
 import { pinned } from '../run/clock.js';
 import { checkOptions, copyOptions } from '../run/options.js';
 import { Scope } from '../run/scope.js';
 import type { Clock, Loop, Options } from '../run/types.js';
-import { parseJson } from '../values/json.js';
-import { wrongKind } from '../values/kinds.js';
-import { type Rows, toArrays } from '../values/rows.js';
+import { parseJson, type Rows, toArrays, wrongKind } from '../values/index.js';
 
 const STRING = /"[^"\\]*(?:\\.[^"\\]*)*"?|'([^'\\]*(?:\\.[^'\\]*)*)('?)/gs;
 
@@ -28,8 +25,7 @@ function rowsOf(dataset: unknown, options: Options): Rows {
     typeof dataset === 'string' ? cachedProgram(dataset, options, asText()).value(new Scope(options)) : dataset;
   const rows = typeof value === 'string' ? parseJson(withDoubleQuotes(value)) : value;
   if (Array.isArray(rows)) return toArrays(rows);
-  if (rows === null)
-    throw new Fault('value', 'The dataset is null.', 'Give the node its output; for no rows, that is [].');
+  if (rows === null) throw badValue('The dataset is null.', 'Give the node its output; for no rows, that is [].');
   throw wrongKind('a dataset of rows', rows, "Give a list of rows, as in [['1'], ['3']].");
 }
 

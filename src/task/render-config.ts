@@ -1,13 +1,11 @@
 import { cachedProgram } from '../api/programs.js';
-import { type Fault, toFault } from '../errors/fault.js';
-import { checkLength } from '../errors/limits.js';
-import { guarded, type MacroError, toMacroError } from '../errors/macro-error.js';
+import { checkLength, type Fault, guarded, type MacroError, toFault, toMacroError } from '../errors/index.js';
 import { kindOfKey } from '../guards/detect.js';
 import { asText, type Treatment } from '../guards/target.js';
 import { checkOptions, NO_OPTIONS } from '../run/options.js';
 import { Scope } from '../run/scope.js';
 import type { Options, Value } from '../run/types.js';
-import { own } from '../values/records.js';
+import { own } from '../values/index.js';
 import { mapStrings, pathText, type Spot } from './config-walk.js';
 import type { FieldValue } from './custom-fields.js';
 

@@ -1,4 +1,4 @@
-import { guarded } from '../errors/macro-error.js';
+import { guarded } from '../errors/index.js';
 import { checkOptions } from '../run/options.js';
 import { boundsOf } from '../run/schedule.js';
 import { Scope } from '../run/scope.js';

@@ -1,7 +1,6 @@
 // Hints that show the macro as it should be written.
-import type { Advice } from '../errors/fault.js';
-import { clip, rewriting } from '../errors/wording.js';
-import type { Encoder } from '../values/encoded.js';
+import { type Advice, clip, rewriting } from '../errors/index.js';
+import type { Encoder } from '../values/index.js';
 
 /** `%` in `sentence` is where the mended macro goes. */
 export function withMacroAs(written: string, mended: string, sentence: string): Advice {

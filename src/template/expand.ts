@@ -1,12 +1,10 @@
 // Expanding: chooses branches, works out each macro and splices fragments. Nothing is written yet, since what a value
 // may be can depend on the text and the values beside it.
 
-import { brand } from '../errors/brand.js';
-import type { Failure } from '../errors/fault.js';
-import { LIMITS, overLimit } from '../errors/limits.js';
+import { brand, checkLimit, type Failure } from '../errors/index.js';
 import type { Scope } from '../run/scope.js';
-import { KIND } from '../values/kinds.js';
-import { type Hole, holeOf, placed, type Region, typedValue } from './hole.js';
+import { KIND } from '../values/index.js';
+import { atHole, type Hole, holeOf, type Region, typedValue } from './hole.js';
 import type { Block, Linked, LinkedBranch, Macro, Text } from './link.js';
 
 /** The text that a render comes to, with a hole for each macro. */
@@ -79,10 +77,7 @@ export class Expander implements Expansion {
 
   private splice(hole: Hole, { nodes, holes, regions }: Expansion): void {
     for (const node of nodes) this.splicedLength += node.kind === 'text' ? node.text.length : 1;
-    if (this.splicedLength > LIMITS.splicedCharacters) {
-      const reason = 'The fragments come to more than % characters.';
-      throw placed(overLimit('splicedCharacters', reason, 'Split the SQL into several.'), hole);
-    }
+    atHole(hole, () => checkLimit('fragments', this.splicedLength));
     const [from, firstHole] = [this.nodes.length, this.holes.length];
     const region: Region = { kind: 'fragment', hole, from, to: from + nodes.length, firstHole };
     this.regions.push(region);

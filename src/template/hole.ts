@@ -1,11 +1,9 @@
 // A hole is what one macro comes to in one render.
 
-import { amended, type Failure, pointed, Unresolved } from '../errors/fault.js';
-import { clip } from '../errors/wording.js';
+import { amended, clip, type Failure, pointed, Unresolved } from '../errors/index.js';
 import { Result } from '../run/result.js';
 import type { Scope } from '../run/scope.js';
-import { CONSTANT } from '../values/origin.js';
-import { checkValue, nullFault } from '../values/text.js';
+import { CONSTANT, checkValue, nullFault } from '../values/index.js';
 import type { Macro } from './link.js';
 
 /** Stands for a hole in an outline. */
@@ -62,6 +60,14 @@ export function placed(thrown: unknown, { macro, region }: Pick<Hole, 'macro' | 
   );
 }
 
+export function atHole<Outcome>(hole: Hole, body: () => Outcome): Outcome {
+  try {
+    return body();
+  } catch (thrown) {
+    throw placed(thrown, hole);
+  }
+}
+
 /** The text of a macro that has no value, which is kept as written if it may be another tool's. */
 export function keptText({ macro }: Hole, value: Unresolved): string {
   if (value.why === 'foreign') return macro.written;
@@ -71,11 +77,7 @@ export function keptText({ macro }: Hole, value: Unresolved): string {
 /** The hole's value where that keeps its type: for a condition, or a template that is one macro. */
 export function typedValue(hole: Hole): unknown {
   const { value } = hole;
-  try {
-    return value instanceof Unresolved ? keptText(hole, value) : checkValue(value);
-  } catch (thrown) {
-    throw placed(thrown, hole);
-  }
+  return atHole(hole, () => (value instanceof Unresolved ? keptText(hole, value) : checkValue(value)));
 }
 
 /** Null is most often the maximum of an empty table, so the hint shows this macro with a date to fall back on. */

@@ -1,6 +1,6 @@
 // Linking: the tree, with each macro and condition turned into a closure.
 
-import { toFault } from '../errors/fault.js';
+import { toFault } from '../errors/index.js';
 import { linkBody, linkCondition } from '../evaluate/expression.js';
 import type { Evaluate } from '../run/scope.js';
 import type { BlockNode, Branch, MacroNode, Part, Syntax, TemplateNode, TextNode } from '../syntax/nodes.js';

@@ -1,7 +1,7 @@
 // What values come to together with the text beside them: `-` and `-1` make a comment, and `.` and `.` leave a folder.
 
-import { Unresolved } from '../errors/fault.js';
-import { Raw } from '../values/trusted.js';
+import { Unresolved } from '../errors/index.js';
+import { Raw } from '../values/index.js';
 import { HOLE, type Hole } from './hole.js';
 import { holesIn } from './outline.js';
 

@@ -1,6 +1,6 @@
 // An outline is an expansion as one text, with a `HOLE` for each hole.
 
-import type { Failure, Fault, Span } from '../errors/fault.js';
+import type { Failure, Fault, Span } from '../errors/index.js';
 import type { Expansion } from './expand.js';
 import { HOLE, placed, type Region } from './hole.js';
 import type { Macro, Text } from './link.js';

@@ -1,8 +1,7 @@
 // Writing: each hole gets its text, or is refused.
 
-import { type Failure, toFault, UNKNOWN } from '../errors/fault.js';
-import { checkLength } from '../errors/limits.js';
-import { concat } from '../values/text.js';
+import { checkLength, type Failure, toFault, UNKNOWN } from '../errors/index.js';
+import { concat } from '../values/index.js';
 import type { Expansion, Watcher } from './expand.js';
 import { type Hole, placed } from './hole.js';
 import type { Layout } from './target.js';

@@ -1,5 +1,6 @@
 // A fiscal calendar: twelve months a year, which are the calendar's or are whole weeks.
-import { Fault } from '../errors/fault.js';
+
+import { badOption } from '../errors/index.js';
 import { type CalendarUnit, DAY_MS, dayNumber, fieldsOf, floorTo, isoWeekday, startOfWeekFrom } from './wall.js';
 import { addWallMonths } from './wall-date.js';
 
@@ -43,11 +44,8 @@ export class FiscalCalendar {
   get firstWeekday(): number {
     const { weeks } = this.fiscal;
     if (weeks) return (weeks.endDay % 7) + 1;
-    throw new Fault(
-      'options',
-      'This fiscal calendar has no weeks.',
-      "Add them, as in weeks: { pattern: '4-5-4', endDay: 6, end: 'nearest' }, or use WEEK.",
-    );
+    const hint = "Add them, as in weeks: { pattern: '4-5-4', endDay: 6, end: 'nearest' }, or use WEEK.";
+    throw badOption('This fiscal calendar has no weeks.', hint);
   }
 
   numberOf(part: FiscalPart, wallMs: number): number {
@@ -62,11 +60,8 @@ export class FiscalCalendar {
     const { startMonth, namedBy } = this.fiscal;
     if (startMonth === 1) return 0;
     if (namedBy !== undefined) return Number(namedBy === 'end');
-    throw new Fault(
-      'options',
-      'Systems disagree on the number of a fiscal year that spans two.',
-      "Add namedBy: 'start' or namedBy: 'end' to the fiscal option.",
-    );
+    const hint = "Add namedBy: 'start' or namedBy: 'end' to the fiscal option.";
+    throw badOption('Systems disagree on the number of a fiscal year that spans two.', hint);
   }
 
   private firstDay(month: number): number {

@@ -1,5 +1,6 @@
 // Times as people and databases write them. Only spellings that start with the year are read: 01/02/2015 is two dates.
-import { Fault } from '../errors/fault.js';
+
+import { Fault } from '../errors/index.js';
 import { toInstant } from './instant.js';
 import { parseOffset } from './offset.js';
 import { wallOf } from './wall.js';

@@ -1,6 +1,6 @@
 // Wall time is what a clock on the wall shows. It is held as the epoch milliseconds that would show the same in UTC,
 // so calendar work never meets a clock change or the host's zone.
-import { Fault } from '../errors/fault.js';
+import { badValue, type Fault } from '../errors/index.js';
 
 export const SECOND_MS = 1_000;
 export const MINUTE_MS = 60_000;
@@ -38,11 +38,7 @@ export function floorTo(ms: number, sizeMs: number): number {
 }
 
 export function outOfRange(): Fault {
-  return new Fault(
-    'value',
-    'The date falls outside the years 1 to 9999.',
-    'Check the time and the size of each shift.',
-  );
+  return badValue('The date falls outside the years 1 to 9999.', 'Check the time and the size of each shift.');
 }
 
 export function isInRange(wallMs: number, marginMs = 0): boolean {

@@ -1,4 +1,4 @@
-import { Fault } from '../errors/fault.js';
+import { badValue } from '../errors/index.js';
 import { FIRST_DAY, isoWeekday, LAST_DAY } from './wall.js';
 
 /** The first whole number from `low` to `high` that passes `test`, or `high + 1`; once true, `test` must stay true. */
@@ -41,11 +41,8 @@ export class DaySet {
         ? reached
         : this.withRank(count > 0 ? this.countThrough(day) + count : this.countThrough(day - 1) + count + 1);
     if (found >= FIRST_DAY && found <= LAST_DAY) return found;
-    throw new Fault(
-      'value',
-      'The calendar has no such day in the years 1 to 9999.',
-      'Check the size of the shift, and the calendar.',
-    );
+    const hint = 'Check the size of the shift, and the calendar.';
+    throw badValue('The calendar has no such day in the years 1 to 9999.', hint);
   }
 
   /** All the other days. */

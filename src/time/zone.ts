@@ -3,8 +3,7 @@
 import { enUS } from 'date-fns/locale/en-US';
 import { format } from 'date-fns-tz/format';
 import { Cache, remember } from '../cache.js';
-import { Fault } from '../errors/fault.js';
-import { quote, suggest } from '../errors/wording.js';
+import { badOption, quote, suggest } from '../errors/index.js';
 import { formatOffset, parseOffset } from './offset.js';
 import { DAY_MS, floorTo, MINUTE_MS, SECOND_MS } from './wall.js';
 
@@ -146,7 +145,7 @@ function offsetFormatter(name: string): Intl.DateTimeFormat {
     return new Intl.DateTimeFormat('en-US', { timeZone: name, second: 'numeric', timeZoneName: 'longOffset' });
   } catch {
     const hint = suggest(name, zoneNames(), EXAMPLES);
-    throw new Fault('options', `${quote(name)} is not a time zone.`, hint);
+    throw badOption(`${quote(name)} is not a time zone.`, hint);
   }
 }
 
@@ -156,7 +155,7 @@ export const zoneNamed = remember(20_000, (written): Zone => {
   if (/^(UTC|Z)$/i.test(name)) return fixedZone(name, 0, { z: 'UTC', zzzz: 'Coordinated Universal Time' });
   const offsetMs = parseOffset(name.replace(/^(UTC|GMT) ?/i, ''));
   if (offsetMs !== undefined) return fixedZone(name, offsetMs);
-  if (/^[+-]/.test(name)) throw new Fault('options', `${quote(name)} is not an offset from UTC.`, EXAMPLES);
-  if (ABBREVIATION.test(name)) throw new Fault('options', `The time zone ${quote(name)} is ambiguous.`, EXAMPLES);
+  if (/^[+-]/.test(name)) throw badOption(`${quote(name)} is not an offset from UTC.`, EXAMPLES);
+  if (ABBREVIATION.test(name)) throw badOption(`The time zone ${quote(name)} is ambiguous.`, EXAMPLES);
   return new NamedZone(name, offsetFormatter(name));
 });

@@ -1,5 +1,6 @@
 // Times among the values.
-import { Fault } from '../errors/fault.js';
+
+import { badValue } from '../errors/index.js';
 import { instantOf, parseTimeText, readEpochMs } from '../time/time-text.js';
 import type { Zone } from '../time/zone.js';
 import { isValidDate, wrongKind } from './kinds.js';
@@ -12,9 +13,7 @@ export function toEpochMs(value: unknown, zone: Zone): number {
   if (reading !== undefined) return instantOf(reading, zone);
   const hint =
     'Give a Date, epoch milliseconds as a number, or a real date that starts with its year, such as 2017-10-16.';
-  throw typeof value === 'string'
-    ? new Fault('value', 'The text is not a time.', hint)
-    : wrongKind('a time', value, hint);
+  throw typeof value === 'string' ? badValue('The text is not a time.', hint) : wrongKind('a time', value, hint);
 }
 
 /** A Date from `datetime(zone(…))` carries that zone, to be written in. */

@@ -1,6 +1,6 @@
 // Encoders: the functions with which a template says how a value is to be written.
-import { brand } from '../errors/brand.js';
-import { Fault } from '../errors/fault.js';
+
+import { badValue, brand } from '../errors/index.js';
 import type { Zoned } from './dates.js';
 import { toJson } from './json.js';
 import { KIND } from './kinds.js';
@@ -10,8 +10,7 @@ import { Encoded, Raw } from './trusted.js';
 const TEXT_ENCODERS = {
   url: (value, render) => {
     const text = toText(value, render);
-    if (/\p{Surrogate}/u.test(text))
-      throw new Fault('value', 'The text has half of a surrogate pair.', 'Clean the value.');
+    if (/\p{Surrogate}/u.test(text)) throw badValue('The text has half of a surrogate pair.', 'Clean the value.');
     // A quote or a bracket would pass here, and then end a string in the text around the URL.
     return encodeURIComponent(text).replace(/[!'()*]/g, (mark) => `%${mark.charCodeAt(0).toString(16).toUpperCase()}`);
   },

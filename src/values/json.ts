@@ -1,8 +1,7 @@
 // JSON that keeps every digit.
 
 import { parse } from 'lossless-json';
-import { Fault } from '../errors/fault.js';
-import { checkNesting, LIMITS, overLimit } from '../errors/limits.js';
+import { badValue, checkLimit, Fault } from '../errors/index.js';
 import { isValidDate, kindOf } from './kinds.js';
 import { exactNumber, numberText } from './numbers.js';
 import { isPlainRecord } from './records.js';
@@ -10,24 +9,14 @@ import { joinTexts } from './text.js';
 import { Encoded, Raw } from './trusted.js';
 
 export function parseJson(text: string): unknown {
-  if (text.length > LIMITS.jsonCharacters) {
-    throw overLimit(
-      'jsonCharacters',
-      'The JSON text is longer than % characters.',
-      'Pass the data as rows or objects.',
-    );
-  }
+  checkLimit('json', text.length);
   try {
     return parse(text.trim(), null, { parseNumber: exactNumber, onDuplicateKey: ({ newValue }) => newValue });
   } catch (thrown) {
     if (thrown instanceof Fault || thrown instanceof RangeError) throw thrown;
     // The parser's own message quotes the text, so only its position is passed on.
     const position = /at position \d+/.exec(String(thrown));
-    throw new Fault(
-      'value',
-      `The text is not valid JSON${position ? `, ${position}` : ''}.`,
-      'Check what produced it.',
-    );
+    throw badValue(`The text is not valid JSON${position ? `, ${position}` : ''}.`, 'Check what produced it.');
   }
 }
 
@@ -38,10 +27,10 @@ export function toJson(value: unknown, dateText: (date: Date) => string, depth =
   if (typeof value === 'number' && Number.isFinite(value)) return numberText(value);
   if (isValidDate(value)) return JSON.stringify(dateText(value));
   if (value instanceof Raw || value instanceof Encoded) return JSON.stringify(value.text);
-  checkNesting(depth + 1);
+  checkLimit('nesting', depth + 1);
   const write = (item: unknown) => toJson(item, dateText, depth + 1);
   if (Array.isArray(value)) return `[${joinTexts(value, ',', write)}]`;
   if (isPlainRecord(value))
     return `{${joinTexts(Object.keys(value), ',', (key) => `${write(key)}:${write(value[key])}`)}}`;
-  throw new Fault('value', `The data holds ${kindOf(value)}, which has no JSON form.`, 'Convert it to text first.');
+  throw badValue(`The data holds ${kindOf(value)}, which has no JSON form.`, 'Convert it to text first.');
 }

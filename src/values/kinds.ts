@@ -1,7 +1,7 @@
 // What a value is, and the conversions that keep it exact. No fault here prints a value, which may be a secret.
 
 import { isDate } from 'date-fns/isDate';
-import { Fault } from '../errors/fault.js';
+import { badValue, type Fault } from '../errors/index.js';
 import { QuotedName, Raw } from './trusted.js';
 
 export function isValidDate(value: unknown): value is Date {
@@ -27,7 +27,7 @@ export function kindOf(value: unknown): string {
 }
 
 export function wrongKind(expected: string, value: unknown, hint: string): Fault {
-  return new Fault('value', `Expected ${expected}, but got ${kindOf(value)}.`, hint);
+  return badValue(`Expected ${expected}, but got ${kindOf(value)}.`, hint);
 }
 
 /** A boolean, or text that spells one. */

@@ -1,16 +1,12 @@
 // Numbers that keep every digit.
 
 import { compareNumber } from 'lossless-json';
-import { LIMITS, overLimit } from '../errors/limits.js';
+import { checkLimit } from '../errors/index.js';
 
 /** A whole text that is a plain decimal number. */
 export const DECIMAL = /^-?\d+(\.\d+)?$/;
 
-export function checkDigits(text: string): void {
-  if (text.replace('-', '').length > LIMITS.digits) {
-    throw overLimit('digits', 'A number has more than % digits.', 'Keep it as text.');
-  }
-}
+export const checkDigits = (text: string) => checkLimit('digits', text.replace('-', '').length);
 
 /** A number where that is exact, and a bigint beyond. */
 export function narrow(whole: bigint): number | bigint {

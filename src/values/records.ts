@@ -1,6 +1,5 @@
 // Reading objects that come from outside, where only own keys count.
-import { Fault } from '../errors/fault.js';
-import { quote, suggestOneOf } from '../errors/wording.js';
+import { badOption, quote, suggestOneOf } from '../errors/index.js';
 
 export type AnyRecord = Readonly<Record<string, unknown>>;
 
@@ -27,9 +26,9 @@ export function own<Item>(record: Readonly<Record<string, Item>> | undefined, ke
 
 /** Refuses anything but an object with some of these keys. `what` names it, as in "The calendar". */
 export function checkKeys(value: unknown, keys: readonly string[], what: string): asserts value is AnyRecord {
-  if (!isTable(value)) throw new Fault('options', `${what} must be an object.`, `Give it as { ${keys.join(', ')} }.`);
+  if (!isTable(value)) throw badOption(`${what} must be an object.`, `Give it as { ${keys.join(', ')} }.`);
   const stray = Object.keys(value).find((key) => !keys.includes(key));
-  if (stray !== undefined) throw new Fault('options', `${what} has no ${quote(stray)}.`, suggestOneOf(stray, keys));
+  if (stray !== undefined) throw badOption(`${what} has no ${quote(stray)}.`, suggestOneOf(stray, keys));
 }
 
 /** A copy of the lists and plain objects in `value`, at any depth. */

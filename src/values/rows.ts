@@ -1,7 +1,7 @@
 // Query results, as a node's output or as the dataset of a For Each.
 
 import { isDate } from 'date-fns/isDate';
-import { Fault } from '../errors/fault.js';
+import { badValue } from '../errors/index.js';
 import { toJson } from './json.js';
 import { isRecord } from './records.js';
 
@@ -11,14 +11,14 @@ export type Rows = readonly unknown[];
 function refuseDate(): never {
   const reason =
     "A row holds a Date. Drivers build it in the host's zone and drop its microseconds, so a watermark would skip or repeat rows.";
-  throw new Fault('value', reason, 'Select the column as text, as in max(dt)::text or cast(max(dt) as char).');
+  throw badValue(reason, 'Select the column as text, as in max(dt)::text or cast(max(dt) as char).');
 }
 
 function columnsOf(row: object): string[] {
   const columns = Object.keys(row);
   if (columns.length > 1 && columns.some((column) => /^(0|[1-9]\d*)$/.test(column))) {
     const reason = 'A column is named by a number, and JavaScript moves such keys to the front of a row.';
-    throw new Fault('value', reason, 'Give the column a name with "as", or ask the driver for rows as arrays.');
+    throw badValue(reason, 'Give the column a name with "as", or ask the driver for rows as arrays.');
   }
   return columns;
 }
@@ -31,7 +31,7 @@ export function toArrays(rows: Rows): unknown[] {
     if (!isRecord(row)) return Array.isArray(row) && row.some(isDate) ? refuseDate() : row;
     columns ??= columnsOf(row);
     if (Object.keys(row).length !== columns.length || !columns.every((column) => Object.hasOwn(row, column))) {
-      throw new Fault('value', 'The rows do not all have the same columns.', 'Give each the same keys, or use arrays.');
+      throw badValue('The rows do not all have the same columns.', 'Give each the same keys, or use arrays.');
     }
     return columns.map((column) => (isDate(row[column]) ? refuseDate() : row[column]));
   });

@@ -1,8 +1,7 @@
 // Values as plain text.
 
 import { isDate } from 'date-fns/isDate';
-import { Fault } from '../errors/fault.js';
-import { checkLength } from '../errors/limits.js';
+import { badValue, checkLength, type Fault } from '../errors/index.js';
 import { formatInstant } from '../time/pattern/format.js';
 import { type Zoned, zoneFor } from './dates.js';
 import { isValidDate, KIND, kindOf } from './kinds.js';
@@ -11,7 +10,7 @@ import { Encoded, QuotedName, Raw } from './trusted.js';
 
 /** `fallback` shows the macro with a `??`. */
 export function nullFault(fallback = "${name ?? 'text'}"): Fault {
-  return new Fault('value', 'The value is null, which has no text.', `Give it a fallback, as in ${fallback}.`);
+  return badValue('The value is null, which has no text.', `Give it a fallback, as in ${fallback}.`);
 }
 
 export function isForSql(value: unknown): boolean {
@@ -23,7 +22,7 @@ function unwritable(value: unknown): Fault {
   const hint = isForSql(value)
     ? 'Let it stand alone in SQL, and use renderSql or give a dialect.'
     : 'Give text, a number, a boolean or a Date. For JSON, write $<json(name)>.';
-  return new Fault('value', `The value is ${kindOf(value)}, which cannot be written here.`, hint);
+  return badValue(`The value is ${kindOf(value)}, which cannot be written here.`, hint);
 }
 
 /** Refuses what is a fault wherever it lands, for a value that leaves the library as it is and not as text. */

@@ -1,7 +1,5 @@
 // The two parameter values that are SQL rather than data.
-import { brand } from '../errors/brand.js';
-import { Fault } from '../errors/fault.js';
-import { toMacroError } from '../errors/macro-error.js';
+import { badValue, brand, toMacroError } from '../errors/index.js';
 
 /** Made by `identifier`. */
 export interface Identifier {
@@ -32,7 +30,7 @@ brand(Raw, 'RawSql');
 export function identifier(...parts: string[]): Identifier {
   if (parts.length > 0 && parts.every((part) => typeof part === 'string' && part !== '')) return new QuotedName(parts);
   const hint = "Give each part as text, as in identifier('ods', 'orders').";
-  throw toMacroError(new Fault('value', 'An identifier has a missing or empty part.', hint));
+  throw toMacroError(badValue('An identifier has a missing or empty part.', hint));
 }
 
 /**
@@ -42,7 +40,7 @@ export function identifier(...parts: string[]): Identifier {
  */
 export function raw(text: string): RawSql {
   if (typeof text === 'string') return new Raw(text);
-  throw toMacroError(new Fault('value', 'raw(…) takes text.', "Write it as in raw('dt desc')."));
+  throw toMacroError(badValue('raw(…) takes text.', "Write it as in raw('dt desc')."));
 }
 
 /** A text encoder's result. It passes that encoder's own guard, and is ordinary text to any other. */

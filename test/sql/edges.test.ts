@@ -134,7 +134,7 @@ rules({
     ['postgres', "where a like '${v}'", { encoder: 'like', value: 'a' }, { code: 'value' }],
   ],
   'a list of names has a limit': [
-    ['postgres', 'select ${v} from t', `${'a,'.repeat(LIMITS.pieces)}a`, { code: 'limit' }],
+    ['postgres', 'select ${v} from t', `${'a,'.repeat(LIMITS.pieces.most)}a`, { code: 'limit' }],
   ],
   "a parameter's text is bound where a placeholder is sure to work": [
     ['postgres', "select '${v}'", '', ['select $1', '']],
@@ -185,6 +185,6 @@ test('a guard takes a number for a number, although the scheduler would bind it'
 test('fragments may come to the limit, and no more', () => {
   const sizeOf = (length: number) =>
     renderSql('${v}', { dialect: 'postgres', params: { v: fragment('a'.repeat(length)) } }).length;
-  expect(sizeOf(LIMITS.splicedCharacters)).toBe(LIMITS.splicedCharacters);
-  expect(errorOf(() => sizeOf(LIMITS.splicedCharacters + 1)).code).toBe('limit');
+  expect(sizeOf(LIMITS.fragments.most)).toBe(LIMITS.fragments.most);
+  expect(errorOf(() => sizeOf(LIMITS.fragments.most + 1)).code).toBe('limit');
 });

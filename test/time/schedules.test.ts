@@ -241,12 +241,8 @@ describe('dates', () => {
     ['$<dates(yyyy, 0, 100000, SECOND)>', fails('limit')],
     ['$<dates(yyyy, window, SECOND)>', fails('limit'), { schedule: '@yearly' }],
     ['$<dates(YYYY-MM-dd, -7, -1, DAY)>', fails('pattern')],
-    ['$<dates(dd, -7, -1, DYA)>', fails('unknown-name', 'does not fit')],
-    [
-      '$<dates(a, 2)> $<fiscal(a)>',
-      '3 1',
-      { params: { a: 1 }, functions: { dates: (a: number, b: number) => a + b, fiscal: (a: number) => a } },
-    ],
+    ['$<dates(dd, -7, -1, DYA)>', fails('syntax', 'DAY')],
+    ['$<fiscal(a)>', fails('syntax'), { params: { a: 1 }, functions: { fiscal: (a: number) => a } }],
   ]);
 
   test('are a list in SQL and in a config', () => {

@@ -1,4 +1,4 @@
-import { Fault } from '../../errors/fault.js';
+import { badValue } from '../../errors/index.js';
 import { toWall } from '../../time/instant.js';
 import { formatterFor } from '../../time/pattern/format.js';
 import { readByPattern } from '../../time/pattern/read.js';
@@ -27,7 +27,7 @@ export const DATE_UTIL: Members = {
   parseDate: method([text('text'), PATTERN], ([written, pattern], scope) => {
     const reading = readByPattern(pattern, written, () => fieldsOf(toWall(scope.zone(), scope.now())).year);
     if (reading !== undefined) return dateFrom(instantOf(reading, scope.zone()), scope);
-    throw new Fault('value', 'The text is not a real date in that pattern.', 'Check the pattern against the text.');
+    throw badValue('The text is not a real date in that pattern.', 'Check the pattern against the text.');
   }),
   addMonths: add('month'),
   addDays: add('day'),

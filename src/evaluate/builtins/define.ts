@@ -1,14 +1,11 @@
 // How a built-in of `#{…}` is declared: its arguments, each with its own conversion, and what it does with them.
 
-import { Fault } from '../../errors/fault.js';
-import { suggest } from '../../errors/wording.js';
+import { Fault, suggest } from '../../errors/index.js';
 import type { Result } from '../../run/result.js';
 import type { Scope } from '../../run/scope.js';
 import type { Pattern } from '../../time/pattern/pattern.js';
 import { checkPattern } from '../../time/pattern/slips.js';
-import { toWhole, wrongKind } from '../../values/kinds.js';
-import { type Origin, REUSED } from '../../values/origin.js';
-import { scalarText } from '../../values/text.js';
+import { type Origin, REUSED, scalarText, toWhole, wrongKind } from '../../values/index.js';
 import { checkTime } from '../travel.js';
 
 export interface Argument<Type = unknown> {
@@ -86,11 +83,8 @@ export const PATTERN: Argument<Pattern> = {
     } catch (thrown) {
       // Literals are checked already, so this is a parameter's value, which the usual hint would print.
       if (!(thrown instanceof Fault)) throw thrown;
-      throw new Fault(
-        thrown.code,
-        'The pattern is not valid, or is a known trap.',
-        'Mend the pattern where its value is set.',
-      );
+      const hint = 'Mend the pattern where its value is set.';
+      throw new Fault(thrown.code, 'The pattern is not valid, or is a known trap.', hint);
     }
   },
 };

@@ -1,7 +1,6 @@
-import { Unresolved } from '../../errors/fault.js';
+import { Unresolved } from '../../errors/index.js';
 import type { ObjectName } from '../../syntax/grammar.js';
-import { DATA } from '../../values/origin.js';
-import { own } from '../../values/records.js';
+import { DATA, own } from '../../values/index.js';
 import { DATE_UTIL } from './date-util.js';
 import { all, type Builtin, type Members, method, text, unknownName } from './define.js';
 import { JOB } from './job.js';
@@ -9,26 +8,19 @@ import { JSON_UTIL } from './json-util.js';
 import { LOOP } from './loop.js';
 import { STRING_UTIL } from './string-util.js';
 
-const ENV = all(
-  { origin: DATA },
-  {
-    get: method([text('name')], ([name], scope) => {
-      const env = scope.input('env');
-      const value = own(env, name);
-      return value === undefined
-        ? new Unresolved('missing', () => unknownName('variable', name, scope.usage.candidates(env), 'env'))
-        : value;
-    }),
-  },
-);
+const GET_VARIABLE = method([text('name')], ([name], scope) => {
+  const env = scope.input('env');
+  const fault = () => unknownName('variable', name, scope.usage.candidates(env), 'env');
+  return own(env, name) === undefined ? new Unresolved('missing', fault) : own(env, name);
+});
 
 const OBJECTS: Record<ObjectName, Members> = {
   Job: JOB,
-  Loop: LOOP,
+  Loop: all({ origin: DATA }, LOOP),
   DateUtil: DATE_UTIL,
-  StringUtil: STRING_UTIL,
-  JSONUtil: JSON_UTIL,
-  Env: ENV,
+  StringUtil: all({ makesText: true }, STRING_UTIL),
+  JSONUtil: all({ makesText: true }, JSON_UTIL),
+  Env: { get: { ...GET_VARIABLE, origin: DATA } },
 };
 
 /** By full name, such as `Job.planTime`. */

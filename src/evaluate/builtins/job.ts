@@ -1,4 +1,4 @@
-import { Fault, Unresolved } from '../../errors/fault.js';
+import { badOption, badValue, Unresolved } from '../../errors/index.js';
 import { workdaysOf } from '../../run/calendar.js';
 import { readTime } from '../../run/clock.js';
 import type { Move, Result } from '../../run/result.js';
@@ -6,11 +6,7 @@ import type { Scope } from '../../run/scope.js';
 import type { JobNode } from '../../run/types.js';
 import { instantOf } from '../../time/time-text.js';
 import type { DaySet } from '../../time/workdays.js';
-import { toJson } from '../../values/json.js';
-import { DATA } from '../../values/origin.js';
-import { checkKeys, own } from '../../values/records.js';
-import { rowsToJson } from '../../values/rows.js';
-import { scalarText } from '../../values/text.js';
+import { checkKeys, DATA, own, rowsToJson, scalarText, toJson } from '../../values/index.js';
 import { asFormat, dateFrom, Route, shiftBy } from '../travel.js';
 import {
   type Argument,
@@ -55,7 +51,7 @@ const CALENDAR: Argument<DaySet> = {
 };
 
 function jobField(name: 'name' | 'projectId' | 'eventData'): Builtin {
-  const fault = () => new Fault('options', `The job has no ${name}.`, `Add it to the options, as in job: { ${name} }.`);
+  const fault = () => badOption(`The job has no ${name}.`, `Add it to the options, as in job: { ${name} }.`);
   return property((scope) => scope.input('job')?.[name] ?? new Unresolved('missing', fault));
 }
 
@@ -73,11 +69,7 @@ function plannedTime(...steps: Move[]): Builtin {
 function nthDay(direction: -1 | 1, kind: 'working' | 'other') {
   return (workdays: DaySet, n: number, pattern: string, scope: Scope): Result => {
     if (n < 0)
-      throw new Fault(
-        'value',
-        'The number of days is negative.',
-        'The name gives the direction; write 1 for the nearest.',
-      );
+      throw badValue('The number of days is negative.', 'The name gives the direction; write 1 for the nearest.');
     const days = kind === 'working' ? workdays : workdays.complement();
     return new Route([shiftBy(direction * n, 'workday')], asFormat(pattern), undefined, days).fromClock(scope);
   };
@@ -94,11 +86,7 @@ const byNamedCalendar = (find: ReturnType<typeof nthDay>) =>
 function outputText(output: unknown): string | null {
   if (output === null || typeof output === 'string') return output;
   if (Array.isArray(output)) return rowsToJson(output);
-  throw new Fault(
-    'options',
-    "A node's output must be text or rows.",
-    'Pass the rows themselves, as in output: result.rows.',
-  );
+  throw badOption("A node's output must be text or rows.", 'Pass the rows themselves, as in output: result.rows.');
 }
 
 function runningDataText({ runningData = null }: JobNode, scope: Scope): string | null {
@@ -112,19 +100,18 @@ const GET_PARAM = method([text('name')], ([name], scope) => {
   return scope.parameter(name) ?? new Unresolved('missing', fault);
 });
 
+const DATA_MEMBERS: Members = {
+  name: jobField('name'),
+  projectId: jobField('projectId'),
+  eventData: jobField('eventData'),
+  getNodeStatus: method([NODE], ([node]) => node.status ?? null),
+  getNodeOutput: { ...method([OUTPUT], ([output]) => outputText(output)), isReusable: true },
+  getRunningData: method([NODE], ([node], scope) => runningDataText(node, scope)),
+};
+
 export const JOB: Members = {
+  ...all({ origin: DATA }, DATA_MEMBERS),
   getParam: { ...GET_PARAM, namesParameter: true },
-  ...all(
-    { origin: DATA },
-    {
-      name: jobField('name'),
-      projectId: jobField('projectId'),
-      eventData: jobField('eventData'),
-      getNodeStatus: method([NODE], ([node]) => node.status ?? null),
-      getNodeOutput: { ...method([OUTPUT], ([output]) => outputText(output)), isReusable: true },
-      getRunningData: method([NODE], ([node], scope) => runningDataText(node, scope)),
-    },
-  ),
   planTime: property((scope) => dateFrom(undefined, scope)),
   startTime: property(startTime),
   getPlanTime: plannedTime(),

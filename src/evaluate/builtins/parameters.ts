@@ -3,8 +3,7 @@
 import { Result } from '../../run/result.js';
 import { boundsOf } from '../../run/schedule.js';
 import type { Scope } from '../../run/scope.js';
-import { CONSTANT, DATA, SAMPLE, WINDOW } from '../../values/origin.js';
-import { isTable } from '../../values/records.js';
+import { CONSTANT, DATA, isTable, SAMPLE, WINDOW } from '../../values/index.js';
 import { dateFrom } from '../travel.js';
 import { findNode } from './job.js';
 

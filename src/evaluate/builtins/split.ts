@@ -1,5 +1,5 @@
 // Splitting and replacing as Apache Commons Lang does, in bounded memory. A `most` of zero or less is no limit.
-import { checkLength, checkPieces } from '../../errors/limits.js';
+import { checkLength, checkLimit } from '../../errors/index.js';
 
 /** Java's `Character.isWhitespace`, which leaves out the no-break spaces. */
 export function isWhitespace(character: string): boolean {
@@ -20,7 +20,7 @@ export function splitAtAny(text: string, isSeparator: (character: string) => boo
     if (isSeparator(text.charAt(start))) continue;
     let end = pieces.length + 1 === most ? text.length : start;
     while (end < text.length && !isSeparator(text.charAt(end))) end++;
-    checkPieces(pieces.push(text.slice(start, end)));
+    checkLimit('pieces', pieces.push(text.slice(start, end)));
     start = end;
   }
   return pieces;
@@ -33,10 +33,10 @@ export function splitAtWhole(text: string, separator: string, most = 0): string[
   let start = 0;
   for (let end = text.indexOf(separator); end >= 0; end = text.indexOf(separator, start)) {
     if (end > start && pieces.length + 1 === most) break;
-    if (end > start) checkPieces(pieces.push(text.slice(start, end)));
+    if (end > start) checkLimit('pieces', pieces.push(text.slice(start, end)));
     start = end + separator.length;
   }
-  checkPieces(pieces.push(text.slice(start)));
+  checkLimit('pieces', pieces.push(text.slice(start)));
   return pieces;
 }
 
@@ -46,7 +46,7 @@ export function replace(text: string, search: string | null, replacement: string
   const pieces: string[] = [];
   let start = 0;
   for (let end = text.indexOf(search); end >= 0 && pieces.length !== most; end = text.indexOf(search, start)) {
-    checkPieces(pieces.push(text.slice(start, end)));
+    checkLimit('pieces', pieces.push(text.slice(start, end)));
     start = end + search.length;
   }
   checkLength(text.length + pieces.length * (replacement.length - search.length));

@@ -1,8 +1,18 @@
 // Apache Commons Lang 3's StringUtils, null rules included: null text gives null, false or -1, never a fault.
-import { checkLength } from '../../errors/limits.js';
-import { wrongKind } from '../../values/kinds.js';
-import { joinTexts, scalarText } from '../../values/text.js';
-import { type Argument, all, anything, type Builtin, method, optional, reusable, textOrNull, whole } from './define.js';
+
+import { checkLength } from '../../errors/index.js';
+import { joinTexts, scalarText, wrongKind } from '../../values/index.js';
+import {
+  type Argument,
+  anything,
+  type Builtin,
+  type Members,
+  method,
+  optional,
+  reusable,
+  textOrNull,
+  whole,
+} from './define.js';
 import { isOneOf, isWhitespace, replace, splitAtAny, splitAtWhole } from './split.js';
 
 const TEXT = textOrNull('text');
@@ -51,75 +61,72 @@ const pad = (side: 'padStart' | 'padEnd') =>
     return text[side](size, padding || ' ');
   });
 
-export const STRING_UTIL = all(
-  { makesText: true },
-  {
-    split: reusable(
-      onText([optional(textOrNull('characters')), MOST], (text, characters, most) =>
-        splitAtAny(text, isOneOf(characters), most),
-      ),
+export const STRING_UTIL: Members = {
+  split: reusable(
+    onText([optional(textOrNull('characters')), MOST], (text, characters, most) =>
+      splitAtAny(text, isOneOf(characters), most),
     ),
-    splitByWholeSeparator: reusable(
-      onText([SEPARATOR, MOST], (text, separator, most) =>
-        separator ? splitAtWhole(text, separator, most) : splitAtAny(text, isWhitespace, most),
-      ),
+  ),
+  splitByWholeSeparator: reusable(
+    onText([SEPARATOR, MOST], (text, separator, most) =>
+      separator ? splitAtWhole(text, separator, most) : splitAtAny(text, isWhitespace, most),
     ),
-    join: method([anything('list'), optional(SEPARATOR)], ([list, separator], scope) => {
-      if (list === null) return null;
-      if (!Array.isArray(list)) throw wrongKind('a list', list, 'To join two texts, write a + b.');
-      return joinTexts(list, separator ?? '', (item) => scalarText(item ?? '', scope));
-    }),
-    substring: onText([whole('start'), optional(whole('end'))], (text, start, end) => text.slice(start, end)),
-    substringBefore: onText([SEPARATOR], (text, separator) =>
-      separator === null ? text : before(text, text.indexOf(separator)),
-    ),
-    substringAfter: onText([SEPARATOR], (text, separator) =>
-      separator === null ? '' : after(text, text.indexOf(separator), separator),
-    ),
-    substringBeforeLast: onText([SEPARATOR], (text, separator) =>
-      separator ? before(text, text.lastIndexOf(separator)) : text,
-    ),
-    substringAfterLast: onText([SEPARATOR], (text, separator) =>
-      separator ? after(text, text.lastIndexOf(separator), separator) : '',
-    ),
-    substringBetween: onText([textOrNull('open'), optional(textOrNull('close'))], between),
-    left: onText([whole('length')], (text, length) => text.slice(0, Math.max(length, 0))),
-    right: onText([whole('length')], (text, length) => (length > 0 ? text.slice(-length) : '')),
-    leftPad: pad('padStart'),
-    rightPad: pad('padEnd'),
-    // Java looks at one UTF-16 unit at a time, so it finds no digit beyond U+FFFF.
-    getDigits: onText([], (text) => splitAtAny(text, (character) => !/\p{Nd}/u.test(character)).join('')),
-    trim: onText([], (text) => strip(text, (character) => character <= ' ')),
-    strip: onText([optional(textOrNull('characters'))], (text, characters) => strip(text, isOneOf(characters))),
-    upperCase: onText([], (text) => text.toUpperCase()),
-    lowerCase: onText([], (text) => text.toLowerCase()),
-    replace: onText([SEARCH, textOrNull('replacement'), MOST], replace),
-    remove: onText([SEARCH], (text, search) => replace(text, search, '')),
-    removeStart: onText([SEARCH], (text, search) =>
-      search && text.startsWith(search) ? text.slice(search.length) : text,
-    ),
-    removeEnd: onText([SEARCH], (text, search) =>
-      search && text.endsWith(search) ? text.slice(0, -search.length) : text,
-    ),
-    contains: onText([SEARCH], (text, search) => search !== null && text.includes(search), false),
-    startsWith: method([TEXT, SEARCH], ([text, search]) =>
-      text === null || search === null ? text === search : text.startsWith(search),
-    ),
-    endsWith: method([TEXT, SEARCH], ([text, search]) =>
-      text === null || search === null ? text === search : text.endsWith(search),
-    ),
-    equals: method([TEXT, textOrNull('other')], ([text, other]) => text === other),
-    indexOf: onText(
-      [SEARCH, optional(whole('start'))],
-      (text, search, start) => (search === null ? -1 : text.indexOf(search, start)),
-      -1,
-    ),
-    length: onText([], (text) => text.length, 0),
-    isEmpty: method([TEXT], ([text]) => !text),
-    isNotEmpty: method([TEXT], ([text]) => Boolean(text)),
-    isBlank: method([TEXT], ([text]) => isBlank(text)),
-    isNotBlank: method([TEXT], ([text]) => !isBlank(text)),
-    defaultIfEmpty: method([TEXT, textOrNull('default')], ([text, otherwise]) => text || otherwise),
-    defaultIfBlank: method([TEXT, textOrNull('default')], ([text, otherwise]) => (isBlank(text) ? otherwise : text)),
-  },
-);
+  ),
+  join: method([anything('list'), optional(SEPARATOR)], ([list, separator], scope) => {
+    if (list === null) return null;
+    if (!Array.isArray(list)) throw wrongKind('a list', list, 'To join two texts, write a + b.');
+    return joinTexts(list, separator ?? '', (item) => scalarText(item ?? '', scope));
+  }),
+  substring: onText([whole('start'), optional(whole('end'))], (text, start, end) => text.slice(start, end)),
+  substringBefore: onText([SEPARATOR], (text, separator) =>
+    separator === null ? text : before(text, text.indexOf(separator)),
+  ),
+  substringAfter: onText([SEPARATOR], (text, separator) =>
+    separator === null ? '' : after(text, text.indexOf(separator), separator),
+  ),
+  substringBeforeLast: onText([SEPARATOR], (text, separator) =>
+    separator ? before(text, text.lastIndexOf(separator)) : text,
+  ),
+  substringAfterLast: onText([SEPARATOR], (text, separator) =>
+    separator ? after(text, text.lastIndexOf(separator), separator) : '',
+  ),
+  substringBetween: onText([textOrNull('open'), optional(textOrNull('close'))], between),
+  left: onText([whole('length')], (text, length) => text.slice(0, Math.max(length, 0))),
+  right: onText([whole('length')], (text, length) => (length > 0 ? text.slice(-length) : '')),
+  leftPad: pad('padStart'),
+  rightPad: pad('padEnd'),
+  // Java looks at one UTF-16 unit at a time, so it finds no digit beyond U+FFFF.
+  getDigits: onText([], (text) => splitAtAny(text, (character) => !/\p{Nd}/u.test(character)).join('')),
+  trim: onText([], (text) => strip(text, (character) => character <= ' ')),
+  strip: onText([optional(textOrNull('characters'))], (text, characters) => strip(text, isOneOf(characters))),
+  upperCase: onText([], (text) => text.toUpperCase()),
+  lowerCase: onText([], (text) => text.toLowerCase()),
+  replace: onText([SEARCH, textOrNull('replacement'), MOST], replace),
+  remove: onText([SEARCH], (text, search) => replace(text, search, '')),
+  removeStart: onText([SEARCH], (text, search) =>
+    search && text.startsWith(search) ? text.slice(search.length) : text,
+  ),
+  removeEnd: onText([SEARCH], (text, search) =>
+    search && text.endsWith(search) ? text.slice(0, -search.length) : text,
+  ),
+  contains: onText([SEARCH], (text, search) => search !== null && text.includes(search), false),
+  startsWith: method([TEXT, SEARCH], ([text, search]) =>
+    text === null || search === null ? text === search : text.startsWith(search),
+  ),
+  endsWith: method([TEXT, SEARCH], ([text, search]) =>
+    text === null || search === null ? text === search : text.endsWith(search),
+  ),
+  equals: method([TEXT, textOrNull('other')], ([text, other]) => text === other),
+  indexOf: onText(
+    [SEARCH, optional(whole('start'))],
+    (text, search, start) => (search === null ? -1 : text.indexOf(search, start)),
+    -1,
+  ),
+  length: onText([], (text) => text.length, 0),
+  isEmpty: method([TEXT], ([text]) => !text),
+  isNotEmpty: method([TEXT], ([text]) => Boolean(text)),
+  isBlank: method([TEXT], ([text]) => isBlank(text)),
+  isNotBlank: method([TEXT], ([text]) => !isBlank(text)),
+  defaultIfEmpty: method([TEXT, textOrNull('default')], ([text, otherwise]) => text || otherwise),
+  defaultIfBlank: method([TEXT, textOrNull('default')], ([text, otherwise]) => (isBlank(text) ? otherwise : text)),
+};

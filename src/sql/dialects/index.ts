@@ -1,4 +1,4 @@
-// One row of facts for each database.
+// One row of facts for each database, after the facts that several share.
 
 import type { DialectName } from '../../run/types.js';
 import type { Ban } from '../../template/neighbours.js';
@@ -6,28 +6,6 @@ import { isRepeated } from '../../time/instant.js';
 import { formatInstant } from '../../time/pattern/format.js';
 import { zoneNamed } from '../../time/zone.js';
 import type { Refusal } from '../refusals.js';
-import {
-  BACKTICK_NAME,
-  BRACKETS,
-  EITHER_DISPUTE,
-  FEW,
-  INNER_COMMENT,
-  LIKE_BACKSLASH,
-  LONE_CR,
-  NESTS,
-  NUMBERED,
-  OWN_MARK_OR_NAME,
-  QUESTION_MARKS,
-  QUOTED_NAME,
-  RAW_STRINGS,
-  STANDARD_SQL,
-  STRING,
-  TO_LF,
-  typed,
-  UNICODE_ESCAPES,
-  WITH_OFFSET,
-  WITH_SPACED_OFFSET,
-} from './common.js';
 import type { Dialect, Timestamp } from './facts.js';
 import {
   asName,
@@ -37,9 +15,59 @@ import {
   cLike,
   doubled,
   type Escaping,
+  type Quoting,
   rawString,
   wordsOnly,
 } from './quotings.js';
+
+const STRING = doubled("'");
+const QUOTED_NAME = asName(doubled('"'));
+const BACKTICK_NAME = asName(doubled('`'));
+/** Standard SQL's `array[…]` is no quoted name. */
+export const BRACKETS: Quoting = { ...asName(rawString(']')), opensAt: /(?<!\barray\s{0,20})/iy };
+const RAW_STRINGS = { "r'": rawString("'"), 'r"': rawString('"') };
+
+const unicode = (close: string): Quoting => ({
+  ...wordsOnly(doubled(close)),
+  isName: close === '"',
+  unfinishedEscape: /\\(\+[\da-f]{0,5}|[\da-f]{1,3})?/iy,
+});
+const UNICODE_ESCAPES = { "u&'": unicode("'"), 'u&"': unicode('"') };
+
+export const TO_LF = /--[^\n]*/y;
+const NESTS = /\/\*/y;
+const LONE_CR = /^(--|\/\/)[^\r]*\r(?!$)/;
+const INNER_COMMENT = /^\/\*.*?\/\*/s;
+const EITHER_DISPUTE = new RegExp(`${LONE_CR.source}|${INNER_COMMENT.source}`, 's');
+
+const WITH_OFFSET = { dateText: ({ wall, offset }: Timestamp) => wall + offset, datesHaveOffset: true } as const;
+const WITH_SPACED_OFFSET = { ...WITH_OFFSET, dateText: ({ wall, offset }: Timestamp) => `${wall} ${offset}` };
+const typed = (keyword: string) => (_: Timestamp, text: string) => `${keyword} '${text}'`;
+
+const LIKE_BACKSLASH = { wildcards: '%_', escape: '\\' };
+
+/** `most` is SQLite's limit, which is the lowest of the engines that were tried. */
+const QUESTION_MARKS = {
+  write: () => '?',
+  most: 32_766,
+  own: /\?/y,
+  statements: /^(select|insert|update|delete|with)$/,
+};
+const NUMBERED = { ...QUESTION_MARKS, write: (position: number) => `$${position}`, own: /\$\d/y };
+const OWN_MARK_OR_NAME = /\?|(?<![\w:`")\]]):\w/y;
+/** How many values are bound for an engine whose makers state no limit. */
+const FEW = 1_000;
+
+/** Standard SQL, which each row departs from. */
+export const STANDARD_SQL = {
+  quotings: { "'": STRING, '"': QUOTED_NAME },
+  prefixed: {},
+  lineComment: /--[^\r\n]*/y,
+  name: QUOTED_NAME,
+  booleans: ['FALSE', 'TRUE'],
+  dateText: ({ wall }) => wall,
+  like: { wildcards: '%_' },
+} satisfies Dialect;
 
 const POSTGRES = {
   ...STANDARD_SQL,

@@ -1,5 +1,4 @@
-import { Fault } from '../../errors/fault.js';
-import { listOf, quote } from '../../errors/wording.js';
+import { badOption, listOf, quote } from '../../errors/index.js';
 import type { DialectName } from '../../run/types.js';
 import { DIALECTS } from './index.js';
 
@@ -23,12 +22,9 @@ const OTHER_NAMES: Partial<Record<DialectName, string>> = {
 export function dialectNamed(written: string | undefined): DialectName {
   if (DIALECT_NAMES.includes(written as DialectName)) return written as DialectName;
   const all = `Use ${listOf(DIALECT_NAMES, 'or')}.`;
-  if (written === undefined) throw new Fault('options', 'SQL needs a dialect.', all);
+  if (written === undefined) throw badOption('SQL needs a dialect.', all);
   const word = written.toLowerCase().replace(/[\s_-]/g, '');
   const row = DIALECT_NAMES.find((name) => name === word || OTHER_NAMES[name]?.split(' ').includes(word));
-  throw new Fault(
-    'options',
-    `${quote(written)} is not a dialect.`,
-    row ? `Did you mean "${row}"?` : `${all} The last is for an engine with no row.`,
-  );
+  const hint = row ? `Did you mean "${row}"?` : `${all} The last is for an engine with no row.`;
+  throw badOption(`${quote(written)} is not a dialect.`, hint);
 }

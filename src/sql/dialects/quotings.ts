@@ -1,6 +1,6 @@
 // The kinds of string and quoted name that dialects are made of.
 
-import { checkLength } from '../../errors/limits.js';
+import { checkLength } from '../../errors/index.js';
 import type { Ban } from '../../template/neighbours.js';
 import type { Refusal } from '../refusals.js';
 

@@ -1,6 +1,6 @@
 // The places where any value could change how the SQL beside it is read.
 
-import type { Span } from '../../errors/fault.js';
+import type { Span } from '../../errors/index.js';
 import { matchesAt } from '../../syntax/sticky.js';
 import { HOLE } from '../../template/hole.js';
 import type { Dialect } from '../dialects/facts.js';

@@ -2,8 +2,7 @@
 // source: there a macro opener wins over SQL's own `#` and `$$`, and the quotes inside a macro are not SQL's.
 
 import { detached } from '../../cache.js';
-import type { Fault, Span } from '../../errors/fault.js';
-import { checkNesting } from '../../errors/limits.js';
+import { checkLimit, type Fault, type Span } from '../../errors/index.js';
 import { endOfMatch, matchesAt } from '../../syntax/sticky.js';
 import { HOLE } from '../../template/hole.js';
 import type { Dialect } from '../dialects/facts.js';
@@ -11,7 +10,7 @@ import type { Quoting } from '../dialects/quotings.js';
 import { refuse } from '../refusals.js';
 import { KEYWORDS } from './keywords.js';
 import { quotingAt } from './quote-opener.js';
-import { hasLooseDelimiter, insideOf, type SqlToken } from './tokens.js';
+import { hasLooseDelimiter, insideOf, type Mutable, type SqlToken } from './tokens.js';
 
 /** The macros of a template's source. */
 export interface MacroSource {
@@ -21,15 +20,11 @@ export interface MacroSource {
   report(fault: Fault): void;
 }
 
-// What an ASCII character can be. The rest are symbols that may open something.
-const [OTHER, SPACE, LOWER, IN_WORD, PLAIN_SYMBOL, OPENER] = [0, 1, 2, 3, 4, 5];
-const CLASSES = Uint8Array.from({ length: 128 }, (_, code) =>
-  Math.max(
-    OTHER,
-    [/\s/, /[a-z\d_]/, /[A-Z.\0]/, /[(),;=<>+%|&:\]]/, /[$#{!]/].findIndex((set) =>
-      set.test(String.fromCharCode(code)),
-    ) + 1,
-  ),
+// The classes of ASCII characters. One of none is a symbol that may open a string or a comment.
+const [SPACE, LOWER, IN_WORD, PLAIN_SYMBOL, OPENER] = [1, 2, 3, 4, 5];
+const MEMBERS = [/\s/, /[a-z\d_]/, /[A-Z.\0]/, /[(),;=<>+%|&:\]]/, /[$#{!]/];
+const CLASSES = new Uint8Array(128).map(
+  (_, code) => MEMBERS.findIndex((set) => set.test(String.fromCharCode(code))) + 1,
 );
 const classOf = (code: number) => (code < 128 ? CLASSES[code] : /\s/.test(String.fromCharCode(code)) ? SPACE : IN_WORD);
 
@@ -116,17 +111,18 @@ export class SqlLexer {
     return tag === undefined ? this.word() : this.body(tag);
   }
 
-  private token(
-    kind: SqlToken['kind'],
-    start: number,
-    end: number,
-    text: string,
-    isClosed = true,
-    quoting?: Quoting,
-    holdsQuote = false,
-  ): SqlToken {
+  private token(kind: SqlToken['kind'], start: number, end: number, text: string, isClosed = true): Mutable<SqlToken> {
     this.offset = Math.min(end, this.source.length);
-    return { kind, start, end: this.offset, text, quoting, holdsQuote, isClosed, within: this.within };
+    return {
+      kind,
+      start,
+      end: this.offset,
+      text,
+      quoting: undefined,
+      holdsQuote: false,
+      isClosed,
+      within: this.within,
+    };
   }
 
   private sees(text: string): boolean {
@@ -243,7 +239,10 @@ export class SqlLexer {
     const isSpecial = continuation && close === "'" && quoting !== this.dialect.quotings["'"];
     const at = isSpecial ? endOfMatch(continuation, source, end) : undefined;
     this.continued = at === undefined ? undefined : { at, quoting };
-    return this.token('quoted', start, end, '', isClosed, quoting, holdsQuote);
+    const token = this.token('quoted', start, end, '', isClosed);
+    token.quoting = quoting;
+    token.holdsQuote = holdsQuote;
+    return token;
   }
 
   private endOfEscape(backslash: number, unfinishedEscape: RegExp): number {
@@ -273,7 +272,7 @@ export class SqlLexer {
 export function tokensOf(outline: string, dialect: Dialect, opens: (inside: Span) => boolean): SqlToken[] {
   const tokens: SqlToken[] = [];
   function read(range: Span | undefined, depth: number): void {
-    checkNesting(depth);
+    checkLimit('nesting', depth);
     const lexer = new SqlLexer(outline, dialect, range);
     for (let token = lexer.next(); token; token = lexer.next()) {
       const inside = token.kind === 'body' && token.isClosed && insideOf(token);

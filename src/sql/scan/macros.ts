@@ -1,5 +1,4 @@
-import type { Span } from '../../errors/fault.js';
-import { checkNesting } from '../../errors/limits.js';
+import { checkLimit, type Span } from '../../errors/index.js';
 import type { MacroOrTag, MacroReader } from '../../syntax/reader.js';
 import type { Dialect } from '../dialects/facts.js';
 import { refuse } from '../refusals.js';
@@ -23,7 +22,7 @@ export function findSqlMacros(reader: MacroReader, dialect: Dialect): MacroOrTag
   };
 
   function search(range: Span, depth: number): void {
-    checkNesting(depth);
+    checkLimit('nesting', depth);
     const lexer = new SqlLexer(source, dialect, range, macros);
     for (let token = lexer.next(); token; token = lexer.next()) {
       if (token.kind === 'body') search(insideOf(token), depth + 1);

@@ -1,6 +1,5 @@
 // The one reading of an outline as SQL: where each hole stands.
-import type { Span } from '../../errors/fault.js';
-import { checkNesting } from '../../errors/limits.js';
+import { checkLimit, type Span } from '../../errors/index.js';
 import { endOfMatch, matchesAt } from '../../syntax/sticky.js';
 import { HOLE } from '../../template/hole.js';
 import type { Ban } from '../../template/neighbours.js';
@@ -10,7 +9,7 @@ import type { Refusal } from '../refusals.js';
 import { ClauseReader, type Role, type Statement, setNext } from './clauses.js';
 import { hazardAt } from './hazards.js';
 import { SqlLexer } from './lexer.js';
-import { insideOf, type SqlToken } from './tokens.js';
+import { insideOf, type Mutable, type SqlToken } from './tokens.js';
 
 /** The inside of a dollar-quoted body. */
 export interface Body extends Span {
@@ -85,7 +84,7 @@ export class Script {
   private read(outer: Surroundings): void {
     const { outline, dialect } = this;
     const { bodies } = outer;
-    checkNesting(bodies.length);
+    checkLimit('nesting', bodies.length);
     const lexer = new SqlLexer(outline, dialect, bodies.at(-1));
     const clauses = new ClauseReader(outline, dialect);
     let { bans } = outer;
@@ -133,7 +132,7 @@ export class Script {
   ): (next: SqlToken | undefined) => void {
     const { outline, dialect } = this;
     const kind = kindOfPlace(token);
-    const added: { -readonly [Key in keyof Place]: Place[Key] }[] = [];
+    const added: Mutable<Place>[] = [];
     for (let offset = this.nextHole; offset < token.end; offset = this.nextHole) {
       const hazard = escapedHoles?.has(offset) ? 'afterBackslash' : undefined;
       added.push({ kind, hazard, offset, token, next: undefined, role, bodies, bans, isInDoubt });

@@ -1,10 +1,6 @@
 // A value that stands alone, outside quotes.
 
-import { ForSql } from '../../values/encoded.js';
-import { isValidDate } from '../../values/kinds.js';
-import { isTimeAlone } from '../../values/origin.js';
-import { joinTexts, scalarText } from '../../values/text.js';
-import { QuotedName, Raw } from '../../values/trusted.js';
+import { ForSql, isTimeAlone, isValidDate, joinTexts, QuotedName, Raw, scalarText } from '../../values/index.js';
 import type { Role } from '../scan/clauses.js';
 import { ENDS_ITEM, wordSet } from '../scan/keywords.js';
 import { parseTextList } from '../text-list.js';

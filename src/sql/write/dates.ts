@@ -3,8 +3,7 @@
 import { isRepeated } from '../../time/instant.js';
 import { formatOffset } from '../../time/offset.js';
 import { formatInstant } from '../../time/pattern/format.js';
-import { zoneFor } from '../../values/dates.js';
-import { WINDOW } from '../../values/origin.js';
+import { WINDOW, zoneFor } from '../../values/index.js';
 import type { Timestamp } from '../dialects/facts.js';
 import { wordSet } from '../scan/keywords.js';
 import type { Place } from '../scan/script.js';

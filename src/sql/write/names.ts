@@ -1,9 +1,7 @@
 // A value where SQL expects a name.
 
-import { checkPieces, LIMITS } from '../../errors/limits.js';
-import { DECIMAL } from '../../values/numbers.js';
-import { joinTexts } from '../../values/text.js';
-import { QuotedName, Raw } from '../../values/trusted.js';
+import { checkLimit, LIMITS } from '../../errors/index.js';
+import { DECIMAL, joinTexts, QuotedName, Raw } from '../../values/index.js';
 import type { Role } from '../scan/clauses.js';
 import { NOT_A_NAME } from '../scan/keywords.js';
 import { asNumber } from './numbers.js';
@@ -42,8 +40,8 @@ export const isDottedName = (text: string) => NAME.test(text);
 /** The items of a list of names, as text with commas or as an array. */
 function itemsOf(writer: HoleWriter, value: unknown, takesList: boolean): readonly unknown[] {
   if (typeof value === 'string' && takesList) {
-    const items = value.split(',', LIMITS.pieces + 1);
-    checkPieces(items.length);
+    const items = value.split(',', LIMITS.pieces.most + 1);
+    checkLimit('pieces', items.length);
     return items.map(trimmed);
   }
   if (!Array.isArray(value)) return [value];

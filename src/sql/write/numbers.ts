@@ -1,7 +1,7 @@
 // A number outside quotes, where a sign, a zero or a hyphen beside it can change what it means.
 
 import type { Hole } from '../../template/hole.js';
-import { CONSTANT, DATA, type Origin, TIME } from '../../values/origin.js';
+import { CONSTANT, DATA, type Origin, TIME } from '../../values/index.js';
 import type { HoleWriter } from './writer.js';
 
 const OPERATOR = /[-+*/<>=~!@#%^&|`?]/;

@@ -1,10 +1,7 @@
 // A value inside a string or a quoted name.
 
 import { refuseNull } from '../../template/hole.js';
-import { ForSql } from '../../values/encoded.js';
-import { isValidDate, wrongKind } from '../../values/kinds.js';
-import { isForSql, scalarText } from '../../values/text.js';
-import { Encoded } from '../../values/trusted.js';
+import { Encoded, ForSql, isForSql, isValidDate, scalarText, wrongKind } from '../../values/index.js';
 import type { Escaping } from '../dialects/quotings.js';
 import { fillsQuotes } from '../scan/script.js';
 import { dateLiteral, dateText, isCompared } from './dates.js';

@@ -1,10 +1,9 @@
 // Writes each value for the place where its macro stands, or refuses it.
 
-import { Unresolved } from '../../errors/fault.js';
+import { Unresolved } from '../../errors/index.js';
 import { type Hole, keptText } from '../../template/hole.js';
 import { type Ban, groupOf, isTrusted, seamAt, textOfGroup } from '../../template/neighbours.js';
-import { scalarText } from '../../values/text.js';
-import { Encoded, Raw } from '../../values/trusted.js';
+import { Encoded, Raw, scalarText } from '../../values/index.js';
 import type { Escaping } from '../dialects/quotings.js';
 import { type Refusal, refuse } from '../refusals.js';
 import type { RawCommand } from '../scan/clauses.js';

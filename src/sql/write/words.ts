@@ -2,10 +2,7 @@
 
 import { HOLE, type Hole } from '../../template/hole.js';
 import { type Ban, type Group, isTrusted, textOfGroup } from '../../template/neighbours.js';
-import { ForSql } from '../../values/encoded.js';
-import { DECIMAL } from '../../values/numbers.js';
-import { isForSql } from '../../values/text.js';
-import { QuotedName } from '../../values/trusted.js';
+import { DECIMAL, ForSql, isForSql, QuotedName } from '../../values/index.js';
 import type { Refusal } from '../refusals.js';
 import { identifiers, isDottedName, isKeyword, namePlaceOf } from './names.js';
 import { checkLeadingZero } from './numbers.js';

@@ -3,7 +3,7 @@
 import { isOverridden } from '../../evaluate/time.js';
 import type { Hole } from '../../template/hole.js';
 import type { Ban } from '../../template/neighbours.js';
-import { joinTexts } from '../../values/text.js';
+import { joinTexts } from '../../values/index.js';
 import type { Dialect } from '../dialects/facts.js';
 import type { Escaping, Quoting } from '../dialects/quotings.js';
 import { type Refusal, refuse } from '../refusals.js';

@@ -1,6 +1,6 @@
 // The expressions of `#{…}`.
-import { Fault } from '../../errors/fault.js';
-import { quote } from '../../errors/wording.js';
+
+import { Fault, quote } from '../../errors/index.js';
 import { type Form, isObjectName, OBJECTS, type Parser } from '../grammar.js';
 import { namedTime, parseArguments, parseFallback } from '../macro/body.js';
 import type { Expression, OperationNode, Operator, UnaryNode } from '../nodes.js';

@@ -1,5 +1,6 @@
 // The strings of `#{…}`, which have backslash escapes and may have macros inside.
-import { Fault } from '../../errors/fault.js';
+
+import { Fault } from '../../errors/index.js';
 import type { Parser } from '../grammar.js';
 import type { Expression } from '../nodes.js';
 

@@ -1,6 +1,6 @@
 // Alibaba DataWorks scheduling parameters, which DataArts Factory offers as its "simple variable set".
-import { Fault } from '../../errors/fault.js';
-import { clip } from '../../errors/wording.js';
+
+import { clip, Fault } from '../../errors/index.js';
 import { EXPRESSION_FORM } from '../expression/expression.js';
 import type { Flavor, NamedTimes, Parser } from '../grammar.js';
 import { bracesForm, namedTime, parseNamedTime } from '../macro/body.js';

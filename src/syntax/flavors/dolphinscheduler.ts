@@ -1,6 +1,6 @@
 // Apache DolphinScheduler's built-in parameters.
-import { Fault } from '../../errors/fault.js';
-import { quote, suggestOneOf } from '../../errors/wording.js';
+
+import { Fault, quote, suggestOneOf } from '../../errors/index.js';
 import { has } from '../../time/pattern/pattern.js';
 import { checkPattern } from '../../time/pattern/slips.js';
 import type { Flavor, NamedTimes, Parser } from '../grammar.js';

@@ -1,11 +1,11 @@
 // The body of `$<…>` and `${…}`.
-import { Fault } from '../../errors/fault.js';
-import { nearest, quote, suggest } from '../../errors/wording.js';
-import { DECIMAL } from '../../values/numbers.js';
+
+import { Fault, nearest, quote, suggest } from '../../errors/index.js';
+import { DECIMAL } from '../../values/index.js';
 import type { BareTimeRule, Form, NamedTimes, Parser } from '../grammar.js';
 import type { Expression } from '../nodes.js';
 import type { Lexeme, Tokenizer } from '../tokenizer.js';
-import { CALENDAR_FUNCTIONS, parseCalendarFunction } from './calendar-functions.js';
+import { parseDates, parseFiscal } from './calendar-functions.js';
 import { parseTimeFunction, TIME_FUNCTIONS } from './time-functions.js';
 
 const STRING = /'[^']*(?:''[^']*)*'|"[^"]*(?:""[^"]*)*"/y;
@@ -50,11 +50,8 @@ function parseChoice(parser: Parser, bareTime: BareTimeRule, isInner: boolean): 
   if (node) return node;
   const name = tokens.take('name');
   if (name?.text.includes(':') && TIME_FIELDS.test(name.text)) {
-    throw new Fault(
-      'syntax',
-      'This is a time of day, which ${…} does not give in this flavor.',
-      'Write it as in $<dateformat(HH:mm)>.',
-    );
+    const hint = 'Write it as in $<dateformat(HH:mm)>.';
+    throw new Fault('syntax', 'This is a time of day, which ${…} does not give in this flavor.', hint);
   }
   if (name)
     return isInner && DECIMAL.test(name.text)
@@ -90,15 +87,10 @@ function parseCall(parser: Parser, bareTime: BareTimeRule): Expression | undefin
   const argument = () => parseBody(parser, bareTime, true);
   const lower = name.toLowerCase();
   if (TIME_FUNCTIONS.includes(lower)) return parseTimeFunction(parser, lower, start, argument);
-  const call = (): Expression => ({
-    kind: 'call',
-    name,
-    args: parseArguments(tokens, argument),
-    span: tokens.spanFrom(start),
-  });
-  if (Object.hasOwn(CALENDAR_FUNCTIONS, lower)) return parseCalendarFunction(parser, lower, start, argument, call);
+  if (lower === 'dates') return parseDates(parser, start);
+  if (lower === 'fiscal') return parseFiscal(parser, start, argument);
   try {
-    return call();
+    return { kind: 'call', name, args: parseArguments(tokens, argument), span: tokens.spanFrom(start) };
   } catch (thrown) {
     // A misspelt time function has a pattern where arguments should be, and the name is the real fault.
     const meant = thrown instanceof Fault && thrown.code !== 'limit' && nearest(name, TIME_FUNCTIONS);

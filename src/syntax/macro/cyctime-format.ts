@@ -1,4 +1,4 @@
-import { checkPatternLength } from '../../errors/limits.js';
+import { checkLimit } from '../../errors/index.js';
 import type { Tokenizer } from '../tokenizer.js';
 import { FormatFault } from './format-refusals.js';
 import { offsetsStart, refuseStrayOffset } from './offsets.js';
@@ -54,7 +54,7 @@ export function lookAtFormat(tokens: Tokenizer, takesOffsets = true): Format | u
     const suffix = field === undefined ? lastSuffix(takesOffsets ? run.slice(0, offsetsStart(run)) : run) : run;
     suffixes.push(suffix);
     end += suffix.length;
-    checkPatternLength(tokens.source.slice(start, end));
+    checkLimit('pattern', end - start);
   }
   if (fields.length === 0) return undefined;
   const isMinute = (index: number) =>

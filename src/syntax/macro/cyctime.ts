@@ -1,6 +1,6 @@
 // cyctime expressions: a format and then any offsets, such as `yyyy-mm-1`.
-import { Fault } from '../../errors/fault.js';
-import { clip } from '../../errors/wording.js';
+
+import { clip, Fault } from '../../errors/index.js';
 import type { NamedTimes, Parser } from '../grammar.js';
 import type { Expression, TimeNode } from '../nodes.js';
 import { Tokenizer } from '../tokenizer.js';

@@ -1,5 +1,6 @@
 // Formats that are faults, though each may be the name of a parameter. The AST holds the code, and this the words.
-import { Fault } from '../../errors/fault.js';
+
+import { Fault } from '../../errors/index.js';
 import type { FormatRefusal } from '../nodes.js';
 
 const REFUSALS: Readonly<Record<FormatRefusal, readonly [reason: string, hint: string]>> = {

@@ -1,6 +1,6 @@
 // A Java date pattern as an argument. The tokenizer cannot split one, since nearly any character may be part of it.
-import { Fault } from '../../errors/fault.js';
-import { checkPatternLength } from '../../errors/limits.js';
+
+import { checkLimit, Fault } from '../../errors/index.js';
 import { unitNamed } from '../../time/units.js';
 import type { Tokenizer } from '../tokenizer.js';
 
@@ -17,21 +17,18 @@ export function takePattern(tokens: Tokenizer, place: keyof typeof BARE): { text
   const quoted = tokens.scan(WHOLLY_QUOTED, 'pattern');
   const text = quoted ?? tokens.scan(BARE[place], 'pattern') ?? '';
   if (quoted === undefined) return { text, isQuoted: false };
-  checkPatternLength(text);
+  checkLimit('pattern', text.length);
   const content = text.slice(1, -1);
   return { text: text[0] === "'" ? content.replaceAll("''", "'") : content, isQuoted: true };
 }
 
 /** A missing or full-width comma, or curly quotes, would make the rest of the call literal text of the pattern. */
 function refuseTypingSlips(pattern: string, example: string): string {
-  checkPatternLength(pattern);
+  checkLimit('pattern', pattern.length);
   const lastWord = /\d[\s，、]+([a-z_]+)$/i.exec(pattern)?.[1];
   if ((lastWord && unitNamed(lastWord)) || /，\s*[+-]?\d+$/.test(pattern)) {
-    throw new Fault(
-      'syntax',
-      'A shift has run into the pattern.',
-      `Separate them with ASCII commas, as in ${example}.`,
-    );
+    const hint = `Separate them with ASCII commas, as in ${example}.`;
+    throw new Fault('syntax', 'A shift has run into the pattern.', hint);
   }
   if (/^[“‘].*[”’]$/.test(pattern)) {
     throw new Fault('syntax', 'The pattern is in curly quotes.', `Use straight quotes or none, as in ${example}.`);

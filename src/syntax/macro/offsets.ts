@@ -1,7 +1,6 @@
 // The offsets that end a format, as in `yyyymmdd-7*2-1/24`. Every flavor writes them this way.
-import { Fault, type Span } from '../../errors/fault.js';
-import { checkPatternLength } from '../../errors/limits.js';
-import { clip } from '../../errors/wording.js';
+
+import { checkLimit, clip, Fault, type Span } from '../../errors/index.js';
 import type { Unit } from '../../time/units.js';
 import { outOfRange } from '../../time/wall.js';
 import type { Parser } from '../grammar.js';
@@ -108,11 +107,8 @@ export function textOf(offsets: readonly Offset[]): string {
 /** A macro that reads as one date and would give another. The hint offers a spelling for each. */
 export function ambiguous(reason: string, parser: Parser, format: string, offsets: string, shifted: string): Fault {
   const asText = parser.wrap(clip(format)) + clip(offsets);
-  return new Fault(
-    'pattern',
-    reason,
-    `Write ${asText} to print the digits, or ${parser.wrap(clip(shifted))} to shift.`,
-  );
+  const hint = `Write ${asText} to print the digits, or ${parser.wrap(clip(shifted))} to shift.`;
+  return new Fault('pattern', reason, hint);
 }
 
 /** A whole offset counts `unit`. One with a division is that fraction of 24 hours. */
@@ -158,7 +154,7 @@ const DIGITS_OF_A_DATE = /(?<=y|-m+|-\d\d)-\d\d(?![\d*/])|(?<=m)-0\d|-00|-\d\d:/
 
 /** Refuses an offset in the middle of a format, or at the end of one that takes none: it would only be printed. */
 export function refuseStrayOffset(format: string): void {
-  checkPatternLength(format);
+  checkLimit('pattern', format.length);
   if (/[+-]\s*([\d(]|$)|\*\s*\d/.test(format.replace(/'[^']*'/g, "'").replace(DIGITS_OF_A_DATE, '#'))) {
     const hint = 'An offset ends a plain format, and has no brackets, as in -7*2. Literal digits go outside the macro.';
     throw new Fault('pattern', 'An offset here would be printed, not applied.', hint);

@@ -1,6 +1,6 @@
 // dateformat, timestamp, unixtime and datetime, with their steps.
-import { Fault, pointing } from '../../errors/fault.js';
-import { quote, suggestOneOf } from '../../errors/wording.js';
+
+import { Fault, pointing, quote, suggestOneOf } from '../../errors/index.js';
 import { parsePattern } from '../../time/pattern/pattern.js';
 import { periodNamedBy } from '../../time/pattern/period.js';
 import { checkPattern } from '../../time/pattern/slips.js';

@@ -2,31 +2,9 @@
 
 /** C's and Python's directives, with MySQL's `%i`. Its `%s` is the second too. */
 const DIRECTIVES: Readonly<Record<string, string>> = {
-  Y: 'yyyy',
-  y: 'yy',
-  m: 'MM',
-  b: 'MMM',
-  B: 'MMMM',
-  d: 'dd',
-  e: 'd',
-  j: 'DDD',
-  a: 'EEE',
-  A: 'EEEE',
-  u: 'u',
-  G: 'RRRR',
-  V: 'II',
-  H: 'HH',
-  I: 'hh',
-  p: 'a',
-  M: 'mm',
-  i: 'mm',
-  S: 'ss',
-  s: 'ss',
-  f: 'SSSSSS',
-  z: 'Z',
-  Z: 'z',
-  F: 'yyyy-MM-dd',
-  T: 'HH:mm:ss',
+  ...{ Y: 'yyyy', y: 'yy', m: 'MM', b: 'MMM', B: 'MMMM', d: 'dd', e: 'd', j: 'DDD', F: 'yyyy-MM-dd' },
+  ...{ a: 'EEE', A: 'EEEE', u: 'u', G: 'RRRR', V: 'II' },
+  ...{ H: 'HH', I: 'hh', p: 'a', M: 'mm', i: 'mm', S: 'ss', s: 'ss', f: 'SSSSSS', z: 'Z', Z: 'z', T: 'HH:mm:ss' },
 };
 
 interface Language {

@@ -1,6 +1,6 @@
 import type { Day } from 'date-fns';
 import { remember } from '../../cache.js';
-import { Fault } from '../../errors/fault.js';
+import { Fault } from '../../errors/index.js';
 import { toWall } from '../instant.js';
 import { formatOffset } from '../offset.js';
 import { DAY_MS, fieldsOf } from '../wall.js';

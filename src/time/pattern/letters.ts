@@ -41,7 +41,7 @@ const decidingDay = (wallMs: number, rule: WeekRule) =>
 
 export const weekOf = (wallMs: number, rule: WeekRule) => Math.ceil(dayOfYear(decidingDay(wallMs, rule)) / 7);
 export const weekYearOf = (wallMs: number, rule: WeekRule) => fieldsOf(decidingDay(wallMs, rule)).year;
-export const quarterOf = ({ month }: WallFields) => Math.ceil(month / 3) as Quarter;
+const quarterOf = ({ month }: WallFields) => Math.ceil(month / 3) as Quarter;
 export const monthName = (month: number, width: number) => enUS.localize.month((month - 1) as Month, nameWidth(width));
 export const dayName = (weekday: number, width: number) => enUS.localize.day((weekday % 7) as Day, nameWidth(width));
 

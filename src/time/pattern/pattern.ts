@@ -1,6 +1,5 @@
 import { remember } from '../../cache.js';
-import { Fault } from '../../errors/fault.js';
-import { checkPatternLength } from '../../errors/limits.js';
+import { checkLimit, Fault } from '../../errors/index.js';
 import { parseOffset } from '../offset.js';
 import { LETTERS, type PatternLetter } from './letters.js';
 
@@ -40,7 +39,7 @@ function unknownLetter(letter: string, before: string): Fault {
 
 /** Splits a Java date pattern into fields and literal text. */
 export const parsePattern = remember(20_000, (text): Pattern => {
-  checkPatternLength(text);
+  checkLimit('pattern', text.length);
   const runs: Omit<Field, 'suffix'>[] = [];
   const literals = [''];
   let followsSeconds = false;

@@ -1,4 +1,4 @@
-import { Fault } from '../../errors/fault.js';
+import { Fault } from '../../errors/index.js';
 import type { Period } from '../units.js';
 import { has, literalsOf, type Pattern } from './pattern.js';
 

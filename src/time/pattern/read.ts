@@ -1,5 +1,6 @@
 // Reads text by a Java pattern. date-fns cannot do this job: its letters differ, and it refuses text after the pattern.
-import { Fault } from '../../errors/fault.js';
+
+import { badValue, Fault } from '../../errors/index.js';
 import { parseOffset } from '../offset.js';
 import type { ParsedTime } from '../time-text.js';
 import { DAY_MS, dayNumber, fieldsOf, isoWeekday, wallOf } from '../wall.js';
@@ -130,7 +131,7 @@ export function readByPattern(pattern: Pattern, text: string, thisYear: () => nu
   if (offsetMs !== undefined) return wallMs - offsetMs;
   if (has(pattern, 'HkKh') && UNREAD_OFFSET.test(rest)) {
     const hint = 'Read it too, as in "yyyy-MM-dd HH:mm:ssX", or pass the text as a date without parseDate.';
-    throw new Fault('value', 'The text has an offset from UTC, which the pattern would drop.', hint);
+    throw badValue('The text has an offset from UTC, which the pattern would drop.', hint);
   }
   return { wallMs, hasTime: true };
 }

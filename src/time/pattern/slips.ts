@@ -1,8 +1,7 @@
 // Patterns that Java accepts, and that give a plausible, wrong date.
+
 import { remember } from '../../cache.js';
-import { Fault } from '../../errors/fault.js';
-import { checkPatternLength } from '../../errors/limits.js';
-import { clip, rewriting } from '../../errors/wording.js';
+import { checkLimit, clip, Fault, rewriting } from '../../errors/index.js';
 import { respell } from './foreign.js';
 import { CALENDAR_FIELDS, type Field, has, type Pattern, parsePattern } from './pattern.js';
 
@@ -154,14 +153,11 @@ function mend(text: string): string | undefined {
 
 /** Reads a pattern that a person wrote, and refuses a slip with the spelling that mends all of them. */
 export const checkPattern = remember(20_000, (text): Pattern => {
-  checkPatternLength(text);
+  checkLimit('pattern', text.length);
   const slip = respell(text) ?? findSlip(text);
   if (!slip) return parsePattern(text);
   const mended = mend(slip.mended);
   const isShown = mended !== undefined && clip(mended) === mended;
-  throw new Fault(
-    'pattern',
-    slip.reason,
-    isShown ? rewriting(`Write ${mended}.`, text, mended) : "Use Java's letters, as in yyyy-MM-dd HH:mm:ss.",
-  );
+  const otherwise = "Use Java's letters, as in yyyy-MM-dd HH:mm:ss.";
+  throw new Fault('pattern', slip.reason, isShown ? rewriting(`Write ${mended}.`, text, mended) : otherwise);
 });

@@ -2,9 +2,7 @@
 
 import { Cron, CronPattern } from 'croner';
 import { Cache, detached } from '../../cache.js';
-import { Fault } from '../../errors/fault.js';
-import { checkPatternLength } from '../../errors/limits.js';
-import { clip, quote } from '../../errors/wording.js';
+import { badOption, checkLimit, clip, quote } from '../../errors/index.js';
 import { DAY_MS, FIRST_DAY, floorTo, MINUTE_MS, SECOND_MS } from '../wall.js';
 import { type WallSeries, withLastInterval } from './firings.js';
 
@@ -94,8 +92,7 @@ function matcherOf(expression: string, fields: Fields): WallSeries {
 }
 
 function readCron(expression: string, countsFromMonday: boolean): WallSeries {
-  const refuse = (reason: string, hint: string) =>
-    new Fault('options', `The schedule ${quote(expression)} ${reason}.`, hint);
+  const refuse = (reason: string, hint: string) => badOption(`The schedule ${quote(expression)} ${reason}.`, hint);
   const fields = fieldsOfCron(expression, countsFromMonday);
   const [, reason, hint = ''] = DISPUTES.find(([applies]) => applies(fields)) ?? [];
   if (reason !== undefined) throw refuse(reason, hint);
@@ -121,6 +118,6 @@ export function cronOf(expression: string, countsFromMonday: boolean): WallSerie
   const key = countsFromMonday ? `${expression}\0` : expression;
   const known = matchers.get(key);
   if (known) return known;
-  checkPatternLength(expression);
+  checkLimit('pattern', expression.length);
   return matchers.set(detached(key), readCron(detached(expression.trim()), countsFromMonday));
 }

@@ -1,6 +1,6 @@
 // A schedule of one step from a start, such as every month from 31 January.
-import { Fault } from '../../errors/fault.js';
-import { suggestOneOf } from '../../errors/wording.js';
+
+import { badOption, suggestOneOf } from '../../errors/index.js';
 import { toWall } from '../instant.js';
 import { moveTo } from '../steps.js';
 import { instantOf, type ParsedTime } from '../time-text.js';
@@ -21,7 +21,7 @@ export function parseEvery(every: unknown): Every {
   const unit = unitNamed(word.replace(/[ -]/, '_'));
   if (unit && Number(digits) > 0) return { count: Number(digits), unit };
   const hint = word && !unit ? suggestOneOf(word, UNIT_NAMES) : "Write it as in '1 day', '15 minutes' or '1 workday'.";
-  throw new Fault('options', 'The step "every" must be a whole number above zero and a unit.', hint);
+  throw badOption('The step "every" must be a whole number above zero and a unit.', hint);
 }
 
 /** The wall time of run n, and a run near a wall time, so that a search costs the same at any distance. */

@@ -1,5 +1,6 @@
 // When a pattern of wall times fires in a zone, whose clocks may skip or repeat some of them.
-import { type ErrorCode, Fault } from '../../errors/fault.js';
+
+import { type ErrorCode, Fault } from '../../errors/index.js';
 import { changeBetween, endOfGap, toInstant } from '../instant.js';
 import { type Period, UNITS } from '../units.js';
 import { DAY_MS, floorTo, HOUR_MS } from '../wall.js';
@@ -101,9 +102,6 @@ export function bucketsOf(size: number, unitMs: number, zone: Zone): Series {
 export function checkBucket(size: number, period: Period, code: ErrorCode): void {
   const unit = UNITS[period];
   if ('sizeMs' in unit ? size > 0 && unit.inNext % size === 0 : size === 1) return;
-  throw new Fault(
-    code,
-    'The size of a bucket must divide 60 seconds, 60 minutes or 24 hours.',
-    'Write it as in startOf(15, MINUTE) or endOf(6, HOUR).',
-  );
+  const hint = 'Write it as in startOf(15, MINUTE) or endOf(6, HOUR).';
+  throw new Fault(code, 'The size of a bucket must divide 60 seconds, 60 minutes or 24 hours.', hint);
 }
