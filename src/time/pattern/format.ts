@@ -34,7 +34,7 @@ function checkLiteralOffset(offsetMs: number, zone: Zone, epochMs: number): void
 
 function writerOf(pattern: Pattern): Formatter {
   const stencil = stencilFor(pattern);
-  if (stencil) return (zone, epochMs) => stencil(fieldsOf(toWall(zone, epochMs)));
+  if (stencil) return (zone, epochMs) => stencil(toWall(zone, epochMs));
   const { prefix, fields } = pattern;
   const writers = fields.map(({ letter, width, followsSeconds, suffix }) => ({
     write: LETTERS[letter].writer(width, followsSeconds),

@@ -1,6 +1,7 @@
 // The quick way to print the usual patterns. Where every field is a number of fixed width, the text always has the same
 // shape, so the digits are stamped into one array and it becomes a string in one step, with no pieces to join.
-import type { WallFields } from '../wall.js';
+
+import { dayNumber, FIRST_DAY, fieldsOf } from '../wall.js';
 import type { Pattern } from './pattern.js';
 
 const FIXED_FIELDS = ['yyyy', 'MM', 'dd', 'HH', 'mm', 'ss'];
@@ -14,7 +15,7 @@ function stamp(codes: number[], at: number, twoDigits: number): void {
 }
 
 /** Undefined for a pattern with any other field, or with one field twice. */
-export function stencilFor({ prefix, fields }: Pattern): ((wall: WallFields) => string) | undefined {
+export function stencilFor({ prefix, fields }: Pattern): ((wallMs: number) => string) | undefined {
   const places = new Map<string, number>();
   let shape = prefix;
   for (const { letter, width, suffix } of fields) {
@@ -26,7 +27,12 @@ export function stencilFor({ prefix, fields }: Pattern): ((wall: WallFields) => 
   const [year = ABSENT, month = ABSENT, day = ABSENT, hour = ABSENT, minute = ABSENT, second = ABSENT] =
     FIXED_FIELDS.map((run) => places.get(run));
   const codes = shape.split('').map((character) => character.charCodeAt(0));
-  return (wall) => {
+  // A date with no time of day is mostly the one that was printed last.
+  const isDate = hour === ABSENT && minute === ABSENT && second === ABSENT;
+  let [lastDay, lastText] = [FIRST_DAY - 1, ''];
+  return (wallMs) => {
+    if (isDate && dayNumber(wallMs) === lastDay) return lastText;
+    const wall = fieldsOf(wallMs);
     if (year !== ABSENT) {
       stamp(codes, year, (wall.year / 100) | 0);
       stamp(codes, year + 2, wall.year % 100);
@@ -36,6 +42,8 @@ export function stencilFor({ prefix, fields }: Pattern): ((wall: WallFields) => 
     if (hour !== ABSENT) stamp(codes, hour, wall.hour);
     if (minute !== ABSENT) stamp(codes, minute, wall.minute);
     if (second !== ABSENT) stamp(codes, second, wall.second);
-    return String.fromCharCode.apply(null, codes);
+    lastDay = dayNumber(wallMs) | 0;
+    lastText = String.fromCharCode.apply(null, codes);
+    return lastText;
   };
 }
