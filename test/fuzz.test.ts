@@ -31,6 +31,9 @@ const SEEDS = [
   "select E'a\\\\${s}', \"${s}\", `${s}`, [${n}], r'${n}', q'[${n}]' from ${id}.t_${n} where a in (${list}) and b = '${s}' -- ${s}\n",
   "do $b$ select 1-${n}::int, '${n}' $b$; /*+ h(${n}) */ /* /* */ */ /*! ${raw} */ # x",
   "set d=${n}; use ${hivevar:s}; select $<identifier(s)>, ${d} from ${f} where a like '$<like(s)>' order by ${n} ${s}",
+  "\\echo /in/*.csv $$ don't\ndfs -rm /a/${s}/*; !ls\n# it's\n.read ${s}\nselect '${s}' {{ a }}",
+  '#!/bin/sh\nn=$((${n} + 1)); a[${n}]="$(case x in x) cat <<E\n`${s}`\nE\n;; esac)" ${1} https://u:${s}@h/${s}?q=${s}',
+  '<a b="${s}"><!-- ${s} --><![CDATA[select ${n} from t]]></a>',
   'a$<if n gt 1>\n${gone}$<elseif list>${n}$<else> $<endif>',
 ];
 
@@ -157,6 +160,10 @@ const syntax = fc.record({
     'ansi',
   ),
   onUnknown: fc.constantFrom('error', 'keep'),
+  guard: fc.option(fc.constantFrom('yaml', 'hocon', 'toml', 'properties', 'xml', 'shell', 'url'), {
+    nil: undefined,
+    freq: 2,
+  }),
 });
 
 const INPUTS_OF_A_RUN: Options = {
@@ -184,14 +191,15 @@ test(`${INPUTS} generated and mutated templates give text or a MacroError, the s
 }, () => {
   let rendered = 0;
   const property = fc.property(fc.oneof(generated, mutated), syntax, (source, { dialect, ...chosen }) => {
-    const options = { ...INPUTS_OF_A_RUN, ...chosen, clock: RUN.clock };
+    const options = { ...INPUTS_OF_A_RUN, ...chosen, guard: dialect ? undefined : chosen.guard, clock: RUN.clock };
     const result = outcome(() => (dialect ? renderSql(source, { ...options, dialect }) : render(source, options)));
     if (typeof result === 'string') rendered++;
     const faults = check(source, { ...options, dialect });
     expect(faults.filter(({ cause }) => cause !== undefined)).toEqual([]);
     // Beyond a render's faults, check looks at branches not taken. It cannot see what the host's function f gives.
     if (typeof result !== 'string' && !source.includes('f(')) expect(faults).not.toEqual([]);
-    if (typeof result === 'string' && !source.includes('$<if'))
+    // It also judges a time by its pattern, which a guard may refuse on another day.
+    if (typeof result === 'string' && !source.includes('$<if') && !options.guard)
       expect(faults.filter(({ code }) => code !== 'unknown-name')).toEqual([]);
     if (dialect) {
       const bound = outcome(() => bindSql(source, { ...options, dialect }));

@@ -35,12 +35,13 @@ function takenAt({ kind, token, role }: Place): InputKind {
 }
 
 /** What `node`, whose own place takes `outer`, takes as its child at `index`. Undefined where anything will do. */
-function takenBy(node: Expression, index: number, outer: InputKind | undefined): InputKind | undefined {
+function takenBy(node: Expression, child: Expression, index: number, outer: InputKind | undefined) {
   switch (node.kind) {
     case 'time':
-      return node.from && index === 0 ? 'time' : 'number';
+      if (node.steps.some((step) => step.kind === 'zone' && step.value === child)) return 'text';
+      return child === node.from ? 'time' : 'number';
     case 'dates':
-      return 'number';
+      return child === node.zoneValue ? 'text' : 'number';
     case 'join':
       return 'text';
     case 'access':
@@ -89,7 +90,7 @@ export function inputsOf(trials: Iterable<Trial>): Input[] {
         const { required = false, takes = new Set<InputKind>() } = inputs.get(name) ?? {};
         inputs.set(name, { required: required || !optional.has(name), takes: kind ? takes.add(kind) : takes });
       }
-      for (const [index, child] of childrenOf(node).entries()) visit(child, takenBy(node, index, kind));
+      for (const [index, child] of childrenOf(node).entries()) visit(child, takenBy(node, child, index, kind));
     };
     visit(macro.node.body, taken);
   }

@@ -6,12 +6,15 @@ import { checkOptions, checkSameSyntax, copyOptions, fixedOption, NO_OPTIONS } f
 import { Scope } from '../run/scope.js';
 import type { Explanation, Options } from '../run/types.js';
 import type { Program } from '../template/program.js';
+import { copyOf } from '../values/index.js';
 
 const renderProgram = (program: Program, scope: Scope) => program.render(scope);
 
-/** The template's own copy of the calendar never changes, so no render has to read it through. */
-function withOwnCalendar(options: Options): Options {
-  return options.calendar ? { ...options, calendar: frozenCalendar(options.calendar) } : options;
+/** What no later change to the caller's objects reaches. A frozen calendar also spares each render reading it through. */
+function snapshotOf(given: Options): Options {
+  const { functions, job, loop, calendar, params, ...rest } = copyOptions(given);
+  const copied = copyOf({ ...rest, params: params && { ...params } });
+  return { ...copied, functions, job, loop, calendar: calendar && frozenCalendar(calendar) };
 }
 
 /** What compiled text and compiled SQL have in common: a program, and the options that each call starts from. */
@@ -27,7 +30,7 @@ export class Compiled {
     private readonly fixed: 'guard' | 'dialect' = 'guard',
   ) {
     this.source = program.source;
-    this.defaults = defaults === NO_OPTIONS ? defaults : withOwnCalendar(copyOptions(defaults));
+    this.defaults = defaults === NO_OPTIONS ? defaults : snapshotOf(defaults);
   }
 
   get parameters(): readonly string[] {

@@ -54,7 +54,9 @@ export function compile<P extends ParamsOf<P> = AnyParams>(
  * @example parse('dt=$<yyyymmdd-1>').parts.map((part) => part.kind) // ['text', 'macro']
  */
 export function parse(source: string, options?: Options): TemplateNode {
-  return withTemplate(source, options, (_, checked) => parseText(source, syntaxOf(checked)));
+  return withTemplate(source, options, (_, checked) =>
+    parseText(source, syntaxOf(checked), textTarget(checked).findMacros),
+  );
 }
 
 /**

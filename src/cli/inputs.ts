@@ -42,7 +42,7 @@ export interface SourceTemplate {
   readonly inFile: (span: Span) => Span;
 }
 
-export function templatesOf({ text, kind, options }: Source): SourceTemplate[] {
+export function templatesOf({ text, kind, path, options }: Source): SourceTemplate[] {
   if (kind === 'config') {
     parseJsonFile(text);
     return stringsOf(text).map((template) => ({
@@ -51,8 +51,9 @@ export function templatesOf({ text, kind, options }: Source): SourceTemplate[] {
       isTyped: !template.isKey,
     }));
   }
-  // A config's dialect is there for every input, so it makes SQL only of text that is nothing else.
-  return [{ source: text, treatment: { writes: 'sqlByDefault', guard: kind }, isTyped: false, inFile: (span) => span }];
+  // A config's dialect is there for every input. A file that is SQL shows it, but a clause typed with -e does not.
+  const writes = path === undefined ? 'sqlByDefault' : 'sqlIfShown';
+  return [{ source: text, treatment: { writes, guard: kind }, isTyped: false, inFile: (span) => span }];
 }
 
 /** The error for a fault in one template, placed in the whole input. */

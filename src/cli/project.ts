@@ -43,7 +43,7 @@ async function layersOf(flags: Flags): Promise<Layer[]> {
     calendar: flags.calendar === undefined ? undefined : await readObject(flags.calendar),
     // With no parameters at all, `check` does not look for unknown names.
     params: flags.param && Object.fromEntries(given),
-    define: flags.define && Object.fromEntries(defined.map(([name, value]) => [name, { type: 'expression', value }])),
+    assignments: flags.define && defined,
     dialect: flags.dialect,
     guard: flags.guard,
     flavor: flags.flavor,

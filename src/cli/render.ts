@@ -25,7 +25,7 @@ function prepareConfig(input: Source): Renderer {
   };
   return (options) => {
     const asWallTime = (_: string, value: unknown) => (isDate(value) ? scalarText(value, new Scope(options)) : value);
-    return `${stringify(renderStrings(config, options, place), asWallTime, 2)}\n`;
+    return `${stringify(renderStrings(config, options, place, true), asWallTime, 2)}\n`;
   };
 }
 

@@ -42,6 +42,7 @@ const HELP: Readonly<Record<string, string>> = {
   from: 'Starts from a value in place of the clock, as in from(window.start).',
   url: 'The text, percent-encoded.',
   json: 'One JSON value, with its quotes.',
+  xml: 'The text, with entities for what XML would act on.',
   shell: 'One single-quoted word for a shell.',
   raw: 'The value, trusted and unchecked.',
   identifier: 'The value as a quoted name in SQL.',

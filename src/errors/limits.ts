@@ -11,6 +11,7 @@ export const LIMITS = {
   made: limit(256_000_000, 'Built-ins have made more than % characters in one render.', RENDER_LESS),
   tokens: limit(600_000, "The template's macros have more than % tokens in all."),
   pattern: limit(1_000, 'The date format is longer than % characters.', 'Split it into macros.'),
+  cron: limit(1_000, 'The cron expression is longer than % characters.', 'Use ranges and steps in place of lists.'),
   json: limit(8_000_000, 'The JSON text is longer than % characters.', 'Pass the data as rows or objects.'),
   fragments: limit(1_000_000, 'The fragments come to more than % characters.'),
   alternatives: limit(1_000, 'A block has more than % alternatives.'),

@@ -45,3 +45,18 @@ export function suggest(word: string, candidates: Iterable<string>, otherwise: s
 export function suggestOneOf(word: string, candidates: readonly string[]): Advice {
   return suggest(word, candidates, `Use ${listOf(candidates, 'or')}.`);
 }
+
+/**
+ * Whether one name is a slip of the finger for another: letter case and separators aside, they differ by one letter or
+ * a swap. Names such as `min_id` and `max_id`, or `day1` and `day2`, are both meant.
+ */
+export function isSlipOf(name: string, other: string): boolean {
+  if (name === other || name.length > LONGEST_QUOTE || Math.abs(name.length - other.length) > 3) return false;
+  const [a, b] = [name, other].map((each) => each.toLowerCase().replace(/[_-]/g, '')) as [string, string];
+  if (a === b) return true;
+  if (a.replace(/\d/g, '') === b.replace(/\d/g, '') || Math.max(a.length, b.length) < 3) return false;
+  const at = [...a].findIndex((letter, index) => letter !== b[index]);
+  const isSwap = b === a.slice(0, at) + a.charAt(at + 1) + a.charAt(at) + a.slice(at + 2);
+  // Another first letter makes another word, as in `x_axis` and `y_axis`.
+  return isSwap || (distance(a, b) === 1 && (a.length !== b.length || (at > 0 && a.length > 3)));
+}

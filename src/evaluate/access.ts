@@ -1,6 +1,6 @@
 // `.key` and `[index]`. Only the own keys of data exist, so no template reaches a prototype or a global.
 
-import { badValue, Fault, quote, suggest } from '../errors/index.js';
+import { badValue, Fault, isSlipOf, quote, suggest } from '../errors/index.js';
 import { isTemplate, type Scope } from '../run/scope.js';
 import type { Expression } from '../syntax/nodes.js';
 import { type AnyRecord, Encoded, isForSql, isTable, kindOf, own, Raw, toWhole, wrongKind } from '../values/index.js';
@@ -39,8 +39,8 @@ export function missingMember(target: unknown, node: Expression, scope: Scope): 
   const key = node.kind === 'literal' ? String(node.value) : undefined;
   if (target === null) return wrongKind('an object', target, 'Give it a fallback with ??, or test it with "empty".');
   const otherwise = "Only the data's own keys can be read. For one that may be missing, add a fallback with ??.";
-  const hint =
-    key !== undefined && hasMembers(target) ? suggest(key, scope.usage.candidates(target), otherwise) : otherwise;
+  const slips = hasMembers(target) ? scope.usage.candidates(target).filter((other) => isSlipOf(key ?? '', other)) : [];
+  const hint = suggest(key ?? '', slips, otherwise);
   const reason = `There is no member ${key === undefined ? 'of that name' : quote(key)} in ${kindOf(target)}.`;
   return new Fault('unknown-name', reason, hint).near(node.span);
 }

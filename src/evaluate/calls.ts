@@ -1,10 +1,10 @@
 // Calls of built-ins and of the host's functions.
 
 import { amended, Fault, hostFault, pointing, quote, suggest, UNKNOWN } from '../errors/index.js';
-import { known, originOf, Result } from '../run/result.js';
+import { checkNotRepeated, known, originOf, Result } from '../run/result.js';
 import type { Evaluate, Scope } from '../run/scope.js';
 import type { CallNode, PropertyNode } from '../syntax/nodes.js';
-import { CONSTANT, DATA, type Encoder, encode } from '../values/index.js';
+import { CONSTANT, DATA, Encoded, type Encoder, encode } from '../values/index.js';
 import type { Argument, Builtin } from './builtins/define.js';
 import { BUILTINS } from './builtins/index.js';
 import { released, reused } from './reuse.js';
@@ -64,7 +64,7 @@ export function linkBuiltin(node: CallNode | PropertyNode, link: Link): Evaluate
       const value = builtin.isReusable ? reused(builtin, values, scope, () => run(values, scope)) : run(values, scope);
       const inputs = originOf(given);
       if (!(value instanceof Result)) return new Result(value, inputs | (builtin.origin ?? CONSTANT));
-      return new Result(value.value, value.origin | (inputs & ~DATA), value.time, value.parts);
+      return value.with(value.value, inputs & ~DATA);
     } catch (thrown) {
       throw node.kind === 'call' ? amended(thrown, (fault) => fault.within(node.name)) : thrown;
     }
@@ -84,6 +84,7 @@ export function callEncoder(encoder: Encoder, [arg, ...more]: Result[], scope: S
   if (!arg || more.length > 0)
     throw new Fault('syntax', `${encoder}(…) takes one value.`, `Write it as in $<${encoder}(name)>.`);
   const encoded = encode(encoder, arg.value, scope);
+  if (encoded instanceof Encoded) checkNotRepeated(arg, scope);
   if ('text' in encoded) spend(encoded.text, scope);
-  return new Result(encoded, arg.origin, arg.time, arg.parts);
+  return arg.with(encoded);
 }

@@ -13,7 +13,7 @@ import { dayNumber } from '../time/wall.js';
 import { zoneNamed } from '../time/zone.js';
 import { asTime, SAMPLE, toEpochMs, WINDOW } from '../values/index.js';
 import { spend } from './calls.js';
-import { type Link, linkAmount } from './time.js';
+import { type Link, linkAmount, linkZone } from './time.js';
 import { asFormat, Route, SAMPLE_TIME, shiftBy } from './travel.js';
 
 /** Gives an item for each time. `steps` are those that come before the item's own. */
@@ -36,7 +36,7 @@ function linkShifts({ pattern, unit }: DatesNode, first: Evaluate, last: Evaluat
 }
 
 /** The start of each period that overlaps the window. */
-function linkWindow({ pattern, unit, span, zone: ownZone }: DatesNode, link: Link): Items {
+function linkWindow({ pattern, unit, span }: DatesNode, link: Link): Items {
   const bounds = ['window.start', 'window.end'].map((name) => link({ kind: 'parameter', name, span }));
   const period = unit === 'workday' ? 'day' : unit;
   return (scope, steps) => {
@@ -45,7 +45,10 @@ function linkWindow({ pattern, unit, span, zone: ownZone }: DatesNode, link: Lin
     if (!scope.has('window.start') || !scope.has('window.end')) boundsOf(scope);
     const ends = bounds.map((bound) => bound(scope));
     const [startMs = 0, endMs = 0] = ends.map(({ value }) => toEpochMs(value, scope.zone()));
-    const [zone, measure] = [ownZone === null ? scope.zone() : zoneNamed(ownZone), measureOf(period, scope)];
+    const [zone, measure] = [
+      steps[0]?.kind === 'zone' ? zoneNamed(steps[0].name) : scope.zone(),
+      measureOf(period, scope),
+    ];
     const workdays = unit === 'workday' ? workdaysOf(scope.option('calendar')) : undefined;
     const instants: number[] = [];
     for (let atMs = startMs; atMs < endMs; atMs = Math.max(endOf(zone, atMs, measure), atMs) + 1) {
@@ -63,15 +66,16 @@ export function linkDates(node: DatesNode, link: Link): Evaluate {
     range === 'window'
       ? linkWindow(node, link)
       : linkShifts(node, linkAmount(range.first, link), linkAmount(range.last, link));
-  const steps: Move[] = zone === null ? [] : [{ kind: 'zone', name: zone }];
+  const zoneOf = node.zoneValue && linkZone(node.zoneValue, link);
   return (scope) => {
-    const all = itemsOf(scope, steps);
+    const given = zoneOf?.(scope);
+    const all = itemsOf(scope, zone === null ? [] : [{ kind: 'zone', name: (given?.value ?? zone) as string }]);
     scope.usage.spend(all.length * pattern.length);
     spend(all, scope);
     const items = scope.isTimeless ? all : [...new Map(all.map((item) => [item.value, item])).values()];
     return new Result(
       items.map(({ value }) => value),
-      asTime(originOf(items)),
+      asTime(originOf(given ? [given, ...items] : items)),
       undefined,
       items,
     );

@@ -1,7 +1,7 @@
 // Turns an expression into a closure, once, so that a render walks no tree.
 
 import { badOption, type Fault, isUnknown, pointing, UNKNOWN, Unresolved } from '../errors/index.js';
-import { known, originOf, Result } from '../run/result.js';
+import { checkNotRepeated, known, originOf, Result } from '../run/result.js';
 import type { Evaluate, Scope } from '../run/scope.js';
 import { isObjectName } from '../syntax/grammar.js';
 import type {
@@ -56,16 +56,10 @@ function linkValue(node: Expression, { mayBeForeign }: Context): Evaluate {
 }
 
 function asPlain(node: Expression, evaluate: Evaluate): Evaluate {
-  return MAY_GIVE_NUMERAL.has(node.kind) ? converting(evaluate, plain) : evaluate;
+  return MAY_GIVE_NUMERAL.has(node.kind) ? (scope) => asPlainResult(evaluate(scope)) : evaluate;
 }
 
-/** The same value in another form. */
-function converting(evaluate: Evaluate, convert: (value: unknown) => unknown): Evaluate {
-  return (scope) => {
-    const { value, origin, time, parts, choice } = evaluate(scope);
-    return new Result(convert(value), origin, time, parts, choice);
-  };
-}
+const asPlainResult = (result: Result) => result.with(plain(result.value));
 
 /** A new value, worked out from another. */
 function deriving(evaluate: Evaluate, derive: (value: unknown) => unknown): Evaluate {
@@ -103,16 +97,20 @@ function linkNode(node: Expression, context: Context): Evaluate {
       const parts = node.parts.map((part) => linkValue(part, context));
       return (scope) => {
         const results = parts.map((part) => part(scope));
-        return new Result(
-          results.reduce((text, { value }) => concat(text, toText(value, scope)), ''),
-          originOf(results),
-        );
+        for (const result of results) checkNotRepeated(result, scope);
+        const text = results.reduce((before, { value }) => concat(before, toText(value, scope)), '');
+        return new Result(text, originOf(results), undefined, results);
       };
     }
     case 'parameter':
       return linkParameter(node, context);
-    case 'operand':
-      return converting(link(node.body, context), asOperand);
+    case 'operand': {
+      const body = link(node.body, context);
+      return (scope) => {
+        const result = body(scope);
+        return result.with(asOperand(result.value));
+      };
+    }
     case 'time':
       return linkTime(node, linkOurs);
     case 'dates':
@@ -250,9 +248,19 @@ function linkOperation(node: OperationNode, context: Context): Evaluate {
     apply: EAGER[operator as keyof typeof EAGER],
     evaluate: link(operand, context),
   }));
-  return (scope) =>
-    rest.reduce((left, { apply, evaluate }) => {
+  return (scope) => {
+    let left = first(scope);
+    let parts: Result[] | undefined;
+    for (const { apply, evaluate } of rest) {
       const right = evaluate(scope);
-      return new Result(apply(known(left), known(right), scope), left.origin | right.origin);
-    }, first(scope));
+      const value = apply(known(left), known(right), scope);
+      if (typeof value === 'string') {
+        for (const side of [left, right]) checkNotRepeated(side, scope);
+        parts ??= [asPlainResult(left)];
+        parts.push(asPlainResult(right));
+      } else parts = undefined;
+      left = new Result(value, left.origin | right.origin, undefined, parts);
+    }
+    return left;
+  };
 }

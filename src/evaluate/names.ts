@@ -1,11 +1,12 @@
 // The names that a template reads: finding them, and saying what is wrong where one is missing.
 
-import { badOption, clip, Fault, quote, suggest } from '../errors/index.js';
+import { type Advice, badOption, clip, Fault, isSlipOf, quote, rewriting, suggest } from '../errors/index.js';
 import type { Scope } from '../run/scope.js';
 import { CALENDAR_FUNCTIONS } from '../syntax/macro/calendar-functions.js';
 import { FormatFault } from '../syntax/macro/format-refusals.js';
 import { TIME_FUNCTIONS } from '../syntax/macro/time-functions.js';
 import type { Expression, ParameterNode } from '../syntax/nodes.js';
+import { walk } from '../syntax/walk.js';
 import { ENCODERS, isRecord, own } from '../values/index.js';
 import { BUILTINS } from './builtins/index.js';
 import { builtinParameter, PARAMETERS } from './builtins/parameters.js';
@@ -22,12 +23,30 @@ export function parameterReadBy(node: Expression): string | undefined {
   return argument?.kind === 'literal' && typeof argument.value === 'string' ? argument.value : undefined;
 }
 
+export function namesIn(body: Expression): string[] {
+  const names: (string | undefined)[] = [];
+  walk(body, (node) => names.push(parameterReadBy(node)));
+  return names.filter((name) => name !== undefined);
+}
+
+/** Suggests no parameter that the template reads already: a target must not become its own source. */
+export function suggestParameter(name: string, others: readonly string[], scope: Scope, otherwise: string): Advice {
+  const meant = [...scope.parameterNames(), ...others].filter((other) => isSlipOf(name, other));
+  const [only, second] = meant.filter((other) => !scope.template?.reads(other));
+  if (only === undefined) return otherwise;
+  return second === undefined
+    ? rewriting(`Did you mean ${quote(only)}?`, name, only)
+    : `Did you mean ${quote(only)} or ${quote(second)}?`;
+}
+
 function hintFor(name: string): string {
   const needs = builtinParameter(name)?.needs;
   if (needs) return `It is a built-in that needs the ${needs} option; add that, or add it to params.`;
-  const [, before, after] = /^(.*):-?(.*)$/.exec(clip(name)) ?? [];
+  if (/^(env|sys|system):/i.test(name))
+    return "The environment is never read. Add it to params, or set onUnknown to 'keep'.";
+  const [, before, after] = /^(.*):(?:-(.*)|\d+)$/.exec(clip(name)) ?? [];
   if (before)
-    return `Add it to params. For a default, write \${${before} ?? '${after}'}. The environment is never read.`;
+    return `Add it to params. For a default, write \${${before} ?? '${after ?? name.slice(before.length + 1)}'}.`;
   if (/^yyyy/i.test(name)) {
     return 'It is no date format either: write one such as $<yyyymmdd-1> or $<yyyymmdd-$<n>>, or use $<dateformat(…)>.';
   }
@@ -37,8 +56,8 @@ function hintFor(name: string): string {
 
 export function unknownParameter({ name, refusal }: Pick<ParameterNode, 'name' | 'refusal'>, scope: Scope): Fault {
   if (refusal) return new FormatFault(refusal);
-  const candidates = [...scope.parameterNames(), 'cyctime', ...PARAMETERS.keys()];
-  const hint = suggest(bareName(name), builtinParameter(name) ? [] : candidates, hintFor(bareName(name)));
+  const bare = bareName(name);
+  const hint = suggestParameter(bare, ['cyctime', ...PARAMETERS.keys()], scope, hintFor(bare));
   return new Fault('unknown-name', `There is no parameter ${quote(name)}.`, hint);
 }
 

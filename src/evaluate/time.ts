@@ -1,17 +1,19 @@
 // Prepares a time node: its start and its amounts may be parameters.
 
-import { Fault, isUnknown, pointing } from '../errors/index.js';
+import { badValue, Fault, isUnknown, pointing } from '../errors/index.js';
 import { known, type Move, originOf, Result } from '../run/result.js';
 import type { Evaluate, Scope } from '../run/scope.js';
 import { divideExactly, notWholeSeconds } from '../syntax/macro/offsets.js';
 import type { Amount, Expression, Step, TimeNode } from '../syntax/nodes.js';
 import { amountsOf, mapAmounts } from '../syntax/walk.js';
+import { UNKNOWN_ZONE, ZONE_EXAMPLES, zoneNamed } from '../time/zone.js';
 import { CONSTANT, type Origin, SAMPLE, toWhole } from '../values/index.js';
 import { checkTime, Route, SAMPLE_TIME } from './travel.js';
 
 export type Link = (node: Expression) => Evaluate;
 
 const SAMPLE_COUNT = new Result(1, SAMPLE);
+const SAMPLE_ZONE = new Result(UNKNOWN_ZONE.name, SAMPLE);
 
 /** A time keeps its shape where what it is made from is unknown. */
 function orSample(evaluate: Evaluate, sample: Result): Evaluate {
@@ -49,19 +51,44 @@ export function linkAmount(amount: Amount, link: Link): Evaluate {
   }, SAMPLE_COUNT);
 }
 
-const isFixedStep = (step: Step): step is Move => amountsOf(step).every((amount) => typeof amount === 'number');
+const isFixedStep = (step: Step): step is Move =>
+  step.kind === 'zone' ? !step.value : amountsOf(step).every((amount) => typeof amount === 'number');
+
+/** A zone that a parameter names. No fault quotes it. */
+export function linkZone(node: Expression, link: Link): Evaluate {
+  const evaluate = link(node);
+  return orSample((scope) => {
+    const result = evaluate(scope);
+    const name = known(result);
+    try {
+      zoneNamed(name as string);
+      return result;
+    } catch {
+      throw badValue('The value is not a time zone.', ZONE_EXAMPLES).near(node.span);
+    }
+  }, SAMPLE_ZONE);
+}
 
 /** Gives the route, and the origin of its amounts. */
 function linkRoute({ steps, output }: TimeNode, link: Link): (scope: Scope) => { route: Route; inputs: Origin } {
-  const linked = steps.map((step) => mapAmounts(step, (amount) => linkAmount(amount, link)));
+  const linked = steps.map((step) => ({
+    step: mapAmounts(step, (amount) => linkAmount(amount, link)),
+    zone: step.kind === 'zone' && step.value ? linkZone(step.value, link) : undefined,
+  }));
   return (scope) => {
     let inputs = CONSTANT;
-    const countOf = (evaluate: Evaluate) => {
+    const read = (evaluate: Evaluate) => {
       const { value, origin } = evaluate(scope);
       inputs |= origin;
-      return value as number;
+      return value;
     };
-    const moves = linked.map((step) => pointing(step.span, () => mapAmounts(step, countOf)));
+    const moves = linked.map(({ step, zone }) =>
+      pointing(
+        step.span,
+        (): Move =>
+          zone ? { kind: 'zone', name: read(zone) as string } : mapAmounts(step, (amount) => read(amount) as number),
+      ),
+    );
     return { route: new Route(moves, output), inputs };
   };
 }
@@ -86,9 +113,12 @@ function linkTravel(node: TimeNode, link: Link): Evaluate {
   };
 }
 
+/** Inside a definition, its own name is the built-in, as in `bizdate=$bizdate`. */
+const isParameter = (name: string, scope: Scope) => scope.has(name) && !scope.usage.isDefining(name);
+
 /** Whether a parameter of the time's own name, such as `dd`, wins over it. */
 export function isOverridden(node: TimeNode, scope: Scope): node is TimeNode & { readonly name: string } {
-  return node.name !== undefined && scope.has(node.name);
+  return node.name !== undefined && isParameter(node.name, scope);
 }
 
 function refuseShiftedName({ shiftedName, steps, output }: TimeNode): never {
@@ -105,6 +135,7 @@ function refuseShiftedName({ shiftedName, steps, output }: TimeNode): never {
 export function linkTime(node: TimeNode, link: Link): Evaluate {
   const time = linkTravel(node, link);
   const { name, shiftedName } = node;
-  if (shiftedName !== undefined) return (scope) => (scope.has(shiftedName) ? refuseShiftedName(node) : time(scope));
-  return name === undefined ? time : (scope) => scope.parameter(name) ?? time(scope);
+  if (shiftedName !== undefined)
+    return (scope) => (isParameter(shiftedName, scope) ? refuseShiftedName(node) : time(scope));
+  return name === undefined ? time : (scope) => (isParameter(name, scope) && scope.parameter(name)) || time(scope);
 }

@@ -118,7 +118,7 @@ export class Route {
   ) {
     let zone: Zone | undefined;
     for (const step of steps) {
-      if (step.kind === 'zone') zone = zoneNamed(step.name);
+      if (step.kind === 'zone') zone = step.name === UNKNOWN_ZONE.name ? UNKNOWN_ZONE : zoneNamed(step.name);
       else this.legs.push({ move: moverOf(step, days), zone, span: step.span });
     }
     this.lastZone = zone;

@@ -1,45 +1,40 @@
 // Which kind of text an outline is, by its own start or by its key in a config.
 
 import type { GuardName } from '../run/types.js';
+import { startsStatement } from '../sql/statements.js';
 import { endOfMatch } from '../syntax/sticky.js';
 import type { KindHint } from './guard.js';
+import { PATH_START } from './path.js';
+import { URL_START } from './url.js';
 
 /** Sticky: one of the things that may stand before a statement. */
-const LEAD_IN = /[\s(]+|--[^\n]*|\/\*.*?\*\//sy;
-const NAME = String.raw`[^\s;]+`;
-const STATEMENT = new RegExp(
-  `^(${[
-    String.raw`select\b.*?\bfrom\b|select\s+(['\d]|\w+\(|\0\s*(;|$))`,
-    String.raw`(insert(\s+\w+){0,2}?|replace|merge)\s+(into|overwrite)\b|delete\s+from\b|update(\s+${NAME}){1,3}\s+set\s+${NAME}?\s*=`,
-    String.raw`(create|drop|alter|truncate|analyze|msck)(\s+\w+){0,3}?\s+(table|view|database|schema|index|function|procedure)\b`,
-    String.raw`with\s+(recursive\s+)?${NAME}\s*(\([^()]*\)\s*)?as\s*\(|from\s+${NAME}(\s+\w+)?\s+insert\b`,
-    String.raw`(use|truncate)\s+${NAME}\s*;|set\s+[\w.:@\0]+\s*=[^;\n]*;|begin\s*;|add\s+jar\b|load\s+data\b`,
-    String.raw`call\s+[\w.\0]+\(|copy\s+${NAME}\s+(from|to)\s+'`,
-  ].join('|')})`,
-  'is',
-);
+const LEAD_IN =
+  /[\s(]+|--[^\n]*|#(?![!{])[^\n]*|\/\*.*?\*\/|explain(\s+(analy[sz]e|verbose|extended|formatted|(query\s+)?plan(\s+for)?|format=\w+)\b|\s*\([\w\s,]*\))*\s/isy;
 /** "Select a plan from the list" is a valid query too. Only what prose never has makes such text SQL. */
 const READS_AS_PROSE = /^[A-Z][a-z]|^\w+( \w+){0,3} (a|an|the|your|our|my|this|these) \w+/;
 const ONLY_IN_SQL =
-  /^select\s+(\*|distinct\b|[\w.]+(,\s*[\w.]+)+\s+from\b)|\w\(|[=<>]\s*['"\0\d]|\b(in|values|as)\s*\(|\blike\s+'|\b(group|order) by\b|\blimit\s+[\0\d]|;\s*$/i;
+  /^select\s+(\*|distinct\b|[\w.]+(,\s*[\w.]+)+\s+from\b)|\w\(|[=<>]\s*['"\0\d]|\b(in|values|as)\s*\(|\blike\s+'|\b(group|order) by\b|\blimit\s+[\0\d]|;\s*$|\s@\w|\$\$/i;
 
 function isSql(outline: string): boolean {
   let start = 0;
   for (let end: number | undefined = 0; end !== undefined; end = endOfMatch(LEAD_IN, outline, start)) start = end;
   const text = outline.slice(start);
-  return STATEMENT.test(text) && (!READS_AS_PROSE.test(text) || ONLY_IN_SQL.test(text));
+  return startsStatement(text) && (!READS_AS_PROSE.test(text) || ONLY_IN_SQL.test(text));
 }
 
+export const SHEBANG = /^\ufeff?#!/;
+
 const STARTS: readonly (readonly [GuardName, RegExp])[] = [
-  ['shell', /^\ufeff?#!/],
-  ['url', /^\s*(https?:\/\/|jdbc:)/i],
+  ['shell', SHEBANG],
+  ['url', new RegExp(String.raw`^\s*(${URL_START.source})`, 'i')],
   ['json', /^\s*(\{\s*"|\[[\s[]*[{"])/],
-  ['path', /^\s*(\/(?![*/]|\s)|\/\/\w|(\.\.?|~|[a-z]:)[\\/]|\\\\\w|[a-z][\w+.-]{0,30}:\/\/)/i],
+  ['xml', /^\s*<(\?xml|!--|!doctype|[a-z_][\w:.-]*(\/?>|\s+[\w:.\0-]+\s*=|\s*\/>))/i],
+  ['path', new RegExp(String.raw`^\s*(${PATH_START.source})`, 'i')],
 ];
 
 /** The kind that an outline's own start shows. */
 export function kindOfText(outline: string): GuardName | undefined {
-  return isSql(outline) ? 'sql' : STARTS.find(([, start]) => start.test(outline))?.[0];
+  return STARTS.find(([, start]) => start.test(outline))?.[0] ?? (isSql(outline) ? 'sql' : undefined);
 }
 
 /** Such as `orders_$<yyyymmdd>`, which is a name of some sort and no statement or clause. */
@@ -60,6 +55,8 @@ export function kindOfKey(key: string, isInList = false): GuardName | undefined 
   return isInList && (word === 'command' || word === 'cmd') ? undefined : kindOfWord(word);
 }
 
-export function kindFor(outline: string, { guard, fallback }: KindHint): GuardName {
-  return guard ?? kindOfText(outline) ?? fallback ?? 'none';
+export function kindFor(outline: string, { guard, fallback }: KindHint): GuardName | undefined {
+  // A shell has an `exec` too, and a command may start with its program's path.
+  const isCommand = fallback === 'shell' && /^\s*(exec\s|[./~]\S*\s)/.test(outline);
+  return guard ?? (isCommand ? fallback : (kindOfText(outline) ?? fallback));
 }

@@ -1,12 +1,12 @@
-// A guard knows one kind of text, and refuses a value that would break out of its place there. It rewrites nothing.
+// A guard knows one kind of text, and refuses a value that would break out of its place there.
 
-import { clip, Fault, type Span } from '../errors/index.js';
+import { type Advice, clip, Fault, type Span } from '../errors/index.js';
 import type { GuardName } from '../run/types.js';
 import type { Script } from '../sql/scan/script.js';
-import type { Variables } from '../sql/write/variables.js';
 import { matchesAt } from '../syntax/sticky.js';
 import { encodedMacro, withMacroAs } from '../template/advice.js';
 import type { Hole } from '../template/hole.js';
+import type { Layout } from '../template/target.js';
 import { Encoded, type Encoder } from '../values/index.js';
 
 /** Throws where the hole's text may not be pasted. `holes` are those of its passage. */
@@ -21,10 +21,16 @@ export interface KindHint {
 
 /** A text inside another. */
 export interface Inner extends KindHint {
+  /** Its guard, where that is none of the named ones. */
+  readonly by?: Guard;
+  /** Whether it applies to this render's values. */
+  readonly when?: (holes: readonly Hole[]) => boolean;
   /** Undoes the outer text's escapes. */
-  readonly decode?: (text: string) => string;
-  /** The outer text's own encoder, which its reader undoes too. */
-  readonly encoder?: Encoded['encoder'];
+  readonly decode?: ((text: string) => string) | undefined;
+  /** A value as the outer text's reader hands it on, which undoes that text's own encoder. */
+  readonly received?: (hole: Hole) => unknown;
+  /** Whether it is written as SQL, where it is SQL and the render has a dialect. */
+  readonly mayWriteSql?: boolean;
 }
 
 /** What a guard works on: a whole outline, or a text inside one. Its holes are numbered from 0. */
@@ -34,11 +40,18 @@ export interface Passage {
   readonly offsets: readonly number[];
   /** The holes in a stretch, by index. */
   holesIn(span: Span): number[];
+  /** Checks a value, unless it is trusted. */
   watch(index: number, check: Check): void;
+  /** Checks a stretch as its values leave it, unless all are trusted. `hole` is the last that is not. */
+  watchText(span: Span, check: (text: string, hole: Hole, holes: readonly Hole[]) => void): void;
   /** Guards a text inside. Its checks come before any that are added later, since its encoder may satisfy those. */
   nest(span: Span, inner: Inner): void;
+  /** Whether the hole's text has been written as SQL. */
+  isWrittenAsSql(index: number, hole: Hole): boolean;
   /** Says that it is SQL, and how that was read. */
-  readAs(script: Script, variables: Variables | undefined): void;
+  readAs(script: Script): void;
+  /** Says which macros are the text's own variables. */
+  hasVariables(isForeign: Layout['isForeign']): void;
 }
 
 export type Guard = (passage: Passage) => void;
@@ -47,37 +60,53 @@ export function isEncodedBy({ value }: Hole, encoder: Encoded['encoder']): boole
   return value instanceof Encoded && value.encoder === encoder;
 }
 
-/** `mended` is the macro as it should be written, and takes the place of `%` in the hint. */
-export function unsafeText(reason: string, hint: string, written: string, mended: string): Fault {
-  return new Fault('unsafe-text', reason, withMacroAs(written, mended, hint));
+/** For `Inner.received`. */
+export function without(encoder: Encoded['encoder']): (hole: Hole) => unknown {
+  return (hole) => (isEncodedBy(hole, encoder) ? (hole.value as Encoded).value : hole.value);
 }
 
-export function needsEncoder(reason: string, { macro: { written } }: Hole, encoder: Encoder): Fault {
-  return unsafeText(reason, 'Write %.', written, encodedMacro(written, encoder));
-}
+export const unsafeText = (reason: string, advice: Advice) => new Fault('unsafe-text', reason, advice);
 
-/** For a value that no encoder writes. An editor must not offer `raw` as a fix to apply unread. */
-export function needsTrust(reason: string, { macro: { written } }: Hole, otherwise: string): Fault {
-  const raw = clip(encodedMacro(written, 'raw'));
-  return new Fault('unsafe-text', reason, `${otherwise} If the value is trusted, write ${raw}.`);
+/**
+ * For a value that an encoder writes.
+ * @param otherwise What to do if the value means something else. With it, the encoder is no sure fix.
+ */
+export function needsEncoder(
+  reason: string,
+  { macro: { written } }: Hole,
+  encoder: Encoder,
+  otherwise?: string,
+): Fault {
+  const mended = encodedMacro(written, encoder);
+  return unsafeText(
+    reason,
+    otherwise ? `Write ${clip(mended)}. ${otherwise}` : withMacroAs(written, mended, 'Write %.'),
+  );
 }
 
 /** For a value in a string that `json(…)` can write: in place of the quotes, or around all that they hold. */
-export function needsJson(reason: string, { macro: { written } }: Hole, quote: string, isWhole: boolean): Fault {
+export function needsJson(reason: string, { macro: { written }, value }: Hole, quote: string, isWhole: boolean): Fault {
   const hint = 'Write % in place of the whole string.';
-  if (isWhole) return unsafeText(reason, hint, quote + written + quote, encodedMacro(written, 'json'));
-  return new Fault('unsafe-text', reason, `Write #{json("…${clip(written)}…")} in place of the whole string.`);
+  if (isWhole && !Array.isArray(value))
+    return unsafeText(reason, withMacroAs(quote + written + quote, encodedMacro(written, 'json'), hint));
+  return unsafeText(
+    reason,
+    hint.replace('%', () => `#{json("…${clip(written)}…")}`),
+  );
 }
 
-/** Undoes the backslash escapes of JSON, YAML or a shell, as far as a guard cares. */
+const ESCAPES: Readonly<Record<string, string>> = { n: '\n', r: '\r', t: '\t' };
+
+/** Undoes the backslash escapes of JSON and its like, as far as a guard cares. */
 export function unescaped(text: string): string {
-  const known: Readonly<Record<string, string>> = { n: '\n', r: '\r', t: '\t' };
   return text.replace(/\\(?:u([\da-f]{4})|([^\0]))/gi, (_, code?: string, character = '') =>
-    code === undefined ? (known[character] ?? character) : String.fromCharCode(Number.parseInt(code, 16) || 1),
+    code === undefined ? (ESCAPES[character] ?? character) : String.fromCharCode(Number.parseInt(code, 16) || 1),
   );
 }
 
 /** Whether the hole at `offset` follows a backslash escape that its value would finish. */
 export function followsEscape(outline: string, offset: number): boolean {
-  return matchesAt(/(?<=(?<!\\)(?:\\\\){0,100}\\(?:[uUx][\da-fA-F]{0,3})?)/y, outline, offset);
+  return matchesAt(/(?<=(?<!\\)(?:\\\\){0,100}\\(?:[uUx][\da-fA-F]{0,7})?)(?<!\\u[\da-fA-F]{4,7})/y, outline, offset);
 }
+
+export const AFTER_ESCAPE = unsafeText('The macro follows an unfinished backslash escape.', 'Double the backslash.');

@@ -1,40 +1,26 @@
 // The layout of a guarded text: each value is written, and then passes the checks of every text that it stands in.
-
-import { checkLimit, type Span, Unresolved } from '../errors/index.js';
-import type { GuardName } from '../run/types.js';
+import { checkLimit, type Span, UNKNOWN, Unresolved } from '../errors/index.js';
+import { checkNotRepeated, piecesOf, type Result } from '../run/result.js';
+import type { DialectName } from '../run/types.js';
 import type { Dialect } from '../sql/dialects/facts.js';
+import { DIALECTS } from '../sql/dialects/index.js';
+import { dialectNamed } from '../sql/dialects/names.js';
 import { regionAudits } from '../sql/regions.js';
-import { fillsQuotes, type Place, type Script } from '../sql/scan/script.js';
+import { Script } from '../sql/scan/script.js';
 import { strayAudits } from '../sql/strays.js';
-import type { Variables } from '../sql/write/variables.js';
-import type { Output } from '../syntax/nodes.js';
+import { ScriptWriter } from '../sql/write/script-writer.js';
 import { HOLE, type Hole, keptText, refuseNull } from '../template/hole.js';
-import { isTrusted } from '../template/neighbours.js';
-import { type Extent, holesIn } from '../template/outline.js';
+import { groupOf, isTrusted, textOfGroup } from '../template/neighbours.js';
+import { type Extent, holesIn, outlineOf } from '../template/outline.js';
 import type { Audit, Layout, Write } from '../template/target.js';
 import { firstWhere } from '../time/workdays.js';
-import { type Encoded, isForSql, toText } from '../values/index.js';
-import { kindFor } from './detect.js';
-import { type Check, type Guard, type Inner, isEncodedBy, type KindHint, type Passage } from './guard.js';
-import { guardJson } from './json.js';
-import { guardPath } from './path.js';
-import { guardShell } from './shell.js';
-import { guardSql } from './sql.js';
-import { guardUrl } from './url.js';
-import { guardHocon, guardYaml } from './yaml.js';
+import { CONSTANT, isForSql, toText } from '../values/index.js';
+import type { Check, Inner, KindHint, Passage } from './guard.js';
+import { guardFor } from './kinds.js';
+import { isOrdinaryString, PlainText } from './plain-strings.js';
+import { guardTextsInSql } from './sql.js';
 
-const GUARDS: Readonly<Record<GuardName, Guard>> = {
-  sql: guardSql,
-  url: guardUrl,
-  path: guardPath,
-  json: guardJson,
-  shell: guardShell,
-  yaml: guardYaml,
-  hocon: guardHocon,
-  none: () => {},
-};
-
-export const GUARD_NAMES = Object.keys(GUARDS) as GuardName[];
+const FOREIGN = new Unresolved('foreign', UNKNOWN.fault);
 
 function paste(index: number, holes: readonly Hole[]): string {
   const hole = holes[index] as Hole;
@@ -44,66 +30,60 @@ function paste(index: number, holes: readonly Hole[]): string {
   return value instanceof Unresolved ? keptText(hole, value) : toText(value, hole.scope);
 }
 
-/** Text that no dialect escapes or refuses in an ordinary string, and a date pattern that prints only such text. */
-const PLAIN_TEXT = /^[\w%,./: -]*$/;
-const PLAIN_PATTERN = /^[yMdHmsS./: -]*$/;
-
-/** Whether the place is in a string that nothing around it has a say in. */
-function isOrdinaryString(place: Place, { substitutes }: Dialect): boolean {
-  const { kind, hazard, token, bodies, bans, isInDoubt, role } = place;
-  const isString = kind === 'quoted' && !token.quoting?.isName && !token.within && !role.statement.command;
-  return isString && !hazard && !isInDoubt && bodies.length + bans.length === 0 && (!substitutes || fillsQuotes(place));
+/** What a layout knows of one hole. */
+interface Rules {
+  write: Write;
+  readonly checks: Check[];
+  plain: PlainText | undefined;
+  isForeign: Layout['isForeign'] | undefined;
+  /** Whether it stands in SQL that a dialect may write. */
+  mayBeSql: boolean;
 }
 
 export class GuardedLayout implements Layout, Passage {
   readonly offsets: readonly number[];
   audits: readonly Audit[] = [];
   script: Script | undefined = undefined;
-  private variables: Variables | undefined = undefined;
-  private readonly checks: Check[][] = [];
-  /** Most values are plain text in an ordinary string of SQL, which needs no writer and no check. */
-  private takesPlainText: boolean[] = [];
-  /** For each hole, the output of a time that was found to print only plain text. */
-  private readonly plainOutputs: Output[] = [];
+  private readonly rules: readonly Rules[];
 
   /** @param depth How many texts it lies inside. */
   constructor(
     readonly outline: string,
     private readonly regions: readonly Extent[],
-    private readonly writeValue: Write = paste,
+    write: Write = paste,
     private readonly depth = 0,
   ) {
     checkLimit('nesting', depth);
     this.offsets = holesIn(outline);
+    this.rules = this.offsets.map(() => ({
+      write,
+      checks: [],
+      plain: undefined,
+      isForeign: undefined,
+      mayBeSql: false,
+    }));
   }
 
-  guardAs(hint: KindHint): this {
+  guardAs(hint: Inner): this {
     // A macro that is all of its text is the author's own.
-    if (this.outline !== HOLE) GUARDS[kindFor(this.outline, hint)](this);
+    if (this.outline !== HOLE) (hint.by ?? guardFor(this.outline, hint))(this);
+    else if (!hint.by) this.watch(0, (hole) => guardEncodedText(hole, hint, this.depth));
     return this;
   }
 
   write(index: number, holes: readonly Hole[], bound?: string[]): string {
     const hole = holes[index] as Hole;
-    if (this.takesPlainText[index] === true && !bound && this.isPlain(hole, index)) return hole.value as string;
-    const text = this.writeValue(index, holes, bound);
-    const checks = this.checks[index];
-    if (!checks || (typeof hole.value !== 'string' && (isTrusted(hole) || isForSql(hole.value)))) return text;
+    const rules = this.rules[index] as Rules;
+    if (rules.plain !== undefined && !bound && rules.plain.holds(hole)) return hole.value as string;
+    if (rules.isForeign?.(index, holes)) hole.value = FOREIGN;
+    const text = rules.write(index, holes, bound);
     hole.text = text;
-    for (const check of checks) check(hole, holes);
+    for (const check of rules.checks) check(hole, holes);
     return text;
   }
 
-  private isPlain({ value, result: { time } }: Hole, index: number): boolean {
-    if (typeof value !== 'string') return false;
-    if (time?.output.kind !== 'format') return PLAIN_TEXT.test(value);
-    if (time.output !== this.plainOutputs[index] && !PLAIN_PATTERN.test(time.output.pattern)) return false;
-    this.plainOutputs[index] = time.output;
-    return true;
-  }
-
   isForeign(index: number, holes: readonly Hole[]): boolean {
-    return this.variables?.isForeign(index, holes) ?? false;
+    return this.rules[index]?.isForeign?.(index, holes) ?? false;
   }
 
   holesIn({ start, end }: Span): number[] {
@@ -115,37 +95,119 @@ export class GuardedLayout implements Layout, Passage {
   }
 
   watch(index: number, check: Check): void {
-    this.checks[index] ??= [];
-    this.checks[index].push(check);
+    this.rules[index]?.checks.push((hole, holes) => isTrusted(hole) || check(hole, holes));
   }
 
-  nest(span: Span, { decode, encoder, ...hint }: Inner): void {
+  watchText(span: Span, check: (text: string, hole: Hole, holes: readonly Hole[]) => void): void {
+    const last = this.holesIn(span).at(-1);
+    if (last === undefined) return;
+    const group = groupOf(this.outline.slice(span.start, span.end), last);
+    this.rules[last]?.checks.push((_, holes) => {
+      const own = holes.slice(group.first, last + 1);
+      const hole = own.findLast((each) => !isTrusted(each));
+      if (hole) check(textOfGroup(group, holes), hole, own);
+    });
+  }
+
+  nest(span: Span, hint: Inner): void {
     const indexes = this.holesIn(span);
     const [first] = indexes;
     if (first === undefined) return;
     const text = this.outline.slice(span.start, span.end);
-    const inner = new GuardedLayout(decode ? decode(text) : text, [], paste, this.depth + 1).guardAs(hint);
-    if (inner.checks.length === 0) return;
-    const decoded = (hole: Hole): Hole => ({
-      ...hole,
-      value: encoder && isEncodedBy(hole, encoder) ? (hole.value as Encoded).value : hole.value,
-    });
-    /** The inner text's own copies of one render's holes, from its first to its last. */
-    let copies: { readonly of: readonly Hole[]; readonly holes: Hole[] } | undefined;
+    const inner = new GuardedLayout(hint.decode?.(text) ?? text, [], paste, this.depth + 1).guardAs(hint);
+    const copiesOf = copier(first, indexes.length, hint);
+    const written = hint.mayWriteSql && this.depth === 0 && inner.script && layoutsOfSql(inner);
     for (const index of indexes) {
-      this.takesPlainText[index] = false;
-      this.watch(index, (_, holes) => {
-        if (copies?.of !== holes)
-          copies = { of: holes, holes: holes.slice(first, first + indexes.length).map(decoded) };
-        (copies.holes[index - first] as Hole).text = inner.write(index - first, copies.holes);
-        if (index === indexes.at(-1)) copies = undefined;
-      });
+      const rules = this.rules[index] as Rules;
+      const check: Check = (hole, holes) => {
+        const copies = copiesOf(holes);
+        if (hint.when?.(copies) === false || this.isWrittenAsSql(index, hole) || isForSql(hole.value)) return;
+        inner.write(index - first, copies);
+      };
+      rules.plain = undefined;
+      rules.checks.push(check);
+      if (inner.rules[index - first]?.isForeign)
+        rules.isForeign ??= (_, holes) => inner.isForeign(index - first, copiesOf(holes));
+      if (!written || inner.script?.places[index - first]?.kind === 'comment') continue;
+      rules.mayBeSql = true;
+      rules.write = (_, holes) => {
+        const hole = holes[index] as Hole;
+        if (!this.isWrittenAsSql(index, hole)) return paste(index, holes);
+        const copy = copiesOf(holes)[index - first] as Hole;
+        copy.text = written(hole.scope.option('dialect')).write(index - first, copiesOf(holes));
+        hole.takesQuotes = copy.takesQuotes;
+        return copy.text;
+      };
     }
   }
 
-  readAs(script: Script, variables: Variables | undefined): void {
-    [this.script, this.variables] = [script, variables];
-    this.takesPlainText = variables ? [] : script.places.map((place) => isOrdinaryString(place, script.dialect));
-    this.audits = [...regionAudits(script, this.regions), ...strayAudits(script)];
+  isWrittenAsSql(index: number, { scope }: Hole): boolean {
+    return this.rules[index]?.mayBeSql === true && scope.option('dialect') !== undefined;
   }
+
+  readAs(script: Script): void {
+    this.script = script;
+    this.audits = [...regionAudits(script, this.regions), ...strayAudits(script)];
+    for (const [index, place] of script.places.entries()) {
+      if (isOrdinaryString(place, script.dialect)) (this.rules[index] as Rules).plain = new PlainText();
+    }
+  }
+
+  hasVariables(isForeign: Layout['isForeign']): void {
+    for (const rules of this.rules) Object.assign(rules, { isForeign, plain: undefined });
+  }
+}
+
+/** Gives an inner text its own copies of a render's holes, which it makes once for each render. */
+function copier(first: number, count: number, { received }: Inner): (holes: readonly Hole[]) => Hole[] {
+  let copies: WeakMap<readonly Hole[], Hole[]> | undefined;
+  return (holes) => {
+    copies ??= new WeakMap();
+    const own =
+      copies.get(holes) ??
+      holes.slice(first, first + count).map((hole) => ({ ...hole, value: received ? received(hole) : hole.value }));
+    copies.set(holes, own);
+    return own;
+  };
+}
+
+/** `json("a = '${v}'")` answers for JSON alone, so the string inside it is guarded as any other would be. */
+function guardEncodedText(hole: Hole, hint: KindHint, depth: number): void {
+  const parts = typeof hole.result.value === 'object' && piecesOf(hole.result);
+  if (!parts || parts.length < 2) return;
+  const isText = ({ origin, value }: Result) => origin === CONSTANT && typeof value === 'string';
+  const outline = parts.map((part) => (isText(part) ? outlineOf([part.value as string]) : HOLE)).join('');
+  const holes = parts.filter((part) => !isText(part)).map((result) => ({ ...hole, result, value: result.value }));
+  const layout = new GuardedLayout(outline, [], paste, depth + 1).guardAs(hint);
+  for (const index of holes.keys()) layout.write(index, holes);
+}
+
+export function textLayout(outline: string, regions: readonly Extent[], hint: KindHint): GuardedLayout {
+  const pasteTime: Write = (index, holes) => {
+    const { result, scope } = holes[index] as Hole;
+    checkNotRepeated(result, scope);
+    return paste(index, holes);
+  };
+  return new GuardedLayout(outline, regions, hint.guard === 'none' ? paste : pasteTime).guardAs(hint);
+}
+
+export function sqlLayout(outline: string, regions: readonly Extent[], dialect: Dialect): GuardedLayout {
+  const script = new Script(outline, dialect);
+  const writer = new ScriptWriter(script);
+  const layout = new GuardedLayout(outline, regions, (index, holes, bound) => writer.write(index, holes, bound));
+  const { variables } = writer;
+  layout.readAs(script);
+  if (variables) layout.hasVariables((index, holes) => variables.isForeign(index, holes));
+  guardTextsInSql(script, layout);
+  return layout;
+}
+
+/** Lays out a text that is SQL for whichever dialect a render has. */
+function layoutsOfSql({ outline }: Passage): (name: string | undefined) => GuardedLayout {
+  const layouts: Partial<Record<DialectName, GuardedLayout>> = {};
+  return (name) => {
+    const dialect = dialectNamed(name);
+    layouts[dialect] ??= sqlLayout(outline, [], DIALECTS[dialect]);
+    return layouts[dialect];
+  };
 }

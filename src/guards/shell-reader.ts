@@ -1,108 +1,177 @@
-// Reads a shell script far enough to know what each hole stands in.
+// Reads a shell script far enough to know what each hole stands in, and which variables it sets.
 import { checkLimit, type Span } from '../errors/index.js';
-import { endOfMatch } from '../syntax/sticky.js';
+import { endOfMatch, matchesAt } from '../syntax/sticky.js';
 import { HOLE } from '../template/hole.js';
 
-export interface ShellHole {
-  readonly offset: number;
-  readonly place:
-    | 'word' // gzip ▮
-    | "'" // '▮'
-    | '"' // "▮"
-    | 'expansion' // `▮`, $((▮)), ${a:-▮}: here quotes are read again, or not at all
-    | 'document' // a line after <<EOF
-    | 'literalDocument' // a line after <<'EOF'
-    | 'comment'; // # ▮
+export type ShellPlace =
+  | 'word' // gzip ▮
+  | "'" // '▮'
+  | '"' // "▮"
+  | 'unsure' // `▮`, ${a:-▮}, or after a case inside $(…): here quotes are read again, or not by every shell
+  | 'arithmetic' // $((▮)), a[▮]=1
+  | 'numberWord' // [[ ▮ -gt 0 ]], let n=▮
+  | 'document' // a line after <<EOF
+  | 'literalDocument' // a line after <<'EOF'
+  | 'comment'; // # ▮
+
+export interface ShellWord extends Span {
+  /** The word before it in its command, or empty where it is the first. */
+  readonly previous: string;
 }
 
-/** The inside of quotes, or of a here-document. */
-interface ShellString extends Span {
-  readonly hasEscapes: boolean;
-  /** The variable or the option that it is the value of. */
-  readonly key: string;
-  /** The line that ends it, where it is a here-document. */
-  readonly endLine?: string;
+export interface HereDocument extends Span {
+  readonly endLine: string;
+  readonly isLiteral: boolean;
 }
 
 const HERE_DOCUMENT = /<<-?[ \t]*(['"\\]?)([^\s'"\0;&|<>()]+)['"]?/y;
-/** What opens something that has its own end, and that end. */
-const OPENERS: readonly (readonly [string, string])[] = [
-  ['$((', '))'],
-  ['((', '))'],
-  ['$(', ')'],
-  ['${', '}'],
-  ['`', '`'],
+/** What opens something that has its own end, that end, and the place that it makes of its inside. */
+const OPENERS: readonly (readonly [RegExp, string, ShellPlace | undefined])[] = [
+  [/\$?\(\(/y, '))', 'arithmetic'],
+  [/\$\[/y, ']', 'arithmetic'],
+  [/\$\(/y, ')', undefined],
+  [/\$\{(?=[#!]?\w+(\[[^@*]|:[^-=?+]))/y, '}', 'arithmetic'],
+  [/\$\{/y, '}', 'unsure'],
+  [/`/y, '`', 'unsure'],
 ];
+/** At the start of a word. The group is the array's name. */
+const SUBSCRIPT = /(\w*)\[(?=[^[\]\n]*(?:\[[^[\]\n]*\][^[\]\n]*)*\]\+?=)/y;
+const COMPARES_NUMBERS = /^-(eq|ne|lt|le|gt|ge)$/;
+const DECLARES = /^(declare|typeset|local|readonly|export)$/;
+/** These leave the next word at the start of a command. */
+const LEADS_IN = /^(if|then|elif|else|while|until|do|time|[!{]|\w+=.*)$/s;
 
-class ShellReader {
-  readonly holes: ShellHole[] = [];
-  readonly words: Span[] = [];
-  readonly strings: ShellString[] = [];
+export class ShellReader {
+  /** By offset. */
+  readonly places = new Map<number, ShellPlace>();
+  readonly words: ShellWord[] = [];
+  readonly documents: HereDocument[] = [];
+  /** For each variable, the words that set it. */
+  readonly variables = new Map<string, Span[]>();
+  /** Each hole, by the depth of commands that it is in. */
+  private readonly holes: { readonly offset: number; readonly depth: number }[] = [];
+  /** The variables that were declared with `-i` or `-A`, as in `i:count`. */
+  private readonly declared = new Set<string>();
   private offset = 0;
-  private documents: { readonly endLine: string; readonly isLiteral: boolean }[] = [];
+  private end: number;
+  private pending: Pick<HereDocument, 'endLine' | 'isLiteral'>[] = [];
 
-  constructor(private readonly outline: string) {}
+  constructor(private readonly outline: string) {
+    this.end = outline.length;
+    this.commands(undefined, undefined, 0);
+  }
 
-  /** Reads commands up to `close`. Inside an `expansion`, no word is one that `shell(…)` can write. */
-  commands(close: string | undefined, place: 'word' | 'expansion', depth: number): void {
+  /** Reads commands up to `close`. `around` is the place of every hole in them, where their own quotes do not decide. */
+  private commands(close: string | undefined, outer: ShellPlace | undefined, depth: number): void {
     checkLimit('nesting', depth);
     const { outline } = this;
-    let [start, position, brackets] = [this.offset, this.holes.length, 0];
+    const command: Command = { verb: '', flags: '', last: undefined, isInTest: false };
+    let [start, firstHole, brackets, openCases, around] = [this.offset, this.holes.length, 0, 0, outer];
     const endWord = () => {
-      if (this.holes.length > position && place === 'word') this.words.push({ start, end: this.offset });
+      if (this.offset === start || outer === 'arithmetic' || close === '}') return;
+      const word = {
+        start,
+        end: this.offset,
+        firstHole,
+        text: outline.slice(start, Math.min(this.offset, start + 200)),
+      };
+      if (close === ')' && command.verb === '')
+        openCases += Number(word.text === 'case') - Number(word.text === 'esac');
+      if (openCases > 0) around = 'unsure';
+      this.addWord(word, command, depth);
     };
-    while (
-      this.offset < outline.length &&
-      !(close !== undefined && brackets === 0 && outline.startsWith(close, this.offset))
-    ) {
+    const isClosed = () => close !== undefined && brackets === 0 && outline.startsWith(close, this.offset);
+    while (this.offset < this.end) {
       const character = outline.charAt(this.offset);
-      if (character === '#' && this.offset === start && close !== '}' && close !== '))') {
-        this.take(endOfMatch(close === '`' ? /[^\n`]*/y : /[^\n]*/y, outline, this.offset) as number, 'comment');
-        position = this.holes.length;
-      } else if (character === "'" || character === '"') {
-        this.quoted(character, place, depth);
-      } else if (this.expansion(place, depth) || (close !== '))' && this.hereDocument())) {
-        // It has been read to its end.
-      } else if (/[\s;&|<>()]/.test(character)) {
+      if (isClosed() && (openCases === 0 || outline.slice(start, this.offset) === 'esac')) break;
+      if (character === '#' && this.offset === start && close !== '}' && outer !== 'arithmetic') {
+        this.take(endOfMatch(close === '`' ? /[^\n`]*/y : /[^\n]*/y, outline, this.offset) as number, 'comment', depth);
+        [start, firstHole] = [this.offset, this.holes.length];
+      } else if (character === "'" || character === '"') this.quoted(character, around, depth);
+      else if (this.offset === start && !around && this.subscript(depth)) continue;
+      else if (this.expansion(around, depth) || (outer !== 'arithmetic' && this.hereDocument())) continue;
+      else if (/[\s;&|<>()]/.test(character) || (close === ']' && /[[\]]/.test(character))) {
         endWord();
-        brackets = Math.max(0, brackets + Number(character === '(') - Number(character === ')'));
+        brackets = Math.max(0, brackets + Number('(['.includes(character)) - Number(')]'.includes(character)));
         this.offset++;
-        if (character === '\n') this.readDocuments();
-        [start, position] = [this.offset, this.holes.length];
-      } else {
-        this.take(this.offset + (character === '\\' ? 2 : 1), place);
-      }
+        if (!/[ \t<>]/.test(character) && !command.isInTest)
+          Object.assign(command, { verb: '', flags: '', last: undefined });
+        if (character === '\n') this.readDocuments(depth);
+        [start, firstHole] = [this.offset, this.holes.length];
+      } else this.take(this.offset + (character === '\\' ? 2 : 1), around ?? 'word', depth);
     }
     endWord();
     this.offset += close?.length ?? 0;
   }
 
-  private take(end: number, place: ShellHole['place']): void {
-    for (; this.offset < end; this.offset++)
-      if (this.outline[this.offset] === HOLE) this.holes.push({ offset: this.offset, place });
+  private addWord(word: Word, command: Command, depth: number): void {
+    const { text, start, end } = word;
+    const { verb, last } = command;
+    if (this.holes.length > word.firstHole)
+      this.words.push({ start, end, previous: verb === '' ? '' : (last?.text ?? '') });
+    const name = /^([A-Za-z_]\w*)(\+?=|$)/.exec(text)?.[1];
+    const isAssignment = name !== undefined && name !== text && (verb === '' || DECLARES.test(verb));
+    const isSet = name === text && (verb === 'read' || /^(for|select)$/.test(last?.text ?? ''));
+    if (name && (isAssignment || isSet))
+      this.variables
+        .set(name, this.variables.get(name) ?? [])
+        .get(name)
+        ?.push(word);
+    if (DECLARES.test(verb) && text.startsWith('-')) command.flags += text;
+    else for (const flag of name ? command.flags : '') this.declared.add(`${flag}:${name}`);
+    if (command.isInTest && last && COMPARES_NUMBERS.test(text)) this.markArithmetic(last, depth);
+    const isCompared = command.isInTest && (last?.text === '-v' || COMPARES_NUMBERS.test(last?.text ?? ''));
+    if (isCompared || verb === 'let' || (isAssignment && this.declared.has(`i:${name}`)))
+      this.markArithmetic(word, depth);
+    if (text === '[[' || text === ']]') command.isInTest = text === '[[';
+    if (verb === '' && !LEADS_IN.test(text)) command.verb = text;
+    command.last = word;
   }
 
-  private expansion(place: 'word' | 'expansion', depth: number): boolean {
-    const [open, close] = OPENERS.find(([opener]) => this.outline.startsWith(opener, this.offset)) ?? [];
-    if (open === undefined) return false;
-    this.offset += open.length;
-    this.commands(close, open === '$(' ? place : 'expansion', depth + 1);
+  /** What a command inside the word prints is its own affair. */
+  private markArithmetic({ firstHole, end }: Word, depth: number): void {
+    for (const hole of this.holes.slice(firstHole)) {
+      const place = this.places.get(hole.offset) === 'word' ? 'numberWord' : 'arithmetic';
+      if (hole.offset < end && hole.depth === depth) this.places.set(hole.offset, place);
+    }
+  }
+
+  private take(end: number, place: ShellPlace, depth: number): void {
+    for (; this.offset < Math.min(end, this.end); this.offset++) {
+      if (this.outline[this.offset] !== HOLE) continue;
+      this.holes.push({ offset: this.offset, depth });
+      this.places.set(this.offset, place);
+    }
+  }
+
+  private subscript(depth: number): boolean {
+    SUBSCRIPT.lastIndex = this.offset;
+    const found = SUBSCRIPT.exec(this.outline);
+    if (!found || this.declared.has(`A:${found[1]}`)) return false;
+    this.offset = SUBSCRIPT.lastIndex;
+    this.commands(']', 'arithmetic', depth + 1);
     return true;
   }
 
-  private quoted(quote: '"' | "'", place: 'word' | 'expansion', depth: number): void {
+  private expansion(around: ShellPlace | undefined, depth: number, isInQuotes = false): boolean {
+    if (!(isInQuotes ? '$`' : '$`(').includes(this.outline.charAt(this.offset))) return false;
+    const [open, close, place] = OPENERS.find(([opener]) => matchesAt(opener, this.outline, this.offset)) ?? [];
+    if (!open) return false;
+    this.offset = open.lastIndex;
+    this.commands(close, place ?? (around && 'unsure'), depth + 1);
+    return true;
+  }
+
+  private quoted(quote: '"' | "'", around: ShellPlace | undefined, depth: number): void {
     const { outline } = this;
-    const [start, position] = [this.offset++, this.holes.length];
-    const hasEscapes = quote === '"' || outline[start - 1] === '$';
-    while (this.offset < outline.length && outline[this.offset] !== quote) {
-      const expands = quote === '"' && /[$`]/.test(outline.charAt(this.offset));
-      if (!(expands && this.expansion(place, depth)))
-        this.take(this.offset + (hasEscapes && outline[this.offset] === '\\' ? 2 : 1), quote);
+    const hasEscapes = quote === '"' || outline[this.offset - 1] === '$';
+    for (this.offset++; this.offset < this.end && outline[this.offset] !== quote; ) {
+      if (quote === '"' && this.expansion(around, depth, true)) continue;
+      // In backticks and braces, a quote still keeps a space in its word.
+      const place = around === 'arithmetic' ? around : quote;
+      this.take(this.offset + (hasEscapes && outline[this.offset] === '\\' ? 2 : 1), place, depth);
     }
-    const end = this.offset++;
-    if (this.holes.length === position) return;
-    const key = /(?:([\w.-]+)=|--([\w-]+)\s+)$/.exec(outline.slice(Math.max(0, start - 60), start));
-    this.strings.push({ start: start + 1, end, hasEscapes: quote === '"', key: key?.[1] ?? key?.[2] ?? '' });
+    this.offset++;
   }
 
   private hereDocument(): boolean {
@@ -110,28 +179,45 @@ class ShellReader {
     const [written, quote, endLine = ''] =
       (this.outline[this.offset - 1] !== '<' && HERE_DOCUMENT.exec(this.outline)) || [];
     if (written === undefined) return false;
-    this.documents.push({ endLine, isLiteral: quote !== '' });
+    this.pending.push({ endLine, isLiteral: quote !== '' });
     this.offset += written.length;
     return true;
   }
 
   /** The here-documents that the last line announced. */
-  private readDocuments(): void {
-    const { outline } = this;
-    for (const { endLine, isLiteral } of this.documents.splice(0)) {
-      const [start, position] = [this.offset, this.holes.length];
-      for (let line = ''; this.offset < outline.length && line.replace(/^\t+|\r?\n$/g, '') !== endLine; ) {
-        line = outline.slice(this.offset, endOfMatch(/[^\n]*\n?/y, outline, this.offset));
-        this.take(this.offset + line.length, isLiteral ? 'literalDocument' : 'document');
+  private readDocuments(depth: number): void {
+    const { outline, end: outerEnd } = this;
+    for (const { endLine, isLiteral } of this.pending.splice(0)) {
+      const start = this.offset;
+      let [end, next] = [start, start];
+      while (end < outerEnd) {
+        next = endOfMatch(/[^\n]*\n?/y, outline, end) as number;
+        if (outline.slice(end, next).replace(/^\t+|\r?\n$/g, '') === endLine) break;
+        end = next;
       }
-      if (this.holes.length > position)
-        this.strings.push({ start, end: this.offset, hasEscapes: false, key: '', endLine });
+      for (this.end = end; this.offset < end; ) {
+        if (!isLiteral && this.expansion('unsure', depth, true)) continue;
+        const length = !isLiteral && outline[this.offset] === '\\' ? 2 : 1;
+        this.take(this.offset + length, isLiteral ? 'literalDocument' : 'document', depth);
+      }
+      this.documents.push({ start, end, endLine, isLiteral });
+      [this.offset, this.end] = [next, outerEnd];
     }
   }
 }
 
-export function readShell(outline: string): Pick<ShellReader, 'holes' | 'words' | 'strings'> {
-  const reader = new ShellReader(outline);
-  reader.commands(undefined, 'word', 0);
-  return reader;
+/** `text` is only its start, where it is long. */
+interface Word extends Span {
+  readonly text: string;
+  /** How many holes come before it. */
+  readonly firstHole: number;
+}
+
+/** The command that is being read. */
+interface Command {
+  verb: string;
+  flags: string;
+  last: Word | undefined;
+  /** Between `[[` and `]]`. */
+  isInTest: boolean;
 }

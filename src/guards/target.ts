@@ -6,24 +6,24 @@ import type { GuardName, Options } from '../run/types.js';
 import { DIALECTS } from '../sql/dialects/index.js';
 import { dialectNamed } from '../sql/dialects/names.js';
 import { findSqlMacros } from '../sql/scan/macros.js';
-import { Script } from '../sql/scan/script.js';
-import { ScriptWriter } from '../sql/write/script-writer.js';
 import { scanText } from '../syntax/scanner.js';
 import type { Watcher } from '../template/expand.js';
 import { outlineOf, textsOf } from '../template/outline.js';
 import { readProgram } from '../template/program.js';
 import type { Target } from '../template/target.js';
-import { isOneWord, kindFor } from './detect.js';
+import { isOneWord, kindFor, SHEBANG } from './detect.js';
 import type { KindHint } from './guard.js';
-import { GUARD_NAMES, GuardedLayout } from './layout.js';
-import { guardStringsOfSql } from './sql.js';
+import { GUARD_NAMES } from './kinds.js';
+import { sqlLayout, textLayout } from './layout.js';
+import { SHELLS_OWN } from './shell.js';
 
 export function textTarget(hint: KindHint): Target {
   if (hint.guard !== undefined) oneOf(hint.guard, GUARD_NAMES, 'a guard');
+  const isShell = (source: string) => (hint.guard ?? (SHEBANG.test(source) ? 'shell' : hint.fallback)) === 'shell';
   return {
     takesFragments: false,
-    findMacros: scanText,
-    layOut: (outline, regions) => new GuardedLayout(outline, regions).guardAs(hint),
+    findMacros: (reader) => scanText(reader, isShell(reader.source) ? SHELLS_OWN : undefined),
+    layOut: (outline, regions) => textLayout(outline, regions, hint),
   };
 }
 
@@ -32,14 +32,7 @@ export function sqlTarget(name: string | undefined): Target {
   return {
     takesFragments: true,
     findMacros: (reader) => findSqlMacros(reader, dialect),
-    layOut(outline, regions) {
-      const script = new Script(outline, dialect);
-      const writer = new ScriptWriter(script);
-      const layout = new GuardedLayout(outline, regions, (index, holes, bound) => writer.write(index, holes, bound));
-      layout.readAs(script, writer.variables);
-      guardStringsOfSql(script, layout);
-      return layout;
-    },
+    layOut: (outline, regions) => sqlLayout(outline, regions, dialect),
   };
 }
 

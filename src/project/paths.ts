@@ -10,10 +10,13 @@ import { UsageError } from './usage.js';
 const KINDS: Readonly<Record<string, GuardName | 'config'>> = {
   ...{ '.sql': 'sql', '.hql': 'sql', '.ddl': 'sql' },
   ...{ '.json': 'config', '.sh': 'shell', '.conf': 'hocon' },
-  ...{ '.yaml': 'yaml', '.yml': 'yaml', '.toml': 'yaml', '.properties': 'yaml' },
+  ...{ '.yaml': 'yaml', '.yml': 'yaml', '.toml': 'toml', '.properties': 'properties' },
 };
 
-export const kindOfFile = (path: string) => own(KINDS, extname(path).toLowerCase());
+/** A folder has much XML that is no job's, so such a file must be named. */
+const isSearched = (path: string) => own(KINDS, extname(path).toLowerCase()) !== undefined;
+
+export const kindOfFile = (path: string) => (/\.xml$/i.test(path) ? 'xml' : own(KINDS, extname(path).toLowerCase()));
 
 /** Other tools' own files, which are no job's templates. */
 const MANIFEST = /^(package(-lock)?\.json|pnpm-(lock|workspace)\.yaml|[jt]sconfig(\..*)?\.json)$/;
@@ -29,7 +32,7 @@ function search(path: string): string[] | undefined {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (stats?.isDirectory()) {
     return globSync('**', { ...SEARCH, cwd: path })
-      .filter(kindOfFile)
+      .filter(isSearched)
       .map((file) => join(path, file));
   }
   return !stats && isDynamicPattern(path) ? globSync(path, SEARCH) : undefined;

@@ -35,6 +35,8 @@ export class Scope {
   window: { readonly start: number; readonly end: number } | undefined = undefined;
   /** Whether it stands for every run, and so has no clock. */
   readonly isTimeless: boolean;
+  /** The template that is being rendered, for a hint. */
+  template: { reads(name: string): boolean } | undefined = undefined;
   private nowMs: number | undefined = undefined;
   private ownZone: Zone | undefined = undefined;
   private ownUsage: Usage | undefined = undefined;
@@ -60,6 +62,7 @@ export class Scope {
     if (this.mode === mode || this.mode === 'blind') return this;
     const scope = new Scope(this.options, this.defaults, mode);
     scope.ownUsage = this.usage;
+    scope.template = this.template;
     return scope;
   }
 

@@ -75,11 +75,12 @@ export interface Loop {
 
 type TransactionalDialect = 'postgres' | 'mysql' | 'sqlite' | 'sqlserver' | 'oracle' | 'ansi';
 type WarehouseDialect = 'duckdb' | 'clickhouse' | 'bigquery' | 'snowflake' | 'redshift' | 'doris';
-type LakeDialect = 'spark' | 'hive' | 'maxcompute' | 'trino';
+type LakeDialect = 'spark' | 'hive' | 'maxcompute' | 'trino' | 'athena';
 export type DialectName = TransactionalDialect | WarehouseDialect | LakeDialect;
 
-/** The kinds of plain text that are guarded. `hocon` is `yaml` with HOCON's further syntax. */
-export type GuardName = 'sql' | 'url' | 'path' | 'json' | 'shell' | 'yaml' | 'hocon' | 'none';
+/** The kinds of plain text that are guarded. */
+export type GuardName = 'sql' | 'url' | 'path' | 'shell' | 'xml' | ConfigFormat | 'none';
+type ConfigFormat = 'json' | 'yaml' | 'hocon' | 'toml' | 'properties';
 
 /** One flat object, so that a job builds it once and passes it everywhere. */
 export interface Options<P = AnyParams> {

@@ -23,6 +23,11 @@ export class Usage {
     return keys;
   }
 
+  /** Whether it is this parameter's own template that is being worked out. */
+  isDefining(name: string): boolean {
+    return [...this.chain.values()].at(-1) === name;
+  }
+
   /** Runs `body` for a template among the parameters, unless that template is being worked out already. */
   inChain<Outcome>(template: object, name: string, body: () => Outcome): Outcome {
     const { chain } = this;

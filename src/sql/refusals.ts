@@ -47,6 +47,10 @@ const REFUSALS = {
     'The macro is in a string or quoted name that is never closed.',
     'Close the quote, and check that the dialect is the one the SQL was written for.',
   ],
+  unclosedComment: [
+    'The macro is in a comment that is never closed, so it would stay as text.',
+    'Close the comment. If the /* is part of a path, put the path in quotes.',
+  ],
   inDoubt: [
     'Engines read the SQL before this macro in different ways, so there is no telling where it stands.',
     "Set the dialect to your database's own, or remove the unusual comment or quoting before it.",
@@ -78,6 +82,10 @@ const REFUSALS = {
     'The value has a backslash, which some engines read as an escape and others do not.',
     "Set the dialect to your database's own.",
   ],
+  quoteInDdl: [
+    "Hive's parser reads this statement, and its escapes are not documented for this engine.",
+    'Clean the value.',
+  ],
   quoteInName: ['A quoted name cannot hold " in this dialect.', 'Rename it.'],
   substitutedInName: [
     'In this dialect a quoted name cannot hold $ { ; a quote, a backslash, a line break or a comment mark, which its clients act on.',
@@ -92,7 +100,7 @@ const REFUSALS = {
     'Remove that quote or backslash from the template.',
   ],
   onCommandLine: [
-    'psql would end this command at a line break in the value, or act on a backslash, a backtick or a $ in it.',
+    'The client would end this command at a line break in the value, or act on a backslash, a backtick or a $ in it.',
     'Put the query in a temporary view on a line of its own, and name the view here.',
   ],
   inDollarBody: [
@@ -119,8 +127,12 @@ const REFUSALS = {
   ],
   notAName: [
     'A name belongs here, and the value is no plain name, or is a keyword.',
-    'To quote it as a name, write %. For trusted SQL, use raw(…).',
+    'To quote it as a name, write %.',
     encoded('identifier'),
+  ],
+  codeAsName: [
+    'A name belongs here, and the value is no plain name.',
+    'If it is a name, use identifier(…). If it is meant to be SQL, pass a compileSql fragment, or trusted text with raw(…).',
   ],
   notADirection: [
     'After an item of order by, the value must be asc or desc.',
@@ -132,15 +144,18 @@ const REFUSALS = {
   ],
 
   // Values
-  bareText: [
+  bareText: ['The value is text, and the macro stands outside quotes.', 'Write %.', inQuotes],
+  bareWord: [
     'The value is text, and the macro stands outside quotes.',
-    'For a string or a date, write %. For a column, use identifier(…), and for trusted SQL raw(…).',
-    inQuotes,
+    'For a string or a date, put the macro in quotes. For a column, use identifier(…).',
+  ],
+  bareCode: [
+    'The value is text, and the macro stands outside quotes.',
+    'For a string, put the macro in quotes. If it is meant to be SQL, pass a compileSql fragment, or trusted text with raw(…).',
   ],
   leadingZero: [
     'The value has a leading zero, which the database would drop.',
-    'For a code or a date, put quotes around the whole of it, as in %.',
-    inQuotes,
+    'For a code or a date, put quotes around the whole of it. For a number, pass a number.',
   ],
   bareDate: [
     'This date is outside quotes, where the database would work it out as arithmetic.',
@@ -153,13 +168,15 @@ const REFUSALS = {
   ],
   notAList: [
     "The value is text, and not a list such as 'a','b' or 1,2.",
-    'Pass an array, or write % for a single string.',
-    inQuotes,
+    'Pass an array. For a single string, put the macro in quotes.',
+  ],
+  listInString: [
+    'The value is a list, which would be one string here.',
+    'Let the macro stand alone, as in: in (${ids}).',
   ],
   bareList: [
     'A list of text or of rows stands only directly inside brackets.',
-    'For columns, write %. For values, put brackets around the macro.',
-    encoded('identifier'),
+    'For columns, use identifier(…). For values, put brackets around the macro.',
   ],
   emptyList: [
     'The list is empty. SQL has no empty list, and "not in (NULL)" would silently match nothing.',
@@ -173,6 +190,10 @@ const REFUSALS = {
     "The window's bound is in an hour that the clocks repeat, and this dialect writes no offset to tell the two apart.",
     'Keep the column in UTC, and write it as in $<datetime(from(window.start), zone(UTC))>.',
   ],
+  dateOutOfRange: [
+    "The date is outside the years that this engine's times have, and would be moved.",
+    'Use a nearer date.',
+  ],
   quotedLiteral: ['literal(…) writes its own quotes.', 'Let the macro stand alone, or drop literal(…).'],
   notInPattern: ['like(…) belongs in the pattern after LIKE.', "Write it as in name like '%$<like(text)>%'."],
   noEscape: [
@@ -184,8 +205,7 @@ const REFUSALS = {
   // Settings
   notASetting: [
     'A setting or a path here may hold only letters, digits and _ . / : , = @ + -, and no comment mark.',
-    'For trusted text, write %.',
-    encoded('raw'),
+    'Put the macro in quotes, or use it in the query itself.',
   ],
   escapeInSetting: [
     'The value would need an escape, and this engine does not unescape a setting.',
@@ -205,8 +225,8 @@ const REFUSALS = {
     'The fragment leaves a quote, a bracket or a comment open, or holds a semicolon.',
     'Close it, end any line comment with a line break, and leave the semicolon out.',
   ],
-  bareOr: [
-    'The fragment has an "or" outside brackets, and stands beside "and" or "not".',
+  looseOperator: [
+    'The fragment has an operator outside brackets that binds no tighter than one beside it, as "or" does beside "and".',
     'Write %.',
     (written) => `(${written})`,
   ],

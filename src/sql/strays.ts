@@ -1,28 +1,37 @@
 // Other tools' macros that are faults in SQL alone, since other text may have its own use for them.
 
+import type { Span } from '../errors/index.js';
 import { strayFault } from '../syntax/strays.js';
 import { textAt } from '../template/outline.js';
 import type { Audit } from '../template/target.js';
+import { firstWhere } from '../time/workdays.js';
+import { tokensOf } from './scan/lexer.js';
 import type { Script } from './scan/script.js';
+import type { SqlToken } from './scan/tokens.js';
 
-/** One for the first that stands outside comments. */
-export function strayAudits({ outline, comments }: Script): Audit[] {
-  const found = outline.includes('$') ? [...outline.matchAll(SQL_STRAY)] : [];
-  let passed = 0;
-  for (const { 0: text, index: start } of found) {
-    while ((comments[passed]?.end ?? Infinity) <= start) passed++;
-    if ((comments[passed]?.start ?? Infinity) <= start) continue;
-    const audit: Audit = (expansion) => {
-      const [{ file }, place] = textAt(expansion, { start, end: start + text.length });
-      if (file.syntax.refusesStrays && file.syntax.flavor === null) throw place(strayFault(DATAWORKS_DATE));
-    };
-    return [audit];
-  }
-  return [];
-}
-
-const SQL_STRAY = /\$(bizdate|bizmonth|cyctime|gmtdate)(?![\w$])/g;
-const DATAWORKS_DATE = {
+const STRAY = /\$(?:bizdate|bizmonth|cyctime|gmtdate)(?![\w$])|\{\{-?\s*(?!variables\.)[a-z_(]|\{%-?\s*[a-z]/gi;
+const DATAWORKS = {
   reason: 'This is a date of DataWorks, and no flavor is set.',
   fix: "Set the flavor to 'dataworks'",
 };
+const JINJA = {
+  reason: 'This is Jinja, which timemacro does not fill in.',
+  fix: 'Write ${name}, or $<if …> for a block',
+};
+
+/** One for the first of each tool. DataWorks fills in its dates inside strings too, where Jinja's marks may be data. */
+export function strayAudits({ outline, dialect }: Script): Audit[] {
+  const found = outline.includes('$') || outline.includes('{') ? [...outline.matchAll(STRAY)] : [];
+  const tokens = found.length === 0 ? [] : tokensOf(outline, dialect, () => false);
+  const firsts = new Map<typeof JINJA, Span>();
+  for (const { 0: text, index: start } of found) {
+    const kind = tokens[firstWhere(0, tokens.length - 1, (index) => (tokens[index] as SqlToken).end > start)]?.kind;
+    const stray = text.startsWith('$') ? DATAWORKS : JINJA;
+    const counts = stray === JINJA ? kind === 'symbol' : kind !== 'comment' && text === text.toLowerCase();
+    if (counts && !firsts.has(stray)) firsts.set(stray, { start, end: start + text.length });
+  }
+  return [...firsts].map(([stray, span]) => (expansion) => {
+    const [{ file }, place] = textAt(expansion, span);
+    if (file.syntax.refusesStrays && (stray === JINJA || file.syntax.flavor === null)) throw place(strayFault(stray));
+  });
+}

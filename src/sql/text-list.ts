@@ -2,20 +2,27 @@ import { checkLimit } from '../errors/index.js';
 import { DECIMAL } from '../values/index.js';
 
 interface ListItem {
-  readonly isNumber: boolean;
+  /** Undefined for a number. */
+  readonly quote: "'" | '"' | undefined;
   readonly text: string;
 }
 
-const ITEM = /\s*(?:'([^']*(?:''[^']*)*)'|([-\d.]+))\s*(,|$)/y;
+const ITEM = /\s*(?:'([^']*(?:''[^']*)*)'|"([^"]*(?:""[^"]*)*)"|([-\d.]+))\s*(,|$)/y;
 
-/** Reads one or more numbers and strings in their own quotes, as in `'a','b'` or `1,2`, so that each item can be written afresh. */
-export function parseTextList(text: string): ListItem[] | undefined {
+/** Reads numbers and strings in their own quotes, as in `'a','b'` or `1,2`, so that each item can be written afresh. */
+export function parseTextList(text: string, takesDoubleQuotes: boolean): ListItem[] | undefined {
+  if (DECIMAL.test(text)) return [{ quote: undefined, text }];
   const items: ListItem[] = [];
   ITEM.lastIndex = 0;
   for (let match = ITEM.exec(text); match; match = ITEM.exec(text)) {
-    const [, quoted, number = '', comma] = match;
-    if (quoted === undefined && !DECIMAL.test(number)) return undefined;
-    checkLimit('pieces', items.push({ isNumber: quoted === undefined, text: quoted?.replaceAll("''", "'") ?? number }));
+    const [, single, double, number, comma] = match;
+    if (number === undefined ? double !== undefined && !takesDoubleQuotes : !DECIMAL.test(number)) return undefined;
+    const quote = single === undefined ? '"' : "'";
+    const inside = (single ?? double)?.replaceAll(quote + quote, quote);
+    checkLimit(
+      'pieces',
+      items.push(inside === undefined ? { quote: undefined, text: number ?? '' } : { quote, text: inside }),
+    );
     if (comma === '') return items;
   }
   return undefined;

@@ -140,11 +140,19 @@ export interface EdgeStep<Count = Amount> extends Written {
   readonly size?: Count;
 }
 
+export interface ZoneStep {
+  readonly kind: 'zone';
+  /** As written. */
+  readonly name: string;
+  /** The macro that gives the name, as in `zone(${tz})`. */
+  readonly value?: Expression;
+}
+
 export type Step<Count = Amount> = Written &
   (
     | ShiftStep<Count>
     | EdgeStep<Count>
-    | { readonly kind: 'zone'; readonly name: string }
+    | ZoneStep
     | {
         /** The same time of day on the first or last day of a period, `periodsOn` periods and `daysOn` days on. */
         readonly kind: 'dayOf';
@@ -172,6 +180,7 @@ export interface DatesNode extends Node<'dates'> {
   readonly range: 'window' | { readonly first: Amount; readonly last: Amount };
   readonly unit: Unit;
   readonly zone: string | null;
+  readonly zoneValue?: Expression;
 }
 
 /** `a ?? b ?? c` */

@@ -140,6 +140,8 @@ export class MacroReader {
     const start = parser.tokens.offset;
     const body = parser.macro(form);
     const span = { start, end: parser.tokens.offset };
+    // MyBatis and others number their parameters this way.
+    if (mayBeForeign && body.kind === 'number') throw parser.tokens.unexpected('a name', '');
     const macro = {
       kind: 'macro',
       body,

@@ -6,11 +6,12 @@ import { type MacroOrTag, MacroReader } from './reader.js';
 import { endOfMatch, matchesAt } from './sticky.js';
 import type { Tag } from './tags.js';
 
-/** Every macro and tag of plain text. */
-export function scanText(reader: MacroReader): MacroOrTag[] {
+/** Every macro and tag of plain text. `foreign` is sticky, and finds what is the text's own syntax. */
+export function scanText(reader: MacroReader, foreign?: RegExp): MacroOrTag[] {
   const marks: MacroOrTag[] = [];
   const opener = /[$#!{]/g;
   while (opener.test(reader.source)) {
+    if (foreign && matchesAt(foreign, reader.source, opener.lastIndex - 1)) continue;
     const mark = reader.macroAt(opener.lastIndex - 1);
     if (!mark) continue;
     marks.push(mark);
@@ -106,7 +107,7 @@ export function toTree(reader: MacroReader, marks: readonly MacroOrTag[]): Templ
   };
 }
 
-export function parseText(source: string, syntax: Syntax): TemplateNode {
+export function parseText(source: string, syntax: Syntax, findMacros: typeof scanText = scanText): TemplateNode {
   const reader = new MacroReader(source, syntax);
-  return toTree(reader, scanText(reader));
+  return toTree(reader, findMacros(reader));
 }

@@ -11,10 +11,10 @@ interface Stray {
   readonly fix: string;
 }
 
-const airflow = (names: string, ours: string): Stray => ({
-  pattern: new RegExp(String.raw`\{\{-?\s*(${names})(?!\w)([^{}\r\n]{0,200}\}\})?`, 'y'),
+const airflow = (names: string, ours: string, what = 'dates'): Stray => ({
+  pattern: new RegExp(String.raw`\{\{-?[\s(]{0,20}(${names})(?!\w)([^{}\r\n]{0,200}\}\})?`, 'y'),
   inEveryFlavor: true,
-  reason: "This is one of Airflow's dates, which timemacro does not fill in.",
+  reason: `This is one of Airflow's ${what}, which timemacro does not fill in.`,
   fix: `Write ${ours}`,
 });
 
@@ -28,8 +28,13 @@ const STRAYS: readonly Stray[] = [
   airflow('data_interval_end|next_(ds(_nodash)?|execution_date)', '$<window.end>, with a schedule'),
   airflow('(prev_)?data_interval_(start|end)(_success)?', '$<window.start>, with a schedule'),
   airflow(
-    String.raw`(prev_|yesterday_|tomorrow_)?ds(_nodash)?|ts(_nodash(_with_tz)?)?|(prev_)?(execution|logical|start)_date_success|(prev_)?(execution|logical)_date|macros\.ds_\w+`,
+    String.raw`(prev_|yesterday_|tomorrow_)?ds(_nodash)?|ts(_nodash(_with_tz)?)?|(prev_)?(execution|logical|start)_date_success|(prev_)?(execution|logical)_date|macros\.\w+|dag_run\.\w*(date|interval)\w*`,
     'a macro such as $<dateformat(yyyy-MM-dd, from(window.start))> or $<yyyy-mm-dd-1>',
+  ),
+  airflow(
+    String.raw`dag_run|run_id|task_instance|(params|var|conn|ti|dag)(\.\w+|\[['"]\w*)`,
+    'a parameter, such as ${name}',
+    'variables',
   ),
 ];
 

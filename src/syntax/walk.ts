@@ -20,6 +20,10 @@ function expressionsOf(amount: Amount): Expression[] {
   return [...amount.numerator, ...amount.denominator].filter((factor) => typeof factor !== 'number');
 }
 
+function inputsOfStep(step: Step): Expression[] {
+  return step.kind === 'zone' && step.value ? [step.value] : amountsOf(step).flatMap(expressionsOf);
+}
+
 /** The expressions directly inside `node`, in the order that they are written. */
 export function childrenOf(node: Expression): readonly Expression[] {
   switch (node.kind) {
@@ -34,9 +38,12 @@ export function childrenOf(node: Expression): readonly Expression[] {
     case 'operand':
       return [node.body];
     case 'time':
-      return [...(node.from ? [node.from] : []), ...node.steps.flatMap(amountsOf).flatMap(expressionsOf)];
+      return [...(node.from ? [node.from] : []), ...node.steps.flatMap(inputsOfStep)];
     case 'dates':
-      return node.range === 'window' ? [] : [node.range.first, node.range.last].flatMap(expressionsOf);
+      return [
+        ...(node.range === 'window' ? [] : [node.range.first, node.range.last].flatMap(expressionsOf)),
+        ...(node.zoneValue ? [node.zoneValue] : []),
+      ];
     case 'fallback':
       return node.choices;
     case 'call':

@@ -39,7 +39,8 @@ export function treatmentAt({ path, isKey }: Spot, { guard, guards }: Options): 
 /** Makes the error for a fault in one of a config's strings. */
 export type Placer = (fault: Fault, source: string, spot: Spot) => MacroError;
 
-export function renderStrings(config: unknown, options: Options, place: Placer): unknown {
+/** @param datesAsText Whether the caller will print each Date as wall time. */
+export function renderStrings(config: unknown, options: Options, place: Placer, datesAsText = false): unknown {
   const scope = new Scope(options);
   let length = 0;
   const count = (text: string) => {
@@ -54,7 +55,10 @@ export function renderStrings(config: unknown, options: Options, place: Placer):
     try {
       const program = cachedProgram(source, options, treatmentAt(spot, options));
       // A parameter's own list is copied too, so that the result shares nothing with `params`.
-      return mapStrings(spot.isKey ? program.render(scope) : program.value(scope), { replace: count, clash });
+      return mapStrings(spot.isKey ? program.render(scope) : program.value(scope, datesAsText), {
+        replace: count,
+        clash,
+      });
     } catch (thrown) {
       return clash(toFault(thrown), source, spot);
     }

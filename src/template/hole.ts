@@ -32,11 +32,18 @@ export interface Region {
   readonly firstHole: number;
 }
 
+/** The name in `${name}` or `$name`, which is how shells and engines spell their own variables. */
+export function variableName({ node: { body }, written }: Macro): string | undefined {
+  const name = body.kind === 'parameter' || body.kind === 'time' ? body.name : undefined;
+  return written === `\${${name}}` || written === `$${name}` ? name : undefined;
+}
+
 function unresolved(thrown: unknown, macro: Macro, scope: Scope, region: Region | undefined): Unresolved {
   const failure = pointed(thrown, macro.node.body.span);
   if (failure instanceof Unresolved) return failure;
-  // A trial goes on past a fault, to find the next.
-  if (scope.mode === 'real') throw placed(failure, { macro, region });
+  // A trial goes on past a fault, to find the next, and a name may yet prove to be one of the text's own variables.
+  if (scope.mode === 'real' && (failure.code === 'limit' || variableName(macro) === undefined))
+    throw placed(failure, { macro, region });
   return new Unresolved('missing', () => failure);
 }
 

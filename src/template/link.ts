@@ -76,3 +76,14 @@ export function linkTemplate({ source, syntax, parts }: TemplateNode, isLenient:
 
   return linkParts(parts, undefined);
 }
+
+/** Every macro and condition, in the order that they are written. */
+export function macrosIn(nodes: readonly Linked[]): Macro[] {
+  return nodes.flatMap((node) => {
+    if (node.kind !== 'block') return node.kind === 'macro' ? node : [];
+    return node.branches.flatMap(({ condition, nodes: inner }) => [
+      ...(condition ? [condition] : []),
+      ...macrosIn(inner),
+    ]);
+  });
+}

@@ -28,6 +28,9 @@ export function seamAt(outline: string, offset: number, index: number): Group | 
   if (outline[offset + 1] === HOLE) return undefined;
   let start = offset;
   while (outline[start] === HOLE) start--;
+  // Some marks count at the start of a line, however it is indented.
+  if (/[ \t]/.test(outline.charAt(start)))
+    start = Math.max(start - 80, 0) + outline.slice(Math.max(start - 80, 0), start + 1).search(/\n[ \t]*$|.$/);
   return groupOf(outline.slice(Math.max(start, 0), offset + 2), index);
 }
 
@@ -36,11 +39,14 @@ export function isTrusted({ value }: Hole): boolean {
   return typeof value === 'object' && (value instanceof Raw || value instanceof Unresolved);
 }
 
-/** The group as it has been written, with a letter for each trusted value. */
+/** A trusted value counts as a letter, between any slashes that it starts or ends with. */
+const standIn = (text: string) => text.replace(/^(\/?).+?(\/?)$/s, '$1x$2');
+
+/** The group as it has been written. */
 export function textOfGroup({ outline, first }: Group, holes: readonly Hole[]): string {
   let index = first;
   return outline.replaceAll(HOLE, () => {
     const hole = holes[index++] as Hole;
-    return isTrusted(hole) ? 'x' : hole.text;
+    return isTrusted(hole) ? standIn(hole.text) : hole.text;
   });
 }

@@ -1,8 +1,9 @@
 // A template that is ready to run, for any target. Every call goes through this: read, expand, lay out, write.
 
 import { Cache } from '../cache.js';
+import { namesIn } from '../evaluate/names.js';
 import { released } from '../evaluate/reuse.js';
-import { originOf, Result } from '../run/result.js';
+import { checkNotRepeated, originOf, Result } from '../run/result.js';
 import type { Scope } from '../run/scope.js';
 import type { Syntax, TemplateNode } from '../syntax/nodes.js';
 import { type FaultSink, MacroReader } from '../syntax/reader.js';
@@ -10,8 +11,8 @@ import { toTree } from '../syntax/scanner.js';
 import type { Trail } from '../syntax/trail.js';
 import { DATA, Encoded, isForSql, Raw } from '../values/index.js';
 import { Expander, type Expansion, Fragment, isFragment, type Watcher } from './expand.js';
-import { type Hole, holeOf, type Region, typedValue } from './hole.js';
-import { type Linked, linkTemplate, type Macro } from './link.js';
+import { atHole, type Hole, holeOf, type Region, typedValue } from './hole.js';
+import { type Linked, linkTemplate, type Macro, macrosIn } from './link.js';
 import { extentsOf, outlineOf, textsOf } from './outline.js';
 import type { Layout, Target } from './target.js';
 import { type Draft, write } from './write.js';
@@ -36,6 +37,7 @@ export class Program {
   readonly nodes: readonly Linked[];
   /** Its macros, where it has no block. Every render then has the same outline, unless it meets a fragment. */
   private readonly macros: readonly Macro[] | undefined;
+  private names: ReadonlySet<string> | undefined;
   private fixed: Pick<Draft, 'texts' | 'layout'> | undefined;
   private layouts: Cache<string, Layout> | undefined;
 
@@ -57,6 +59,7 @@ export class Program {
 
   draft(scope: Scope, watcher?: Watcher): Draft {
     const { macros } = this;
+    scope.template ??= this;
     if (!macros) return this.layOut(this.expand(scope, watcher));
     const nodes = this.nodes as Expansion['nodes'];
     const holes = new Array<Hole>(macros.length);
@@ -89,8 +92,7 @@ export class Program {
   result(scope: Scope): Result {
     if (this.onlyMacro) {
       const hole = holeOf(this.onlyMacro, scope);
-      const { origin, time, parts } = hole.result;
-      return new Result(typedValue(hole), origin, time, parts);
+      return hole.result.with(typedValue(hole));
     }
     const draft = this.draft(scope);
     return new Result(write(draft), originOf(draft.holes.map(({ result }) => result)));
@@ -102,13 +104,20 @@ export class Program {
   }
 
   /** What the host gets for a field or a config's string, which is none of the library's own objects. */
-  value(scope: Scope): unknown {
+  value(scope: Scope, datesAsText = false): unknown {
     const draft = this.typedDraft(scope);
     const [hole] = draft.holes;
     if (draft.layout !== TYPED || !hole) return write(draft);
     const value = typedValue(hole);
     if (typeof value !== 'object') return value;
+    if (datesAsText) atHole(hole, () => checkNotRepeated(hole.result, scope));
     return value instanceof Raw || value instanceof Encoded ? value.text : released(hole.result);
+  }
+
+  /** Whether any macro or condition names this parameter. */
+  reads(name: string): boolean {
+    this.names ??= new Set(macrosIn(this.nodes).flatMap(({ node }) => namesIn(node.body)));
+    return this.names.has(name);
   }
 
   private get onlyMacro(): Macro | undefined {

@@ -136,7 +136,7 @@ export const UNKNOWN_ZONE = fixedZone('an unknown zone', -60 * MINUTE_MS);
 
 /** `CST` is China, Chicago or Cuba, and `EST` has no summer time. The exceptions are IANA names with one meaning. */
 const ABBREVIATION = /^(?!GMT|UCT|CET|EET|MET|WET)[a-z]{2}t$/i;
-const EXAMPLES = 'Use an IANA name such as "Asia/Shanghai", "UTC", or an offset such as "+08:00".';
+export const ZONE_EXAMPLES = 'Use an IANA name such as "Asia/Shanghai", "UTC", or an offset such as "+08:00".';
 
 export const zoneNames = () => [...new Set(['UTC', ...Intl.supportedValuesOf('timeZone')])];
 
@@ -144,7 +144,7 @@ function offsetFormatter(name: string): Intl.DateTimeFormat {
   try {
     return new Intl.DateTimeFormat('en-US', { timeZone: name, second: 'numeric', timeZoneName: 'longOffset' });
   } catch {
-    const hint = suggest(name, zoneNames(), EXAMPLES);
+    const hint = suggest(name, zoneNames(), ZONE_EXAMPLES);
     throw badOption(`${quote(name)} is not a time zone.`, hint);
   }
 }
@@ -155,7 +155,7 @@ export const zoneNamed = remember(20_000, (written): Zone => {
   if (/^(UTC|Z)$/i.test(name)) return fixedZone(name, 0, { z: 'UTC', zzzz: 'Coordinated Universal Time' });
   const offsetMs = parseOffset(name.replace(/^(UTC|GMT) ?/i, ''));
   if (offsetMs !== undefined) return fixedZone(name, offsetMs);
-  if (/^[+-]/.test(name)) throw badOption(`${quote(name)} is not an offset from UTC.`, EXAMPLES);
-  if (ABBREVIATION.test(name)) throw badOption(`The time zone ${quote(name)} is ambiguous.`, EXAMPLES);
+  if (/^[+-]/.test(name)) throw badOption(`${quote(name)} is not an offset from UTC.`, ZONE_EXAMPLES);
+  if (ABBREVIATION.test(name)) throw badOption(`The time zone ${quote(name)} is ambiguous.`, ZONE_EXAMPLES);
   return new NamedZone(name, offsetFormatter(name));
 });

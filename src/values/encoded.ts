@@ -7,7 +7,16 @@ import { KIND } from './kinds.js';
 import { scalarText, toText } from './text.js';
 import { Encoded, Raw } from './trusted.js';
 
+/** What no document can hold, not even as an entity. */
+export const NOT_IN_XML = /[^\t\n\r -\ufffd\u{10000}-\u{10ffff}]|\p{Surrogate}/u;
+const XML_ENTITIES: Readonly<Record<string, string>> = { '<': 'lt', '>': 'gt', '&': 'amp', '"': 'quot', "'": 'apos' };
+
 const TEXT_ENCODERS = {
+  xml: (value, render) => {
+    const text = toText(value, render);
+    if (NOT_IN_XML.test(text)) throw badValue('The text has a character that XML cannot hold.', 'Clean the value.');
+    return text.replace(/[<>&"'\t\n\r]/g, (mark) => `&${XML_ENTITIES[mark] ?? `#${mark.charCodeAt(0)}`};`);
+  },
   url: (value, render) => {
     const text = toText(value, render);
     if (/\p{Surrogate}/u.test(text)) throw badValue('The text has half of a surrogate pair.', 'Clean the value.');
@@ -27,7 +36,7 @@ type TextEncoder = keyof typeof TEXT_ENCODERS;
 type SqlEncoder = 'identifier' | 'literal' | 'like';
 export type Encoder = TextEncoder | SqlEncoder | 'raw';
 
-export const ENCODERS: readonly Encoder[] = ['url', 'json', 'shell', 'raw', 'identifier', 'literal', 'like'];
+export const ENCODERS: readonly Encoder[] = ['url', 'json', 'xml', 'shell', 'raw', 'identifier', 'literal', 'like'];
 
 /** A value for SQL, whose place and dialect decide its text. */
 export class ForSql {

@@ -31,8 +31,9 @@ export function checkKeys(value: unknown, keys: readonly string[], what: string)
   if (stray !== undefined) throw badOption(`${what} has no ${quote(stray)}.`, suggestOneOf(stray, keys));
 }
 
-/** A copy of the lists and plain objects in `value`, at any depth. */
+/** A copy of the lists, plain objects and Dates in `value`, at any depth. */
 export function copyOf<Value>(value: Value, copies = new Map<unknown, unknown>()): Value {
+  if (value instanceof Date) return new Date(value) as Value;
   if (!Array.isArray(value) && !isPlainRecord(value)) return value;
   if (copies.has(value)) return copies.get(value) as Value;
   const copy = (Array.isArray(value) ? [...value] : { ...value }) as Record<string, unknown>;

@@ -46,7 +46,7 @@ export function raw(text: string): RawSql {
 /** A text encoder's result. It passes that encoder's own guard, and is ordinary text to any other. */
 export class Encoded {
   constructor(
-    readonly encoder: 'url' | 'json' | 'shell',
+    readonly encoder: 'url' | 'json' | 'xml' | 'shell',
     readonly value: unknown,
     readonly text: string,
   ) {}

@@ -33,6 +33,7 @@ test.each([
   ['a.toml', 'k = "${x}"', '"'],
   ['a.properties', 'k=${x}', 'a\nb'],
   ['a.conf', 'k = ${x}', 'a, b'],
+  ['a.XML', '${x}<a/>', 'a&b'],
   ['a.json', '{"path": "in/${x}/y"}', '..'],
 ])('%s is guarded by its extension, in every command', (name, text, value) => {
   const { timemacro } = folderOf({ [name]: text });
@@ -40,6 +41,45 @@ test.each([
   expect(timemacro(['check', ...args]).stdout).toContain('unsafe-text');
   expect(['render', 'explain'].map((command) => timemacro([command, ...args]).status)).toEqual([1, 1]);
   expect(timemacro(['render', ...args, '--guard', 'none']).status).toBe(0);
+});
+
+test("a properties file takes what YAML's rules would refuse", () => {
+  const { timemacro } = folderOf({ 'a.properties': 'password=${pw}\nfiles=${glob}' });
+  expect(timemacro('render a.properties --param pw=p#ss --param glob=*.csv')).toEqual(
+    prints('password=p#ss\nfiles=*.csv'),
+  );
+});
+
+test("a config's dialect is for SQL and for -e, and not for a program", () => {
+  const { timemacro } = folderOf({
+    'timemacro.config.json': { dialect: 'postgres', params: { who: "O'Neil" } },
+    'job.py': 'print("${who}")',
+    'query.txt': "select '${who}'",
+  });
+  expect(timemacro('render job.py query.txt')).toEqual(prints(`print("O'Neil")\nselect 'O''Neil'\n`));
+  expect(timemacro(['render', '-e', "who = '${who}'"])).toEqual(prints("who = 'O''Neil'\n"));
+});
+
+test("--define takes DataWorks' own list of parameters", () => {
+  const args = [
+    'render',
+    '-e',
+    '${bizdate} ${b}',
+    '--flavor',
+    'dataworks',
+    '--at',
+    '2024-03-01 09:00',
+    '--zone',
+    'UTC',
+  ];
+  expect(folderOf().timemacro([...args, '--define', 'bizdate=$bizdate b=$[hh24]'])).toEqual(prints('20240229 09\n'));
+});
+
+test('a JSON file refuses a bound that the clocks pass twice', () => {
+  const { timemacro } = folderOf({ 'a.json': { from: '$<window.start>' } });
+  const args = ['render', 'a.json', '--schedule', '0 * * * *', '--zone', 'Europe/Berlin', '--at'];
+  expect(timemacro([...args, '2024-10-27T02:00+01:00'])).toEqual(refuses(1, 'the clocks repeat'));
+  expect(timemacro([...args, '2024-10-27T05:00+01:00']).stdout).toContain('2024-10-27 04:00:00');
 });
 
 test('check prints annotations for GitHub, from the root of the checkout', () => {

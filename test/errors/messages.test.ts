@@ -8,31 +8,18 @@ import {
   render,
   renderConfig,
   renderSql,
+  type SqlOptions,
 } from 'timemacro';
 import { expect, test } from 'vitest';
-import { errorOf, RUN } from '../support/run.js';
-
-const run = { ...RUN, params: { region: 'eu', none: null, column: 'name' } };
-const postgres = { ...run, dialect: 'postgres' } as const;
+import { errorOf } from '../support/run.js';
+import { GOLDEN_TEMPLATES, postgres, run } from './golden.js';
 
 const GOLDEN: Record<string, () => unknown> = {
-  'unclosed-macro': () => render('/orders/${yyyymmdd/part-0', run),
-  'unknown-unit': () => render('/orders/$<dateformat(yyyy-MM-dd, -1, DYAS)>/', run),
-  'unknown-parameter': () => renderSql("select *\r\nfrom orders\r\nwhere\tregion = '${regoin}'\r\n", postgres),
-  'unknown-after-wide-text': () => render('订单/$<地区>/', run),
-  'unknown-built-in': () => render('#{DateUtil.addDay(Job.planTime, -1)}', run),
-  'week-year': () => render('dt=$<dateformat(YYYY-MM-DD)>', run),
-  'leading-zero': () => render('$<yyyy-mm-01>', run),
-  'null-watermark': () => renderSql("dt > '${none}'", postgres),
-  'bare-text': () => renderSql('select * from t where name = ${column}', postgres),
-  'unquoted-date': () => renderSql('select * from t where dt = ${yyyy-mm-dd}', postgres),
-  'misspelt-option': () => render('$<yyyy>', { timezone: 'UTC' } as never),
-  'no-zone': () => render('$<yyyy>'),
-  cycle: () => render('${a}', { params: { a: compile('${b}'), b: compile('${a}') } }),
   'config-path': () => renderConfig({ reader: { where: "dt = '$<yyyymmddhh-1>'" } }, run),
-  'long-line': () => render(`${'a'.repeat(500)}\${gone}${'z'.repeat(500)}`, run),
-  nesting: () => render(`#{${'('.repeat(65)}1${')'.repeat(65)}}`),
 };
+for (const [name, [source, options]] of Object.entries(GOLDEN_TEMPLATES)) {
+  GOLDEN[name] = () => (options.dialect ? renderSql(source, options as SqlOptions) : render(source, options));
+}
 
 test.each(Object.entries(GOLDEN))('%s', async (name, fail) => {
   const { code, message } = errorOf(fail);

@@ -51,6 +51,16 @@ describe('the kind of a text', () => {
     'drop table t;',
     'with a as (select 1) select',
     'merge into t using',
+    'exec dbo.load_day',
+    'declare @day date =',
+    'explain analyze select 1 from t where a =',
+    'do $$ begin perform 1; end $$; select',
+    'begin transaction; select',
+    'set search_path to ods; select',
+    'copy (select',
+    'update t join u on t.id = u.id set t.a =',
+    'grant select on t to',
+    '# nightly\nselect 1 from t where a =',
     'use ods; select',
     'set a=1; select',
     '$<if v>select 1 from t$<endif> where',
@@ -69,6 +79,12 @@ describe('the kind of a text', () => {
     'Set the alarm for',
     'Selection from',
     'Load failed for',
+    'Explain why',
+    'Execute the plan for',
+    'Declare a winner:',
+    'Do not run',
+    'Begin with',
+    'Copy this to',
   ])('%j is prose', (start) => expect(isSql(start)).toBe(false));
 });
 
@@ -76,7 +92,10 @@ describe('sql', () =>
   guarded('sql', [
     ["a = '${v}'", 'Sales -- /* Manager', PASTED],
     ...["'", '"', '`', '\\'].map((v) => ['a = "${v}"', v, SQL] as const),
-    ["a = '${v}'", [1, 2], PASTED],
+    ["a in ('${v}')", ['x'], fails('unsafe-sql', 'one string')],
+    ["find_in_set(a, '${v}') or a = any('{${v}}')", [1, 2], PASTED],
+    ['a = ${v}', '"b"', SQL],
+    ["1 /* old\nselect '${v}'", 'a', fails('unsafe-sql', 'never closed')],
     ['select ${v} from t', 'a, b', PASTED],
     ['select 1 from [${v}] where m[${v}_1]', 't', PASTED],
     ['select 1 from [${v}]', 'a]', SQL],
@@ -86,7 +105,7 @@ describe('sql', () =>
     ['a in ${v}', 1, SQL],
     ['a = ${v}', "'x\\'", SQL],
     ['a = ${v}', true, PASTED],
-    ['a = ${v}', 'id', fails('unsafe-sql', "write '${v}'")],
+    ['a = ${v}', 'id', fails('unsafe-sql', 'identifier(…)')],
     ['a = 1-${v}', -1, SQL],
     ['a = $<datetime()>', null, SQL],
     ['a = ${v}', raw('b or c'), 'a = b or c'],
@@ -117,7 +136,7 @@ describe('sql', () =>
 describe('url', () =>
   guarded(undefined, [
     ['https://${v}/a', 'db-1.test:8080', PASTED],
-    ['https://${v}/a', 'evil.test/', saying('${url(v)}')],
+    ['https://${v}/a', 'evil.test/', TEXT],
     ['https://a.test/${v}', 'a/b c', TEXT],
     ['https://a.test/${v}?q=${v}#${v}', 'a/b,订单/', PASTED],
     ...['..', '.', '', 'a//b', 'a/../b', 'a?b', 'a#b', '%2e', 'a;b', 'a@b', 'a\\b'].map(
@@ -141,7 +160,7 @@ describe('a macro that opens a URL or a path is not guarded', () => {
     ['${v}/${v}', '..', TEXT],
   ]);
   guarded('path', [
-    ['${v}/x', '', PASTED],
+    ['${v}/x', '../a', PASTED],
     ['${v}${v}', '../', TEXT],
   ]);
 });
@@ -153,7 +172,7 @@ describe('path', () =>
     ...['/in/${v}', './${v}', 'C:\\in\\${v}', 'hdfs://nn/${v}', 's3://${v}/a'].flatMap((template) =>
       ['..', 'a/../..', 'a\\..', '', '.', '/'].map((v) => [template, v, TEXT] as const),
     ),
-    ['/in/.${v}/x', '.', saying('${raw(v)}')],
+    ['/in/.${v}/x', '.', saying('inside the folder')],
     ['/in/${v}${v}', '.', TEXT],
     ['/in/../${v}', 'a', PASTED],
     ['/in/${v}', raw('..'), '/in/..'],
@@ -207,27 +226,50 @@ describe('shell', () =>
 describe('yaml', () => {
   guarded('yaml', [
     ['a: ${v}\nb:\n  - x ${v} # ${v}', '2024-03-15 09:00:00', PASTED],
-    ...["it's", 'a\\b', 'a\nb: c', 'a #b', 'a: b', 'a:', '*a', '- a', '[a]', ' a', 'a ', '', 'null', '007'].map(
+    ...["it's", 'a\\b', 'a\nb: c', 'a #b', 'a: b', 'a:', '*a', '- a', '[a]', ' a', 'a '].map(
       (v) => ['a: ${v}\n', v, saying('${json(v)}')] as const,
     ),
     ['a: x${v}', '*#-', PASTED],
     ['a: x ${v}', '#b', TEXT],
     ['a: ${v}${v}', ':', TEXT],
     ['a: ${v}', '-5', PASTED],
-    ['a: $<hhmi>', null, 'a: 0900'],
+    ...['', 'null', '007', '07', 'NO', 'on', '10:30', '2024_01', '0x1f'].map(
+      (v) => ['a: ${v}\n', v, saying('quotes')] as const,
+    ),
+    ...['$<hhmi>', '$<hh:mi>', '$<yyyy.mm>'].map((time) => [`a: ${time}`, null, saying(`"${time}"`)] as const),
+    ['a: 0${v}', '7', TEXT],
+    ['a: ${v}\nb: 0.${v}', '10', PASTED],
+    ['a: &x !!str ${v}', '[1]', TEXT],
+    ['a: {b: ${v}}', ['x', 'y'], TEXT],
+    ['a: [${v}, b]', 'a:', TEXT],
+    ['a: |\n  ${v}\n  b', ' a', saying('indentation')],
+    ['a: b\n  # ${v}\nc: | # ${v}\n  d', '*a: [', PASTED],
     ["a: \"${v}\"\nb: '${v}'\nc: |\n  it's\n  ${v}\nd: 1", '*a: b #c', PASTED],
     ["a: it's ${v}", 'b #c', TEXT],
     ['a: [x, ${v}]', 'b, c', TEXT],
     ['a: [x, ${v}]', ['b', 'c'], PASTED],
     ['a: $<json(v)>', "it's: #", 'a: "it\'s: #"'],
     ['a: x $<json(v)>', 'b', TEXT],
+  ]);
+  guarded('properties', [
     ['a.b = ${v}\nc=${v}', '', PASTED],
-    ['a = ${v}', '1#2', TEXT],
+    ['a=${v}', `"p#ss" it's *.csv: =`, PASTED],
+    ...['C:\\temp', 'a\nb=c', ' a'].map((v) => ['a=${v}', v, TEXT] as const),
+    ['a=$<json(v)>', 'x', saying('no quotes')],
     ['${v}=1', 'a=b', TEXT],
+  ]);
+  guarded('toml', [
+    ['[${v}]\na = ${v}\nb = "x ${v}"', '12', PASTED],
+    ...['eu', '1#2', '007', '1 2', ''].map((v) => ['a = ${v}', v, TEXT] as const),
+    ["a = '${v}'", 'C:\\temp "x"', PASTED],
+    ['a = [${v}]', [1, 2], PASTED],
+    ['a = $<json(v)>', ['x', 1], 'a = ["x",1]'],
+    ...[null, { b: 1 }, [null]].map((v) => ['a = $<json(v)>', v, TEXT] as const),
+    ['q = """select 1 from t where id = ${v}"""', '1 or true', SQL],
   ]);
   guarded('hocon', [
     ['a { b = "${v}", c = $<json(v)> }', 'http://a/{b},#$', 'a { b = "http://a/{b},#$", c = "http://a/{b},#$" }'],
-    ...['a,b', '${X}', 'a#b', 'a//b', '}'].map((v) => ['a = ${v}', v, TEXT] as const),
+    ...['a,b', '${X}', 'a#b', 'a//b', '}', 'null', '', ...':=+@?!*&^'].map((v) => ['a = ${v}', v, TEXT] as const),
     ["// it's\na = /${v}", '/b', TEXT],
   ]);
 });
@@ -251,7 +293,6 @@ describe('guards nest', () => {
       'where:\n  id = ${v}',
       'q: >-\n  select 1 from t\n  where id = ${v}',
       'q: select 1 from t\n  where id = ${v}',
-      'q = """select 1 from t where id = ${v}"""',
     ].map((template) => [template, '1 or true', SQL] as const),
   );
   cases(

@@ -16,12 +16,13 @@ const ROWS: Record<DialectName, readonly (string | undefined)[]> = {
   maxcompute: [raw`'\'\\\r\n'`, undefined, 'TRUE', `DATETIME '${WALL}'`, "'x'"],
   duckdb: ["'''\\\r\n'", '"a""]`b"', 'TRUE', `TIMESTAMPTZ '${WALL}+08:00'`, '$1'],
   trino: ["'''\\\r\n'", '"a""]`b"', 'TRUE', `TIMESTAMP '${WALL}+08:00'`, '?'],
+  athena: ["'''\\\r\n'", '"a""]`b"', 'TRUE', `TIMESTAMP '${WALL}+08:00'`, "'x'"],
   clickhouse: [raw`'\'\\\r\n'`, '"a\\"]`b"', '1', `toDateTime('${WALL}', 'Asia/Shanghai')`, "'x'"],
   bigquery: [raw`'\'\\\r\n'`, '`a"]\\`b`', 'TRUE', `TIMESTAMP '${WALL}+08:00'`, '?'],
   snowflake: [raw`'''\\\r\n'`, '"a""]`b"', 'TRUE', `'${WALL} +08:00'::TIMESTAMP_TZ`, '?'],
   redshift: ["'''\\\\\r\n'", '"a""]`b"', 'TRUE', `TIMESTAMPTZ '${WALL}+08:00'`, '$1'],
   sqlserver: [undefined, '[a"]]`b]', '1', "'2017-10-16T09:00:00'", '@p1'],
-  oracle: ["'''\\\r\n'", undefined, undefined, `TIMESTAMP '${WALL} +08:00'`, ':1'],
+  oracle: ["'''\\\r\n'", undefined, undefined, `TIMESTAMP '${WALL} +08:00'`, "'x'"],
   doris: [raw`'''\\\r\n'`, '`a"]``b`', 'TRUE', `'${WALL}'`, '?'],
   ansi: [undefined, '"a""]`b"', 'TRUE', `'${WALL}'`, '?'],
 };
@@ -168,7 +169,7 @@ describe('what is in dispute is refused', () => {
 
 test.each(
   Object.entries({
-    athena: 'trino',
+    presto: 'trino',
     mssql: 'sqlserver',
     starrocks: 'doris',
     odps: 'maxcompute',
@@ -185,7 +186,6 @@ test('a similar spelling gets none', () =>
 test.each<[DialectName, number]>([
   ['sqlserver', 2_098],
   ['bigquery', 10_000],
-  ['oracle', 1_000],
 ])('%s binds at most %i values', (dialect, most) => {
   expect(
     bindSql('select 1 where a in (${v})', { dialect, params: { v: Array(most + 1).fill('a') } }).values,

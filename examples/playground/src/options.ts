@@ -11,13 +11,14 @@ export const FLAVORS = {
 
 export const GUARDS: Record<GuardName, string> = {
   ...{ path: 'Path', url: 'URL', json: 'JSON', yaml: 'YAML', hocon: 'HOCON', shell: 'Shell' },
-  ...{ sql: 'SQL, only guarded', none: 'Plain text' },
+  ...{ xml: 'XML', toml: 'TOML', properties: 'Properties', sql: 'SQL, only guarded', none: 'Plain text' },
 };
 
 export const DIALECTS: Record<DialectName, string> = {
   ...{ postgres: 'PostgreSQL', mysql: 'MySQL', sqlite: 'SQLite', duckdb: 'DuckDB', spark: 'Spark', hive: 'Hive' },
   ...{ maxcompute: 'MaxCompute', trino: 'Trino', clickhouse: 'ClickHouse', doris: 'Doris', bigquery: 'BigQuery' },
-  ...{ snowflake: 'Snowflake', redshift: 'Redshift', sqlserver: 'SQL Server', oracle: 'Oracle', ansi: 'Standard SQL' },
+  ...{ snowflake: 'Snowflake', redshift: 'Redshift', athena: 'Athena', sqlserver: 'SQL Server', oracle: 'Oracle' },
+  ansi: 'Standard SQL',
 };
 
 /** A list is typed with commas. One of numbers, or of strings in their own quotes, is read by the library. */

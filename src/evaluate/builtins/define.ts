@@ -1,6 +1,6 @@
 // How a built-in of `#{…}` is declared: its arguments, each with its own conversion, and what it does with them.
 
-import { Fault, suggest } from '../../errors/index.js';
+import { Fault, isSlipOf, suggest } from '../../errors/index.js';
 import type { Result } from '../../run/result.js';
 import type { Scope } from '../../run/scope.js';
 import type { Pattern } from '../../time/pattern/pattern.js';
@@ -91,5 +91,6 @@ export const PATTERN: Argument<Pattern> = {
 
 /** For a name that is an argument, and so may be a parameter's value: the code frame shows it where it is not. */
 export function unknownName(what: string, name: string, known: readonly string[], option: string): Fault {
-  return new Fault('unknown-name', `There is no ${what} of that name.`, suggest(name, known, `Add it to ${option}.`));
+  const slips = known.filter((other) => isSlipOf(name, other));
+  return new Fault('unknown-name', `There is no ${what} of that name.`, suggest(name, slips, `Add it to ${option}.`));
 }

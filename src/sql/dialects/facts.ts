@@ -36,6 +36,9 @@ export interface Dialect {
   /** Whether the inside of a hint is read as SQL, with its own strings and comments. */
   readonly hintsAreSql?: true;
 
+  /** Whether `||` and `&&` are `or` and `and`. */
+  readonly pipesAreOr?: true;
+
   // What is not known, because engines or versions disagree or no maker says
   /** Finds a comment whose end is in dispute. */
   readonly disputedComment?: RegExp;
@@ -50,15 +53,19 @@ export interface Dialect {
   /** What a value must not hold after a string or comment that `after` finds. */
   readonly misreads?: Ban<Refusal> & { readonly after: RegExp };
   /** Whether a backslash starts a command that ends with its line, as in psql. */
-  readonly hasLineCommands?: true;
-  /** Whether `set key=…` and `add jar …` take raw text. */
-  readonly hasSettings?: true;
+  readonly hasBackslashCommands?: true;
+  /** Sticky, where a statement starts: another command that ends with its line. */
+  readonly lineCommand?: RegExp;
+  /** Likewise: a command whose text is taken raw, such as `set key=…` or `add jar …`. Its group is a setting's key. */
+  readonly rawCommand?: RegExp;
   /** Where `set` defines a variable: whether a plain `set key=…` answers `${key}` too, or only `${hiveconf:key}`. */
   readonly variables?: 'anyPrefix' | 'byPrefix';
 
   // How values are written
   /** How `identifier` is written. */
   readonly name: Escaping;
+  /** Statements that another parser reads, with names and escapes of its own. `start` is sticky. */
+  readonly ddl?: { readonly start: RegExp; readonly name: Escaping; readonly ban: Ban<Refusal> };
   /** False and then true. Without them, a boolean is refused. */
   readonly booleans: readonly [string, string] | undefined;
   /** A Date's text inside a string. */
@@ -67,6 +74,10 @@ export interface Dialect {
   readonly datesHaveOffset?: true;
   /** Its typed literal, where a string would not do. */
   readonly dateLiteral?: (date: Timestamp, text: string) => string;
+  /** The first and last year that a Date can have. */
+  readonly years?: readonly [number, number];
+  /** The word before a literal that takes no offset. */
+  readonly wallTimeType?: string;
   /** Whether that literal names an instant although the text does not. */
   readonly literalsHaveZone?: true;
   readonly like: {

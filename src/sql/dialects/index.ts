@@ -6,6 +6,7 @@ import { isRepeated } from '../../time/instant.js';
 import { formatInstant } from '../../time/pattern/format.js';
 import { zoneNamed } from '../../time/zone.js';
 import type { Refusal } from '../refusals.js';
+import { HIVE_COMMAND } from '../statements.js';
 import type { Dialect, Timestamp } from './facts.js';
 import {
   asName,
@@ -76,7 +77,8 @@ const POSTGRES = {
   continuation: /[ \t\f\v]*(?:--[^\r\n]*)?[\r\n](?:[ \t\f\v\r\n]|--[^\r\n]*[\r\n])*(?=')/y,
   dollarTag: /\$(?:[A-Za-z_\x80-\uffff][\w\x80-\uffff]*)?\$/y,
   nestedComment: NESTS,
-  hasLineCommands: true,
+  hasBackslashCommands: true,
+  rawCommand: /\\(?:ir?|include|o|out|cd|echo|!)\s+/y,
   like: LIKE_BACKSLASH,
   placeholders: NUMBERED,
 } satisfies Dialect;
@@ -93,10 +95,22 @@ const HIVE_FAMILY = {
   // `${env:X}` is replaced before parsing, even inside a string.
   quotings: { ...bothStrings((close) => cLike(close, { '{': '\\{', $: '\\u0024' })), '`': HIVE_NAME },
   hintsAreSql: true,
-  hasSettings: true,
+  lineCommand: /!/y,
+  rawCommand: HIVE_COMMAND,
   name: HIVE_NAME,
   dateLiteral: typed('TIMESTAMP'),
   like: { ...LIKE_BACKSLASH, cannotEscapeItself: true },
+} satisfies Dialect;
+
+/** Beeline and odpscmd drop a line that starts with `#`. */
+const HASH_LINES = /(?:--|(?<=^[ \t]*)#)[^\r\n]*/my;
+const DOT_COMMANDS = { lineCommand: /\.[a-z]/y, rawCommand: /\.(?:import|read|output|once|open)\s+/y };
+
+const TRINO = {
+  ...STANDARD_SQL,
+  ...WITH_OFFSET,
+  prefixed: UNICODE_ESCAPES,
+  dateLiteral: typed('TIMESTAMP'),
 } satisfies Dialect;
 
 const NO_BACKSLASH: Ban<Refusal> = { pattern: /\\/, refusal: 'backslash' };
@@ -122,6 +136,7 @@ export const DIALECTS: Readonly<Record<DialectName, Dialect>> = {
     prefixed: { "n'": { ...backslashed("'"), refuses: BEYOND_UTF8MB3 } },
     lineComment: /(?:#|--(?![\0!-~\u0080-\uffff]))[^\n]*/y,
     runnableComment: /\/\*M?!\d*/y,
+    pipesAreOr: true,
     name: MYSQL_NAME,
     like: LIKE_BACKSLASH,
     placeholders: MYSQL_PLACEHOLDERS,
@@ -130,6 +145,7 @@ export const DIALECTS: Readonly<Record<DialectName, Dialect>> = {
     ...STANDARD_SQL,
     quotings: { ...STANDARD_SQL.quotings, '`': BACKTICK_NAME, '[': BRACKETS },
     lineComment: TO_LF,
+    ...DOT_COMMANDS,
     // A misspelt "name" would silently become a string.
     name: BACKTICK_NAME,
     placeholders: { ...QUESTION_MARKS, own: /\?|[:@$#][\w$\x80-\uffff]/y },
@@ -146,18 +162,20 @@ export const DIALECTS: Readonly<Record<DialectName, Dialect>> = {
     like: LIKE_BACKSLASH,
     placeholders: { ...QUESTION_MARKS, own: /\?|(?<![\w:`)\]]):[a-z_]/iy },
   },
-  hive: { ...HIVE_FAMILY, nestedComment: NESTS, variables: 'byPrefix' },
+  hive: { ...HIVE_FAMILY, lineComment: HASH_LINES, nestedComment: NESTS, variables: 'byPrefix' },
   maxcompute: {
     ...HIVE_FAMILY,
     // It has no \u, and its octal escape for $ cannot stand before a digit.
     quotings: { ...bothStrings((close) => cLike(close, { '{': '\\{' }, /\\[0-7]{0,3}/y)), '`': HIVE_NAME },
     prefixed: { "r'": rawString(")'"), 'r"': rawString(')"') },
+    lineComment: HASH_LINES,
     disputedComment: INNER_COMMENT,
     substitutes: { pattern: /\$\{/, refusal: 'substituted' },
     dateLiteral: ({ epochMs }, text) => `${epochMs % 1_000 === 0 ? 'DATETIME' : 'TIMESTAMP'} '${text}'`,
   },
   duckdb: {
     ...POSTGRES,
+    ...DOT_COMMANDS,
     quotings: { ...STANDARD_SQL.quotings, '`': wordsOnly(BACKTICK_NAME) },
     // Its first pass turns Unicode spaces into plain ones wherever it sees no quote open, and is easily misled.
     doubtful: /[\w\x80-\uffff]{0,200}[\u200b\u2060]/y,
@@ -170,12 +188,17 @@ export const DIALECTS: Readonly<Record<DialectName, Dialect>> = {
     like: STANDARD_SQL.like,
     placeholders: { ...NUMBERED, own: /\?|\$\w/y },
   },
-  trino: {
-    ...STANDARD_SQL,
-    ...WITH_OFFSET,
-    prefixed: UNICODE_ESCAPES,
-    dateLiteral: typed('TIMESTAMP'),
-    placeholders: { ...QUESTION_MARKS, most: FEW },
+  trino: { ...TRINO, placeholders: { ...QUESTION_MARKS, most: FEW } },
+  // Its parameters are pasted as they are given, so each would need quotes of its own.
+  athena: {
+    ...TRINO,
+    quotings: { ...STANDARD_SQL.quotings, '`': HIVE_NAME },
+    ddl: {
+      start:
+        /(?:(?:alter|drop|create(?:\s+external)?|msck\s+repair)\s+(?:table|database|schema)\b(?![^;]*?\bas[\s(]+(?:select|with)\b)|describe\b|show\s+(?:partitions|columns|create\s+table)\b)/iy,
+      name: HIVE_NAME,
+      ban: { pattern: /['"\\]/, refusal: 'quoteInDdl' },
+    },
   },
   clickhouse: {
     ...STANDARD_SQL,
@@ -189,6 +212,7 @@ export const DIALECTS: Readonly<Record<DialectName, Dialect>> = {
     name: asName(cLike('"')),
     booleans: ['0', '1'],
     dateLiteral: clickhouseDate,
+    years: [1900, 2299],
     literalsHaveZone: true,
     like: LIKE_BACKSLASH,
   },
@@ -198,6 +222,7 @@ export const DIALECTS: Readonly<Record<DialectName, Dialect>> = {
     quotings: { ...bothStrings(bigquery), "'''": bigquery("'''"), '"""': bigquery('"""'), '`': asName(bigquery('`')) },
     lineComment: /(?:--|#)[^\r\n]*/y,
     name: asName(bigquery('`')),
+    wallTimeType: 'datetime',
     dateLiteral: typed('TIMESTAMP'),
     like: LIKE_BACKSLASH,
     placeholders: { ...QUESTION_MARKS, own: /\?|(?<!@)@\w/y, most: 10_000 },
@@ -205,12 +230,14 @@ export const DIALECTS: Readonly<Record<DialectName, Dialect>> = {
   snowflake: {
     ...STANDARD_SQL,
     ...WITH_SPACED_OFFSET,
-    // Its clients fill in &name and <% name %>, even inside a string.
-    quotings: { "'": backslashed("'", { '&': '\\x26', '<%': '\\x3c%' }, C_ESCAPE), '"': QUOTED_NAME },
+    // Its clients fill in &name and <% name %>, and drop {# … #}, even inside a string.
+    quotings: { "'": backslashed("'", { '&': '\\x26', '<%': '\\x3c%', '{#': '\\x7b#' }, C_ESCAPE), '"': QUOTED_NAME },
     dollarTag: /\$\$/y,
     lineComment: /(?:--|(?<![:/])\/\/)[^\n]*/y,
     disputedComment: EITHER_DISPUTE,
-    substitutes: { pattern: /&|<%/, refusal: 'substituted' },
+    substitutes: { pattern: /&|<%|\{#/, refusal: 'substituted' },
+    lineCommand: /!/y,
+    rawCommand: /(?:put|get|list|ls|rm|remove)\s+(?='?(?:file:|@))/iy,
     dateLiteral: (_, text) => `'${text}'::TIMESTAMP_TZ`,
     placeholders: { ...QUESTION_MARKS, own: OWN_MARK_OR_NAME, most: FEW },
   },
@@ -233,6 +260,7 @@ export const DIALECTS: Readonly<Record<DialectName, Dialect>> = {
     disputedComment: LONE_CR,
     // sqlcmd's variables, a backslash that joins two lines, and a line that ends a batch.
     substitutes: { pattern: /\$\(|\\[\r\n]|[\r\n][ \t]*go\b/i, refusal: 'substituted' },
+    lineCommand: /:[a-z]|!!|go\b/iy,
     name: { ...asName(doubled(']')), open: '[' },
     booleans: ['0', '1'],
     // With a space for the T, a language setting can swap the day and the month.
@@ -247,12 +275,14 @@ export const DIALECTS: Readonly<Record<DialectName, Dialect>> = {
     hasAlternativeQuotes: true,
     lineComment: TO_LF,
     disputedComment: LONE_CR,
-    // SQL*Plus's variables, and the lines at which it ends a statement.
-    substitutes: { pattern: /&|\n[ \t/.]*\r?\n|;[ \t]*\r?\n/, refusal: 'substituted' },
+    // SQL*Plus's variables, the lines at which it ends a statement, and those that it runs.
+    substitutes: { pattern: /&|\n[ \t/.]*\r?\n|;[ \t]*\r?\n|\n[ \t]*#/, refusal: 'substituted' },
+    lineCommand: /(?:pro(?:mpt)?|rem(?:ark)?|spool)\s(?!\s*:=)|@|\/[ \t]*\r?\n/iy,
+    rawCommand: /spool\s+|@@?/iy,
     name: ORACLE_NAME,
     booleans: undefined,
     dateLiteral: typed('TIMESTAMP'),
-    placeholders: { ...QUESTION_MARKS, write: (position) => `:${position}`, most: FEW, own: /:\w/y },
+    // It binds nothing: a bound value is not padded as a literal is, and so misses the rows of a CHAR column.
   },
   doris: {
     ...STANDARD_SQL,
@@ -261,6 +291,7 @@ export const DIALECTS: Readonly<Record<DialectName, Dialect>> = {
     // Doris and StarRocks disagree on both, and the MySQL client that reaches them has comments that they lack.
     disputedComment: /^--.*\\$|^\/\*.*?\/\*/s,
     doubtful: /#|\/\*!/y,
+    pipesAreOr: true,
     name: BACKTICK_NAME,
     like: { ...LIKE_BACKSLASH, cannotEscapeItself: true },
     placeholders: { ...MYSQL_PLACEHOLDERS, most: FEW, statements: /^(select|with)$/ },

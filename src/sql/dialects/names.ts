@@ -12,7 +12,7 @@ const OTHER_NAMES: Partial<Record<DialectName, string>> = {
   spark: 'sparksql pyspark databricks',
   hive: 'hiveql hql',
   maxcompute: 'odps',
-  trino: 'athena presto prestodb prestosql',
+  trino: 'presto prestodb prestosql',
   bigquery: 'bq googlesql',
   sqlserver: 'mssql tsql transactsql azuresql synapse',
   oracle: 'plsql oracledb',

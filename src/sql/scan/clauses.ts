@@ -1,12 +1,13 @@
 // What SQL expects at each token: one small state that the scanner carries.
 
 import { matchesAt } from '../../syntax/sticky.js';
-import type { Dialect } from '../dialects/facts.js';
 import { type Clause, ENDS_ITEM, type Expectation, KEYWORDS, meaningIn, type Situation, wordSet } from './keywords.js';
+import type { ClientCommand } from './lexer.js';
 import type { SqlToken } from './tokens.js';
 
 /** What holds for a whole statement. Some of it is known only at its end. */
 export interface Statement {
+  start: number;
   /** Its first word. */
   verb: string;
   /** Whether it may repeat an expression that the database must see to be the same, as `group by` does. */
@@ -36,6 +37,8 @@ interface Context {
 /** The part that a token plays in its statement. */
 export interface Role extends Context, Pick<Situation, 'expects' | 'clause' | 'previous'> {
   readonly statement: Statement;
+  /** Whether it follows `interval` and an amount. */
+  readonly mayBeUnit: boolean;
   next: string;
   /** Whether it is a whole item of its clause or brackets. */
   isItem: boolean;
@@ -50,13 +53,14 @@ export function setNext(role: Role, next: SqlToken | undefined): void {
 /** One depth of brackets. */
 interface Frame {
   clause: Clause;
+  /** The last one at this depth. */
+  keyword: string;
   awaitsFrom: boolean;
   awaitsAnd: boolean;
   pattern: Context['pattern'];
   readonly outer: Context;
 }
 
-const RAW_COMMAND = /set\s+([\w.:\-\0]+)\s*=\s*|(?:add|delete|list)\s+(?:jar|file|archive)s?\s+|(?:source|dfs)\s+|!/iy;
 /** Sticky, at the end of an operator. */
 const COMPARISON = /(?<=(?<![-=<>@#:|&~*+/%^!])(?:==?|<=?|>=?|<>|!=|<=>))/y;
 const HAS_QUERY_OF_ITS_OWN = wordSet('none from other');
@@ -65,9 +69,10 @@ const ENDS_PATTERN = wordSet('and or xor then when else end as , from where grou
 const BINDS_AS_OUTSIDE = wordSet('filter values list row array brackets');
 const OUTERMOST: Context = { binds: 'always', pattern: undefined };
 
-const newStatement = (): Statement => ({ verb: '', repeats: false, language: undefined, command: undefined });
+const newStatement = (): Statement => ({ start: 0, verb: '', repeats: false, language: undefined, command: undefined });
 const newFrame = (clause: Clause, outer: Context): Frame => ({
   clause,
+  keyword: '',
   awaitsFrom: false,
   awaitsAnd: false,
   pattern: undefined,
@@ -82,22 +87,22 @@ export class ClauseReader {
   private frame = newFrame('none', OUTERMOST);
   private frames: Frame[] = [];
 
-  constructor(
-    private readonly outline: string,
-    private readonly dialect: Dialect,
-  ) {}
+  constructor(private readonly outline: string) {}
 
   /** The role of the token that comes now. */
   role(): Role {
     const { statement, expects, previous } = this;
     const { binds, pattern } = this.context();
-    return { statement, expects, clause: this.frame.clause, previous, next: '', isItem: false, binds, pattern };
+    const { clause, keyword } = this.frame;
+    const mayBeUnit = keyword === 'interval' && expects === 'afterValue';
+    return { statement, expects, clause, previous, mayBeUnit, next: '', isItem: false, binds, pattern };
   }
 
-  add(token: SqlToken): void {
+  add(token: SqlToken, command: ClientCommand | undefined): void {
     const { kind, text } = token;
     const { statement, frame, previous } = this;
-    if (this.expects === 'statement' || statement.verb === '(') this.begin(token);
+    if (this.expects === 'statement' || statement.verb === '(' || command?.start === token.start)
+      this.begin(token, command);
     if (statement.command && text !== ';') statement.command.end = token.end;
     if (previous === 'language')
       statement.language = this.outline.slice(token.start, token.end).toLowerCase().replaceAll("'", '');
@@ -114,17 +119,12 @@ export class ClauseReader {
     return { binds: clause === 'select' || clause === 'having' ? 'unlessRepeated' : 'never', pattern };
   }
 
-  private begin({ start, text }: SqlToken): void {
-    this.statement.verb = text;
-    RAW_COMMAND.lastIndex = start;
-    const found = this.dialect.hasSettings && RAW_COMMAND.exec(this.outline);
-    if (found)
-      this.statement.command = {
-        key: found[1],
-        start: RAW_COMMAND.lastIndex,
-        end: RAW_COMMAND.lastIndex,
-        hasBrackets: false,
-      };
+  private begin({ start, text }: SqlToken, command: ClientCommand | undefined): void {
+    const { statement } = this;
+    const { key, rawStart } = command ?? {};
+    statement.verb = text;
+    statement.start = start;
+    if (rawStart !== undefined) statement.command = { key, start: rawStart, end: rawStart, hasBrackets: false };
   }
 
   private afterOperand(word: string): Expectation {
@@ -135,6 +135,7 @@ export class ClauseReader {
       meanings &&
       meaningIn(meanings, { expects, clause, awaitsFrom, awaitsAnd, verb: statement.verb, previous, earlier });
     if (!meaning) return expects === 'name' || expects === 'database' ? 'afterName' : 'afterValue';
+    frame.keyword = word;
     frame.clause = meaning.clause ?? clause;
     frame.awaitsFrom = meaning.awaitsFrom ?? awaitsFrom;
     frame.awaitsAnd = meaning.awaitsAnd ?? awaitsAnd;

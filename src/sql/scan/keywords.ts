@@ -76,6 +76,15 @@ function startsFrom({ awaitsFrom, previous, expects, clause }: Situation): boole
   );
 }
 
+/** Just after the verb, as in `create role`; anywhere in a grant; or where a table is put, as in `set tablespace`. */
+function namesItsObject({ verb, previous, clause, expects }: Situation): boolean {
+  if (verb === 'grant' || verb === 'revoke') return true;
+  if (!/^(create|drop|alter|use|set)$/.test(verb)) return false;
+  return (
+    /^(create|drop|alter|use|set|replace|local|default)$/.test(previous) || (clause === 'none' && expects !== 'name')
+  );
+}
+
 /** The first row that has the word, and whose `when` holds, gives its meaning. */
 const ROWS: readonly (readonly [words: string, meaning: Meaning])[] = [
   ['select', { expects: 'item', clause: 'select', awaitsFrom: true }],
@@ -89,6 +98,7 @@ const ROWS: readonly (readonly [words: string, meaning: Meaning])[] = [
   ['update', { when: after('for on do'), expects: 'value' }],
   ['update', { expects: 'name', awaitsFrom: true }],
   ['from in', { when: inHeadOf('show'), expects: 'database' }],
+  ['from', { when: ({ verb }) => verb === 'revoke', expects: 'name' }],
   ['from', { when: startsFrom, expects: 'name', clause: 'from', awaitsFrom: false }],
   ['join', { expects: 'name', clause: 'from' }],
   ['use database schema', { expects: 'database' }],
@@ -111,6 +121,8 @@ const ROWS: readonly (readonly [words: string, meaning: Meaning])[] = [
       expects: 'name',
     },
   ],
+  ['user role tablespace warehouse', { when: namesItsObject, expects: 'name' }],
+  ['authorization', { when: ({ verb }) => verb === 'create' || verb === 'set' || verb === 'alter', expects: 'name' }],
   ['using', { when: inHeadOf('create merge'), expects: 'name' }],
   [
     'catalog column function index label procedure sequence',
@@ -154,6 +166,9 @@ export function meaningIn(meanings: readonly Meaning[], situation: Situation): M
 export const ENDS_ITEM = wordSet(
   `, ) ] ; ${HOLE} asc desc nulls as from into where group order sort distribute cluster having qualify window with limit offset fetch for rows range groups union except intersect minus settings on insert`,
 );
+
+export const INTERVAL_UNIT =
+  /^((year|quarter|month|week|day|hour|minute|second|millisecond|microsecond)s?|(year|day|hour|minute|second)_(month|hour|minute|second|microsecond))$/i;
 
 /** Words that are values, or the joints of a statement, and so never pass as a name. */
 export const NOT_A_NAME = wordSet(

@@ -15,6 +15,7 @@ import { hasLooseDelimiter, insideOf, type Mutable, type SqlToken } from './toke
 /** The macros of a template's source. */
 export interface MacroSource {
   spanAt(offset: number): Span | undefined;
+  isTag(offset: number): boolean;
   /** Says that the macro at `offset` counts. */
   take(offset: number, isInQuotes: boolean): void;
   report(fault: Fault): void;
@@ -29,7 +30,7 @@ const CLASSES = new Uint8Array(128).map(
 const classOf = (code: number) => (code < 128 ? CLASSES[code] : /\s/.test(String.fromCharCode(code)) ? SPACE : IN_WORD);
 
 /** What holds no macro, and opens no string or comment, in any dialect. */
-const INERT_CODE = /[^\0!"#$'\-/`[{*]*/y;
+const INERT_CODE = /[^\0!"#$'\-/`[{*;\\]*/y;
 /** A dollar quote never opens in the middle of a name, but does after a number or a dot. */
 const NAME_SO_FAR = /(?<=[a-z_\x80-\uffff][\w$\0\x80-\uffff]*)/iy;
 const BACKSLASH = '\\'.charCodeAt(0);
@@ -48,16 +49,30 @@ function isWordAt(word: string, source: string, start: number): boolean {
   return true;
 }
 
+export interface ClientCommand {
+  readonly start: number;
+  readonly lineEnd: number;
+  /** Whether its line is all of it. Any other ends at a semicolon. */
+  readonly isLine: boolean;
+  /** Where its raw text starts, if it has any, and the key that it sets. */
+  readonly rawStart: number | undefined;
+  readonly key: string | undefined;
+}
+
 export class SqlLexer {
   /** Whether it has passed text after which engines read the rest differently. */
   isInDoubt = false;
   /** The holes that follow an unfinished backslash escape. */
   escapedHoles: Set<number> | undefined = undefined;
+  /** The client's command that it is in. A string or a comment that opens on its line ends there. */
+  command: ClientCommand | undefined = undefined;
+  private isAtStart = true;
   private within: SqlToken['within'] = undefined;
   private readonly source: string;
   private offset: number;
   /** Up to here there is nothing left to pass over. */
   private inertTo = 0;
+  private lineEnd = 0;
   /** Where the last string goes on after a line break, and how it is read. */
   private continued: { readonly at: number; readonly quoting: Quoting } | undefined = undefined;
 
@@ -74,7 +89,7 @@ export class SqlLexer {
 
   /** Passes over the words and symbols that have no bearing on which macros count. */
   skipInert(): void {
-    if (this.offset < this.inertTo) return;
+    if (this.offset < this.inertTo || this.isAtStart || this.command) return;
     let end = this.endOf(INERT_CODE) ?? this.offset;
     this.inertTo = end;
     while (end > this.offset && this.isInWord(end - 1)) end--;
@@ -82,13 +97,49 @@ export class SqlLexer {
   }
 
   next(): SqlToken | undefined {
+    const token = this.read();
+    if (token?.kind === 'comment') return token;
+    this.isAtStart = token?.text === ';';
+    const { command } = this;
+    if (this.isAtStart && command && (!command.isLine || this.source[command.start] === '!')) this.command = undefined;
+    return token;
+  }
+
+  /** Sees whether a client's command starts here. */
+  private startCommand(start: number): void {
+    const { source, dialect } = this;
+    const { rawCommand, lineCommand } = dialect;
+    const isLine =
+      source[start] === '\\'
+        ? dialect.hasBackslashCommands && matchesAt(/\\[a-z!]/iy, source, start)
+        : lineCommand && matchesAt(lineCommand, source, start);
+    const rawStart = rawCommand && endOfMatch(rawCommand, source, start);
+    if (!isLine && rawStart === undefined) return;
+    if (rawCommand) rawCommand.lastIndex = start;
+    const key = rawCommand?.exec(source)?.[1];
+    if (start >= this.lineEnd) this.lineEnd = endOfMatch(/[^\n]*/y, source, start) as number;
+    this.command = { start, lineEnd: this.lineEnd, isLine: isLine === true, rawStart, key };
+  }
+
+  private read(): SqlToken | undefined {
     const { source } = this;
     const { doubtful } = this.dialect;
     for (let start = this.offset; start < source.length; start = this.offset) {
       let kind = classOf(source.charCodeAt(start));
       while (kind === SPACE && ++start < source.length) kind = classOf(source.charCodeAt(start));
+      const { command } = this;
+      if (command && start > command.lineEnd) {
+        this.command = undefined;
+        // The end of a client's line ends its statement.
+        if (command.isLine) return this.token('symbol', command.lineEnd, command.lineEnd, ';');
+      }
       this.offset = start;
       if (kind === SPACE) break;
+      if (this.isAtStart && kind === OPENER && this.macros?.isTag(start)) {
+        this.offset = this.takeMacro(start) as number;
+        continue;
+      }
+      if ((this.isAtStart || source.charCodeAt(start) === BACKSLASH) && !this.command) this.startCommand(start);
       if (kind === PLAIN_SYMBOL) return this.token('symbol', start, start + 1, source.charAt(start));
       if (doubtful && !this.macros) this.isInDoubt ||= matchesAt(doubtful, source, start);
       const isWord = kind === LOWER || kind === IN_WORD || (kind === OPENER && this.macros?.spanAt(start));
@@ -103,12 +154,20 @@ export class SqlLexer {
     const { dialect, offset } = this;
     const quoting = this.continued?.at === offset ? this.continued.quoting : quotingAt(this.source, offset, dialect);
     if (quoting) return this.quoted(quoting);
-    if (this.skip(dialect.lineComment)) return this.endComment('comment', offset, this.offset < this.source.length);
-    if (this.sees('/*')) return this.comment();
+    if (!this.command || this.opensCommentIn(this.command)) {
+      if (this.skip(dialect.lineComment)) return this.endComment('comment', offset, this.offset < this.source.length);
+      if (this.sees('/*')) return this.comment();
+    }
     if (this.within && this.sees('*/')) return this.enter(undefined, 2);
     if (!this.sees('$')) return undefined;
     const tag = this.dollarTagAt(offset);
     return tag === undefined ? this.word() : this.body(tag);
+  }
+
+  /** On a client's line, `/*` is mostly a wildcard and `--` an option. */
+  private opensCommentIn({ lineEnd, key }: ClientCommand): boolean {
+    const end = this.endOf(/(?<=\s)\/\*.*?\*\//y);
+    return end === undefined ? this.endOf(key === undefined ? /(?:--|\/\/)\s/y : /--/y) !== undefined : end <= lineEnd;
   }
 
   private token(kind: SqlToken['kind'], start: number, end: number, text: string, isClosed = true): Mutable<SqlToken> {
@@ -123,6 +182,11 @@ export class SqlLexer {
       isClosed,
       within: this.within,
     };
+  }
+
+  /** Where a string that opens here ends at the latest. The value of a setting may have several lines. */
+  private get limit(): number {
+    return this.command && this.command.key === undefined ? this.command.lineEnd : this.source.length;
   }
 
   private sees(text: string): boolean {
@@ -203,8 +267,19 @@ export class SqlLexer {
       else if (this.sees('/*') && this.skip(dialect.nestedComment)) depth++;
       else if (!this.skip(/[^*/$#{!]+/y)) this.offset = (isHint && this.takeMacro(this.offset)) || this.offset + 1;
     }
+    if (depth > 0 && !isHint) this.refuseMacroFrom(start);
     const hasHoles = isHint && source.slice(start, this.offset).includes(HOLE);
     return this.endComment(hasHoles ? 'hint' : 'comment', start, depth === 0);
+  }
+
+  /** A comment that never closes is most likely none, and would leave every later macro as text. */
+  private refuseMacroFrom(start: number): void {
+    for (let offset = start; this.macros && offset < this.source.length; offset++) {
+      const span = this.macros.spanAt(offset);
+      if (!span) continue;
+      this.macros.report(refuse('unclosedComment').at(span));
+      return;
+    }
   }
 
   private endComment(kind: 'comment' | 'hint', start: number, isClosed: boolean): SqlToken {
@@ -223,7 +298,8 @@ export class SqlLexer {
     let end = start + (hasLooseDelimiter(quoting, source, start) ? 1 : close.length);
     let isClosed = false;
     let holdsQuote = false;
-    while (!isClosed && end < source.length) {
+    const { limit } = this;
+    while (!isClosed && end < limit) {
       const code = source.charCodeAt(end);
       holdsQuote ||= (code === BACKSLASH || code === QUOTE) && source.charCodeAt(end + 1) === QUOTE;
       const macroEnd = this.macros && CLASSES[code] === OPENER ? this.takeMacro(end, true) : undefined;
@@ -239,7 +315,7 @@ export class SqlLexer {
     const isSpecial = continuation && close === "'" && quoting !== this.dialect.quotings["'"];
     const at = isSpecial ? endOfMatch(continuation, source, end) : undefined;
     this.continued = at === undefined ? undefined : { at, quoting };
-    const token = this.token('quoted', start, end, '', isClosed);
+    const token = this.token('quoted', start, isClosed ? end : Math.min(end, limit), '', isClosed);
     token.quoting = quoting;
     token.holdsQuote = holdsQuote;
     return token;
@@ -261,10 +337,10 @@ export class SqlLexer {
   /** A body ends at its closing tag, whatever is open inside. */
   private body(tag: string): SqlToken {
     const { source, offset: start } = this;
-    const closing = source.indexOf(tag, start + tag.length);
+    const closing = source.slice(0, this.limit).indexOf(tag, start + tag.length);
     const overlapping = closing < 0 ? undefined : this.macros?.spanAt(closing + tag.length - 1);
     if (overlapping) this.macros?.report(refuse('besideDollar').at(overlapping));
-    return this.token('body', start, closing < 0 ? source.length : closing + tag.length, tag, closing >= 0);
+    return this.token('body', start, closing < 0 ? this.limit : closing + tag.length, tag, closing >= 0);
   }
 }
 

@@ -13,6 +13,7 @@ export function findSqlMacros(reader: MacroReader, dialect: Dialect): MacroOrTag
   const found: MacroOrTag[] = [];
   const macros: MacroSource = {
     spanAt: (offset) => reader.macroAt(offset)?.span,
+    isTag: (offset) => (reader.macroAt(offset)?.kind ?? 'macro') !== 'macro',
     take(offset, isInQuotes) {
       const macro = reader.macroAt(offset) as MacroOrTag;
       if (macro.kind !== 'macro' && isInQuotes) reader.report(refuse('tagInQuotes').at(macro.span));

@@ -8,7 +8,7 @@ import { canEscape } from '../dialects/quotings.js';
 import type { Refusal } from '../refusals.js';
 import { ClauseReader, type Role, type Statement, setNext } from './clauses.js';
 import { hazardAt } from './hazards.js';
-import { SqlLexer } from './lexer.js';
+import { type ClientCommand, SqlLexer } from './lexer.js';
 import { insideOf, type Mutable, type SqlToken } from './tokens.js';
 
 /** The inside of a dollar-quoted body. */
@@ -66,6 +66,8 @@ export class Script {
   /** The first placeholder that the template brings itself. */
   ownPlaceholder: Span | undefined = undefined;
   private nextHole: number;
+  /** Whether the last statement that had a hole is one of the dialect's `ddl`. */
+  private ddl: { readonly start: number; readonly holds: boolean } | undefined = undefined;
 
   constructor(
     readonly outline: string,
@@ -86,9 +88,8 @@ export class Script {
     const { bodies } = outer;
     checkLimit('nesting', bodies.length);
     const lexer = new SqlLexer(outline, dialect, bodies.at(-1));
-    const clauses = new ClauseReader(outline, dialect);
+    const clauses = new ClauseReader(outline);
     let { bans } = outer;
-    let line = { end: 0, ban: ON_COPY_LINE };
     let previous: SqlToken | undefined;
     /** The places of `previous`, which wait for the token after it. */
     let waiting: ((next: SqlToken | undefined) => void) | undefined;
@@ -103,11 +104,10 @@ export class Script {
       else {
         waiting?.(token);
         waiting = undefined;
-        if (text === '\\' && dialect.hasLineCommands) line = this.commandLine(token, line.end);
       }
       if (this.nextHole < end) {
         const isInDoubt = lexer.isInDoubt || outer.isInDoubt;
-        const around = { bodies, bans: start < line.end ? [...bans, line.ban] : bans, isInDoubt };
+        const around = { bodies, bans: this.bansAt(bans, lexer.command, clauses.statement), isInDoubt };
         if (kind === 'body') {
           const body = { ...insideOf(token), tag: text, statement: clauses.statement, previous: clauses.previous };
           this.read({ ...around, bodies: [...bodies, body] });
@@ -116,7 +116,7 @@ export class Script {
       }
       if (kind === 'comment') continue;
       if (bodies.length === 0) this.note(token, clauses.statement);
-      if (token.within !== 'hint' && kind !== 'hint') clauses.add(token);
+      if (token.within !== 'hint' && kind !== 'hint') clauses.add(token, lexer.command);
       previous = token;
     }
     waiting?.(undefined);
@@ -148,10 +148,14 @@ export class Script {
     };
   }
 
-  /** psql reads a command that starts with a backslash up to the line's end, even where that is in a string. */
-  private commandLine({ start }: SqlToken, lastEnd: number): { end: number; ban: Ban<Refusal> } {
-    const end = endOfMatch(/[^\n]*/y, this.outline, Math.max(start, lastEnd)) as number;
-    return { end, ban: matchesAt(/\\copy\b/iy, this.outline, start) ? ON_COPY_LINE : ON_COMMAND_LINE };
+  /** A client reads its command up to the line's end, even where that is in a string. */
+  private bansAt(bans: Surroundings['bans'], command: ClientCommand | undefined, { start }: Statement) {
+    const { outline, dialect } = this;
+    const { ddl } = dialect;
+    if (ddl && this.ddl?.start !== start) this.ddl = { start, holds: matchesAt(ddl.start, outline, start) };
+    if (ddl && this.ddl?.holds) return [...bans, ddl.ban];
+    if (!command?.isLine) return bans;
+    return [...bans, matchesAt(/\\copy\b/iy, outline, command.start) ? ON_COPY_LINE : ON_COMMAND_LINE];
   }
 
   /** Takes in what a token outside every body tells of the whole. */

@@ -1,11 +1,13 @@
 // A value that stands alone, outside quotes.
 
+import { parseTimeText } from '../../time/time-text.js';
 import { ForSql, isTimeAlone, isValidDate, joinTexts, QuotedName, Raw, scalarText } from '../../values/index.js';
+import type { Refusal } from '../refusals.js';
 import type { Role } from '../scan/clauses.js';
-import { ENDS_ITEM, wordSet } from '../scan/keywords.js';
+import { ENDS_ITEM, INTERVAL_UNIT, wordSet } from '../scan/keywords.js';
 import { parseTextList } from '../text-list.js';
 import { dateLiteral } from './dates.js';
-import { asNames, identifiers, namePlaceOf, trimmed } from './names.js';
+import { asNames, identifiers, isKeyword, namePlaceOf, trimmed } from './names.js';
 import { asNumber } from './numbers.js';
 import { textOf } from './quoted.js';
 import { BAD_CHARACTER, type HoleWriter } from './writer.js';
@@ -49,21 +51,36 @@ function isBoundByScheduler(writer: HoleWriter): boolean {
 export const isListPlace = ({ expects, clause, isItem }: Role) => expects === 'list' || (clause === 'list' && isItem);
 
 /** Text that brings its own quotes, or is a number or a list of both, is read and written afresh. A word never passes. */
-function asValueText(writer: HoleWriter, text: string, bindsText: boolean): string {
+function asValueText(writer: HoleWriter, text: string, isPasting: boolean): string {
   const { role } = writer.place;
   const takesList = isListPlace(role);
-  const items = parseTextList(role.expects === 'list' ? text.replace(/^\s*\((.*)\)\s*$/s, '$1') : text);
-  const isOneString = items?.length === 1 && !items[0]?.isNumber;
-  if (!isOneString && bindsText && isBoundByScheduler(writer)) return writer.string(text);
+  // To an engine that is not known, double quotes may hold a column.
+  const takesDouble = !isPasting && writer.dialect.quotings['"']?.isName === false;
+  const items = parseTextList(role.expects === 'list' ? text.replace(/^\s*\((.*)\)\s*$/s, '$1') : text, takesDouble);
+  const isOneString = items?.length === 1 && items[0]?.quote !== undefined;
+  if (!isOneString && !isPasting && isBoundByScheduler(writer)) return writer.string(text);
   if (items && (takesList || items.length === 1)) {
-    return joinTexts(items, ', ', (item) => (item.isNumber ? asNumber(writer, item.text) : writer.string(item.text)));
+    return joinTexts(items, ', ', (item) =>
+      item.quote ? writer.string(item.text, true, item.quote) : asNumber(writer, item.text),
+    );
+  }
+  if (isTimeAlone(writer.hole.result.origin) && /^\d/.test(text)) {
+    // With a time of day or more digits after it, quotes around the macro alone would not do.
+    writer.refuse(/^[\d\0:-]/.test(role.next) && role.next !== ':' ? 'unquotedDate' : 'bareDate');
   }
   if (takesList) writer.refuse(text.trim() === '' ? 'emptyList' : 'notAList');
-  return writer.refuse(isTimeAlone(writer.hole.result.origin) && /^\d/.test(text) ? 'bareDate' : 'bareText');
+  return writer.refuse(refusalOfText(text, role));
 }
 
-function asValue(writer: HoleWriter, value: unknown, bindsText: boolean): string {
-  if (typeof value === 'string') return asValueText(writer, value, bindsText);
+/** Quotes are the fix only for text that can be neither a column nor SQL. */
+function refusalOfText(text: string, { expects }: Role): Refusal {
+  const isPhrase = /^\p{L}+([ ']\p{L}+)+$/u.test(text) && !text.split(' ').some((word) => isKeyword(word, undefined));
+  if (expects === 'comparand' && (isPhrase || parseTimeText(text) !== undefined)) return 'bareText';
+  return /[(*+=<>]|\s/.test(text) && !isPhrase ? 'bareCode' : 'bareWord';
+}
+
+function asValue(writer: HoleWriter, value: unknown, isPasting: boolean): string {
+  if (typeof value === 'string') return asValueText(writer, value, isPasting);
   if (!(value instanceof ForSql)) return asLiteral(writer, value);
   return value.encoder === 'like' ? writer.string(textOf(writer, value)) : asLiteral(writer, value.value);
 }
@@ -72,8 +89,8 @@ export function isDirection({ expects, clause, next }: Role): boolean {
   return clause === 'orderBy' && expects === 'afterValue' && (next === '' || ENDS_ITEM.has(next));
 }
 
-/** Without `bindsText`, text is never made a string on a scheduler's account. */
-export function alone(writer: HoleWriter, value: unknown, bindsText: boolean): string {
+/** @param isPasting Whether the text will be pasted as it is, so that it is never made a string on a scheduler's account. */
+export function alone(writer: HoleWriter, value: unknown, isPasting: boolean): string {
   const { role } = writer.place;
   const place = namePlaceOf(role);
   if (value instanceof ForSql && value.encoder === 'identifier') {
@@ -84,12 +101,13 @@ export function alone(writer: HoleWriter, value: unknown, bindsText: boolean): s
     );
   }
   if (place && !(value instanceof ForSql)) return asNames(writer, value, place, (item) => scalar(writer, item));
+  if (role.mayBeUnit && typeof value === 'string' && INTERVAL_UNIT.test(trimmed(value))) return trimmed(value);
   if (isDirection(role))
     return typeof value === 'string' && /^(asc|desc)$/i.test(trimmed(value))
       ? trimmed(value)
       : writer.refuse('notADirection');
-  const text = asValue(writer, value, bindsText);
+  const text = asValue(writer, value, isPasting);
   // After these, a string is a variable's name, or is read in another way.
-  if (/[@:&\\]/.test(writer.beside(-1)) && /^['\0]/.test(text)) writer.refuse('besideQuote');
+  if (/[@:&\\]/.test(writer.beside(-1)) && /^['"\0]/.test(text)) writer.refuse('besideQuote');
   return role.expects === 'list' && !(value instanceof QuotedName) ? `(${text})` : text;
 }

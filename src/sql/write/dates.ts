@@ -1,8 +1,9 @@
 // A Date, as text in a string or as a literal.
 
-import { isRepeated } from '../../time/instant.js';
+import { isRepeated, toWall } from '../../time/instant.js';
 import { formatOffset } from '../../time/offset.js';
 import { formatInstant } from '../../time/pattern/format.js';
+import { fieldsOf } from '../../time/wall.js';
 import { WINDOW, zoneFor } from '../../values/index.js';
 import type { Timestamp } from '../dialects/facts.js';
 import { wordSet } from '../scan/keywords.js';
@@ -17,11 +18,15 @@ function timestampOf(writer: HoleWriter, date: Date, namesInstant: boolean | und
   const [zone, epochMs] = [zoneFor(date, scope), date.getTime()];
   // Two windows would then share an hour's rows, or neither would have them.
   if (result.origin & WINDOW && !namesInstant && isRepeated(zone, epochMs)) writer.refuse('repeatedHour');
+  const [first, last] = writer.dialect.years ?? [1, 9999];
+  const { year } = fieldsOf(toWall(zone, epochMs));
+  if (year < first || year > last) writer.refuse('dateOutOfRange');
   return { wall: formatInstant(zone, epochMs), offset: formatOffset(zone.offsetMsAt(epochMs)), epochMs, zone };
 }
 
 export function dateText(writer: HoleWriter, date: Date): string {
-  const { dialect } = writer;
+  const { dialect, place } = writer;
+  if (place.role.previous === dialect.wallTimeType) return timestampOf(writer, date, false).wall;
   return dialect.dateText(timestampOf(writer, date, dialect.datesHaveOffset));
 }
 

@@ -45,7 +45,7 @@ function itemsOf(writer: HoleWriter, value: unknown, takesList: boolean): readon
     return items.map(trimmed);
   }
   if (!Array.isArray(value)) return [value];
-  if (!takesList) writer.refuse('notAName');
+  if (!takesList) writer.refuse('codeAsName');
   return value.length > 0 ? value : writer.refuse('emptyList');
 }
 
@@ -69,11 +69,13 @@ export function asNames(
   const names = joinTexts(itemsOf(writer, given, takesList), ', ', (item) => {
     if (typeof item !== 'string') {
       const fits = !Array.isArray(item) && (place === 'items' || item instanceof QuotedName || item instanceof Raw);
-      return fits ? otherwise(item) : writer.refuse('notAName');
+      return fits ? otherwise(item) : writer.refuse(item === null || Array.isArray(item) ? 'codeAsName' : 'notAName');
     }
     if (place === 'items' && DECIMAL.test(item)) return asNumber(writer, item);
     if (item === '') writer.refuse('emptyValue');
-    return isDottedName(item) && !isKeyword(item, place) ? item : writer.refuse('notAName');
+    if (isDottedName(item) && !isKeyword(item, place)) return item;
+    // A subquery, a call, a list, a direction or a table with its alias would be wrong as one quoted name.
+    return writer.refuse(/[(*,;'"`[]|\s(as|asc|desc|\w{1,2})\b/i.test(item) ? 'codeAsName' : 'notAName');
   });
   // A line break could end a client's command.
   return typeof given === 'string' && given.includes(',') && !/[\r\n]/.test(given) ? given : names;

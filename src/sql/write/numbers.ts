@@ -1,6 +1,7 @@
 // A number outside quotes, where a sign, a zero or a hyphen beside it can change what it means.
 
-import type { Hole } from '../../template/hole.js';
+import { HOLE, type Hole } from '../../template/hole.js';
+import { groupOf, textOfGroup } from '../../template/neighbours.js';
 import { CONSTANT, DATA, type Origin, TIME } from '../../values/index.js';
 import type { HoleWriter } from './writer.js';
 
@@ -24,9 +25,25 @@ export function checkNotInDate(writer: HoleWriter, next: Hole | undefined): void
   }
 }
 
+/** A whole date in either order, or a year and a month that is written as one. */
+const SPELLS_DATE =
+  /^(?:(19|20)\d\d([-/])(?:(0?[1-9]|1[0-2])\2(0?[1-9]|[12]\d|3[01])|0[1-9])|(0?[1-9]|[12]\d|3[01])([-/])(0?[1-9]|[12]\d|3[01])\6(19|20)\d\d)$/;
+
+/** Refuses numbers that spell a date with the signs between them, as `${y}-${m}-${d}` can. It looks at their last. */
+export function checkNoDateSpelt(writer: HoleWriter, index: number, holes: readonly Hole[]): void {
+  const { outline, place } = writer;
+  const before = /[\w.\0/-]*$/.exec(outline.slice(Math.max(0, place.offset - 12), place.offset))?.[0] ?? '';
+  const after = /^[\w.\0/-]*/.exec(outline.slice(place.offset + 1, place.offset + 13))?.[0] ?? '';
+  if (after.includes(HOLE)) return;
+  const group = groupOf(before + HOLE + after, index);
+  const text = textOfGroup(group, holes);
+  const isMonth = group.first < index && /^(19|20)\d\d[-/]1[0-2]$/.test(text);
+  if (isMonth || SPELLS_DATE.test(text)) writer.refuse('unquotedDate');
+}
+
 /** A zero that a parameter brings marks a code. Real scripts say `month = ${month}`, so 00 to 09 pass on their own. */
 export function checkLeadingZero(writer: HoleWriter, number: string, origin: Origin): void {
-  if (!(origin & DATA) || !/^-?0\d/.test(number)) return;
+  if (!(origin & DATA) || !/^0\d/.test(number)) return;
   const { outline, place } = writer;
   if (number.length > 2 || /[-/]/.test(outline.charAt(place.token.start - 1) + outline.charAt(place.token.end)))
     writer.refuse('leadingZero');

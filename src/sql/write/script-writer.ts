@@ -5,12 +5,12 @@ import { type Hole, keptText } from '../../template/hole.js';
 import { type Ban, groupOf, isTrusted, seamAt, textOfGroup } from '../../template/neighbours.js';
 import { Encoded, Raw, scalarText } from '../../values/index.js';
 import type { Escaping } from '../dialects/quotings.js';
-import { type Refusal, refuse } from '../refusals.js';
+import type { Refusal } from '../refusals.js';
 import type { RawCommand } from '../scan/clauses.js';
 import type { Place, Script } from '../scan/script.js';
 import type { SqlToken } from '../scan/tokens.js';
 import { alone } from './alone.js';
-import { checkNotInDate } from './numbers.js';
+import { checkNoDateSpelt, checkNotInDate } from './numbers.js';
 import { inQuotes } from './quoted.js';
 import { Variables } from './variables.js';
 import { checkWord, inStrictPlace, inWord } from './words.js';
@@ -18,7 +18,6 @@ import { BAD_CHARACTER, HoleWriter } from './writer.js';
 
 const SETTING = /^[\p{L}\p{M}\p{Nd}_./:,=@+-]*$/u;
 const COMMENT_MARK: Ban<Refusal> = { pattern: /--|\/\*/, refusal: 'notASetting' };
-const ENGINES_OWN = new Unresolved('foreign', () => refuse('setTwice'));
 
 /** Whether `text` means what `written` does, so that it can be pasted as it is. */
 export function isPasteable(text: string, written: string): boolean {
@@ -42,14 +41,14 @@ export class ScriptWriter {
     const { script, variables } = this;
     const hole = holes[index] as Hole;
     const place = script.places[index] as Place;
-    if (variables?.isForeign(index, holes)) {
-      variables.checkNotGiven(index, holes);
-      hole.value = ENGINES_OWN;
-    }
+    if (variables?.isForeign(index, holes)) variables.checkNotGiven(index, holes);
     const writer = new HoleWriter(script, place, hole, bound);
-    if (place.token.kind === 'word' && !isTrusted(hole) && !place.role.statement.command)
-      checkNotInDate(writer, holes[index + 1]);
+    const { token, role } = place;
+    const isBesideSign = /[-/]/.test(script.outline.charAt(token.start - 1) + script.outline.charAt(token.end));
+    const mayBeInDate = isBesideSign && token.kind === 'word' && !isTrusted(hole) && !role.statement.command;
+    if (mayBeInDate) checkNotInDate(writer, holes[index + 1]);
     hole.text = this.textAt(writer, holes);
+    if (mayBeInDate) checkNoDateSpelt(writer, index, holes);
     this.checkTogether(writer, index, holes);
     return hole.text;
   }
@@ -73,7 +72,7 @@ export class ScriptWriter {
     const { quoting, within } = place.token;
     if (place.kind === 'quoted') return inQuotes(writer, value, quoting as Escaping);
     if (place.kind === 'strict') return inStrictPlace(writer, value, quoting?.close.length === 1 && within !== 'hint');
-    return place.kind === 'word' ? inWord(writer, value) : alone(writer, value, !this.isPasting);
+    return place.kind === 'word' ? inWord(writer, value) : alone(writer, value, this.isPasting);
   }
 
   /** The client takes this text raw, and the engine pastes it wherever the script reads the setting back. */

@@ -1,7 +1,7 @@
 // The variables that a Hive or Spark script sets itself, which the engine fills in later.
 
 import { bareName, isGiven } from '../../evaluate/names.js';
-import type { Hole } from '../../template/hole.js';
+import { type Hole, variableName } from '../../template/hole.js';
 import { refuse } from '../refusals.js';
 import type { RawCommand } from '../scan/clauses.js';
 import type { Place, Script } from '../scan/script.js';
@@ -10,12 +10,6 @@ interface Reads {
   /** The `set` that answers each macro, by the macro's index. */
   readonly definers: Map<number, RawCommand>;
   readonly readers: Map<RawCommand, number[]>;
-}
-
-/** The name in `${name}`, which is the only spelling that the engine reads. */
-function nameOf({ macro: { node, written } }: Hole): string | undefined {
-  const { body } = node;
-  return written.startsWith('${') && (body.kind === 'parameter' || body.kind === 'time') ? body.name : undefined;
 }
 
 export class Variables {
@@ -44,7 +38,7 @@ export class Variables {
   /** A parameter of a variable's name would be silently ignored, unless it is what the variable is set to. */
   checkNotGiven(index: number, holes: readonly Hole[]): void {
     const hole = holes[index] as Hole;
-    const name = nameOf(hole) as string;
+    const name = variableName(hole.macro) as string;
     if (isGiven(name, hole.scope) && !this.passesOn(this.readsOf(holes).definers.get(index) as RawCommand, holes))
       throw refuse('setTwice');
   }
@@ -77,7 +71,7 @@ export class Variables {
       for (let command = this.settings[passed]; command && command.end <= offset; command = this.settings[++passed]) {
         defined.set(bareName(command.key as string), command);
       }
-      const name = nameOf(hole) ?? '';
+      const name = (hole.macro.written.startsWith('${') && variableName(hole.macro)) || '';
       const definer = defined.get(bareName(name));
       // Hive would leave `${dt}` as it is after a plain `set dt=${dt}`, so the parameter fills it.
       const isUnanswered = dialect.variables === 'byPrefix' && definer?.key === name && bareName(name) === name;

@@ -44,7 +44,7 @@ export function checkWord(writer: HoleWriter, word: Group, holes: readonly Hole[
     // Only digits of the template's own, as in `${ym}01`, or none, leave no doubt that a number is meant.
     if (!place && /^(\0+|[\0.]*\d[\0\d.]*)$/.test(word.outline)) writer.refuse('notANumber');
   } else if (place && place !== 'items') {
-    writer.refuse('notAName');
+    writer.refuse('codeAsName');
   } else if (word.outline.startsWith(HOLE)) {
     checkLeadingZero(writer, text, (own[0] as Hole).result.origin);
   }

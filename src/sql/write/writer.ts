@@ -66,11 +66,11 @@ export class HoleWriter {
   }
 
   /** A whole string, with its quotes, or the mark of a bound value. */
-  string(text: string, mayBind = true): string {
-    const quoting = this.dialect.quotings["'"];
+  string(text: string, mayBind = true, quote = "'"): string {
+    const quoting = this.dialect.quotings[quote] as Escaping;
     const escaped = this.escaped(text, quoting);
     if (mayBind && this.binds(text)) return BOUND;
-    return `${this.isTooWide(text, quoting) ? quoting.widePrefix : ''}'${escaped}'`;
+    return `${this.isTooWide(text, quoting) ? quoting.widePrefix : ''}${quote}${escaped}${quote}`;
   }
 
   binds(text: string): boolean {
@@ -87,7 +87,8 @@ export class HoleWriter {
   }
 
   quotedName(parts: readonly string[]): string {
-    const { name } = this.dialect;
+    const { ddl } = this.dialect;
+    const name = ddl && this.place.bans.includes(ddl.ban) ? ddl.name : this.dialect.name;
     return joinTexts(parts, '.', (part) => (name.open ?? name.close) + this.escaped(part, name) + name.close);
   }
 }

@@ -25,7 +25,7 @@ const NAMED_TIMES: NamedTimes = {
 const NAMES = Object.keys(NAMED_TIMES);
 /** The names that need no braces. The ids are ordinary parameters. */
 const BARE_TIME = /(bizdate|bizmonth|cyctime|gmtdate)(?!\w)/y;
-const BARE_ID = /(jobid|nodeid|taskid)(?!\w)/y;
+const BARE_ID = /(jobid|nodeid|taskid|job_id|instance_id)(?!\w)/y;
 /** A whole word, so that shell arithmetic such as `$[min+1]` is none of ours. */
 const WORD_OF_FIELDS = new RegExp(String.raw`\s*(${FIELD.source})([_T]?(${FIELD.source})){0,9}(?![a-z_])`, 'iy');
 

@@ -8,7 +8,7 @@ import type { Parser } from '../grammar.js';
 import type { DatesNode, TimeNode } from '../nodes.js';
 import { parsePatternArgument } from './java-pattern.js';
 import { parseAmount } from './offsets.js';
-import { type BodyRule, parseSteps, parseUnit, parseZoneName } from './time-functions.js';
+import { type BodyRule, parseSteps, parseUnit, parseZone } from './time-functions.js';
 
 const PARTS = ['YEAR', 'QUARTER', 'MONTH', 'WEEK'];
 
@@ -38,10 +38,11 @@ export function parseDates(parser: Parser, start: number): DatesNode {
   const range = parseRange(parser);
   tokens.expect(',', CALENDAR_FUNCTIONS.dates);
   const unit = parseUnit(tokens, UNIT_NAMES);
-  const zone = tokens.eat(',') && tokens.takeCall(/zone\s*\(/iy) ? parseZoneName(tokens) : null;
+  const zone = tokens.eat(',') && tokens.takeCall(/zone\s*\(/iy) ? parseZone(parser) : null;
   if (zone !== null) tokens.expect(')', CALENDAR_FUNCTIONS.dates);
   tokens.expect(')', CALENDAR_FUNCTIONS.dates);
-  return { kind: 'dates', pattern, range, unit, zone, span: tokens.spanFrom(start) };
+  const zones = { zone: zone?.name ?? null, ...(zone?.value && { zoneValue: zone.value }) };
+  return { kind: 'dates', pattern, range, unit, ...zones, span: tokens.spanFrom(start) };
 }
 
 /** fiscal := ('YEAR' | 'QUARTER' | 'MONTH' | 'WEEK') (',' steps)? ')' */

@@ -8,7 +8,7 @@ import { checkBucket } from '../../time/schedule/firings.js';
 import { PERIOD_NAMES, type Period, UNIT_NAMES, type Unit, unitNamed } from '../../time/units.js';
 import { zoneNamed } from '../../time/zone.js';
 import type { Parser } from '../grammar.js';
-import type { EdgeStep, Expression, Step, TimeNode } from '../nodes.js';
+import type { EdgeStep, Expression, Step, TimeNode, ZoneStep } from '../nodes.js';
 import type { Tokenizer } from '../tokenizer.js';
 import { parsePatternArgument } from './java-pattern.js';
 import { parseAmount } from './offsets.js';
@@ -39,14 +39,21 @@ export function parseUnit(tokens: Tokenizer, names: readonly string[]): Unit {
   throw new Fault('syntax', reason, suggestOneOf(word, names)).near(token.span);
 }
 
-export function parseZoneName(tokens: Tokenizer): string {
+/** zone := name | macro, perhaps in quotes */
+export function parseZone(parser: Parser): ZoneStep {
+  const { tokens } = parser;
   const mark = ["'", '"'].find((candidate) => tokens.eat(candidate));
+  const start = tokens.start();
   tokens.want('zone');
-  const { text: name, span } = tokens.take('zone') ?? {};
-  if (name === undefined) throw tokens.unexpected('a time zone', 'Write one, as in zone(UTC).');
+  const value = parser.innerMacro();
+  if (!value && !tokens.take('zone'))
+    throw tokens.unexpected('a time zone', 'Write one, as in zone(UTC) or zone(${tz}).');
+  const span = tokens.spanFrom(start);
+  const name = tokens.source.slice(start, span.end);
   if (mark) tokens.expect(mark, 'Close the quote.');
+  if (value) return { kind: 'zone', name, value };
   pointing(span, () => zoneNamed(name));
-  return name;
+  return { kind: 'zone', name };
 }
 
 /** shift := amount ',' unit */
@@ -70,11 +77,10 @@ function parseEdge(parser: Parser, kind: EdgeStep['kind']): EdgeStep {
 }
 
 function parseStepCall(parser: Parser, word: string, start: number): Step {
-  const { tokens } = parser;
   const span = { start, end: start + word.length };
   const kind = STEP_FUNCTIONS.find((name) => name.toLowerCase() === word.toLowerCase());
   if (kind === 'startOf' || kind === 'endOf') return parseEdge(parser, kind);
-  if (kind === 'zone') return { kind, name: parseZoneName(tokens) };
+  if (kind === 'zone') return parseZone(parser);
   if (kind === 'from')
     throw new Fault('syntax', 'Only the first step can be from(…).', 'Move it before the others.').near(span);
   throw new Fault('syntax', `${quote(word)} is not a step.`, suggestOneOf(word, STEP_FUNCTIONS)).near(span);

@@ -29,7 +29,7 @@ function checkLiteralOffset(offsetMs: number, zone: Zone, epochMs: number): void
   if (zone === UNKNOWN_ZONE || [-2, -1, 1, 2, 0].every(holdsIn)) return;
   const name = offsetMs === 0 ? 'UTC' : formatOffset(offsetMs);
   const hint = `Add the step zone(${name}), as in $<dateformat(…, zone(${name}))>, or write XXX for the zone's own offset.`;
-  throw new Fault('pattern', `The pattern's literal text says ${name}, but the time is in ${zone.name}.`, hint);
+  throw new Fault('pattern', `The pattern's literal text says ${name}, but the time is in another zone.`, hint);
 }
 
 function writerOf(pattern: Pattern): Formatter {

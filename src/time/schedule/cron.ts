@@ -118,6 +118,6 @@ export function cronOf(expression: string, countsFromMonday: boolean): WallSerie
   const key = countsFromMonday ? `${expression}\0` : expression;
   const known = matchers.get(key);
   if (known) return known;
-  checkLimit('pattern', expression.length);
+  checkLimit('cron', expression.length);
   return matchers.set(detached(key), readCron(detached(expression.trim()), countsFromMonday));
 }

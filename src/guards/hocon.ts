@@ -1,0 +1,31 @@
+// HOCON has no single quotes, and much that cannot stand outside double ones.
+
+import { type AssignmentSyntax, guardAssignments } from './assignments.js';
+import type { Guard } from './guard.js';
+import { COMMENT, CONTROL, JSON_STRING } from './scalars.js';
+
+const FORBIDDEN = new RegExp(String.raw`[$"{}[\]:=,+#\x60^?!@*&\\]|\/\/|${CONTROL.source}`, 'u');
+const BREAKS = /^\s|\s$|\/\//;
+
+const HOCON: AssignmentSyntax = {
+  token:
+    /((?:#|\/\/).*)|("""[\s\S]*?"{3,}|"[^"\\\n]*(?:\\.[^"\\\n]*)*")|([^\s"#:=,[\]{}][^\r\n"#:=,[\]{}]*?(?=\/\/|[\r\n"#:=,[\]{}]|$))|[:=,[\]{}\n]/g,
+  styles: {
+    comment: COMMENT,
+    key: {
+      bans: FORBIDDEN,
+      breaks: /^\s*$|\/\/|^\.|\.\.|\.$|^include\b/,
+      takesJson: (value) => typeof value === 'string',
+    },
+    value: {
+      bans: FORBIDDEN,
+      breaks: BREAKS,
+      misreads: (text) => text === '' || text === 'null',
+      takesJson: () => true,
+    },
+    '"': JSON_STRING,
+    '"""': { bans: /"/ },
+  },
+};
+
+export const guardHocon: Guard = (passage) => guardAssignments(passage, HOCON);

@@ -1,0 +1,35 @@
+// The guard of each kind of text.
+import type { GuardName } from '../run/types.js';
+import { kindFor } from './detect.js';
+import type { Guard, KindHint } from './guard.js';
+import { guardHocon } from './hocon.js';
+import { guardJson } from './json.js';
+import { guardProperties } from './properties.js';
+import { guardShell } from './shell.js';
+import { guardSql } from './sql.js';
+import { guardAnyText, guardPathText } from './text.js';
+import { guardToml } from './toml.js';
+import { guardUrl } from './url.js';
+import { guardXml } from './xml.js';
+import { guardYaml } from './yaml.js';
+
+const GUARDS: Readonly<Record<GuardName, Guard>> = {
+  sql: guardSql,
+  url: guardUrl,
+  path: guardPathText,
+  json: guardJson,
+  xml: guardXml,
+  shell: guardShell,
+  yaml: guardYaml,
+  hocon: guardHocon,
+  toml: guardToml,
+  properties: guardProperties,
+  none: () => {},
+};
+
+export const GUARD_NAMES = Object.keys(GUARDS) as GuardName[];
+
+export function guardFor(outline: string, hint: KindHint): Guard {
+  const kind = kindFor(outline, hint);
+  return kind === undefined ? guardAnyText : GUARDS[kind];
+}

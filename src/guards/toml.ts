@@ -1,0 +1,39 @@
+// Outside quotes, TOML takes only a number, a boolean or a time.
+import { isPlainRecord } from '../values/index.js';
+import { type AssignmentSyntax, guardAssignments } from './assignments.js';
+import { type Guard, unescaped } from './guard.js';
+import { COMMENT, isDecimalTime, type Style } from './scalars.js';
+
+const BARE_VALUE =
+  /^([-+]?(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?|true|false|\d{4}-\d\d-\d\d([T ]\d\d:\d\d:\d\d(\.\d+)?(Z|[-+]\d\d:\d\d)?)?|\d\d:\d\d:\d\d(\.\d+)?)$/;
+
+/** Whether JSON and TOML spell it alike. */
+function isToml(value: unknown): boolean {
+  if (Array.isArray(value)) return value.every(isToml);
+  return typeof value === 'string'
+    ? !/\p{Surrogate}/u.test(value)
+    : value !== null && value !== undefined && !isPlainRecord(value);
+}
+
+const BASIC: Style = { bans: /["\\]|[^\t -~\x80-\uffff]/, decode: unescaped };
+const LITERAL: Style = { bans: /'|[^\t -~\x80-\uffff]/ };
+
+const TOML: AssignmentSyntax = {
+  token:
+    /(#.*)|("""[^"\\]*(?:(?:\\[\s\S]|"(?!""))[^"\\]*)*"{3,5}|'''[\s\S]*?'{3,5}|"[^"\\\n]*(?:\\.[^"\\\n]*)*"|'[^'\n]*')|([^\s"'#=,[\]{}][^\r\n"'#=,[\]{}]*)|[=,[\]{}\n]/g,
+  styles: {
+    comment: COMMENT,
+    key: { bans: /[^\w-]/, breaks: /^$|\.\./, takesJson: (value) => typeof value === 'string' },
+    value: {
+      bans: /[^\w.:+ -]/,
+      misreads: (text, isTime) => !BARE_VALUE.test(text) || isDecimalTime(text, isTime),
+      takesJson: isToml,
+    },
+    '"': BASIC,
+    "'": LITERAL,
+    '"""': BASIC,
+    "'''": LITERAL,
+  },
+};
+
+export const guardToml: Guard = (passage) => guardAssignments(passage, TOML);

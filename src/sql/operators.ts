@@ -1,0 +1,64 @@
+// How tightly SQL's operators bind, as far as engines agree.
+import type { Span } from '../errors/index.js';
+import type { Dialect } from './dialects/facts.js';
+import { KEYWORDS, wordSet } from './scan/keywords.js';
+import type { SqlToken } from './scan/tokens.js';
+
+const LEVELS = [
+  'or',
+  'xor',
+  'and',
+  'not',
+  '= == < > <= >= <> != <=> ~ !~ ~* is in like ilike rlike regexp glob similar between',
+  '|| | & << >> -> ->>',
+  '+ -',
+  '* / % div mod',
+  '^',
+  ':: [ collate at',
+];
+const LEVEL_OF = new Map(LEVELS.flatMap((operators, level) => operators.split(' ').map((text) => [text, level])));
+export const OR = 0;
+export const AND = 2;
+const [NOT, COMPARISON_LEVEL] = [3, 4];
+const SIGN = 8.5;
+
+/** A token that is no comment, where the symbols of one operator are one. */
+export interface Term extends Span {
+  readonly text: string;
+  /** Where it is an operator. A higher one binds tighter. */
+  readonly level: number | undefined;
+  /** 1 where it opens brackets or a `case`, and -1 where it closes them. */
+  readonly nests: number;
+}
+
+/** After any other keyword an operand starts. */
+const ENDS_OPERAND = wordSet(') ] end null true false');
+
+export function termsOf(tokens: readonly SqlToken[], { pipesAreOr }: Dialect): Term[] {
+  const terms: Term[] = [];
+  let [isAfterOperand, betweens] = [false, 0];
+  for (let index = 0; index < tokens.length; index++) {
+    let { kind, text, start, end } = tokens[index] as SqlToken;
+    if (kind === 'comment' || kind === 'hint') continue;
+    for (
+      let next = tokens[index + 1];
+      kind === 'symbol' && next?.start === end && next.kind === 'symbol';
+      next = tokens[index + 1]
+    ) {
+      if (!LEVEL_OF.has(text + next.text) && text + next.text !== '&&') break;
+      [text, end, index] = [text + next.text, next.end, index + 1];
+    }
+    let level = LEVEL_OF.get(pipesAreOr && text === '||' ? 'or' : pipesAreOr && text === '&&' ? 'and' : text);
+    if (text === '&&') level ??= LEVEL_OF.get('&');
+    if (text === 'and' && betweens > 0) [level, betweens] = [COMPARISON_LEVEL, betweens - 1];
+    else if (text === 'not') level = isAfterOperand || terms.at(-1)?.text === 'is' ? COMPARISON_LEVEL : NOT;
+    else if (!isAfterOperand && terms.at(-1)?.text !== 'not')
+      level = text === '-' || text === '+' ? SIGN : level === OR || level === AND ? level : undefined;
+    if (text === 'between') betweens++;
+    const nests =
+      Number(text === '(' || text === '[' || text === 'case') - Number(text === ')' || text === ']' || text === 'end');
+    terms.push({ text, start, end, level, nests });
+    isAfterOperand = ENDS_OPERAND.has(text) || (kind !== 'symbol' && level === undefined && !KEYWORDS.has(text));
+  }
+  return terms;
+}

@@ -1,0 +1,406 @@
+// Places that a guard must find in any text, other tools' syntax, and the clients that read SQL before the engine does.
+import {
+  bindSql,
+  check,
+  compile,
+  compileSql,
+  defineParams,
+  type Options,
+  render,
+  renderConfig,
+  renderSql,
+} from 'timemacro';
+import { describe, expect, test } from 'vitest';
+import { type Case, cases, errorOf, fails, RUN } from '../support/run.js';
+
+const [TEXT, SQL] = [fails('unsafe-text'), fails('unsafe-sql')];
+const PASTED = Symbol('pasted');
+const BREAKS_OUT = "x' or '1'='1";
+
+type Row = readonly [template: string, v: unknown, expected: Case[1] | typeof PASTED, options?: Options];
+
+function rule(name: string, rows: readonly Row[], shared: Options = {}): void {
+  const toCase = ([template, v, expected, options]: Row): Case => [
+    template,
+    expected === PASTED ? template.replaceAll('${v}', () => String(v)) : expected,
+    { ...options, params: { v, ...options?.params } as object },
+  ];
+  describe(name, () => cases(rows.map(toCase), shared, shared.dialect && !shared.guard ? renderSql : render));
+}
+
+const each = (templates: readonly string[], v: unknown, expected: Row[2]) =>
+  templates.map((template): Row => [template, v, expected]);
+const eachValue = (template: string, values: readonly unknown[], expected: Row[2]) =>
+  values.map((v): Row => [template, v, expected]);
+
+rule('a value stays in quotes that stand in code', [
+  ...each(
+    [
+      "dt > '${v}'",
+      "a in ('x', '${v}')",
+      "a like '%${v}%'",
+      "a between 'x' and '${v}'",
+      "case when a then '${v}' end",
+      "it's a = 'O''${v}'",
+      "'a' || '${v}'",
+      `run "x where a = '\${v}'"`,
+      '{"filter": "dt > \'${v}\'"}',
+    ],
+    BREAKS_OUT,
+    TEXT,
+  ),
+  ["a = '${v}' and b = 'c'", 'C:\\', TEXT],
+  ['print("${v}")', 'a"b', TEXT],
+  ['a = "${v}"', "O'Neil", PASTED],
+  ...each(['Job "${v}" failed', 'Hello, "${v}" and "${v}"', "a = 'x' or so says ${v}"], `"it's"`, PASTED),
+  ["dt > '${v}'", BREAKS_OUT, PASTED, { guard: 'none' }],
+]);
+
+rule('a path is a word', [
+  ...each(
+    [
+      'rm -rf ${v}/*',
+      'dfs -rm -r /w/${v};',
+      'load /a/x,/b/${v}/y',
+      'Wrote ./out/${v}.',
+      '--dir=/data/${v}/',
+      'get s3://b/${v}/',
+    ],
+    '',
+    TEXT,
+  ),
+  ['#!/bin/sh\nssh h "rm -rf /data/${v}/"', '', TEXT],
+  ['#!/bin/sh\nrm -rf "${v}"/*', '', TEXT],
+  ['${base}/${v}/x', '..', TEXT, { params: { base: '/data' } }],
+  ['/in/${v}$<raw("")>/x', '..', TEXT],
+  ...each(['cd ${v}/x', 'and/or ${v}', '1 / ${v}', 'a/${v}'], '..', PASTED),
+]);
+
+rule(
+  'in SQL, a path is a word of a command, or a string that shows it',
+  [
+    ...each(
+      ["copy t to '/out/${v}/'", "select * from 's3://b/${v}/*'", "\\copy t to '/out/${v}/x'", '\\i /sql/${v}/x.sql'],
+      '',
+      TEXT,
+    ),
+    ...each(["where page = '/${v}'", "where ref = 'https://h.test/${v}/'"], '', PASTED),
+    ['select ${v}/${v}', 1, PASTED],
+  ],
+  { dialect: 'postgres' },
+);
+
+rule('every scheme has its user, host and query guarded', [
+  ...eachValue('postgres://u:${v}@db/x', ['p@ss', 'a/b', 'a#b', 'a?b', '100%'], TEXT),
+  ['postgres://u:$<url(v)>@db/x', 'p@ss/w#rd', 'postgres://u:p%40ss%2Fw%23rd@db/x'],
+  ['postgres://${v}@db/x', 'a:b', TEXT],
+  ['postgres://db/${v}', 'x?host=other', TEXT],
+  ['postgres://db/x?user=${v}', 'a&host=other', TEXT],
+  ['s3://${v}/x', 'other@lake', TEXT],
+  ['jdbc:mysql://h:${v}/db', '3306,other:3306', TEXT],
+  ['jdbc:mysql://${v}/db', 'a:1,b:2', TEXT],
+  ['https://u:${v}@h.test', 'p%40ss', TEXT],
+  ['https://h.test?${v}', 'a=1&b=2', TEXT],
+]);
+
+rule('outside http, https and jdbc, whole parts pass', [
+  ['redis://${v}', 'u:p@h:6379/0?tls=1', PASTED],
+  ['mongodb://u@${v}/db', 'a:27017,b:27017', PASTED],
+  ['postgres://db/x?a=1&${v}', 'sslmode=require', PASTED],
+  ['sqlserver://h;${v}', 'encrypt=true', PASTED],
+  ['postgres://u:${v}@db/x', 'p%40ss!', PASTED],
+  ['s3://lake/${v}/x', 'ops/50% off #1?', PASTED],
+  ['hdfs://namenode${v}', '/user/etl', PASTED],
+  ...each(['file:${v}', 'file://${v}/x', 'sqlite:///${v}'], '/my data/a#1.db', PASTED),
+  ...each(['s3://${v}', 'file:///in/${v}/x', 'hdfs://namenode${v}'], '/../x', TEXT),
+]);
+
+rule('a URL is a word', [
+  ...each(
+    ['#!/bin/sh\ncurl https://h.test/?q=${v}', 'See https://h.test/?q=${v}.', '/bin/get --url=https://h.test/?q=${v}'],
+    'a+b',
+    TEXT,
+  ),
+  ['${base}/v1?since=${v}', '09:00+01:00', TEXT, { params: { base: 'https://h.test' } }],
+  ['${base}/v1/${v}', 'a b', TEXT, { params: { base: 'https://h.test' } }],
+  ['${base}/v1/${v}', 'a b', '/data/v1/a b', { params: { base: '/data' } }],
+]);
+
+rule('an encoder answers for its own layer', [
+  ['#!/bin/sh\npsql -c "select 1 from t where n = \'"${shell(v)}"\'"', BREAKS_OUT, SQL],
+  ['#!/bin/sh\npsql -c "select 1 from t where n = "${shell(v)}', '1 or true', SQL],
+  ['#!/bin/sh\ncurl https://h.test/?q=${shell(v)}', 'a&b', TEXT],
+  ['#!/bin/sh\ncurl https://h.test/?q=${shell(url(v))}', 'a&b', "#!/bin/sh\ncurl https://h.test/?q='a%26b'"],
+  ['{"where": #{json("n = \'${v}\'")}}', BREAKS_OUT, SQL],
+  ['{"path": #{json("/in/" + v)}}', '..', TEXT],
+  ['{"where": #{json("n = \'${v}\'")}}', 'a\tb', `{"where": "n = 'a\\tb'"}`],
+  ["<sql>select 1 from t where n = '$<xml(v)>'</sql>", BREAKS_OUT, SQL],
+  ["<sql>select 1 from t where n = '${v}'</sql>", 'x&apos; or 1', SQL],
+]);
+
+rule(
+  "the shell's arithmetic takes a whole number",
+  [
+    ...each(
+      [
+        'a[$<shell(v)>]=1',
+        'a=([$<shell(v)>]=1)',
+        'echo $[ ${v} ] ',
+        '(( "${v}" > 0 ))',
+        'echo ${a[${v}]} ',
+        '[[ $<shell(v)> -gt 0 ]]',
+        '[[ -n x && 0 -lt "${v}" ]]',
+        'let n=$<shell(v)>',
+        'declare -i n; n=$<shell(v)>',
+        'cat <<E\n$((${v}))\nE',
+        'x="$(case a in a) echo $<shell(v)>;; esac)"',
+      ],
+      'n',
+      TEXT,
+    ),
+    ['echo $((${v} + 1))', '08', fails('unsafe-text', '10#')],
+    ['echo $((10#${v} + 1))', '08', PASTED],
+    ['echo $(( $(date -d ${v} +%s) / 60 ))', '2024-03-01', PASTED],
+    ['declare -A m; m[${v}]=1; [ ${v} -gt 0 ]; [[ ${v} == a ]]', 'eu', PASTED],
+    ['x="$(case a in a) echo;; esac)"; echo $<shell(v)>', 'a b', `x="$(case a in a) echo;; esac)"; echo 'a b'`],
+  ],
+  { guard: 'shell' },
+);
+
+rule(
+  "a shell's own ${…} stays as written",
+  [
+    [
+      'echo \\${v} ${1} ${@} ${#a[@]} ${f:0:4} ${x:-y} ${f%.*} ${x//a/b}',
+      'x',
+      'echo \\${v} ${1} ${@} ${#a[@]} ${f:0:4} ${x:-y} ${f%.*} ${x//a/b}',
+    ],
+    ['for f in a; do read -r dd; export n=1; echo ${f} ${dd} ${n}; done', null, PASTED, { timeZone: undefined }],
+    ['echo ${x:-${v}}', 'a', PASTED],
+    ['v=1; echo ${v}', 'given', PASTED],
+    ['yyyymmdd=${yyyymmdd}; echo ${yyyymmdd}', null, 'yyyymmdd=20171016; echo 20171016'],
+    ['dd=1; echo $<dd> ${yyyy/mm/dd} ${hh:mi:ss}', null, 'dd=1; echo 16 2017/10/16 09:00:00'],
+    ['bizdate=$1; echo $bizdate ${bizdate}', null, PASTED, { flavor: 'dataworks' }],
+    ['day=${day}; echo ${day}', null, fails('unknown-name')],
+    ['echo ${HOME}', null, fails('unknown-name')],
+  ],
+  { guard: 'shell' },
+);
+
+test("a script's own variables are no parameters, also inside YAML", () => {
+  expect(compile('#!/bin/sh\nf=1; echo ${f} ${g}').parameters).toEqual(['g']);
+  expect(render('script: |\n  f=1\n  echo ${f}', { guard: 'yaml' })).toBe('script: |\n  f=1\n  echo ${f}');
+});
+
+rule('xml', [
+  ...eachValue('<a>${v}</a>', ['a&b', '</a>', ']]>', '\x01'], TEXT),
+  ['<a b="${v}" c=\'x\'>${v}</a>', "R&amp;D > it's", PASTED],
+  ['<a b="${v}"/>', 'x" c="y', TEXT],
+  ['<a ${v}="1"/>', 'b="2" c', TEXT],
+  ['<a><![CDATA[]${v}]]></a>', ']>', TEXT],
+  ['<a><!-- ${v} --></a>', 'a--b', TEXT],
+  ['<a><!-- ${v} --><![CDATA[${v}]]></a>', '<a> & b', PASTED],
+  ['<a b="$<xml(v)>"/>', '"<\n', '<a b="&quot;&lt;&#10;"/>'],
+  ['<ann@h.test> wrote ${v}', 'a & b', PASTED],
+]);
+
+test('check judges a time in YAML by its pattern', () => {
+  const options = { ...RUN, guard: 'yaml' } as const;
+  expect([render('k: $<mmdd>', options), check('k: $<mmdd>', options)[0]?.code]).toEqual(['k: 1016', 'unsafe-text']);
+});
+
+rule(
+  "a window's bound in a repeated hour needs an offset in text too",
+  [
+    ...each(
+      ['{"to": "$<window.end>"}', '{"to": $<json(window.end)>}', '--to $<window.end>', '#{"to " + window.end}'],
+      null,
+      TEXT,
+    ),
+    ['$<datetime(from(window.end), zone(UTC))>', null, '2024-10-27 01:00:00'],
+  ],
+  { clock: '2024-10-27T01:00Z', timeZone: 'Europe/Berlin', schedule: '0 * * * *' },
+);
+
+rule(
+  'with a dialect, SQL inside a config is written, and must stay in its scalar',
+  [
+    ["q: |\n  select 1 from t where a = '${v}'", "O'Neil", "q: |\n  select 1 from t where a = 'O''Neil'"],
+    ['where: a in (${v})', ['x', 'y'], "where: a in ('x', 'y')"],
+    ['{"where": "a = $<literal(v)>"}', "O'Neil", `{"where": "a = 'O''Neil'"}`, { guard: 'json' }],
+    [
+      'query = """select 1 from t where a = \'${v}\'"""',
+      "'",
+      `query = """select 1 from t where a = ''''"""`,
+      { guard: 'hocon' },
+    ],
+    ["q: |\n  select 1 from t where a = '${v}'", 'a\nb: c', TEXT],
+    ["where: a = '${v}'", 'a #b', TEXT],
+    ["where: 'a = ''${v}'''", "O'Neil", TEXT],
+    ['{"where": "a = \'${v}\'"}', '"', TEXT, { guard: 'json' }],
+    ['where: a = ${v}', 'b or c', SQL],
+    ['note: a = ${v}', "O'Neil", TEXT],
+  ],
+  { guard: 'yaml', dialect: 'postgres' },
+);
+
+rule(
+  'numbers that spell a date are refused',
+  [
+    ...each(['dt = ${v}-${m}-${d}', 'dt = ${v}/11/15', 'dt = ${d}/${m}/${v}', 'ym = ${v}-${m}'], '2024', SQL),
+    ['n = ${v}-${m}-${d}', '40', 'n = 40-11-15'],
+    ['y = ${v}-10 or y = ${v} - ${m}', '2024', 'y = 2024-10 or y = 2024 - 11'],
+  ].map(([template, v, expected]) => [template, v, expected, { params: { m: '11', d: '15' } }] as Row),
+  { dialect: 'postgres' },
+);
+
+describe('a fragment keeps its meaning', () => {
+  const spliced = (template: string, source: string, dialect: 'postgres' | 'mysql' = 'postgres') =>
+    check(template, { dialect, params: { f: compileSql(source, { dialect }) } })[0]?.hint;
+
+  test.each([
+    ['select ${f} * 2', 'a - b'],
+    ['select 1 - ${f}', 'a - b'],
+    ['select 1 / ${f}', 'a * b'],
+    ['where not ${f}', 'a and b'],
+    ['where ${f} is null', 'a = b'],
+    ['select ${f}::int', 'a + b'],
+    ['where a between ${f} and 9', 'b or c'],
+    ['where a and ${f}', 'b || c', 'mysql'],
+  ] as const)('%s refuses %s', (template, source, dialect?: 'mysql') =>
+    expect(spliced(template, source, dialect)).toBe('Write (${f}).'),
+  );
+
+  test.each([
+    ['select ${f} + 2', 'a * b'],
+    ['select ${f} * 2', 'sum(a - b)'],
+    ['select ${f} * 2', 'case when a or b then 1 - c end'],
+    ['select ${f} * 2', '-a'],
+    ['select ${f} from t', 't.*'],
+    ['select (${f}) * 2', 'a - b'],
+    ['where a and ${f} and b', 'c between 1 and 2 and d is not null'],
+    ['where a or ${f}', 'b or c'],
+    ['where not ${f}', 'a not in (1)'],
+    ['where a and ${f}', "b || c = 'x'"],
+    ['where a = 1 ${f} and c', 'and b = 2'],
+    ['where a and ${f}', 'b union select 1 where c or d'],
+  ])('%s takes %s', (template, source) => expect(spliced(template, source)).toBeUndefined());
+});
+
+describe("a string or a comment on a client's line ends with it", () => {
+  const later = "\nselect 1 from t where a = '${v}' and id = ${n}";
+  describe.each<[Options['dialect'], string]>([
+    ['postgres', '\\echo /in/*.csv'],
+    ['postgres', "\\echo don't"],
+    ['postgres', 'select 1 \\g /out/*'],
+    ['hive', 'dfs -rm /a/*;'],
+    ['hive', 'set path=/a/*;'],
+    ['hive', "!echo don't"],
+    ['hive', "# don't run twice"],
+    ['maxcompute', "  # don't run twice"],
+    ['snowflake', 'put file:///in/*.csv @s;'],
+    ['sqlite', ".print don't"],
+    ['oracle', "prompt don't"],
+    ['sqlserver', ":setvar note don't"],
+  ])('%s: %s', (dialect, line) =>
+    cases(
+      [
+        [line + later, `${line}\nselect 1 from t where a = 'x' and id = 1`, { params: { v: 'x', n: 1 } }],
+        [`${line + later};\n${line}`, SQL, { params: { v: 'x', n: 'id' } }],
+      ],
+      { dialect },
+      renderSql,
+    ),
+  );
+});
+
+rule(
+  "a wildcard or an option on a client's line is no comment",
+  [
+    ['dfs -rm /a/*/${v};', 'x', PASTED],
+    ['$<if v>\ndfs -rm /a/*/${v};\n$<endif>', 'x', 'dfs -rm /a/*/x;\n'],
+    ['!tool --day=${v};', '2024-03-01', PASTED],
+    ["set note='a\nb'; select '${v}'", 'x', PASTED],
+    ['put file:///in/${v}/*.csv @s;', '2024-03-01', PASTED, { dialect: 'snowflake' }],
+  ],
+  { dialect: 'hive' },
+);
+
+rule(
+  'each dialect has its own traps',
+  [
+    ["select '{${v}'", '#', SQL, { dialect: 'snowflake' }],
+    ["select 'a\n  ${v}'", '#host ls', SQL, { dialect: 'oracle' }],
+    [
+      'alter table $<identifier(v)> drop partition (k = 1)',
+      'a b',
+      'alter table `a b` drop partition (k = 1)',
+      { dialect: 'athena' },
+    ],
+    [
+      'create table t as select * from $<identifier(v)>',
+      'a b',
+      'create table t as select * from "a b"',
+      { dialect: 'athena' },
+    ],
+    ["alter table t add partition (k = '${v}')", 'a\\', SQL, { dialect: 'athena' }],
+    ["where a >= datetime '$<datetime()>'", null, "where a >= datetime '2017-10-16 09:00:00'", { dialect: 'bigquery' }],
+    ['select ${v}', new Date('2300-01-01'), SQL, { dialect: 'clickhouse' }],
+    ['where dt in (${v})', '"a""b", \'c\'', 'where dt in ("a\\"b", \'c\')', { dialect: 'spark' }],
+    ['where dt = ${v}', '"a"', SQL, { dialect: 'postgres' }],
+    ['now() - interval -1 ${v} or b - interval (1 + 1) ${v}', 'DAY', PASTED],
+    ['now() - interval 1 ${v}', 'day or true', SQL],
+  ],
+  { dialect: 'mysql' },
+);
+
+test.each(['oracle', 'athena'] as const)('%s binds nothing', (dialect) =>
+  expect(bindSql("select 1 where a = '${v}'", { dialect, params: { v: 'x' } }).values).toEqual([]),
+);
+
+rule("another tool's macro is a fault where it would pass for text", [
+  ...each(
+    ['{{ dag_run.logical_date | ds }}', '{{ (execution_date - x) }}', 'a={{ params.x }}', '{{ var.value.x }}'],
+    null,
+    fails('syntax', 'Airflow'),
+  ),
+  ...each(['select {{ col }} from t', 'select 1 from t {% if a %}'], null, fails('syntax', 'Jinja')),
+  ...each(['Hi {{ name }}', "select '{{ name }}' from t -- {% a %}", 'select {{variables.ds}} from t'], null, PASTED),
+  ['select {{ col }}, #{0} from t', null, PASTED, { onUnknown: 'keep' }],
+]);
+
+test("inside a definition, its own name is DataWorks' built-in", () => {
+  const params = defineParams({ bizdate: { type: 'expression', value: 'dt=$bizdate' } });
+  expect(render('$bizdate', { ...RUN, flavor: 'dataworks', params })).toBe('dt=20171015');
+});
+
+rule('a parameter may name a zone', [
+  ['$<dateformat(HH, zone(${v}))> $<dates(HH, 0, 1, HOUR, zone($<v>))>', 'Asia/Tokyo', '10 10,11'],
+  ['$<dateformat(HH, zone(${v}))>', 'Mars/Base', fails('value', 'not a time zone')],
+]);
+
+test('a compiled template keeps its own copy of the parameters', () => {
+  const params = { ids: [1], day: new Date('2024-03-01T00:00Z') };
+  const template = compile('${ids} ${day}', { params, timeZone: 'UTC' });
+  params.ids.push(2);
+  params.day.setTime(0);
+  expect(template.render()).toBe('1 2024-03-01 00:00:00');
+});
+
+test('a scalar of ten million characters renders, in each format', () => {
+  const text = 'a b'.repeat(3_400_000);
+  for (const [guard, start] of [
+    ['yaml', 'k: '],
+    ['hocon', 'k = '],
+    ['properties', 'k='],
+    ['xml', '<k>'],
+  ] as const) {
+    expect(render(`${start}${text}\${v}`, { guard, params: { v: 'x' } }).length).toBe(start.length + text.length + 1);
+  }
+});
+
+test('an over-long cron expression is called one', () => {
+  expect(
+    errorOf(() => renderConfig('$<window.end>', { ...RUN, schedule: `${'1,'.repeat(600)}1 * * * *` })).reason,
+  ).toContain('cron');
+});
