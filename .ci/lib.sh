@@ -15,6 +15,19 @@ install_pyspark() {
   spark_home=$("$spark_python" -c 'import pyspark; print(*pyspark.__path__)')
 }
 
+# debian_jars PACKAGE:JAR…: prints a class path, or fails with the packages to install.
+debian_jars() {
+  local each path=
+  for each; do
+    if [ ! -e "/usr/share/java/${each#*:}.jar" ]; then
+      echo "First run: apt-get install ${*%:*}" >&2
+      return 1
+    fi
+    path=$path:/usr/share/java/${each#*:}.jar
+  done
+  echo "${path#:}"
+}
+
 free_port() {
   node -e 'const server = net.createServer().listen(0, "127.0.0.1", () => {
     console.log(String(server.address().port));

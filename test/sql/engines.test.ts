@@ -23,7 +23,8 @@ const DATES: Partial<Record<DialectName, readonly [string, string]>> = {
 
 const cellsOf = ({ rows }: Result) => rows.map((row) => row.map(String));
 
-for (const { name, dialect, isAvailable, binds, literalsOnly, open } of ENGINES) {
+for (const { name, dialect, isAvailable, binds, literalsOnly, isSlow, open } of ENGINES) {
+  const numRuns = isSlow ? VALUES_A_PLACE / 5 : VALUES_A_PLACE;
   describe.runIf(isAvailable)(name, { timeout: 600_000 }, () => {
     const counts = { places: 0, exact: 0, refused: 0 };
     let db: Connection;
@@ -66,7 +67,7 @@ for (const { name, dialect, isAvailable, binds, literalsOnly, open } of ENGINES)
           }
           counts.exact += Math.sign(queries.length);
         });
-        await fc.assert(property, { numRuns: VALUES_A_PLACE });
+        await fc.assert(property, { numRuns });
         // A place that may refuse must also let some values through, or it would prove nothing. `ansi` refuses a backslash.
         expect(counts.exact > before.exact).toBe(outcome !== 'refuses');
         if (!outcome && dialect !== 'ansi') expect(counts.refused).toBe(before.refused);

@@ -22,6 +22,8 @@ export interface Engine {
   readonly binds: boolean;
   /** It parses but does not execute, so it answers only a `select` of literals. */
   readonly literalsOnly?: true;
+  /** It starts a process for each query, and so is given fewer values. */
+  readonly isSlow?: true;
   open(): Promise<Connection>;
 }
 
