@@ -55,6 +55,21 @@ const SCALING = {
     for (let n = 0; n < 1_000; n++)
       windowOf({ schedule: '30 2 * * *', timeZone: 'UTC', clock: 1e12 + n * scale * 7e8 });
   },
+  '1,000 macros that nest `fiscal(` six deep': (scale) => () => {
+    const macro = `\${${'fiscal(YEAR,from('.repeat(6)}d${'))'.repeat(6)}}`;
+    check(macro.repeat(1_000 * scale), { ...run, fiscal: { startMonth: 4 } });
+  },
+  'A YAML scalar of a million characters': (scale) => () =>
+    render(`k: ${'x'.repeat(1e6 * scale)} \${v}`, { ...run, guard: 'yaml' }),
+  '`explain` with 1,000 fragments': (scale) => {
+    const postgres = { ...run, dialect: 'postgres' };
+    const params = { ...run.params, f: compileSql("k = '${v}'", postgres) };
+    return () => compileSql(`select 1 where ${'${f} and '.repeat(1_000 * scale)}true`, postgres).explain({ params });
+  },
+  '`compile` with 10,000 parameters, which it copies': (scale) => {
+    const params = Object.fromEntries(namesOf(10_000 * scale).map((name) => [name, [name]]));
+    return () => compile('${p0}', { params }).render();
+  },
   'One-shot renders of the first line of 10 texts of 4 MB': (scale) => () => {
     for (const name of namesOf(10 * scale)) {
       const line = `/\${v}/${name}/${Math.random()}`.padEnd(4e6).slice(0, 40);
@@ -93,6 +108,7 @@ const HOSTILE = {
     { calendar: { weekend: [1, 2, 3, 4, 5, 6, 7] } },
   ],
   'A schedule that never fires': ['$<window.start>', { schedule: '0 0 30 2 *', clock: '2024-01-01' }],
+  'A cron expression of a million characters': ['$<window.start>', { schedule: `${'1,'.repeat(500_000)}2 * * * *` }],
   'A fault at the end of a 10 MB line': [`${'x'.repeat(10_000_000)}\${nope}`],
 };
 
