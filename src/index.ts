@@ -16,7 +16,7 @@ export type * from './run/types.js';
 export type * from './syntax/nodes.js';
 export { type BackfillRange, type BackfillRun, backfill } from './task/backfill.js';
 export { type AddFields, customFields, type FieldValue } from './task/custom-fields.js';
-export { type DefinedParam, defineParams, type ParamDefinition, type ParamType } from './task/define-params.js';
+export { type DefinedParam, defineParams } from './task/define-params.js';
 export { forEachRow } from './task/for-each.js';
 export { type Rendered, renderConfig } from './task/render-config.js';
 export { windowOf } from './task/window.js';

@@ -7,7 +7,7 @@ describe('a condition', () => {
   test.each([[null], [false], ['false'], [' FALSE '], [''], [[]]])('%j is false', (v) =>
     expect(render('$<if v>a$<elseif not v and !(v or v)>b$<endif>', { params: { v } })).toBe('b'),
   );
-  test.each([[true], [0], ['0'], [' '], [[null]], [{}]])('%j is true', (v) =>
+  test.each([[true], [1], ['01'], ['none'], [' '], [[null]], [{}]])('%j is true', (v) =>
     expect(render('$<if v and v>a$<endif>', { params: { v } })).toBe('a'),
   );
   cases(
@@ -64,7 +64,7 @@ describe('check looks at every branch', () => {
   test('for faults of the template', () => {
     const source =
       "$<if a>$<if b>$<yyyy-mm-dd>$<else>'\\${a}'$<endif>$<elseif gone>${c}$<else>$<dateformat(YYYY)>$<endif>";
-    expect(found(source, { params: { a: 0, b: false } })).toEqual([
+    expect(found(source, { params: { a: 1, b: false } })).toEqual([
       '$<yyyy-mm-dd> unsafe-sql',
       '${a} unsafe-sql',
       '$<elseif gone> unknown-name',

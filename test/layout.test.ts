@@ -14,6 +14,7 @@ const LAYERS = [
   'template',
   'sql',
   'guards',
+  'prepare',
   'analysis',
   'api',
   'task',

@@ -7,6 +7,7 @@ import { isOverridden } from '../evaluate/time.js';
 import { asFormat } from '../evaluate/travel.js';
 import { type Move, Result, type TimeOrigin } from '../run/result.js';
 import type { Scope } from '../run/scope.js';
+import { MASK } from '../run/secrets.js';
 import type { Explanation } from '../run/types.js';
 import type { Amount, DatesNode, Expression, Output, ShiftStep } from '../syntax/nodes.js';
 import type { Hole } from '../template/hole.js';
@@ -18,7 +19,7 @@ import { dayName, LETTERS } from '../time/pattern/letters.js';
 import { parsePattern } from '../time/pattern/pattern.js';
 import { labelOf, type Unit } from '../time/units.js';
 import type { Zone } from '../time/zone.js';
-import { isPlainRecord, scalarText, toJson } from '../values/index.js';
+import { isPlainRecord, SECRET, scalarText, toJson } from '../values/index.js';
 
 /** Seconds, which is what a fraction of a day comes to, are told in the largest unit that holds them whole. */
 function sizeOf(count: number, unit: Unit): string {
@@ -126,6 +127,8 @@ function describe(node: Expression, scope: Scope, result?: Result): string {
 }
 
 export function explanationOf({ macro: { node, written }, scope, result, value, text }: Hole): Explanation {
+  if (result.origin & SECRET)
+    return { text: written, span: { ...node.span }, value: MASK, meaning: 'a secret, or made from one' };
   const meaning = value instanceof Unresolved ? 'not ours, so kept as written' : describe(node.body, scope, result);
   return { text: written, span: { ...node.span }, value: text, meaning };
 }
@@ -146,6 +149,7 @@ export function writtenHoles({ nodes, holes, regions }: Draft): Hole[] {
 
 /** With `isTyped`, a template that is one macro may give what has no text, such as an object. It is told as JSON. */
 export function explainProgram(program: Program, scope: Scope, isTyped = false): Explanation[] {
+  scope.hidesSecrets = true;
   const draft = program.draft(scope);
   const [only] = isTyped && program.nodes.length === 1 ? draft.holes : [];
   if (only && (only.value === null || Array.isArray(only.value) || isPlainRecord(only.value))) {

@@ -2,9 +2,13 @@
 
 import { DATE } from '../evaluate/builtins/define.js';
 import { BUILTINS } from '../evaluate/builtins/index.js';
-import { parameterReadBy } from '../evaluate/names.js';
+import { dottedNames, parameterReadBy } from '../evaluate/names.js';
+import { definitionsOf } from '../prepare/definitions.js';
+import { memberAt } from '../run/members.js';
 import { NO_OPTIONS } from '../run/options.js';
 import { Scope } from '../run/scope.js';
+import { isSecretName, MASK } from '../run/secrets.js';
+import type { Options, ParamRules, Params } from '../run/types.js';
 import type { SqlLayout } from '../sql/bind.js';
 import type { Place } from '../sql/scan/script.js';
 import { isDirection, isListPlace } from '../sql/write/alone.js';
@@ -12,8 +16,8 @@ import { namePlaceOf } from '../sql/write/names.js';
 import type { Expression } from '../syntax/nodes.js';
 import { childrenOf } from '../syntax/walk.js';
 import type { Macro } from '../template/link.js';
-import type { Program } from '../template/program.js';
-import { encoderNamed, toWhole } from '../values/index.js';
+import { isProgramTemplate, type Program, type ProgramTemplate } from '../template/program.js';
+import { copyOf, encoderNamed, own, toWhole } from '../values/index.js';
 import { ownHolesOf, type Trial, Trials } from './trial.js';
 import { testedNames } from './unknown-names.js';
 
@@ -21,10 +25,12 @@ export type InputKind = 'text' | 'number' | 'name' | 'list' | 'time';
 
 export interface Input {
   readonly name: string;
-  /** False where each use has a fallback, or is tested with `empty`. */
+  /** False where it has a default or is optional, or else where each use has a fallback or is tested with `empty`. */
   readonly required: boolean;
   /** What its places take, in order of first use. */
   readonly takes: readonly InputKind[];
+  /** What the option `define` says of it. The values of a secret are masked. */
+  readonly definition?: ParamRules;
 }
 
 function takenAt({ kind, token, role }: Place): InputKind {
@@ -76,27 +82,72 @@ function macrosOf(trials: Iterable<Trial>): [Macro, InputKind | undefined][] {
   return [...found].sort(([a], [b]) => a.node.span.start - b.node.span.start);
 }
 
-/** Trials that take every branch, and depend on no option. */
-export const blindTrials = (program: Program) =>
-  new Trials(program).everyBranch(new Scope(NO_OPTIONS, NO_OPTIONS, 'blind'));
+/** The template that a parameter is, as it is given or by default. */
+function templateNamed(name: string, options: Options): ProgramTemplate | undefined {
+  const params = options.params as Params | undefined;
+  const value =
+    own(params, name) ?? name.split('.').reduce(memberAt, params) ?? definitionsOf(options)?.get(name)?.value;
+  return isProgramTemplate(value) ? value : undefined;
+}
 
-export function inputsOf(trials: Iterable<Trial>): Input[] {
-  const inputs = new Map<string, { required: boolean; takes: Set<InputKind> }>();
-  for (const [macro, taken] of macrosOf(trials)) {
-    const optional = testedNames(macro);
+/** One use of a parameter. */
+interface Use {
+  readonly name: string;
+  readonly macro: Macro;
+  readonly isRequired: boolean;
+  readonly kind: InputKind | undefined;
+  readonly rules: ParamRules | undefined;
+  /** Whether it is in a template among the parameters. */
+  readonly isInner: boolean;
+}
+
+/** In the order that they are written, with those of the templates among the parameters. It depends on no value. */
+export function usesOf(program: Program, options: Options, seen = new Set<Program>()): Use[] {
+  const [uses, isInner] = [[] as Use[], seen.size > 0];
+  if (seen.has(program)) return uses;
+  seen.add(program);
+  const definitions = definitionsOf(options);
+  const isKey = (name: string) => definitions?.has(name) || own(options.params as Params, name) !== undefined;
+  for (const [macro, taken] of macrosOf(new Trials(program).everyBranch(new Scope(NO_OPTIONS, NO_OPTIONS, 'blind')))) {
+    const tested = testedNames(macro);
     const visit = (node: Expression, kind: InputKind | undefined) => {
-      const name = parameterReadBy(node);
+      const key = node.kind === 'access' ? dottedNames(node).findLast(isKey) : undefined;
+      const overriding = node.kind === 'time' && definitions?.has(node.name ?? '') ? node.name : undefined;
+      const name = key ?? overriding ?? parameterReadBy(node);
       if (name !== undefined) {
-        const { required = false, takes = new Set<InputKind>() } = inputs.get(name) ?? {};
-        inputs.set(name, { required: required || !optional.has(name), takes: kind ? takes.add(kind) : takes });
+        uses.push({ name, macro, kind, isInner, isRequired: !tested.has(name), rules: definitions?.get(name)?.rules });
+        const template = templateNamed(name, options);
+        if (template) uses.push(...usesOf(template.program, under(options, template.defaults), seen));
       }
-      for (const [index, child] of childrenOf(node).entries()) visit(child, takenBy(node, child, index, kind));
+      for (const [index, child] of childrenOf(node).entries())
+        if (index > 0 || key === undefined) visit(child, takenBy(node, child, index, kind));
     };
     visit(macro.node.body, taken);
   }
-  return [...inputs].map(([name, { required, takes }]) => ({
-    name,
-    required,
-    takes: takes.size ? [...takes] : ['text'],
-  }));
+  return uses;
+}
+
+/** The parameters of a render, over a template's own. */
+function under(options: Options, { params, define }: Options = NO_OPTIONS): Options {
+  if (!params && !define) return options;
+  return { ...options, params: { ...params, ...options.params }, define: { ...define, ...options.define } };
+}
+
+function shown(name: string, rules: ParamRules): ParamRules {
+  if (!(rules.secret ?? isSecretName(name))) return copyOf(rules);
+  return { ...rules, ...(rules.value !== undefined && { value: MASK }), ...(rules.oneOf && { oneOf: [MASK] }) };
+}
+
+export function inputsOf(program: Program, options: Options): Input[] {
+  const inputs = new Map<string, Input>();
+  for (const { name, isRequired, kind, rules } of usesOf(program, options)) {
+    const { required = false, takes = [] } = inputs.get(name) ?? {};
+    inputs.set(name, {
+      name,
+      required: rules ? rules.value === undefined && !rules.optional : required || isRequired,
+      takes: kind && !takes.includes(kind) ? [...takes, kind] : takes,
+      ...(rules && { definition: shown(name, rules) }),
+    });
+  }
+  return [...inputs.values()].map((input) => (input.takes.length > 0 ? input : { ...input, takes: ['text'] }));
 }

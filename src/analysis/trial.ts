@@ -42,7 +42,7 @@ export class Trials {
 
   /** @param isTyped Whether a template that is one macro keeps its value's type, as in a config. */
   constructor(
-    private readonly program: Program,
+    readonly program: Program,
     private readonly isTyped = false,
   ) {}
 
@@ -73,8 +73,8 @@ export class Trials {
     return { draft, conditions, failures, faults, isRuledOut };
   }
 
-  /** `run`, and then the fewest runs that between them take every branch. */
-  *everyBranch(scope: Scope): Generator<Trial> {
+  /** `run`, and then the fewest runs that between them take every branch, or every one that is not ruled out. */
+  *everyBranch(scope: Scope, takesRuledOut = true): Generator<Trial> {
     const { nodes } = this.program;
     const count = nodes.some(({ kind }) => kind === 'block') ? runsFor(nodes) : 0;
     checkLimit('alternatives', count);
@@ -82,8 +82,9 @@ export class Trials {
     const left = new Map<LinkedBranch, number>();
     const leftOf = (branch: LinkedBranch) => left.get(branch) ?? runsFor(branch.nodes);
     const steer: Steer = (ways) => {
-      const way = ways.find(([branch]) => leftOf(branch) > 0) ?? follow(ways) ?? (ways[0] as Way);
-      left.set(way[0], leftOf(way[0]) - 1);
+      const open = takesRuledOut ? ways : ways.filter(([, { mode }]) => mode !== 'blind');
+      const way = open.find(([branch]) => leftOf(branch) > 0) ?? follow(open) ?? open[0];
+      if (way) left.set(way[0], leftOf(way[0]) - 1);
       return way;
     };
     for (let done = 0; done < count; done++) yield this.run(scope, steer);

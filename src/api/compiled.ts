@@ -1,9 +1,10 @@
 import { explainProgram } from '../analysis/explain.js';
-import { blindTrials, inputsOf } from '../analysis/inputs.js';
+import { inputsOf } from '../analysis/inputs.js';
 import { guarded, toMacroError } from '../errors/index.js';
+import { definitionsOf } from '../prepare/definitions.js';
 import { frozenCalendar } from '../run/calendar.js';
 import { checkOptions, checkSameSyntax, copyOptions, fixedOption, NO_OPTIONS } from '../run/options.js';
-import { Scope } from '../run/scope.js';
+import { type Definitions, Scope } from '../run/scope.js';
 import type { Explanation, Options } from '../run/types.js';
 import type { Program } from '../template/program.js';
 import { copyOf } from '../values/index.js';
@@ -20,21 +21,23 @@ function snapshotOf(given: Options): Options {
 /** What compiled text and compiled SQL have in common: a program, and the options that each call starts from. */
 export class Compiled {
   readonly source: string;
-  protected readonly defaults: Options;
+  readonly defaults: Options;
+  protected readonly definitions: Definitions | undefined;
   private names: readonly string[] | undefined;
 
   /** @param fixed The option that chose its target. */
   constructor(
-    protected readonly program: Program,
+    readonly program: Program,
     defaults: Options,
     private readonly fixed: 'guard' | 'dialect' = 'guard',
   ) {
     this.source = program.source;
     this.defaults = defaults === NO_OPTIONS ? defaults : snapshotOf(defaults);
+    this.definitions = definitionsOf(this.defaults);
   }
 
   get parameters(): readonly string[] {
-    this.names ??= guarded(this.source, () => inputsOf(blindTrials(this.program)).map(({ name }) => name));
+    this.names ??= guarded(this.source, () => inputsOf(this.program, this.defaults).map(({ name }) => name));
     return this.names;
   }
 
@@ -52,7 +55,8 @@ export class Compiled {
       checkSameSyntax(this.program.syntax, options);
       const given = options[this.fixed];
       if (given !== undefined && given !== this.defaults[this.fixed]) throw fixedOption(this.fixed);
-      return run(this.program, new Scope(options, this.defaults));
+      const definitions = options.define ? definitionsOf(options, this.defaults) : this.definitions;
+      return run(this.program, new Scope(options, this.defaults, 'real', definitions));
     } catch (thrown) {
       throw toMacroError(thrown, this.source);
     }

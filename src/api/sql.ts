@@ -1,13 +1,16 @@
 // The public calls for SQL.
 
 import { AS_SQL } from '../guards/target.js';
+import { scopeOf } from '../prepare/definitions.js';
+import { cachedProgram, compileProgram } from '../prepare/programs.js';
+import { AS_PARAMETER } from '../run/members.js';
 import type { Result } from '../run/result.js';
-import { AS_PARAMETER, type ParameterTemplate, Scope } from '../run/scope.js';
+import type { ParameterTemplate, Scope } from '../run/scope.js';
 import type { AnyParams, DialectName, Options, ParamsOf, Some, Template } from '../run/types.js';
 import { toBound, toParts } from '../sql/bind.js';
 import type { Program } from '../template/program.js';
+import { withTemplate } from './call.js';
 import { Compiled } from './compiled.js';
-import { cachedProgram, compileProgram, withTemplate } from './programs.js';
 
 export interface SqlOptions<P = AnyParams> extends Options<P> {
   readonly dialect: DialectName;
@@ -42,12 +45,12 @@ function runParts(program: Program, scope: Scope): SqlParts {
 
 const runBound = (program: Program, scope: Scope): BoundSql => toBound(program.draft(scope));
 const programOf = (source: string, options: Options) => cachedProgram(source, options, AS_SQL);
-const renderOnce = (source: string, options: Options) => programOf(source, options).render(new Scope(options));
-const bindOnce = (source: string, options: Options) => runBound(programOf(source, options), new Scope(options));
+const renderOnce = (source: string, options: Options) => programOf(source, options).render(scopeOf(options));
+const bindOnce = (source: string, options: Options) => runBound(programOf(source, options), scopeOf(options));
 
 class CompiledSql extends Compiled implements SqlTemplate, ParameterTemplate {
   [AS_PARAMETER](outer: Scope): Result {
-    const scope = outer.withDefaults(this.defaults);
+    const scope = outer.withDefaults(this.defaults, this.definitions);
     const dialect = scope.option('dialect');
     const program =
       dialect === this.defaults.dialect ? this.program : programOf(this.source, { ...this.defaults, dialect });

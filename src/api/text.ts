@@ -2,24 +2,27 @@
 
 import { badOption, guarded } from '../errors/index.js';
 import { asText, textTarget } from '../guards/target.js';
-import { checkOptions, checkSameSyntax, syntaxOf } from '../run/options.js';
+import { scopeOf } from '../prepare/definitions.js';
+import { cachedProgram, compileProgram } from '../prepare/programs.js';
+import { AS_PARAMETER } from '../run/members.js';
+import { checkOptions, checkSameSyntax, copyOptions, syntaxOf } from '../run/options.js';
 import type { Result } from '../run/result.js';
-import { AS_PARAMETER, type ParameterTemplate, Scope } from '../run/scope.js';
+import type { ParameterTemplate, Scope } from '../run/scope.js';
 import type { AnyParams, Clock, Options, ParamsOf, Some, Template, Time } from '../run/types.js';
 import type { TemplateNode } from '../syntax/nodes.js';
 import { parseText } from '../syntax/scanner.js';
 import { Program } from '../template/program.js';
+import { withTemplate } from './call.js';
 import { Compiled } from './compiled.js';
-import { cachedProgram, compileProgram, withTemplate } from './programs.js';
 
 export class TextTemplate extends Compiled implements Template, ParameterTemplate {
   [AS_PARAMETER](scope: Scope): Result {
-    return this.program.result(scope.withDefaults(this.defaults));
+    return this.program.result(scope.withDefaults(this.defaults, this.definitions));
   }
 }
 
 const renderOnce = (source: string, options: Options) =>
-  cachedProgram(source, options, asText(options.guard)).render(new Scope(options));
+  cachedProgram(source, options, asText(options.guard)).render(scopeOf(options));
 
 /**
  * Renders a template as plain text. A value that would break out of a URL, a path, JSON, a script or SQL is refused;
@@ -74,6 +77,7 @@ export function evaluate(ast: TemplateNode, options: Options & { readonly clock:
     if (options.clock === undefined) {
       throw badOption('evaluate needs a clock.', 'Add clock: fixedClock(…), or clock: systemClock.');
     }
-    return new Program(ast, textTarget(options)).render(new Scope(options, { flavor: ast.syntax.flavor ?? undefined }));
+    const scope = scopeOf({ ...copyOptions(options), flavor: ast.syntax.flavor ?? undefined });
+    return new Program(ast, textTarget(options)).render(scope);
   });
 }

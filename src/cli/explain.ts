@@ -1,8 +1,8 @@
 import { explainProgram } from '../analysis/explain.js';
-import { compileProgram } from '../api/programs.js';
 import { render } from '../api/text.js';
 import { locator, toFault } from '../errors/index.js';
-import { Scope } from '../run/scope.js';
+import { scopeOf } from '../prepare/definitions.js';
+import { compileProgram } from '../prepare/programs.js';
 import { asJson, type Command, inInput, print, type Source, TEMPLATES } from './command.js';
 import { inFile, readInputs, templatesOf } from './inputs.js';
 import { table } from './table.js';
@@ -12,7 +12,7 @@ function explainInput(input: Source) {
   return templatesOf(input).flatMap((template) => {
     try {
       const program = compileProgram(template.source, input.options, template.treatment);
-      return explainProgram(program, new Scope(input.options), template.isTyped).map(({ span, ...row }) => ({
+      return explainProgram(program, scopeOf(input.options), template.isTyped).map(({ span, ...row }) => ({
         file: input.name,
         ...locate(template.inFile(span).start),
         ...row,

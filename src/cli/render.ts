@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isDate } from 'date-fns/isDate';
 import { stringify } from 'lossless-json';
-import { compileProgram } from '../api/programs.js';
+import { scopeOf } from '../prepare/definitions.js';
+import { compileProgram } from '../prepare/programs.js';
 import { parseJsonFile } from '../project/json.js';
 import { type JsonString, stringsOf } from '../project/json-strings.js';
-import { Scope } from '../run/scope.js';
 import type { Options } from '../run/types.js';
 import { type Placer, renderStrings } from '../task/render-config.js';
 import { scalarText } from '../values/index.js';
@@ -24,7 +24,7 @@ function prepareConfig(input: Source): Renderer {
     return inFile(input, template as JsonString, fault);
   };
   return (options) => {
-    const asWallTime = (_: string, value: unknown) => (isDate(value) ? scalarText(value, new Scope(options)) : value);
+    const asWallTime = (_: string, value: unknown) => (isDate(value) ? scalarText(value, scopeOf(options)) : value);
     return `${stringify(renderStrings(config, options, place, true), asWallTime, 2)}\n`;
   };
 }
@@ -32,7 +32,7 @@ function prepareConfig(input: Source): Renderer {
 function prepareText(input: Source): Renderer {
   const [{ source, treatment }] = templatesOf(input) as [SourceTemplate];
   const program = compileProgram(source, input.options, treatment);
-  return (options) => program.render(new Scope(options));
+  return (options) => program.render(scopeOf(options));
 }
 
 export const renderCommand: Command = {

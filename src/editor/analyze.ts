@@ -1,6 +1,6 @@
 import { checkAllOptions, collectFaults, Findings, tryOut } from '../analysis/check.js';
 import { explanationOf, writtenHoles } from '../analysis/explain.js';
-import { blindTrials, type Input, inputsOf } from '../analysis/inputs.js';
+import { type Input, inputsOf } from '../analysis/inputs.js';
 import { type Trial, Trials } from '../analysis/trial.js';
 import { type Fault, UNKNOWN } from '../errors/index.js';
 import { pinned } from '../run/clock.js';
@@ -55,8 +55,11 @@ export function analyze(source: string, options: Options = NO_OPTIONS): Analysis
       if (isFirst) macros = valuesOf(trial, found);
       isFirst = false;
     }
+    findings.finish(program, options);
   });
-  const inputs = orNothing(() => program && inputsOf(blindTrials(program))) ?? [];
+  // The template has its inputs although the options be faulty.
+  const inputsWith = (given: Options) => orNothing(() => program && inputsOf(program, copyOptions(given)));
+  const inputs = inputsWith(options) ?? inputsWith(NO_OPTIONS) ?? [];
   return {
     tokens: tokensIn(source, trail),
     diagnostics: diagnosticsOf([...ofText, ...ofRuns], source),

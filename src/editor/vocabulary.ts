@@ -5,7 +5,7 @@ import type { Span } from '../errors/index.js';
 import { BUILTINS } from '../evaluate/builtins/index.js';
 import { PARAMETERS } from '../evaluate/builtins/parameters.js';
 import { signatureOf } from '../evaluate/calls.js';
-import type { Options } from '../run/types.js';
+import type { Options, ParamRules } from '../run/types.js';
 import type { Flavor } from '../syntax/grammar.js';
 import { CALENDAR_FUNCTIONS } from '../syntax/macro/calendar-functions.js';
 import { STEP_FUNCTIONS, TIME_FUNCTIONS } from '../syntax/macro/time-functions.js';
@@ -74,8 +74,10 @@ function call(kind: CompletionKind, label: string, help = own(HELP, label) ?? ''
   return { label, kind, help, text: `${label}(` };
 }
 
-const parameters = ({ params }: Options) =>
-  Object.keys(params ?? {}).map((name) => word('parameter', name, 'A parameter.'));
+const parameters = ({ params, define }: Options) =>
+  Object.keys({ ...params, ...define }).map((name) =>
+    word('parameter', name, (own(define, name) as ParamRules | undefined)?.description ?? 'A parameter.'),
+  );
 
 function helpOn(unit: Unit): string {
   if (unit === 'workday') return 'A working day, by the calendar option.';

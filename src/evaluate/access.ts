@@ -1,18 +1,12 @@
 // `.key` and `[index]`. Only the own keys of data exist, so no template reaches a prototype or a global.
 
 import { badValue, Fault, isSlipOf, quote, suggest } from '../errors/index.js';
-import { isTemplate, type Scope } from '../run/scope.js';
+import { hasMembers } from '../run/members.js';
+import type { Scope } from '../run/scope.js';
 import type { Expression } from '../syntax/nodes.js';
-import { type AnyRecord, Encoded, isForSql, isTable, kindOf, own, Raw, toWhole, wrongKind } from '../values/index.js';
+import { kindOf, own, toWhole, wrongKind } from '../values/index.js';
 
 const INDEX = /^-?\d+$/;
-
-/** An instance of a class is data too, but the library's own objects are not. */
-export function hasMembers(value: unknown): value is AnyRecord {
-  return (
-    isTable(value) && !isTemplate(value) && !isForSql(value) && !(value instanceof Raw || value instanceof Encoded)
-  );
-}
 
 /** The member, or undefined where a record lacks the key or the target is of a kind that has none. */
 export function memberOf(target: unknown, key: unknown): unknown {
@@ -26,12 +20,6 @@ export function memberOf(target: unknown, key: unknown): unknown {
   const hint =
     target.length === 0 ? 'Test for that first, with "empty".' : `Use an index from 0 to ${target.length - 1}.`;
   throw badValue(target.length === 0 ? 'The list is empty.' : 'The index is outside the list.', hint);
-}
-
-/** Like `memberOf`, for a step of a path, which may lead nowhere. */
-export function memberAt(data: unknown, key: string): unknown {
-  if (Array.isArray(data)) return /^\d+$/.test(key) ? data[Number(key)] : undefined;
-  return hasMembers(data) ? own(data, key) : undefined;
 }
 
 /** A computed key is a value, and is never printed. */

@@ -42,7 +42,7 @@ function linkWindow({ pattern, unit, span }: DatesNode, link: Link): Items {
   return (scope, steps) => {
     const route = new Route([...steps, { kind: 'startOf', period }], asFormat(pattern));
     if (scope.isTimeless) return [SAMPLE_TIME, SAMPLE_TIME].map((from) => route.from(scope, from));
-    if (!scope.has('window.start') || !scope.has('window.end')) boundsOf(scope);
+    if (!scope.parameter('window.start') || !scope.parameter('window.end')) boundsOf(scope);
     const ends = bounds.map((bound) => bound(scope));
     const [startMs = 0, endMs = 0] = ends.map(({ value }) => toEpochMs(value, scope.zone()));
     const [zone, measure] = [

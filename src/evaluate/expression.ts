@@ -1,6 +1,6 @@
 // Turns an expression into a closure, once, so that a render walks no tree.
 
-import { badOption, type Fault, isUnknown, pointing, UNKNOWN, Unresolved } from '../errors/index.js';
+import { badOption, badValue, clip, type Fault, isUnknown, pointing, UNKNOWN, Unresolved } from '../errors/index.js';
 import { checkNotRepeated, known, originOf, Result } from '../run/result.js';
 import type { Evaluate, Scope } from '../run/scope.js';
 import { isObjectName } from '../syntax/grammar.js';
@@ -15,14 +15,14 @@ import type {
   UnaryNode,
 } from '../syntax/nodes.js';
 import { childrenOf } from '../syntax/walk.js';
-import { CONSTANT, concat, type Encoder, encoderNamed, toText } from '../values/index.js';
+import { CONSTANT, concat, DECIMAL, type Encoder, encoderNamed, SECRET, toText } from '../values/index.js';
 import { memberOf, missingMember } from './access.js';
 import { BUILTINS } from './builtins/index.js';
 import { builtinParameter } from './builtins/parameters.js';
 import { callEncoder, callHost, linkBuiltin } from './calls.js';
 import { linkDates } from './dates.js';
-import { bareName, hostFunction, unknownFunction, unknownParameter } from './names.js';
-import { asOperand, EAGER, isEmpty, isPresent, negate, parseNumber, plain, toBoolean } from './operators.js';
+import { bareName, dottedNames, hostFunction, unknownFunction, unknownParameter } from './names.js';
+import { asOperand, EAGER, isEmpty, isNumeric, isPresent, negate, parseNumber, plain, toBoolean } from './operators.js';
 import { type Link, linkTime } from './time.js';
 
 /** What an unknown name does where an expression stands. */
@@ -129,7 +129,11 @@ function linkNode(node: Expression, context: Context): Evaluate {
     case 'conditional': {
       const test = linkTest(node.condition, required);
       const [whenTrue, whenFalse] = [link(node.whenTrue, required), link(node.whenFalse, required)];
-      return (scope) => (test(scope).value ? whenTrue : whenFalse)(scope);
+      return (scope) => {
+        const { value, origin } = test(scope);
+        const result = (value ? whenTrue : whenFalse)(scope);
+        return origin & SECRET ? result.with(result.value, SECRET) : result;
+      };
     }
     default:
       throw badOption('The AST has a node of an unknown kind.', 'Pass what parse returns.');
@@ -154,20 +158,32 @@ function linkParameter(node: ParameterNode, context: Context): Evaluate {
   return (scope) => {
     const result = scope.parameter(name) ?? otherwise?.(scope);
     if (result) return result;
-    const isUnknown = scope.mode !== 'real' && scope.option('params') === undefined;
+    const isUnknown = scope.mode !== 'real' && !scope.option('params') && !scope.option('define');
     if (scope.mode === 'blind' || (isUnknown && scope.isTimeless)) throw UNKNOWN;
     const why = context.mayBeForeign && !node.refusal ? 'foreign' : isUnknown ? 'unknown' : 'missing';
     return absent(context, why, () => unknownParameter(node, scope));
   };
 }
 
+const EMPTY_DATE = badValue(
+  'The value is empty text, which is no date and does not take the fallback.',
+  "Leave the parameter out. To have empty text mean that, define it with its default, as in day: 'yyyymmdd-1'.",
+);
+
+function isTimeMacro(node: Expression): boolean {
+  return node.kind === 'operand' ? isTimeMacro(node.body) : node.kind === 'time' || node.kind === 'dates';
+}
+
 function linkFallback({ choices }: FallbackNode, context: Context): Evaluate {
   const evaluates = choices.map((choice, index) =>
     link(choice, index < choices.length - 1 ? { ...context, mayBeMissing: true } : context),
   );
+  const lastTime = choices.findLastIndex(isTimeMacro);
   return (scope) => {
     for (const [index, evaluate] of evaluates.entries()) {
       const { value, origin, time, parts } = evaluate(scope);
+      if (index < lastTime && typeof value === 'string' && value.trim() === '')
+        throw EMPTY_DATE.near(choices[index]?.span);
       if (value !== null) return new Result(value, origin, time, parts, index === 0 ? undefined : choices[index]);
     }
     return new Result(null, CONSTANT, undefined, undefined, choices.at(-1));
@@ -197,14 +213,18 @@ function linkCall(node: CallNode | PropertyNode, context: Context): Evaluate {
 function linkAccess(node: AccessNode, context: Context): Evaluate {
   const target = link(node.target, context);
   const keys = node.keys.map((key) => ({ key, evaluate: linkValue(key, context) }));
+  const names = dottedNames(node);
+  const name = names.at(-1);
+  const afterName = keys.slice(names.length);
   return (scope) => {
-    let result = target(scope);
-    for (const { key, evaluate } of keys) {
+    const named = name === undefined ? undefined : (scope.parameter(name) ?? builtinParameter(name)?.evaluate(scope));
+    let result = named ?? target(scope);
+    for (const { key, evaluate } of named ? afterName : keys) {
       const holder = plain(known(result));
-      const name = holder === null ? undefined : evaluate(scope);
-      const value = name && pointing(key.span, () => memberOf(holder, known(name)));
-      if (!name || value === undefined) return absent(context, 'missing', () => missingMember(holder, key, scope));
-      result = new Result(value, result.origin | name.origin);
+      const index = holder === null ? undefined : evaluate(scope);
+      const value = index && pointing(key.span, () => memberOf(holder, known(index)));
+      if (!index || value === undefined) return absent(context, 'missing', () => missingMember(holder, key, scope));
+      result = scope.marked(String(index.value), new Result(value, result.origin | index.origin));
     }
     return result;
   };
@@ -235,6 +255,21 @@ function linkLogic(tests: readonly Evaluate[], decisive: boolean): Evaluate {
   };
 }
 
+function isBareName(node: Expression): boolean {
+  if (node.kind === 'fallback') return node.choices.some(isBareName);
+  if (node.kind === 'access') return dottedNames(node).length === node.keys.length;
+  return node.kind === 'parameter' || (node.kind === 'time' && node.name !== undefined);
+}
+
+/** Flags and forms give only text, so `page + 1` would be 51. */
+function checkAddend(node: Expression, side: Result, other: Result): void {
+  const text = known(side);
+  if (typeof text !== 'string' || !isNumeric(other.value) || !DECIMAL.test(text.trim()) || !isBareName(node)) return;
+  const name = node.kind === 'parameter' ? clip(node.name) : 'name';
+  const hint = `To add, write \${${name}} in its place, or define it with type: 'number'. To join, write "\${${name}}".`;
+  throw badValue('This is text that holds a number, so + could mean to add or to join.', hint).near(node.span);
+}
+
 function linkOperation(node: OperationNode, context: Context): Evaluate {
   const level = node.rest[0]?.operator;
   if (level === '&&' || level === '||') {
@@ -247,12 +282,15 @@ function linkOperation(node: OperationNode, context: Context): Evaluate {
   const rest = node.rest.map(({ operator, operand }) => ({
     apply: EAGER[operator as keyof typeof EAGER],
     evaluate: link(operand, context),
+    operand: operator === '+' ? operand : undefined,
   }));
   return (scope) => {
     let left = first(scope);
     let parts: Result[] | undefined;
-    for (const { apply, evaluate } of rest) {
+    for (const [index, { apply, evaluate, operand }] of rest.entries()) {
       const right = evaluate(scope);
+      if (operand && index === 0) checkAddend(node.first, left, right);
+      if (operand) checkAddend(operand, right, left);
       const value = apply(known(left), known(right), scope);
       if (typeof value === 'string') {
         for (const side of [left, right]) checkNotRepeated(side, scope);

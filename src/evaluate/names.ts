@@ -1,11 +1,12 @@
 // The names that a template reads: finding them, and saying what is wrong where one is missing.
 
-import { type Advice, badOption, clip, Fault, isSlipOf, quote, rewriting, suggest } from '../errors/index.js';
+import { type Advice, badOption, clip, Fault, isSlipOf, LIMITS, quote, rewriting, suggest } from '../errors/index.js';
+import { hasMembers, memberAt } from '../run/members.js';
 import type { Scope } from '../run/scope.js';
 import { CALENDAR_FUNCTIONS } from '../syntax/macro/calendar-functions.js';
 import { FormatFault } from '../syntax/macro/format-refusals.js';
 import { TIME_FUNCTIONS } from '../syntax/macro/time-functions.js';
-import type { Expression, ParameterNode } from '../syntax/nodes.js';
+import type { AccessNode, Expression, ParameterNode } from '../syntax/nodes.js';
 import { walk } from '../syntax/walk.js';
 import { ENCODERS, isRecord, own } from '../values/index.js';
 import { BUILTINS } from './builtins/index.js';
@@ -29,9 +30,17 @@ export function namesIn(body: Expression): string[] {
   return names.filter((name) => name !== undefined);
 }
 
+/** The names that `name` may have been meant for: the parameters, and the other members of what it is a member of. */
+export function namesLike(name: string, scope: Scope): string[] {
+  const holder = name.slice(0, Math.max(0, name.lastIndexOf('.')));
+  const data = holder.split('.').reduce(memberAt, scope.option('params'));
+  const members = hasMembers(data) ? scope.usage.candidates(data).map((key) => `${holder}.${key}`) : [];
+  return [...scope.parameterNames(), ...members];
+}
+
 /** Suggests no parameter that the template reads already: a target must not become its own source. */
 export function suggestParameter(name: string, others: readonly string[], scope: Scope, otherwise: string): Advice {
-  const meant = [...scope.parameterNames(), ...others].filter((other) => isSlipOf(name, other));
+  const meant = [...namesLike(name, scope), ...others].filter((other) => isSlipOf(name, other));
   const [only, second] = meant.filter((other) => !scope.template?.reads(other));
   if (only === undefined) return otherwise;
   return second === undefined
@@ -82,6 +91,23 @@ export function unknownFunction(name: string, scope: Scope): Fault {
   return new Fault('unknown-name', `There is no function ${quote(name)}${isInWrongMacro ? ' in #{…}' : ''}.`, hint);
 }
 
+/** Whether the look-up finds it, whatever its value then proves to be. */
 export function isGiven(name: string, scope: Scope): boolean {
-  return scope.has(name) || scope.has(bareName(name));
+  if (scope.has(name) || scope.has(bareName(name))) return true;
+  try {
+    return name.includes('.') && scope.parameter(bareName(name)) !== undefined;
+  } catch {
+    return true;
+  }
+}
+
+/** The names that the start of `a.b.c[0]` spells, shortest first: `a.b` and `a.b.c`. */
+export function dottedNames({ target, keys }: AccessNode): string[] {
+  const names = target.kind === 'parameter' ? [target.name] : [];
+  for (const key of keys) {
+    const isDotted = key.kind === 'literal' && String(key.value).length === key.span.end - key.span.start;
+    if (!isDotted || typeof key.value !== 'string' || names.length === 0 || names.length > LIMITS.nesting.most) break;
+    names.push(`${names.at(-1)}.${key.value}`);
+  }
+  return names.slice(1);
 }

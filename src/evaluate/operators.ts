@@ -18,6 +18,7 @@ import {
   toText,
   wrongKind,
 } from '../values/index.js';
+import { orderInTime } from './compare-times.js';
 
 /** A number that JavaScript alone would lose something of: 7.0, which divides unlike 7, or the spelling of 09 or 3.10. */
 class Numeral {
@@ -60,7 +61,7 @@ export function asOperand(value: unknown): unknown {
   return new Numeral(sizeOf(parseNumber(value)), !value.includes('.'), value);
 }
 
-function isNumeric(value: unknown): value is Numeric {
+export function isNumeric(value: unknown): value is Numeric {
   return Number.isFinite(value) || typeof value === 'bigint' || value instanceof Numeral;
 }
 
@@ -101,12 +102,20 @@ export function toBoolean(value: unknown): boolean {
 
 /** The truth of a block's condition. */
 export function isPresent(value: unknown): boolean {
+  const text = isNumeric(value) ? digitsOf(value) : value;
+  if (typeof text === 'string' && /^\s*(-?0+(\.0+)?|no|off|n)\s*$/i.test(text)) {
+    const hint = "For a switch, define it with type: 'boolean'. For a filter, write not empty before it.";
+    throw badValue('The value could mean false, or could be a value like any other.', hint);
+  }
   return asBoolean(value) ?? !(value === null || value === '' || (Array.isArray(value) && value.length === 0));
 }
 
+const spellingOf = (value: unknown) => (value instanceof Numeral ? (value.text ?? value.value) : value);
+
 /** Below zero where `left` comes first and zero where they are level, if the two can be ordered. Every digit counts. */
-function order(left: unknown, right: unknown): number | undefined {
-  if (isValidDate(left) && isValidDate(right)) return left.getTime() - right.getTime();
+function order(left: unknown, right: unknown, scope: Scope): number | undefined {
+  const asTimes = orderInTime(spellingOf(left), spellingOf(right), scope);
+  if (asTimes !== undefined) return asTimes;
   const [a, b] = [asNumeric(left), asNumeric(right)];
   if (a !== undefined && b !== undefined) return compareNumber(digitsOf(a), digitsOf(b));
   const [x, y] = [plain(left), plain(right)];
@@ -119,16 +128,21 @@ function incomparable(left: unknown, right: unknown): Fault {
 }
 
 function comparison(test: (sign: number) => boolean) {
-  return (left: unknown, right: unknown): boolean => {
-    const sign = order(left, right);
+  return (left: unknown, right: unknown, scope: Scope): boolean => {
+    const sign = order(left, right, scope);
     if (sign === undefined) throw incomparable(left, right);
     return test(sign);
   };
 }
 
-function equals(left: unknown, right: unknown): boolean {
-  if (left === null || right === null || (typeof left === 'string' && typeof right === 'string')) return left === right;
-  const sign = order(left, right);
+function equals(left: unknown, right: unknown, scope: Scope): boolean {
+  if (left === null || right === null) return left === right;
+  if (typeof left === 'string' && typeof right === 'string')
+    return left === right || orderInTime(left, right, scope) === 0;
+  // A Date that is meant to be on a day would equal it only at midnight.
+  const isDay = (value: unknown) => isNumeric(value) || (typeof value === 'string' && !value.includes(':'));
+  if ((isValidDate(left) && isDay(right)) || (isValidDate(right) && isDay(left))) throw incomparable(left, right);
+  const sign = order(left, right, scope);
   if (sign !== undefined) return sign === 0;
   const isSimple = (value: unknown) => typeof value === 'string' || typeof value === 'boolean' || isNumeric(value);
   if (!isSimple(left) || !isSimple(right)) throw incomparable(left, right);
@@ -160,5 +174,5 @@ export const EAGER: Record<Exclude<Operator, '&&' | '||'>, (left: unknown, right
   '<=': comparison((sign) => sign <= 0),
   '>=': comparison((sign) => sign >= 0),
   '==': equals,
-  '!=': (left, right) => !equals(left, right),
+  '!=': (left, right, scope) => !equals(left, right, scope),
 };

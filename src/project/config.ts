@@ -6,9 +6,9 @@ import { isDeepStrictEqual } from 'node:util';
 import picomatch from 'picomatch';
 import { checkAllOptions } from '../analysis/check.js';
 import { type Advice, badOption, Fault, MacroError, quote, suggestOneOf, toFault } from '../errors/index.js';
+import { definitionsOf } from '../prepare/definitions.js';
 import { OPTION_NAMES } from '../run/options.js';
 import type { Path } from '../task/config-walk.js';
-import { defineParams } from '../task/define-params.js';
 import { type AnyRecord, isTable, own } from '../values/index.js';
 import { readText } from './files.js';
 import { dataError, parseObject } from './json.js';
@@ -23,7 +23,7 @@ export interface Config {
   readonly overrides: readonly { readonly layer: Layer; readonly holdsFor: (path: string) => boolean }[];
 }
 
-const KEYS = [...OPTION_NAMES.filter((name) => name !== 'clock'), 'define'];
+const KEYS = OPTION_NAMES.filter((name) => name !== 'clock');
 
 /** The keys whose meaning depends on other keys. */
 const READ_BY_OTHERS = ['schedule', 'delimiters'];
@@ -77,7 +77,7 @@ class ConfigReader {
           refuse(`There is no key ${quote(key)}.`, suggestOneOf(key, path.length ? KEYS : [...KEYS, 'overrides']));
         if (key === 'functions' && this.text)
           refuse('JSON cannot hold functions.', 'Export the config from a module, and name that with --config.');
-        if (key === 'define') this.checkDefinitions(value, layer, [...path, key]);
+        if (key === 'define') this.checkDefinitions(value, base, [...path, key]);
         else if (!READ_BY_OTHERS.includes(key)) checkAllOptions({ [key]: value });
       });
     }
@@ -88,12 +88,14 @@ class ConfigReader {
     return layer;
   }
 
-  private checkDefinitions(define: unknown, { params }: Layer, path: Path): void {
+  private checkDefinitions(define: unknown, base: Layer, path: Path): void {
     for (const [name, definition] of Object.entries(tableOf(define, 'define', '{"day": "yyyy-mm-dd-1"}'))) {
       this.at([...path, name], () => {
-        if (own(params as AnyRecord, name) !== undefined)
-          refuse(`${quote(name)} is in both params and define.`, 'Remove one.');
-        defineParams({ [name]: definition as string }, { delimiters: [] });
+        const before = own(base.define, name);
+        definitionsOf(
+          { define: { [name]: definition as string }, delimiters: [] },
+          { define: before ? { [name]: before } : {} },
+        );
       });
     }
   }

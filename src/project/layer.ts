@@ -1,9 +1,10 @@
 // One source of options: the config, one of its overrides, or the flags.
+
+import { rulesOf } from '../prepare/definition.js';
+import { mergeDefinitions } from '../prepare/definitions.js';
 import type { Options } from '../run/types.js';
-import { defineParams, type ParamDefinition } from '../task/define-params.js';
 
 export interface Layer extends Options {
-  readonly define?: Readonly<Record<string, ParamDefinition>> | undefined;
   /** Definitions as a scheduler's own form takes them: `name=template`. */
   readonly assignments?: readonly (readonly [name: string, template: string])[] | undefined;
 }
@@ -21,29 +22,26 @@ export function tidied(layer: object): Layer {
   return Object.fromEntries(Object.entries(layer).flatMap(tidy));
 }
 
-function merged(layers: readonly Layer[]): Layer {
-  const all: Record<string, unknown> = {};
-  for (const [name, value] of layers.flatMap(Object.entries)) {
-    all[name] = TABLES.includes(name) ? { ...(all[name] as object), ...value } : value;
-  }
-  return all;
-}
-
 /** DataWorks takes several in one line, as in `a=$bizdate b=$[hh24]`. */
-function definitionsOf(assignments: Layer['assignments'] = [], flavor: Options['flavor']): Layer['define'] {
+function assigned(assignments: Layer['assignments'] = [], flavor: Options['flavor']): Layer['define'] {
   const split = ([name, value]: readonly [string, string]) =>
     `${name}=${value}`.split(/\s+(?=[\w.]+=)(?![^[{<]*[\]}>])/).map((each) => each.split(/=(.*)/s));
   const pairs = flavor === 'dataworks' ? assignments.flatMap(split) : assignments;
   return Object.fromEntries(pairs.map(([name, value]) => [name, { type: 'expression', value }]));
 }
 
-/** Later layers win. Definitions become parameters, in the syntax that all the layers come to. */
+/** Later layers win, and so does the latest value of a parameter, whether `params` or `define` gave it. */
 export function optionsOf(layers: readonly Layer[]): Options {
-  const { flavor, delimiters, onUnknown, dialect } = merged(layers);
-  const syntax = { flavor, delimiters, onUnknown, dialect };
-  return merged(
-    layers.flatMap(({ assignments, define = assignments && definitionsOf(assignments, flavor), ...rest }) =>
-      define ? [rest, { params: defineParams(define, syntax) }] : rest,
-    ),
-  );
+  const flavor = layers.findLast((layer) => layer.flavor)?.flavor;
+  const all: Record<string, unknown> = {};
+  for (const { assignments, define = assignments && assigned(assignments, flavor), ...rest } of layers) {
+    if (define) {
+      const isReplaced = (name: string) => Object.hasOwn(define, name) && rulesOf(define[name]).value !== undefined;
+      all.define = mergeDefinitions(all.define as Options['define'], define);
+      if (all.params) all.params = Object.fromEntries(Object.entries(all.params).filter(([name]) => !isReplaced(name)));
+    }
+    for (const [name, value] of Object.entries(rest))
+      all[name] = TABLES.includes(name) ? { ...(all[name] as object), ...(value as object) } : value;
+  }
+  return all;
 }

@@ -64,6 +64,7 @@ const RULES = new Map<string, Rule>(
       example: "{ startMonth: 2, namedBy: 'start', weeks: { pattern: '4-5-4', endDay: 6, end: 'nearest' } }",
     },
     params: { holds: isTable, example: "{ region: 'eu' }" },
+    define: { holds: isTable, example: "{ day: 'yyyy-mm-dd-1', full: { type: 'boolean', value: false } }" },
     onUnknown: { holds: isText, example: "'keep'" },
     delimiters: { holds: (value) => Array.isArray(value) && value.every(isText), example: "['$<']" },
     functions: { holds: isTable, example: '{ shard: (id, count) => id % count }' },

@@ -1,18 +1,17 @@
 import { amended, badOption, type Failure, type Fault, quote, UNKNOWN, Unresolved } from '../errors/index.js';
 import { instantOf } from '../time/time-text.js';
 import { UNKNOWN_ZONE, type Zone, zoneNamed } from '../time/zone.js';
-import { DATA, own } from '../values/index.js';
+import { DATA, own, REUSED, SECRET } from '../values/index.js';
 import { isFixed, isPlanned, readTime, timeOf } from './clock.js';
+import { AS_PARAMETER, memberAt } from './members.js';
 import { NO_OPTIONS } from './options.js';
-import { Result } from './result.js';
+import { known, Result } from './result.js';
+import { holdsSecret, isSecretName } from './secrets.js';
 import type { Options, Params } from './types.js';
 import { Usage } from './usage.js';
 
 /** A prepared expression. */
 export type Evaluate = (scope: Scope) => Result;
-
-/** The brand of a `Template`: the method that gives its value as a parameter. It is the same in both builds. */
-export const AS_PARAMETER = Symbol.for('timemacro.Template');
 
 export interface ParameterTemplate {
   [AS_PARAMETER](scope: Scope): Result;
@@ -21,6 +20,19 @@ export interface ParameterTemplate {
 export function isTemplate(value: unknown): value is ParameterTemplate {
   return typeof value === 'object' && value !== null && AS_PARAMETER in value;
 }
+
+/** What the option `define` says of one parameter. */
+export interface Definition {
+  /** Undefined where its name decides. */
+  readonly isSecret: boolean | undefined;
+  /** The parameter's value under its rules, or else its default. */
+  resolve(given: Result | undefined, scope: Scope): Result;
+}
+
+export type Definitions = ReadonlyMap<string, Definition>;
+
+/** Past this, a dotted name is only a key. */
+const LONGEST_PATH = 1_000;
 
 /** How much a scope knows. Each knows less than the one before. */
 export type Mode =
@@ -37,6 +49,8 @@ export class Scope {
   readonly isTimeless: boolean;
   /** The template that is being rendered, for a hint. */
   template: { reads(name: string): boolean } | undefined = undefined;
+  /** Whether its results are shown and not used, so that secrets must be marked. */
+  hidesSecrets: boolean;
   private nowMs: number | undefined = undefined;
   private ownZone: Zone | undefined = undefined;
   private ownUsage: Usage | undefined = undefined;
@@ -48,19 +62,21 @@ export class Scope {
     private readonly options: Options,
     private readonly defaults: Options = NO_OPTIONS,
     readonly mode: Mode = 'real',
+    private readonly definitions?: Definitions,
     private readonly outer?: Scope,
   ) {
     this.isTimeless = mode === 'anyRun' || mode === 'blind';
+    this.hidesSecrets = outer?.hidesSecrets ?? mode !== 'real';
   }
 
-  withDefaults(defaults: Options): Scope {
-    return defaults === NO_OPTIONS ? this : new Scope(NO_OPTIONS, defaults, this.mode, this);
+  withDefaults(defaults: Options, definitions?: Definitions): Scope {
+    return defaults === NO_OPTIONS ? this : new Scope(NO_OPTIONS, defaults, this.mode, definitions, this);
   }
 
   /** This scope, knowing no more than `mode` does. */
   knowing(mode: 'anyRun' | 'blind'): Scope {
     if (this.mode === mode || this.mode === 'blind') return this;
-    const scope = new Scope(this.options, this.defaults, mode);
+    const scope = new Scope(this.options, this.defaults, mode, this.definitions);
     scope.ownUsage = this.usage;
     scope.template = this.template;
     return scope;
@@ -113,37 +129,69 @@ export class Scope {
     return this.outer?.hasOwnClock() ?? isPlanned(this.options.clock ?? this.defaults.clock);
   }
 
+  /** Whether a parameter of exactly this name is given or defined. */
   has(name: string): boolean {
-    return this.outer?.has(name) || this.given(name) !== undefined;
+    return this.outer?.has(name) || this.given(name) !== undefined || this.definitions?.has(name) === true;
   }
 
-  /** The parameter, with a template worked out, or undefined where there is none. */
+  /** The one look-up: a dotted name is first that key, and then a path of own members. Undefined where it is neither. */
   parameter(name: string): Result | undefined {
-    if (this.outer?.has(name)) return this.outer.parameter(name);
-    const value = this.given(name);
-    if (value === undefined) return undefined;
-    if (this.mode === 'blind') throw UNKNOWN;
-    return isTemplate(value) ? this.resultOf(value, name) : new Result(value, DATA);
+    const result = this.find(name);
+    return result && this.hidesSecrets && holdsSecret(result.value) ? result.with(result.value, SECRET) : result;
   }
 
   parameterNames(): string[] {
     const keysOf = ({ params }: Options) => this.usage.candidates(params);
-    return [...(this.outer?.parameterNames() ?? keysOf(this.options)), ...keysOf(this.defaults)];
+    const defined = [this.options, this.defaults].flatMap(({ define }) => this.usage.candidates(define));
+    return [
+      ...new Set([...(this.outer?.parameterNames() ?? keysOf(this.options)), ...keysOf(this.defaults), ...defined]),
+    ];
+  }
+
+  /** Marks the value of a parameter, a member or a variable of this name, if it is a secret. */
+  marked(name: string, result: Result): Result {
+    const isSecret = this.hidesSecrets && (this.definitions?.get(name)?.isSecret ?? isSecretName(name));
+    return isSecret ? result.with(result.value, SECRET) : result;
+  }
+
+  /** A value from the host, with a template worked out. */
+  resultOf(value: unknown, name: string): Result {
+    if (!isTemplate(value)) return new Result(value, DATA);
+    // A template is worked out once a render, whether it gives a value or fails.
+    this.outcomes ??= new Map();
+    const outcome = this.outcomes.get(value) ?? this.usage.inChain(value, name, () => this.outcomeOf(value, name));
+    this.outcomes.set(value, outcome);
+    if (outcome instanceof Result) return outcome;
+    throw outcome;
+  }
+
+  private find(name: string): Result | undefined {
+    const found = this.outer?.find(name) ?? this.byKey(name) ?? this.byPath(name);
+    const result = this.definitions?.get(name)?.resolve(found, this) ?? found;
+    const isMarked = this.outer?.has(name) && !this.definitions?.has(name);
+    return result && this.hidesSecrets && !isMarked ? this.marked(name, result) : result;
+  }
+
+  private byKey(name: string): Result | undefined {
+    const value = this.given(name);
+    if (value !== undefined && this.mode === 'blind') throw UNKNOWN;
+    return value === undefined ? undefined : this.resultOf(value, name);
+  }
+
+  private byPath(name: string): Result | undefined {
+    const dot = name.length > LONGEST_PATH ? -1 : name.lastIndexOf('.');
+    const holder = dot > 0 ? this.find(name.slice(0, dot)) : undefined;
+    if (!holder) return undefined;
+    const [data, key] = [known(holder), name.slice(dot + 1)];
+    const member = key === 'length' && Array.isArray(data) ? data.length : memberAt(data, key);
+    if (member === undefined) return undefined;
+    const result = holder.parts?.[Number(key)] ?? this.resultOf(member, name);
+    return result.with(result.value, holder.origin & (SECRET | REUSED));
   }
 
   private given(name: string): unknown {
     const value = own(this.options.params as Params, name);
     return value === undefined ? own(this.defaults.params as Params, name) : value;
-  }
-
-  /** A template is worked out once a render, whether it gives a value or fails. */
-  private resultOf(template: ParameterTemplate, name: string): Result {
-    this.outcomes ??= new Map();
-    const outcome =
-      this.outcomes.get(template) ?? this.usage.inChain(template, name, () => this.outcomeOf(template, name));
-    this.outcomes.set(template, outcome);
-    if (outcome instanceof Result) return outcome;
-    throw outcome;
   }
 
   private outcomeOf(template: ParameterTemplate, name: string): Result | Failure {

@@ -38,6 +38,35 @@ type NoValue =
 /** What `P` must extend, so that each of its members works as a parameter. */
 export type ParamsOf<P> = object & { readonly [Name in keyof P]: Exclude<P[Name], NoValue> };
 
+export type ParamType = 'date' | 'text' | 'number' | 'boolean' | 'expression' | 'sql' | 'identifier';
+
+type Scalar = string | number | bigint | boolean;
+
+/**
+ * What a parameter is, and what it may be.
+ *
+ * @example { type: 'text', oneOf: ['id', 'total'], value: 'id' }
+ */
+export interface ParamRules {
+  /** A given value is checked and converted. Without it, `value` is a date, and a parameter that has none is text. */
+  readonly type?: ParamType;
+  /** The default. Without one, the parameter is required. */
+  readonly value?: Scalar | readonly Scalar[];
+  /** It is an array, or text with commas. */
+  readonly list?: boolean;
+  /** The values that pass. */
+  readonly oneOf?: readonly Scalar[];
+  /** With no value, it is null. */
+  readonly optional?: boolean;
+  /** Only a render shows it. The default is what its name suggests. */
+  readonly secret?: boolean;
+  /** For people. */
+  readonly description?: string;
+}
+
+/** Text alone is a date, such as `'yyyy-mm-dd-1'`. */
+export type ParamDefinition = string | ParamRules;
+
 export type HostFunction = (...args: never[]) => unknown;
 
 /** A cron expression, or one step from a start, such as `{ every: '1 month', from: '2024-01-31' }`. */
@@ -95,6 +124,8 @@ export interface Options<P = AnyParams> {
   /** The calendar of `FISCAL_YEAR` and its like. */
   readonly fiscal?: Fiscal | undefined;
   readonly params?: P | undefined;
+  /** The job's parameters: their defaults, which `params` replace, and their rules. */
+  readonly define?: Readonly<Record<string, ParamDefinition>> | undefined;
   /** `'keep'` leaves as written what is not ours, such as `${HOME}`. The default is `'error'`. */
   readonly onUnknown?: 'error' | 'keep' | undefined;
   /** Which openers count. The default is all of the flavor's. */

@@ -180,7 +180,7 @@ const REFUSALS = {
   ],
   emptyList: [
     'The list is empty. SQL has no empty list, and "not in (NULL)" would silently match nothing.',
-    'Put the condition between $<if name> and $<endif>.',
+    'Put the condition between $<if not empty name> and $<endif>.',
   ],
   noBooleans: [
     'Only the newest versions of this database have booleans.',

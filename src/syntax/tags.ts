@@ -21,7 +21,8 @@ const TAGS: Readonly<Record<Tag['kind'], RegExp>> = {
 };
 const ANY_TAG = /\s*(if|el|end)/iy;
 /** Sticky, just after the `>`: the rest of a comparison that the `>` was meant to be part of. */
-const RIGHT_SIDE = /\s?-?\d[\d.]*\s*>|[\w.]+>(?!\S)/y;
+const RIGHT_SIDE =
+  /\s?-?\d[\d.]*(\s+(and|or)\s[^<>\n]{1,80})?\s*>|\s?([\p{L}\p{N}_.]+|\$\{[^{}\n]{1,200}\}|\$<[^<>\n]{1,200}>|'[^'\n]{0,80}')>/uy;
 
 export const hasCondition = (kind: Tag['kind'] | undefined) => kind === 'if' || kind === 'elseif';
 
@@ -54,7 +55,8 @@ export function parseTag(parser: Parser, kind: Tag['kind']): Tag {
   const isSpaced = tokens.spanFrom(start).end < tokens.start();
   tokens.expect('>', hint, 'delimiter');
   if (isSpaced || tokens.lookAt(/=/y) || (condition && tokens.lookAt(RIGHT_SIDE))) {
-    throw new Fault('syntax', 'This > ends the tag, but reads as a comparison.', hint);
+    const forText = 'If text such as total>0 follows the tag, write total > 0.';
+    throw new Fault('syntax', 'This > ends the tag, but reads as a comparison.', `${hint} ${forText}`);
   }
   if (condition) checkFallbacks(condition, tokens.source);
   return { kind, condition, span: { start, end: tokens.offset } };

@@ -1,8 +1,8 @@
 import { badOption, guarded } from '../errors/index.js';
+import { scopeOf } from '../prepare/definitions.js';
 import { clockOf, readTime, timeAt, timeOf } from '../run/clock.js';
 import { checkOptions, copyOptions } from '../run/options.js';
 import { seriesOf } from '../run/schedule.js';
-import { Scope } from '../run/scope.js';
 import type { Clock, Options, Schedule, Time } from '../run/types.js';
 import { toWall } from '../time/instant.js';
 import type { Series } from '../time/schedule/firings.js';
@@ -58,7 +58,7 @@ export function backfill<const Given extends Options & BackfillRange>(
     checkOptions(options);
     if (options.schedule === undefined)
       throw badOption('A backfill needs a schedule or a step.', "Add schedule: '30 2 * * *' or every: '1 day'.");
-    const scope = new Scope(options);
+    const scope = scopeOf(options);
     const zone = scope.zone();
     const [fromMs, toMs] = [instantOf(start, zone), lastInstant(to, zone)];
     for (const epochMs of [fromMs, toMs]) toWall(zone, epochMs);

@@ -1,8 +1,9 @@
 // CDM's custom fields: columns that are added to each row as it is written.
 
-import { cachedProgram } from '../api/programs.js';
 import { badOption, badValue, guarded, quote, toFault, toMacroError } from '../errors/index.js';
 import { asText } from '../guards/target.js';
+import { definitionsOf } from '../prepare/definitions.js';
+import { cachedProgram } from '../prepare/programs.js';
 import { checkOptions, checkSource, copyOptions, NO_OPTIONS } from '../run/options.js';
 import { Scope } from '../run/scope.js';
 import type { Options, Value } from '../run/types.js';
@@ -64,11 +65,12 @@ export function customFields<const Fields extends Readonly<Record<string, string
       throw badOption('The fields must be an object of column names.', hint);
     }
     const fixed = copyOptions(options);
+    const definitions = definitionsOf(fixed);
     const columns = Object.entries(fields).map(([name, source]) => ({ name, run: linkField(name, source, fixed) }));
     return ((row: object) => {
       try {
         if (!isTable(row)) throw wrongKind('a row as an object', row, 'Ask the driver for rows as objects.');
-        const scope = new Scope(fixed);
+        const scope = new Scope(fixed, NO_OPTIONS, 'real', definitions);
         const result: Record<string, unknown> = { ...row };
         for (const { name, run } of columns) {
           if (Object.hasOwn(row, name))

@@ -1,12 +1,12 @@
 // DataArts Factory's For Each node.
 
-import { cachedProgram } from '../api/programs.js';
 import { badValue, guarded } from '../errors/index.js';
 import { shareCalls } from '../evaluate/reuse.js';
 import { asText } from '../guards/target.js';
+import { scopeOf } from '../prepare/definitions.js';
+import { cachedProgram } from '../prepare/programs.js';
 import { pinned } from '../run/clock.js';
 import { checkOptions, copyOptions } from '../run/options.js';
-import { Scope } from '../run/scope.js';
 import type { Clock, Loop, Options } from '../run/types.js';
 import { parseJson, type Rows, toArrays, wrongKind } from '../values/index.js';
 
@@ -22,7 +22,7 @@ function withDoubleQuotes(json: string): string {
 
 function rowsOf(dataset: unknown, options: Options): Rows {
   const value =
-    typeof dataset === 'string' ? cachedProgram(dataset, options, asText()).value(new Scope(options)) : dataset;
+    typeof dataset === 'string' ? cachedProgram(dataset, options, asText()).value(scopeOf(options)) : dataset;
   const rows = typeof value === 'string' ? parseJson(withDoubleQuotes(value)) : value;
   if (Array.isArray(rows)) return toArrays(rows);
   if (rows === null) throw badValue('The dataset is null.', 'Give the node its output; for no rows, that is [].');

@@ -1,9 +1,9 @@
-import { cachedProgram } from '../api/programs.js';
 import { checkLength, type Fault, guarded, type MacroError, toFault, toMacroError } from '../errors/index.js';
 import { kindOfKey } from '../guards/detect.js';
 import { asText, type Treatment } from '../guards/target.js';
+import { scopeOf } from '../prepare/definitions.js';
+import { cachedProgram } from '../prepare/programs.js';
 import { checkOptions, NO_OPTIONS } from '../run/options.js';
-import { Scope } from '../run/scope.js';
 import type { Options, Value } from '../run/types.js';
 import { own } from '../values/index.js';
 import { mapStrings, pathText, type Spot } from './config-walk.js';
@@ -41,7 +41,7 @@ export type Placer = (fault: Fault, source: string, spot: Spot) => MacroError;
 
 /** @param datesAsText Whether the caller will print each Date as wall time. */
 export function renderStrings(config: unknown, options: Options, place: Placer, datesAsText = false): unknown {
-  const scope = new Scope(options);
+  const scope = scopeOf(options);
   let length = 0;
   const count = (text: string) => {
     length += text.length;

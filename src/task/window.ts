@@ -1,7 +1,7 @@
 import { guarded } from '../errors/index.js';
+import { scopeOf } from '../prepare/definitions.js';
 import { checkOptions } from '../run/options.js';
 import { boundsOf } from '../run/schedule.js';
-import { Scope } from '../run/scope.js';
 import type { Options } from '../run/types.js';
 
 /**
@@ -12,7 +12,7 @@ import type { Options } from '../run/types.js';
 export function windowOf(options: Options): { start: Date; end: Date } {
   return guarded('', () => {
     checkOptions(options);
-    const { start, end } = boundsOf(new Scope(options));
+    const { start, end } = boundsOf(scopeOf(options));
     return { start: new Date(start), end: new Date(end) };
   });
 }

@@ -3,7 +3,7 @@
 
 import { brand, checkLimit, type Failure } from '../errors/index.js';
 import type { Scope } from '../run/scope.js';
-import { KIND } from '../values/index.js';
+import { CONSTANT, KIND, type Origin, SECRET } from '../values/index.js';
 import { atHole, type Hole, holeOf, type Region, typedValue } from './hole.js';
 import type { Block, Linked, LinkedBranch, Macro, Text } from './link.js';
 
@@ -13,6 +13,8 @@ export interface Expansion {
   readonly holes: readonly Hole[];
   /** In the order of their starts. */
   readonly regions: readonly Region[];
+  /** `SECRET`, where a secret chose a branch or is a fragment. */
+  readonly secrecy?: Origin;
 }
 
 /** A template that is spliced in where it is a parameter, so that its values are judged where they end up. */
@@ -41,6 +43,7 @@ export class Expander implements Expansion {
   readonly nodes: (Text | Macro)[] = [];
   readonly holes: Hole[] = [];
   readonly regions: Region[] = [];
+  secrecy = CONSTANT;
   private splicedLength = 0;
 
   constructor(
@@ -58,7 +61,7 @@ export class Expander implements Expansion {
   }
 
   addHole(hole: Hole): void {
-    if (this.takesFragments && isFragment(hole.value)) this.splice(hole, hole.value.expansion);
+    if (this.takesFragments && isFragment(hole.value)) this.splice(this.noted(hole), hole.value.expansion);
     else {
       this.nodes.push(hole.macro);
       this.holes.push(hole);
@@ -71,8 +74,15 @@ export class Expander implements Expansion {
       if (way) this.add(way[0].nodes, way[1]);
       return;
     }
-    const branch = block.branches.find(({ condition }) => !condition || typedValue(holeOf(condition, scope)));
+    const branch = block.branches.find(
+      ({ condition }) => !condition || typedValue(this.noted(holeOf(condition, scope))),
+    );
     if (branch) this.add(branch.nodes, scope);
+  }
+
+  private noted(hole: Hole): Hole {
+    this.secrecy |= hole.result.origin & SECRET;
+    return hole;
   }
 
   private splice(hole: Hole, { nodes, holes, regions }: Expansion): void {

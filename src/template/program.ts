@@ -4,12 +4,13 @@ import { Cache } from '../cache.js';
 import { namesIn } from '../evaluate/names.js';
 import { released } from '../evaluate/reuse.js';
 import { checkNotRepeated, originOf, Result } from '../run/result.js';
-import type { Scope } from '../run/scope.js';
+import { isTemplate, type ParameterTemplate, type Scope } from '../run/scope.js';
+import type { Options } from '../run/types.js';
 import type { Syntax, TemplateNode } from '../syntax/nodes.js';
 import { type FaultSink, MacroReader } from '../syntax/reader.js';
 import { toTree } from '../syntax/scanner.js';
 import type { Trail } from '../syntax/trail.js';
-import { DATA, Encoded, isForSql, Raw } from '../values/index.js';
+import { CONSTANT, DATA, Encoded, isForSql, Raw, SECRET } from '../values/index.js';
 import { Expander, type Expansion, Fragment, isFragment, type Watcher } from './expand.js';
 import { atHole, type Hole, holeOf, type Region, typedValue } from './hole.js';
 import { type Linked, linkTemplate, type Macro, macrosIn } from './link.js';
@@ -95,12 +96,14 @@ export class Program {
       return hole.result.with(typedValue(hole));
     }
     const draft = this.draft(scope);
-    return new Result(write(draft), originOf(draft.holes.map(({ result }) => result)));
+    return new Result(write(draft), originOf(draft.holes.map(({ result }) => result)) | (draft.secrecy ?? CONSTANT));
   }
 
   /** As a parameter that is spliced in. */
   fragment(scope: Scope): Result {
-    return new Result(new Fragment(this.expand(scope)), DATA);
+    const expansion = this.expand(scope);
+    const inside = originOf(expansion.holes.map(({ result }) => result)) & SECRET;
+    return new Result(new Fragment(expansion), DATA | inside | (expansion.secrecy ?? CONSTANT));
   }
 
   /** What the host gets for a field or a config's string, which is none of the library's own objects. */
@@ -134,15 +137,23 @@ export class Program {
     return expander;
   }
 
-  private layOut({ nodes, holes, regions }: Expansion): Draft {
+  private layOut({ nodes, holes, regions, secrecy = CONSTANT }: Expansion): Draft {
     const [texts, extents] = [textsOf(nodes), extentsOf({ nodes, regions })];
     const outline = outlineOf(texts);
     const key = `${extents.map(({ kind, start, end }) => `${kind}${start}-${end}`)} ${outline}`;
     this.layouts ??= new Cache(KEPT_LAYOUTS * (this.source.length + 100));
     const layout = this.layouts.get(key) ?? this.layouts.set(key, this.target.layOut(outline, extents), key.length);
-    return { nodes, holes, regions, texts, layout };
+    return { nodes, holes, regions, secrecy, texts, layout };
   }
 }
+
+/** A template among the parameters, with what it runs. */
+export interface ProgramTemplate extends ParameterTemplate {
+  readonly program: Program;
+  readonly defaults?: Options;
+}
+
+export const isProgramTemplate = (value: unknown): value is ProgramTemplate => isTemplate(value);
 
 /** Reads a template for a target. With a `sink`, it goes on past each fault. */
 export function readProgram(source: string, syntax: Syntax, target: Target, sink?: FaultSink, trail?: Trail): Program {

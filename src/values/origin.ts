@@ -15,6 +15,9 @@ export const SAMPLE: Origin = 8;
 /** The library keeps it for later calls, so the host gets a copy. */
 export const REUSED: Origin = 16;
 
+/** A secret, or what was made from or chosen by one. Only a scope that hides secrets marks them. */
+export const SECRET: Origin = 32;
+
 export const isTimeAlone = (origin: Origin) => (origin & (DATA | TIME)) === TIME;
 
 /** The origin of a time whose start and amounts have this one. */

@@ -41,3 +41,14 @@ export function copyOf<Value>(value: Value, copies = new Map<unknown, unknown>()
   for (const key of Object.keys(copy)) copy[key] = copyOf(copy[key], copies);
   return copy as Value;
 }
+
+/** Whether two values hold the same lists, plain objects and scalars. */
+export function isSameData(a: unknown, b: unknown): boolean {
+  if (a === b) return true;
+  if (typeof a !== 'object' || typeof b !== 'object' || !a || !b) return false;
+  const keys = Object.keys(a);
+  return (
+    keys.length === Object.keys(b).length &&
+    keys.every((key) => isSameData((a as AnyRecord)[key], (b as AnyRecord)[key]))
+  );
+}

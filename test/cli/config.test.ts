@@ -49,7 +49,7 @@ describe('the schema', () => {
   const { properties } = schema.definitions.options;
 
   test("has the library's own options, dialects and flavors", () => {
-    const names = [...OPTION_NAMES.filter((name) => name !== 'clock' && name !== 'functions'), 'define'].sort();
+    const names = OPTION_NAMES.filter((name) => name !== 'clock' && name !== 'functions').sort();
     expect([Object.keys(properties).sort(), schema.definitions.name.enum.toSorted()]).toEqual([names, names]);
     expect(properties.dialect.enum.toSorted()).toEqual(DIALECT_NAMES.toSorted());
     expect(properties.flavor.enum).toEqual(Object.keys(FLAVORS));
@@ -136,8 +136,7 @@ test.each([
   ['"calendar": {"holidays": [\n"2024-02-30"]}', '4:2: "2024-02-30" among'],
   ['"dialect": "postgre"', '3:15: "postgre" is not a dialect'],
   ['"schedule": "61 * * * *"', '3:'],
-  ['"define": {\n"day": "yesterday"}', '4:2: In the parameter "day"'],
-  ['"define": {"pw": "yyyy"}', '3:15: "pw" is in both'],
+  ['"define": {\n"day": "yesterday"}', '4:2: In the definition of "day"'],
   ['"clock": "2024-01-01"', '3:4: A config has no clock'],
   ['"functions": {}', '3:4: JSON cannot hold functions'],
   ['// the zone\n"timeZone": "UTC"', '3:3: JSON has no comments'],

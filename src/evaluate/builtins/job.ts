@@ -95,7 +95,7 @@ function runningDataText({ runningData = null }: JobNode, scope: Scope): string 
 }
 
 const GET_PARAM = method([text('name')], ([name], scope) => {
-  scope.input('params');
+  if (!scope.has(name)) scope.input('params');
   const fault = () => unknownName('parameter', name, scope.parameterNames(), 'params');
   return scope.parameter(name) ?? new Unresolved('missing', fault);
 });

@@ -1,6 +1,6 @@
 import { badValue } from '../../errors/index.js';
+import { memberAt } from '../../run/members.js';
 import { parseJson, REUSED, scalarText, toJson } from '../../values/index.js';
-import { memberAt } from '../access.js';
 import { reused } from '../reuse.js';
 import { type Argument, anything, type Members, method, reusable } from './define.js';
 

@@ -3,7 +3,7 @@
 import { Result } from '../../run/result.js';
 import { boundsOf } from '../../run/schedule.js';
 import type { Scope } from '../../run/scope.js';
-import { CONSTANT, DATA, isTable, SAMPLE, WINDOW } from '../../values/index.js';
+import { CONSTANT, DATA, SAMPLE, WINDOW } from '../../values/index.js';
 import { dateFrom } from '../travel.js';
 import { findNode } from './job.js';
 
@@ -18,9 +18,6 @@ interface BuiltinParameter {
 
 function bound(side: 'start' | 'end', meaning: string): BuiltinParameter {
   const evaluate = (scope: Scope) => {
-    // In `#{…}` it may be a member of the host's own parameter `window`.
-    const given = scope.parameter('window')?.value;
-    if (isTable(given) && Object.hasOwn(given, side)) return new Result(given[side], DATA);
     if (scope.option('schedule') === undefined) return undefined;
     const name = `window.${side}`;
     return scope.isTimeless

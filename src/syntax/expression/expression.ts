@@ -1,8 +1,10 @@
 // The expressions of `#{…}`.
 
-import { Fault, quote } from '../../errors/index.js';
+import { Fault, quote, rewriting } from '../../errors/index.js';
 import { type Form, isObjectName, OBJECTS, type Parser } from '../grammar.js';
-import { namedTime, parseArguments, parseFallback } from '../macro/body.js';
+import { namedTime, parseArguments, parseChoice, parseFallback } from '../macro/body.js';
+import { parseCyctime } from '../macro/cyctime.js';
+import { TIME_FUNCTIONS } from '../macro/time-functions.js';
 import type { Expression, OperationNode, Operator, UnaryNode } from '../nodes.js';
 import type { Lexeme, Tokenizer } from '../tokenizer.js';
 import { parseExpressionString } from './string.js';
@@ -105,7 +107,19 @@ function parseMember(tokens: Tokenizer): Lexeme {
   return member;
 }
 
-/** primary := '(' conditional ')' | number | string | call | named | macro */
+const TIME_CALL = new RegExp(String.raw`(${[...TIME_FUNCTIONS, 'dates', 'fiscal'].join('|')})\s*\(`, 'iy');
+const BARE_DATE = /(19|20)\d\d([-/.])\d\d?\2\d\d?([ T]\d\d:\d\d(:\d\d)?)?(?![\d.])/y;
+const BARE_MONTH = /(19|20)\d\d[-/](0[1-9]|1[0-2])(?![\d.])/y;
+
+function refuseBareDate({ tokens, closer }: Parser): void {
+  const date = tokens.lookAt(BARE_DATE) ?? (closer === '>' ? tokens.lookAt(BARE_MONTH) : undefined);
+  if (date === undefined) return;
+  const hint = rewriting(`Write '${date}', in quotes.`, date, `'${date}'`);
+  const span = { start: tokens.offset, end: tokens.offset + date.length };
+  throw new Fault('syntax', 'Without quotes, this date would be worked out as arithmetic.', hint).near(span);
+}
+
+/** primary := '(' conditional ')' | number | string | call | named | macro; in a tag, a time function too */
 function parsePrimary(parser: Parser): Expression {
   const { tokens } = parser;
   const start = tokens.start();
@@ -115,11 +129,13 @@ function parsePrimary(parser: Parser): Expression {
     tokens.expect(')', 'Close the bracket.');
     return inner;
   }
+  refuseBareDate(parser);
   const number = tokens.take('number');
   if (number) return { kind: 'number', ...number };
-  const node = parseExpressionString(parser) ?? parseCall(parser) ?? parseNamed(parser);
+  const time = parser.closer === '>' && tokens.lookAt(TIME_CALL) ? parseChoice(parser, parseCyctime, true) : undefined;
+  const node = time ? undefined : (parseExpressionString(parser) ?? parseCall(parser) ?? parseNamed(parser));
   if (node) return node;
-  const body = parser.innerMacro();
+  const body = time ?? parser.innerMacro();
   if (body) return { kind: 'operand', body, span: tokens.spanFrom(start) };
   throw tokens.unexpected('a value', 'Write a number, a string, a parameter, or a built-in such as Job.planTime.');
 }

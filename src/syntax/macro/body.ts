@@ -43,7 +43,7 @@ export function parseFallback(tokens: Tokenizer, choice: (isFirst: boolean) => E
 }
 
 /** choice := string | call | time | number | name | macro; the body itself is never a number or a macro */
-function parseChoice(parser: Parser, bareTime: BareTimeRule, isInner: boolean): Expression {
+export function parseChoice(parser: Parser, bareTime: BareTimeRule, isInner: boolean): Expression {
   const { tokens } = parser;
   tokens.want('value');
   const node = parseString(tokens) ?? parseCall(parser, bareTime) ?? bareTime(parser);

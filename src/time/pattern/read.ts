@@ -66,6 +66,8 @@ const READERS: Partial<Record<PatternLetter, FieldReader>> = {
   X: offset,
 };
 
+export const isReadable = ({ fields }: Pattern) => fields.every(({ letter }) => READERS[letter]);
+
 type Values = Partial<Record<PatternLetter, number>>;
 
 /** What is left of a time of day, and then an offset. */

@@ -55,7 +55,7 @@ test.each<[string, unknown, string]>([
   ['p', 'dateformat(yyyy', 'syntax'],
   ['p', { type: 'text', value: 'a$<b>' }, 'options'],
   ['p', { type: 'number', value: '' }, 'options'],
-  ['p', { type: 'boolean', value: 'yes' }, 'options'],
+  ['p', { type: 'boolean', value: 'maybe' }, 'options'],
   ['p', { type: 'string', value: 'a' }, 'options'],
   ['p', { type: 'text' }, 'options'],
   ['p', { type: 'expression', value: '#{1 +}' }, 'syntax'],

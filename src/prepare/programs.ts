@@ -1,9 +1,8 @@
 // From a template's source to its program, with a cache for the calls that take the source each time.
 
 import { Cache, detached } from '../cache.js';
-import { toMacroError } from '../errors/index.js';
 import { type Treatment, targetFor } from '../guards/target.js';
-import { checkOptions, checkSource, NO_OPTIONS, syntaxOf } from '../run/options.js';
+import { syntaxOf } from '../run/options.js';
 import type { Options } from '../run/types.js';
 import { type Program, readProgram } from '../template/program.js';
 
@@ -53,20 +52,4 @@ export function cachedProgram(source: string, options: Options, treatment: Treat
   const weight = key.length + WEIGHT * (5 + program.nodes.length);
   cache.set(key, [...(entries ?? []), entry], weight * (1 + (entries?.length ?? 0)));
   return program;
-}
-
-/** Runs the body of a public call on checked arguments, so that nothing but a `MacroError` leaves it. */
-export function withTemplate<Outcome>(
-  source: string,
-  given: unknown,
-  body: (source: string, options: Options) => Outcome,
-): Outcome {
-  try {
-    const options = given === undefined ? NO_OPTIONS : given;
-    checkSource(source);
-    checkOptions(options);
-    return body(source, options);
-  } catch (thrown) {
-    throw toMacroError(thrown, source);
-  }
 }

@@ -1,0 +1,212 @@
+// The option `define`.
+import {
+  backfill,
+  check,
+  compile,
+  compileSql,
+  identifier,
+  type Options,
+  type ParamDefinition,
+  type Params,
+  raw,
+  render,
+  renderConfig,
+  renderSql,
+} from 'timemacro';
+import { analyze, complete } from 'timemacro/editor';
+import { describe, expect, test } from 'vitest';
+import { folderOf, prints, refuses } from '../support/cli.js';
+import { cases, errorOf, fails, RUN } from '../support/run.js';
+import { outcome } from '../support/templates.js';
+
+const NO_VALUE = { code: 'unknown-name' };
+const BROKEN = { code: 'value' };
+
+const RULES: [rule: string, definition: ParamDefinition, given: unknown, expected: unknown][] = [
+  ['text is kept as it is', { type: 'text' }, ' a ', ' a '],
+  ['empty text is text', { type: 'text', value: 'a' }, '', ''],
+  ['text takes only a string', { type: 'text' }, 5, BROKEN],
+  ['text takes no array from a query string', {}, ['a', 'b'], BROKEN],
+  ['text takes no raw SQL', { type: 'text' }, raw('a'), BROKEN],
+  ['a number is read', { type: 'number' }, ' +5 ', 5],
+  ['a number keeps its digits', { type: 'number' }, '9007199254740993', 9007199254740993n],
+  ['a number is no sum', { type: 'number' }, '1+1', BROKEN],
+  ['empty text is no number', { type: 'number', value: 7 }, ' ', 7],
+  ['null is no value', { type: 'number', value: 7 }, null, 7],
+  ['0 is false', { type: 'boolean', value: true }, '0', false],
+  ['YES is true', { type: 'boolean' }, 'YES', true],
+  ['a boolean is nothing else', { type: 'boolean' }, 'maybe', BROKEN],
+  ['without a default it is required', { type: 'number' }, '', NO_VALUE],
+  ['an optional one is null', { type: 'number', optional: true }, undefined, null],
+  ['a default is a date', 'yyyy-mm-dd-1', undefined, '2017-10-15'],
+  ["a date takes its default's format", 'yyyymmdd-1', '2024/3/1', '20240301'],
+  ['so does one with a time', 'yyyy-mm-dd hh:mi:ss', '2024-03-01T00:30', '2024-03-01 00:30:00'],
+  ['an instant is printed in the zone', 'yyyymmdd', new Date('2024-02-29T16:00Z'), '20240301'],
+  ["or in the default's own", 'dateformat(yyyyMMddHH, zone(UTC))', '2024-03-01T08:00+08:00', '2024030100'],
+  ['a day stays that day in any zone', 'dateformat(yyyyMMdd, zone(UTC))', '2024-03-01', '20240301'],
+  ['a number from JSON is a date too', 'yyyy-mm-dd', 20240301, '2024-03-01'],
+  ['text in the format itself stays', 'dateformat(yyMMddHH)', '24030105', '24030105'],
+  ['empty text is no date', 'yyyymmdd-1', '', '20171015'],
+  ['other text is kept', 'yyyymmdd-1', 'latest', 'latest'],
+  ['unless the type is stated', { type: 'date', value: 'yyyymmdd-1' }, 'latest', BROKEN],
+  ['a day that does not exist is no date', { type: 'date', value: 'yyyymmdd' }, '20240230', BROKEN],
+  ['a month passes where that is the format', { type: 'date', value: 'yyyy-mm-1' }, '2024-03', '2024-03'],
+  ['and so does a week', { type: 'date', value: "dateformat(RRRR-'W'II)" }, '2024-W09', '2024-W09'],
+  ['a date with no default is spelt as ISO 8601', { type: 'date' }, '2024/3/1', '2024-03-01'],
+  ['or as a constant default is', { type: 'date', value: '20171016' }, '2024-3-1', '20240301'],
+  ['a mark keeps its microseconds', { type: 'date' }, '2024-03-01 10:00:00.123456+00', '2024-03-01 10:00:00.123456+00'],
+  ['a list is split and trimmed', { list: true }, 'eu, uk,', ['eu', 'uk']],
+  ['each item has the type', { type: 'number', list: true }, ['1', 2], [1, 2]],
+  ['an item breaks the type', { type: 'number', list: true }, '1,x', BROKEN],
+  ['a repeat is refused', { type: 'number', list: true }, '1,01', BROKEN],
+  ['empty text is no list', { type: 'text', list: true, value: ['eu'] }, '', ['eu']],
+  ['a list of dates has its format', { list: true, value: 'dates(yyyyMMdd, -2, -1, DAY)' }, '2024-3-1', ['20240301']],
+  ['and its default', { list: true, value: 'dates(yyyyMMdd, -2, -1, DAY)' }, undefined, ['20171014', '20171015']],
+  ['oneOf lets its own pass', { type: 'number', oneOf: [10, 50] }, '50', 50],
+  ['and no other', { oneOf: ['id'] }, 'salary', BROKEN],
+  ['it holds for each item', { oneOf: ['id', 'total'], list: true }, 'id,salary', BROKEN],
+  ['and for what a template gives', { oneOf: ['id'] }, compile('sal${x ?? "ary"}'), BROKEN],
+  ['a given string is data', { type: 'expression', value: '$<yyyy>' }, '$<yyyy>', '$<yyyy>'],
+];
+
+test.each(RULES)('%s', (_, p, given, expected) => {
+  expect(outcome(() => renderConfig('${p}', { ...RUN, define: { p }, params: { p: given } as Params }))).toEqual(
+    expected,
+  );
+});
+
+describe('a required parameter', () => {
+  cases(
+    [
+      ['$<if false>${tenant}$<endif>', ''],
+      ['$<if not empty tenant>a$<endif>', fails('unknown-name', 'required')],
+      ['${tenant}', fails('unknown-name', 'required'), { onUnknown: 'keep' }],
+      ['${cyctime}', fails('unknown-name', 'required')],
+    ],
+    { define: { tenant: {}, cyctime: { type: 'date' } } },
+  );
+});
+
+test('an identifier is quoted, and limited by oneOf', () => {
+  const sql = (t: unknown) =>
+    outcome(() =>
+      renderSql('from ${t}', {
+        dialect: 'mysql',
+        define: { t: { type: 'identifier', oneOf: ['ods.a b'] } },
+        params: { t },
+      }),
+    );
+  expect([sql('ods.a b'), sql(identifier('ods', 'a b')), sql('users')]).toEqual([
+    'from `ods`.`a b`',
+    'from `ods`.`a b`',
+    BROKEN,
+  ]);
+});
+
+test.each<[unknown, string]>([
+  [{ type: 'numbr' }, 'Did you mean "number"?'],
+  [{ default: 1 }, 'has no "default"'],
+  ['eu', "give type: 'text'"],
+  ['dateformat(YYYY-MM-dd)', 'yyyy-MM-dd'],
+  [{ type: 'expression', value: '${a' }, 'End the macro'],
+  [{ type: 'text', value: 'a', oneOf: ['b'] }, 'Give b.'],
+  [{ type: 'number', oneOf: ['many'] }, 'plain digits'],
+  [{ oneOf: [] }, "oneOf: ['id', 'total']"],
+  [{ type: 'text', value: ['a'] }, 'list: true'],
+  [{ optional: 'yes' }, 'optional: true'],
+])('the definition %j is refused at once, with the fix', (p, fix) => {
+  const options = { ...RUN, define: { p: p as ParamDefinition } };
+  const range = { from: '2024-01-01', to: '2024-01-01', every: '1 day' };
+  for (const call of [
+    () => render('x', options),
+    () => compile('x', options),
+    () => backfill({ ...options, ...range }),
+  ])
+    expect(errorOf(call)).toMatchObject({ code: 'options', message: expect.stringContaining(fix) });
+  expect(check('x', options).map(({ code }) => code)).toEqual(['options']);
+});
+
+describe('definitions merge', () => {
+  const sorted = compileSql('order by ${sort}', {
+    dialect: 'ansi',
+    define: { sort: { type: 'text', oneOf: ['id', 'total'], value: 'id' } },
+  });
+
+  test('key by key', () => {
+    expect(sorted.render({ define: { sort: { value: 'total' } } })).toBe('order by total');
+    expect(outcome(() => sorted.render({ define: { sort: 'total' }, params: { sort: 'pay' } }))).toEqual(BROKEN);
+  });
+
+  test('but a format alone is a date', () => {
+    const day = compile('${day}', { ...RUN, define: { day: { type: 'text', value: 'latest' } } });
+    expect(day.render({ define: { day: 'yyyymmdd-1' } })).toBe('20171015');
+  });
+
+  test("a fragment's rules hold for the render's values", () => {
+    const run = (params: object) =>
+      outcome(() => renderSql('select 1 ${sorted}', { dialect: 'ansi', params: { sorted, ...params } }));
+    expect([run({}), run({ sort: 'pay' })]).toEqual(['select 1 order by id', BROKEN]);
+  });
+
+  test('a call sees a definition that has changed', () => {
+    const define = { n: { type: 'number', value: 1 } } satisfies Options['define'];
+    const before = render('${n}', { define });
+    define.n.value = 2;
+    expect([before, render('${n}', { define })]).toEqual(['1', '2']);
+  });
+
+  test('in the command too, where flags give only text', () => {
+    const define = { full: { type: 'boolean', value: false }, sort: { type: 'text', oneOf: ['id'] } };
+    const { timemacro } = folderOf({
+      'timemacro.config.json': { define },
+      'a.txt': '$<if full>truncate$<else>append$<endif>',
+    });
+    expect(timemacro('render a.txt --param full=0')).toEqual(prints('append'));
+    expect(timemacro('render -e ${sort} --define sort=pay')).toEqual(refuses(1, 'oneOf'));
+  });
+});
+
+describe('check tries a defined parameter', () => {
+  test.each<[string, ParamDefinition, string[]]>([
+    ['where id = ${p}', { type: 'number' }, []],
+    ['where id = ${p}', { type: 'text' }, ['unsafe-sql']],
+    ['where dt = ${p}', { type: 'date' }, ['unsafe-sql']],
+    ["where k = '${p}'", { list: true }, ['value']],
+    ['where k in (${p})', { list: true }, []],
+    ['where k in (${p})', { type: 'text', value: "'a','b'" }, []],
+    ["where k = '${p}'", { optional: true }, ['value']],
+    ["$<if not empty p>where k = '${p}'$<endif>", { optional: true }, []],
+    ['order by ${p}', { oneOf: ['id', 'sum(total)'], value: 'id', type: 'text' }, ['unsafe-sql']],
+    ['order by id ${p}', { oneOf: ['asc', 'desc'] }, []],
+    ['order by id ${p}', { oneOf: ['asc', 'down'] }, ['unsafe-sql']],
+    ["$<if p != 'all'>limit ${p}$<endif>", { oneOf: ['all', '10'] }, []],
+    ["where dt = '$<dateformat(yyyy, from(p))>' and k = '${q}'", { type: 'date' }, ['unknown-name']],
+  ])('%s with %j', (clause, p, codes) => {
+    expect(check(`select * from t ${clause}`, { dialect: 'postgres', define: { p } }).map(({ code }) => code)).toEqual(
+      codes,
+    );
+  });
+});
+
+test('inputs have their definitions, and those that fragments read', () => {
+  const define = {
+    filter: { type: 'sql', value: "tenant = '${tenant}'" },
+    tenant: { description: 'The customer' },
+    password: { type: 'text', value: 'hunter2' },
+  } as const;
+  const options = {
+    dialect: 'ansi',
+    define,
+    params: { more: compileSql('id in (${ids})', { dialect: 'ansi' }) },
+  } as const;
+  const source = "select '${password}' from t where ${filter} and ${more}";
+  expect(compileSql(source, options).parameters).toEqual(['password', 'filter', 'tenant', 'more', 'ids']);
+  expect(analyze(source, options).inputs).toMatchObject([
+    { required: false, definition: { type: 'text', value: '•••' } },
+    { required: false },
+    { required: true, takes: ['text'], definition: define.tenant },
+    { name: 'more' },
+    { required: true, takes: ['list'] },
+  ]);
+  expect(complete('${ten', 5, options)[0]).toMatchObject({ label: 'tenant', help: 'The customer' });
+});
