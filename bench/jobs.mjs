@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { Cron } from 'croner';
 import { Liquid } from 'liquidjs';
 import { DateTime } from 'luxon';
-import { backfill, compile, render, renderSql } from 'timemacro';
+import { backfill, compile, compileSql, render, renderSql } from 'timemacro';
 import schema from '../config.schema.json' with { type: 'json' };
 import { timeAt, ZONE } from './headline.mjs';
 import { race } from './measure.mjs';
@@ -82,6 +82,35 @@ function scheduledRun() {
   };
 }
 
+/** Each call has a date, a column, a number and a switch as a form gives them, and one default. */
+function definedParameters() {
+  const source =
+    "select * from t where dt = '${day}' and r = '${region}' and paid = ${paid} order by ${sort} limit ${size}";
+  const define = {
+    day: 'yyyy-mm-dd-1',
+    region: { type: 'text', value: 'eu' },
+    paid: { type: 'boolean', value: false },
+    sort: { type: 'text', oneOf: ['id', 'total'], value: 'id' },
+    size: { type: 'number', value: 50 },
+  };
+  const options = { dialect: 'postgres', timeZone: ZONE };
+  const [defined, plain] = [
+    compileSql(source, { ...options, define }),
+    compileSql(source, { ...options, params: { region: 'eu' } }),
+  ];
+  const forms = Array.from({ length: 100 }, (_, n) => ({
+    day: luxonAt(n * 24).toISODate(),
+    paid: 'yes',
+    sort: 'total',
+    size: `${n}`,
+  }));
+  const typed = forms.map((form) => ({ ...form, paid: true, size: Number(form.size) }));
+  return {
+    ours: (call) => defined.render({ params: forms[call % 100] }),
+    peer: (call) => plain.render({ params: typed[call % 100] }),
+  };
+}
+
 const LIQUID = 'LiquidJS `parseAndRenderSync`';
 const JOBS = [
   ['A script of 100 kB, seen once', LIQUID, () => seenOnce(100)],
@@ -103,6 +132,7 @@ const JOBS = [
         now.minus({ months: 1 }).endOf('month').toISODate(),
       ),
   ],
+  ['Compiled SQL with five defined parameters', 'The same without `define`', definedParameters],
   ["A backfill's run with its window, on daily cron", 'croner and Luxon', scheduledRun],
 ];
 
