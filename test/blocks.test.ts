@@ -29,7 +29,7 @@ describe('a condition', () => {
       ['$<if n>a', fails('syntax', 'no $<endif>')],
       ['$<elseif n>a', fails('syntax', 'no $<if>')],
       ['$<if n>a$<else>b$<else>c$<endif>', fails('syntax', 'follows $<else>')],
-      ['$<if n>$<endif>$<endif>', fails('unknown-name')],
+      ['$<if n>$<endif>$<endif>', fails('syntax', 'no $<if>')],
       ['${if n}', fails('syntax')],
       [`${'$<if n>'.repeat(65)}${'$<endif>'.repeat(65)}`, fails('limit')],
     ],

@@ -1,8 +1,9 @@
 // Finds faults without a real run.
 
 import { amended, checkLimit, type Failure, type Fault, quote, toFault, Unresolved } from '../errors/index.js';
-import { ownTreatment, type Treatment, targetFor, textTarget } from '../guards/target.js';
+import { ownTreatment, type Treatment, textTarget } from '../guards/target.js';
 import { definitionsOf, scopeOf } from '../prepare/definitions.js';
+import { compileProgram } from '../prepare/programs.js';
 import { workdaysOf } from '../run/calendar.js';
 import { isFixed, isPlanned } from '../run/clock.js';
 import { checkOptions, checkSource, copyOptions, NO_OPTIONS, syntaxOf } from '../run/options.js';
@@ -12,8 +13,8 @@ import type { Options, Params } from '../run/types.js';
 import { dialectNamed } from '../sql/dialects/names.js';
 import type { FaultSink } from '../syntax/reader.js';
 import { type Hole, placed } from '../template/hole.js';
-import type { Macro } from '../template/link.js';
-import { isProgramTemplate, type Program, readProgram } from '../template/program.js';
+import type { Macro } from '../template/linked.js';
+import { isProgramTemplate, type Program } from '../template/program.js';
 import { own } from '../values/index.js';
 import { usesOf } from './inputs.js';
 import { ownHolesOf, type Trial, Trials } from './trial.js';
@@ -31,7 +32,10 @@ export function collectFaults(search: (sink: FaultSink) => void): Fault[] {
   } catch (thrown) {
     last.push(toFault(thrown));
   }
-  return [...faults.sort((a, b) => (a.span?.start ?? 0) - (b.span?.start ?? 0)), ...last];
+  return [
+    ...faults.sort((a, b) => (a.start ?? 0) - (b.start ?? 0) || (a.span?.start ?? 0) - (b.span?.start ?? 0)),
+    ...last,
+  ];
 }
 
 /** Also reads the options that a render reads only when it needs them. */
@@ -61,8 +65,8 @@ export class Findings {
     const isNew = ({ macro }: Hole) => !tried.has(macro);
     const failures = [...trial.failures].filter(([hole]) => !trial.isRuledOut || isNew(hole));
     for (const hole of ownHolesOf(trial).filter(isNew)) {
-      const { macro, scope } = hole;
-      const names = macro.node.keepIfUnknown || tried.has(macro) ? [] : unknownNames(macro, scope);
+      const { macro } = hole;
+      const names = macro.node.keepIfUnknown || tried.has(macro) ? [] : unknownNames(hole);
       tried.set(macro, hole);
       for (const fault of names) this.report(toFault(placed(fault, hole)));
       if (names.length > 0) faulty.add(macro);
@@ -84,7 +88,7 @@ export class Findings {
   }
 
   private report(fault: Fault): void {
-    const key = `${fault.span?.start} ${fault.focus?.start} ${fault.reason}`;
+    const key = `${fault.way?.[0]?.file} ${fault.span?.start} ${fault.focus?.start} ${fault.reason}`;
     if (!this.faulty.has(key)) this.sink(fault);
     this.faulty.add(key);
   }
@@ -123,8 +127,7 @@ export function findFaults(source: string, options: Options, treatment?: Treatme
   return collectFaults((sink) => {
     checkSource(source);
     checkAllOptions(options);
-    const target = targetFor(source, options, treatment ?? ownTreatment(options));
-    const program = readProgram(source, syntaxOf(options), target, sink);
+    const program = compileProgram(source, options, treatment ?? ownTreatment(options), sink);
     const findings = new Findings(sink);
     // The real time is no run's planned time, and would make the result differ from day to day.
     const planned = isPlanned(options.clock) ? options : { ...copyOptions(options), clock: undefined };

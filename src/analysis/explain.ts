@@ -10,7 +10,7 @@ import type { Scope } from '../run/scope.js';
 import { MASK } from '../run/secrets.js';
 import type { Explanation } from '../run/types.js';
 import type { Amount, DatesNode, Expression, Output, ShiftStep } from '../syntax/nodes.js';
-import type { Hole } from '../template/hole.js';
+import { type Hole, isOwnHole } from '../template/hole.js';
 import { textsOf } from '../template/outline.js';
 import type { Program } from '../template/program.js';
 import { type Draft, joined, write } from '../template/write.js';
@@ -83,6 +83,7 @@ function describeTime({ startMs, steps, output }: TimeOrigin, zone: Zone): strin
 }
 
 function describeName(name: string, scope: Scope): string {
+  if (scope.isLocal(name)) return `the name ${clip(name)} of a loop or an include`;
   return (isGiven(name, scope) ? undefined : builtinParameter(name)?.meaning) ?? `the parameter ${clip(name)}`;
 }
 
@@ -126,35 +127,35 @@ function describe(node: Expression, scope: Scope, result?: Result): string {
   }
 }
 
-export function explanationOf({ macro: { node, written }, scope, result, value, text }: Hole): Explanation {
-  if (result.origin & SECRET)
-    return { text: written, span: { ...node.span }, value: MASK, meaning: 'a secret, or made from one' };
+export function explanationOf({ macro: { node, written }, scope, result, value, text, region }: Hole): Explanation {
+  const row = { text: written, ...(region?.file && { file: region.file.path }), span: { ...node.span } };
+  if (result.origin & SECRET) return { ...row, value: MASK, meaning: 'a secret, or made from one' };
   const meaning = value instanceof Unresolved ? 'not ours, so kept as written' : describe(node.body, scope, result);
-  return { text: written, span: { ...node.span }, value: text, meaning };
+  return { ...row, value: text, meaning };
 }
 
 /** The template's own holes in a written draft, where a fragment is one. One that a trial could not write is unknown. */
 export function writtenHoles({ nodes, holes, regions }: Draft): Hole[] {
   const fragments = regions
-    .filter(({ hole }) => !hole.region)
+    .filter(({ kind, hole }) => kind === 'fragment' && isOwnHole(hole))
     .map(({ hole, from, to, firstHole }): [number, Hole] => {
       const texts = textsOf(nodes.slice(from, to));
       const inside = holes.slice(firstHole, firstHole + texts.length - 1);
       const value = inside.some((each) => each.value === UNKNOWN) ? UNKNOWN : hole.value;
       return [firstHole, { ...hole, value, text: joined(texts, inside) }];
     });
-  const own = [...holes.entries()].filter(([, { region }]) => !region);
+  const own = [...holes.entries()].filter(([, hole]) => isOwnHole(hole));
   return [...fragments, ...own].sort(([a], [b]) => a - b).map(([, hole]) => hole);
 }
 
 /** With `isTyped`, a template that is one macro may give what has no text, such as an object. It is told as JSON. */
-export function explainProgram(program: Program, scope: Scope, isTyped = false): Explanation[] {
+export function explainedHoles(program: Program, scope: Scope, isTyped = false): Hole[] {
   scope.hidesSecrets = true;
   const draft = program.draft(scope);
-  const [only] = isTyped && program.nodes.length === 1 ? draft.holes : [];
+  const [only] = isTyped && program.onlyMacro ? draft.holes : [];
   if (only && (only.value === null || Array.isArray(only.value) || isPlainRecord(only.value))) {
-    return [explanationOf({ ...only, text: toJson(only.value, (date) => scalarText(date, scope)) })];
+    return [{ ...only, text: toJson(only.value, (date) => scalarText(date, scope)) }];
   }
   write(draft);
-  return writtenHoles(draft).map(explanationOf);
+  return writtenHoles(draft);
 }

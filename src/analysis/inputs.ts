@@ -14,8 +14,10 @@ import type { Place } from '../sql/scan/script.js';
 import { isDirection, isListPlace } from '../sql/write/alone.js';
 import { namePlaceOf } from '../sql/write/names.js';
 import type { Expression } from '../syntax/nodes.js';
+import { BARE_TAG } from '../syntax/tags.js';
 import { childrenOf } from '../syntax/walk.js';
-import type { Macro } from '../template/link.js';
+import { type Hole, wayTo } from '../template/hole.js';
+import type { Macro } from '../template/linked.js';
 import { isProgramTemplate, type Program, type ProgramTemplate } from '../template/program.js';
 import { copyOf, encoderNamed, own, toWhole } from '../values/index.js';
 import { ownHolesOf, type Trial, Trials } from './trial.js';
@@ -70,16 +72,24 @@ function takenBy(node: Expression, child: Expression, index: number, outer: Inpu
   }
 }
 
-/** Each macro and condition in the order that they are written, with what its place takes. */
-function macrosOf(trials: Iterable<Trial>): [Macro, InputKind | undefined][] {
-  const found = new Map<Macro, InputKind | undefined>();
+/** Each macro and expression of a tag, in the order that they are written, with what its place takes. */
+function holesOf(trials: Iterable<Trial>): [Hole, InputKind | undefined][] {
+  const found = new Map<string, [Hole, InputKind | undefined]>();
   for (const trial of trials) {
     const { holes, layout } = trial.draft;
     const { script } = layout as Partial<SqlLayout>;
     const taken = new Map(holes.map((hole, index) => [hole, script ? takenAt(script.places[index] as Place) : 'text']));
-    for (const hole of ownHolesOf(trial)) found.set(hole.macro, taken.get(hole) as InputKind | undefined);
+    for (const hole of ownHolesOf(trial)) {
+      const starts = wayTo(hole).map(({ macro }) =>
+        String(macro !== hole.macro ? macro.node.span.end - 1 : macro.node.body.span.start).padStart(9),
+      );
+      found.set(starts.reverse().join(), [
+        hole,
+        hole.macro.role === 'list' ? 'list' : (taken.get(hole) as InputKind | undefined),
+      ]);
+    }
   }
-  return [...found].sort(([a], [b]) => a.node.span.start - b.node.span.start);
+  return [...found].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, each]) => each);
 }
 
 /** The template that a parameter is, as it is given or by default. */
@@ -108,13 +118,13 @@ export function usesOf(program: Program, options: Options, seen = new Set<Progra
   seen.add(program);
   const definitions = definitionsOf(options);
   const isKey = (name: string) => definitions?.has(name) || own(options.params as Params, name) !== undefined;
-  for (const [macro, taken] of macrosOf(new Trials(program).everyBranch(new Scope(NO_OPTIONS, NO_OPTIONS, 'blind')))) {
-    const tested = testedNames(macro);
+  for (const [hole, taken] of holesOf(new Trials(program).everyBranch(new Scope(NO_OPTIONS, NO_OPTIONS, 'blind')))) {
+    const [{ macro, scope }, tested] = [hole, testedNames(hole)];
     const visit = (node: Expression, kind: InputKind | undefined) => {
       const key = node.kind === 'access' ? dottedNames(node).findLast(isKey) : undefined;
       const overriding = node.kind === 'time' && definitions?.has(node.name ?? '') ? node.name : undefined;
       const name = key ?? overriding ?? parameterReadBy(node);
-      if (name !== undefined) {
+      if (name !== undefined && !scope.isLocal(name) && !BARE_TAG.test(name)) {
         uses.push({ name, macro, kind, isInner, isRequired: !tested.has(name), rules: definitions?.get(name)?.rules });
         const template = templateNamed(name, options);
         if (template) uses.push(...usesOf(template.program, under(options, template.defaults), seen));

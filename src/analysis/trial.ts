@@ -4,14 +4,14 @@
 import { checkLimit, type Failure, type Fault, toFault, Unresolved } from '../errors/index.js';
 import type { Scope } from '../run/scope.js';
 import type { Watcher, Way } from '../template/expand.js';
-import { type Hole, placed } from '../template/hole.js';
-import type { Block, Linked, LinkedBranch, Macro } from '../template/link.js';
+import { type Hole, isOwnHole, placed } from '../template/hole.js';
+import type { Block, Linked, LinkedBranch, Macro } from '../template/linked.js';
 import type { Program } from '../template/program.js';
 import { type Draft, write } from '../template/write.js';
 
 export interface Trial {
   readonly draft: Draft;
-  /** The conditions that were tested. */
+  /** The conditions that were tested, and the other expressions of tags. */
   readonly conditions: readonly Hole[];
   readonly failures: ReadonlyMap<Hole, Failure>;
   /** Those of the text, which no one hole has. */
@@ -50,6 +50,12 @@ export class Trials {
   run(scope: Scope, steer = follow): Trial {
     const [conditions, faults, failures] = [[] as Hole[], [] as Fault[], new Map<Hole, Failure>()];
     let isRuledOut = false;
+    const take = (ways: readonly Way[]) => {
+      const way = steer(ways);
+      isRuledOut ||= way?.[1].mode === 'blind';
+      return way;
+    };
+    scope.usage.items = 0;
     const watcher: Watcher = {
       choose: (block, outer, test) => {
         const truthOf = (condition: Macro, reached: Scope) => {
@@ -62,10 +68,16 @@ export class Trials {
         const known = this.ways.get(block);
         const ways = known?.scope === outer ? known.ways : waysInto(block, outer, truthOf);
         this.ways.set(block, { scope: outer, ways });
-        const way = steer(ways);
-        isRuledOut ||= way?.[1].mode === 'blind';
-        return way;
+        return take(ways);
       },
+      enter: ({ branches }, outer, count) =>
+        take(
+          branches.map((branch, index) => {
+            if (count === undefined) return [branch, outer.knowing('anyRun')];
+            return [branch, (index === 0) === count > 0 ? outer : outer.knowing('blind')];
+          }),
+        ),
+      note: (hole) => conditions.push(hole),
       fail: (failure, hole) => (hole ? failures.set(hole, failure) : faults.push(toFault(failure))),
     };
     const draft = this.isTyped ? this.program.typedDraft(scope, watcher) : this.program.draft(scope, watcher);
@@ -76,7 +88,7 @@ export class Trials {
   /** `run`, and then the fewest runs that between them take every branch, or every one that is not ruled out. */
   *everyBranch(scope: Scope, takesRuledOut = true): Generator<Trial> {
     const { nodes } = this.program;
-    const count = nodes.some(({ kind }) => kind === 'block') ? runsFor(nodes) : 0;
+    const count = nodes.some(({ kind }) => kind !== 'text' && kind !== 'macro') ? runsFor(nodes) : 0;
     checkLimit('alternatives', count);
     yield this.run(scope);
     const left = new Map<LinkedBranch, number>();
@@ -93,11 +105,14 @@ export class Trials {
 
 /** How many runs it takes to visit every branch. */
 function runsFor(nodes: readonly Linked[]): number {
-  const ofBlock = ({ branches }: Block) => branches.reduce((sum, branch) => sum + runsFor(branch.nodes), 0);
-  return nodes.reduce((most, node) => (node.kind === 'block' ? Math.max(most, ofBlock(node)) : most), 1);
+  const runsOf = (node: Linked) => {
+    if (node.kind === 'include') return runsFor(node.file.nodes);
+    return 'branches' in node ? node.branches.reduce((sum, branch) => sum + runsFor(branch.nodes), 0) : 1;
+  };
+  return nodes.reduce((most, node) => Math.max(most, runsOf(node)), 1);
 }
 
 /** The holes of the template's own macros and conditions, without the variables that its text sets itself. */
 export function ownHolesOf({ draft: { holes, layout }, conditions }: Trial): Hole[] {
-  return [...conditions, ...holes.filter((hole, index) => !hole.region && !layout.isForeign(index, holes))];
+  return [...conditions, ...holes.filter((hole, index) => isOwnHole(hole) && !layout.isForeign(index, holes))];
 }

@@ -13,11 +13,11 @@ import {
   unknownFunction,
   unknownParameter,
 } from '../evaluate/names.js';
-import type { Scope } from '../run/scope.js';
 import type { Expression } from '../syntax/nodes.js';
+import { BARE_TAG } from '../syntax/tags.js';
 import { childrenOf, walk } from '../syntax/walk.js';
-import { type Hole, placed } from '../template/hole.js';
-import type { Macro } from '../template/link.js';
+import { type Hole, placed, wayTo } from '../template/hole.js';
+import type { Macro } from '../template/linked.js';
 import { encoderNamed } from '../values/index.js';
 
 /** The expressions that `node` tests for a value: those left of `??`, and the one after `empty`. */
@@ -34,18 +34,21 @@ function namesOfTested(node: Expression): (string | undefined)[] {
 }
 
 /** The names that may be missing in a macro, since it or a block around it tests them, as in `empty a ? 0 : a`. */
-export function testedNames(macro: Macro): Set<string | undefined> {
+export function testedNames(hole: Hole): Set<string | undefined> {
   const names = new Set<string | undefined>();
-  for (let each: Macro | undefined = macro; each; each = each.under) {
-    walk(each.node.body, (node) => {
-      for (const name of testedBy(node).flatMap(namesOfTested)) names.add(name);
-    });
+  for (const { macro } of wayTo(hole)) {
+    for (let each: Macro | undefined = macro; each; each = each.under) {
+      walk(each.node.body, (node) => {
+        for (const name of testedBy(node).flatMap(namesOfTested)) names.add(name);
+      });
+    }
   }
   return names;
 }
 
-export function unknownNames(macro: Macro, scope: Scope): Fault[] {
-  const settled = testedNames(macro);
+export function unknownNames(hole: Hole): Fault[] {
+  const { macro, scope } = hole;
+  const settled = testedNames(hole);
   const [faults, keyed] = [[] as Fault[], new Set<Expression>()];
   walk(macro.node.body, (node) => {
     const isCall = node.kind === 'call' && !BUILTINS.has(node.name) && !encoderNamed(node.name);
@@ -57,7 +60,7 @@ export function unknownNames(macro: Macro, scope: Scope): Fault[] {
     settled.add(bareName(name));
     if (isGiven(name, scope)) return;
     const refusal = node.kind === 'parameter' ? node.refusal : undefined;
-    if (refusal || scope.option('params') || scope.option('define'))
+    if (refusal || BARE_TAG.test(name) || scope.option('params') || scope.option('define'))
       faults.push(unknownParameter({ name, refusal }, scope).near(node.span));
   });
   return faults;

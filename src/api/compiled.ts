@@ -1,4 +1,4 @@
-import { explainProgram } from '../analysis/explain.js';
+import { explainedHoles, explanationOf } from '../analysis/explain.js';
 import { inputsOf } from '../analysis/inputs.js';
 import { guarded, toMacroError } from '../errors/index.js';
 import { definitionsOf } from '../prepare/definitions.js';
@@ -46,7 +46,7 @@ export class Compiled {
   }
 
   explain(options?: Options): Explanation[] {
-    return this.call(explainProgram, options);
+    return this.call((program, scope) => explainedHoles(program, scope).map(explanationOf), options);
   }
 
   protected call<Outcome>(run: (program: Program, scope: Scope) => Outcome, options = NO_OPTIONS): Outcome {

@@ -8,6 +8,7 @@ import type { Result } from '../run/result.js';
 import type { ParameterTemplate, Scope } from '../run/scope.js';
 import type { AnyParams, DialectName, Options, ParamsOf, Some, Template } from '../run/types.js';
 import { toBound, toParts } from '../sql/bind.js';
+import { includedText } from '../template/includes.js';
 import type { Program } from '../template/program.js';
 import { withTemplate } from './call.js';
 import { Compiled } from './compiled.js';
@@ -52,9 +53,10 @@ class CompiledSql extends Compiled implements SqlTemplate, ParameterTemplate {
   [AS_PARAMETER](outer: Scope): Result {
     const scope = outer.withDefaults(this.defaults, this.definitions);
     const dialect = scope.option('dialect');
-    const program =
-      dialect === this.defaults.dialect ? this.program : programOf(this.source, { ...this.defaults, dialect });
-    return program.fragment(scope);
+    if (dialect === this.defaults.dialect) return this.program.fragment(scope);
+    const includes = (path: string) =>
+      this.program.included?.get(path)?.text ?? includedText(this.defaults.includes, path);
+    return programOf(this.source, { ...this.defaults, dialect, includes }).fragment(scope);
   }
 
   bind(options?: Options): BoundSql {

@@ -58,7 +58,7 @@ export function compile<P extends ParamsOf<P> = AnyParams>(
  */
 export function parse(source: string, options?: Options): TemplateNode {
   return withTemplate(source, options, (_, checked) =>
-    parseText(source, syntaxOf(checked), textTarget(checked).findMacros),
+    parseText(source, syntaxOf(checked), (reader) => textTarget(checked).findMacros(reader, source)),
   );
 }
 
@@ -78,6 +78,6 @@ export function evaluate(ast: TemplateNode, options: Options & { readonly clock:
       throw badOption('evaluate needs a clock.', 'Add clock: fixedClock(…), or clock: systemClock.');
     }
     const scope = scopeOf({ ...copyOptions(options), flavor: ast.syntax.flavor ?? undefined });
-    return new Program(ast, textTarget(options)).render(scope);
+    return new Program(ast, { target: textTarget(options), includes: options.includes }).render(scope);
   });
 }

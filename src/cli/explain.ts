@@ -1,4 +1,4 @@
-import { explainProgram } from '../analysis/explain.js';
+import { explainedHoles, explanationOf } from '../analysis/explain.js';
 import { render } from '../api/text.js';
 import { locator, toFault } from '../errors/index.js';
 import { scopeOf } from '../prepare/definitions.js';
@@ -12,11 +12,13 @@ function explainInput(input: Source) {
   return templatesOf(input).flatMap((template) => {
     try {
       const program = compileProgram(template.source, input.options, template.treatment);
-      return explainProgram(program, scopeOf(input.options), template.isTyped).map(({ span, ...row }) => ({
-        file: input.name,
-        ...locate(template.inFile(span).start),
-        ...row,
-      }));
+      return explainedHoles(program, scopeOf(input.options), template.isTyped)
+        .map(explanationOf)
+        .map(({ span, ...row }) => ({
+          file: input.name,
+          ...locate(template.inFile(span).start),
+          ...row,
+        }));
     } catch (thrown) {
       throw inFile(input, template, toFault(thrown));
     }

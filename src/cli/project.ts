@@ -64,7 +64,7 @@ export async function openProject(flags: Flags): Promise<Project> {
     if (!options) {
       options = optionsOf([
         base,
-        ...overrides.flatMap(({ layer }, index) => (holds[index] ? layer : [])),
+        ...overrides.filter((_, index) => holds[index]).map(({ layer }) => layer),
         ...fromFlags,
       ]);
       checkAllOptions(options);

@@ -23,8 +23,12 @@ export interface Analysis {
 
 /** The macros and conditions that have this run's own value. */
 function valuesOf({ draft, conditions, failures }: Trial, faults: readonly Fault[]): Explanation[] {
-  const faulty = new Set(faults.map(({ span }) => span?.start));
-  return [...conditions, ...writtenHoles(draft)]
+  const faulty = new Set(faults.map(({ start }) => start));
+  const all = [...conditions.filter(({ macro }) => macro.role === 'condition'), ...writtenHoles(draft)];
+  // A macro in a loop has the value of its first turn.
+  const firsts = new Map(all.toReversed().map((hole) => [hole.macro, hole]));
+  return [...firsts.values()]
+    .filter(({ region }) => !region)
     .filter((hole) => hole.scope.mode === 'trial' && hole.value !== UNKNOWN && !failures.has(hole))
     .filter(({ macro }) => !faulty.has(macro.node.span.start))
     .map(explanationOf)

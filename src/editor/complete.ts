@@ -27,9 +27,13 @@ function trailOf(source: string, options: Options): Trail {
 /** What may start where `before` ends. */
 function wordsAfter(before: string, options: Options): Word[] {
   const flavor = flavorNamed(syntaxOf(options).flavor);
-  const { wanted } = trailOf(before, options);
+  const { wanted, names } = trailOf(before, options);
+  const takesName = wanted.some((each) => each === 'value' || each === 'operand' || each === 'parameter');
+  const locals = takesName
+    ? names.flat().map((name): Word => ({ label: name, text: name, kind: 'parameter', help: "A loop's name." }))
+    : [];
   const tags = wanted.includes('value') && /\$<\s*$/.test(before.slice(-20)) ? TAGS : [];
-  return [...wanted.flatMap((each) => wordsFor(each, options, flavor)), ...tags];
+  return [...locals, ...wanted.flatMap((each) => wordsFor(each, options, flavor)), ...tags];
 }
 
 function candidates(before: string, options: Options): { start: number; words: Word[] } {
@@ -37,7 +41,16 @@ function candidates(before: string, options: Options): { start: number; words: W
   // `$[` is a macro only once a date follows it, so the parser has nothing to say yet.
   const typed = delimiters.includes('$[') ? /\$\[\s*([\w-]*)$/.exec(before.slice(-40))?.[1] : undefined;
   if (typed !== undefined) return { start: before.length - typed.length, words: wordsInBrackets(flavorNamed(flavor)) };
-  const start = wordStart(before, tokensIn(before, trailOf(before, options)));
+  const file = /\$<\s*include\s*(['"][^'"\n]*)$/i.exec(before.slice(-300))?.[1];
+  // The parser takes no word where it wants a tag's keyword.
+  const keyword =
+    /\$<\s*(?:for\s+[^\s>]+(?:\s*,\s*\w+)?(?:\s+in\s[^<>]*[^\s<>?,(])?|include\s*(['"]).*\1)\s+([a-z]+)$/i.exec(
+      before.slice(-300),
+    )?.[2];
+  const untaken = file ?? keyword;
+  const start = untaken
+    ? before.length - untaken.length
+    : wordStart(before, tokensIn(before, trailOf(before, options)));
   return { start, words: wordsAfter(before.slice(0, start), options) };
 }
 
@@ -52,7 +65,13 @@ export function complete(source: string, offset: number, options: Options = NO_O
     // Under 'keep', a macro that is not closed yet would be text.
     const { start, words } = candidates(before, { ...copyOptions(options), onUnknown: 'error' });
     const span = { start, end: before.length };
-    const placeIn = ({ label }: Word) => label.toLowerCase().indexOf(before.slice(start).toLowerCase());
+    const placeIn = ({ label }: Word) =>
+      label.toLowerCase().indexOf(
+        before
+          .slice(start)
+          .toLowerCase()
+          .replace(/^['"]\/?/, ''),
+      );
     return [...new Map(words.map((word) => [word.text, word])).values()]
       .filter((word) => placeIn(word) >= 0)
       .sort((a, b) => Math.sign(placeIn(a)) - Math.sign(placeIn(b)))

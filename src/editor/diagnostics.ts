@@ -1,4 +1,4 @@
-import type { ErrorCode, Fault, Span } from '../errors/index.js';
+import { type ErrorCode, Fault, locator, type Span } from '../errors/index.js';
 
 /** An edit: `text` takes the place of `span`. */
 export interface Fix {
@@ -26,9 +26,19 @@ function fixOf({ rewrite, span, focus = span }: Fault, source: string): Fix | un
   return undefined;
 }
 
+/** A fault of an included text stands on the tag, and says where it really is. */
+function onTag(fault: Fault): Fault {
+  const { code, reason, hint, span, way = [] } = fault;
+  const [inner, outer] = [way[0], way.at(-1)];
+  if (!inner || !outer) return fault;
+  const { line } = locator(inner.source)(span?.start ?? 0);
+  return new Fault(code, reason, hint).within(`${inner.file}, line ${line}`).at(outer.tag);
+}
+
 /** In the order of the source. */
 export function diagnosticsOf(faults: readonly Fault[], source: string): Diagnostic[] {
   return faults
+    .map(onTag)
     .map((fault) => {
       const { code, reason, hint, span, focus } = fault;
       return { code, reason, hint, span: span && (focus ?? span), fix: fixOf(fault, source) };

@@ -48,5 +48,5 @@ export function tokensIn(source: string, { tokens: taken }: Trail): Token[] {
 export function readHalfTyped(source: string, options: Options, trail: Trail, sink: FaultSink = () => {}): Program {
   const syntax = orNothing(() => syntaxOf(options)) ?? syntaxOf(NO_OPTIONS);
   const target = orNothing(() => targetFor(source, options, ownTreatment(options))) ?? textTarget({});
-  return readProgram(source, syntax, target, sink, trail);
+  return readProgram(source, syntax, { target, includes: orNothing(() => options.includes), sink, trail });
 }

@@ -16,7 +16,8 @@ import { labelOf, UNITS, type Unit, unitNamed } from '../time/units.js';
 import { zoneNamed, zoneNames } from '../time/zone.js';
 import { ENCODERS, own } from '../values/index.js';
 
-export type CompletionKind = 'parameter' | 'function' | 'step' | 'unit' | 'zone' | 'builtin' | 'pattern' | 'keyword';
+export type CompletionKind =
+  'parameter' | 'function' | 'step' | 'unit' | 'zone' | 'builtin' | 'pattern' | 'keyword' | 'file';
 
 export interface Completion {
   readonly label: string;
@@ -40,6 +41,9 @@ const HELP: Readonly<Record<string, string>> = {
   endOf: 'The last millisecond of the period, as in endOf(MONTH).',
   zone: 'Goes on in another time zone, as in zone(UTC).',
   from: 'Starts from a value in place of the clock, as in from(window.start).',
+  in: 'Goes before the list.',
+  join: "Gives the text between the items, as in join ', '.",
+  with: 'Gives names that hold only inside the file, as in with days = 7.',
   url: 'The text, percent-encoded.',
   json: 'One JSON value, with its quotes.',
   xml: 'The text, with entities for what XML would act on.',
@@ -55,6 +59,9 @@ export const TAGS: readonly Word[] = Object.entries({
   'elseif ': 'Another condition of the block.',
   else: 'The branch for when no condition holds.',
   endif: 'Closes the block.',
+  'for ': "Repeats text for each item of a list, as in $<for r in regions join ', '>.",
+  endfor: 'Closes the loop.',
+  'include ': "Takes in a file, as in $<include 'valid.sql'>.",
 }).map(([text, help]) => ({ label: text.trim(), kind: 'keyword', help, text }));
 
 const USUAL_PATTERNS = [
@@ -151,7 +158,14 @@ export function wordsFor(wanted: Wanted, options: Options, flavor: Flavor): Word
       return [...patterns(), ...fields()];
     case 'zone':
       return zoneNames().map((name) => word('zone', name, 'A time zone.'));
+    case 'include':
+      return Object.keys(options.includes ?? {}).map((path) => ({
+        ...word('file', path, 'A file to include.'),
+        text: `'${path}'`,
+      }));
     default:
+      if ('keyword' in wanted)
+        return [{ ...word('keyword', wanted.keyword, HELP[wanted.keyword] ?? ''), text: `${wanted.keyword} ` }];
       return wanted.map((name) => word('unit', name, helpOn(unitNamed(name) as Unit)));
   }
 }

@@ -19,7 +19,18 @@ export interface Rewrite {
 /** How to mend a fault, in words and perhaps as an edit. */
 export type Advice = string | { readonly text: string; readonly rewrite: Rewrite };
 
+/** One include on the way to a fault. */
+export interface Inclusion {
+  /** The included file's path from the root, and its text. */
+  readonly file: string;
+  readonly source: string;
+  /** The tag, in the text that includes it. */
+  readonly tag: Span;
+}
+
 interface Details {
+  /** Innermost first. The spans are in the first one's text. */
+  readonly way?: readonly Inclusion[] | undefined;
   /** The macro. */
   readonly span?: Span | undefined;
   /** The part of the macro that is the cause. */
@@ -38,6 +49,7 @@ export class Fault implements Details {
   readonly focus: Span | undefined;
   readonly rewrite: Rewrite | undefined;
   readonly cause: unknown;
+  readonly way: readonly Inclusion[] | undefined;
 
   constructor(
     readonly code: ErrorCode,
@@ -50,6 +62,17 @@ export class Fault implements Details {
     this.span = details.span;
     this.focus = details.focus;
     this.cause = details.cause;
+    this.way = details.way;
+  }
+
+  /** Where it stands in the template itself: at its macro, or at the include that leads to that. */
+  get start(): number | undefined {
+    return (this.way?.at(-1)?.tag ?? this.span)?.start;
+  }
+
+  /** As the text that includes its own sees it. */
+  through(inclusion: Inclusion): Fault {
+    return new Fault(this.code, this.reason, this.hint, { ...this, way: [...(this.way ?? []), inclusion] });
   }
 
   /** Places it at a macro. */
@@ -70,7 +93,8 @@ export class Fault implements Details {
 
   /** Without its position, for a template other than the one that it arose in. */
   unplaced(): Fault {
-    return new Fault(this.code, this.reason, this.hint, { cause: this.cause });
+    const fault = new Fault(this.code, this.reason, this.hint, { cause: this.cause });
+    return this.way?.[0] ? fault.within(this.way[0].file) : fault;
   }
 }
 

@@ -7,6 +7,7 @@ import { CALENDAR_FUNCTIONS } from '../syntax/macro/calendar-functions.js';
 import { FormatFault } from '../syntax/macro/format-refusals.js';
 import { TIME_FUNCTIONS } from '../syntax/macro/time-functions.js';
 import type { AccessNode, Expression, ParameterNode } from '../syntax/nodes.js';
+import { BARE_TAG } from '../syntax/tags.js';
 import { walk } from '../syntax/walk.js';
 import { ENCODERS, isRecord, own } from '../values/index.js';
 import { BUILTINS } from './builtins/index.js';
@@ -65,6 +66,12 @@ function hintFor(name: string): string {
 
 export function unknownParameter({ name, refusal }: Pick<ParameterNode, 'name' | 'refusal'>, scope: Scope): Fault {
   if (refusal) return new FormatFault(refusal);
+  if (BARE_TAG.test(name))
+    return new Fault(
+      'syntax',
+      'This tag has no $<if> or $<for> before it.',
+      'Remove it, or start its block. Each file closes its own.',
+    );
   const bare = bareName(name);
   const hint = suggestParameter(bare, ['cyctime', ...PARAMETERS.keys()], scope, hintFor(bare));
   return new Fault('unknown-name', `There is no parameter ${quote(name)}.`, hint);

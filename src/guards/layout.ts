@@ -11,7 +11,7 @@ import { strayAudits } from '../sql/strays.js';
 import { ScriptWriter } from '../sql/write/script-writer.js';
 import { HOLE, type Hole, keptText, refuseNull } from '../template/hole.js';
 import { groupOf, isTrusted, textOfGroup } from '../template/neighbours.js';
-import { type Extent, holesIn, outlineOf } from '../template/outline.js';
+import { type Extent, extentsIn, holesIn, outlineOf } from '../template/outline.js';
 import type { Audit, Layout, Write } from '../template/target.js';
 import { firstWhere } from '../time/workdays.js';
 import { CONSTANT, isForSql, toText } from '../values/index.js';
@@ -42,9 +42,12 @@ interface Rules {
 
 export class GuardedLayout implements Layout, Passage {
   readonly offsets: readonly number[];
-  audits: readonly Audit[] = [];
+  audits: Audit[] = [];
   script: Script | undefined = undefined;
   private readonly rules: readonly Rules[];
+  /** Whether a check looks at all of a render's holes. */
+  private readsAll = false;
+  private alike: Map<number, boolean> | undefined = undefined;
 
   /** @param depth How many texts it lies inside. */
   constructor(
@@ -86,6 +89,15 @@ export class GuardedLayout implements Layout, Passage {
     return this.rules[index]?.isForeign?.(index, holes) ?? false;
   }
 
+  isAlikeAt(index: number, other: number): boolean {
+    const { script } = this;
+    if (!script || this.readsAll) return false;
+    const key = index * this.offsets.length + other;
+    this.alike ??= new Map();
+    if (!this.alike.has(key)) this.alike.set(key, (script.stateAt(index) ?? 0) === script.stateAt(other));
+    return this.alike.get(key) === true;
+  }
+
   holesIn({ start, end }: Span): number[] {
     const { offsets } = this;
     const found: number[] = [];
@@ -114,7 +126,10 @@ export class GuardedLayout implements Layout, Passage {
     const [first] = indexes;
     if (first === undefined) return;
     const text = this.outline.slice(span.start, span.end);
-    const inner = new GuardedLayout(hint.decode?.(text) ?? text, [], paste, this.depth + 1).guardAs(hint);
+    const regions = this.regions.length > 0 ? extentsIn(this.outline, this.regions, span, hint.decode) : [];
+    const inner = new GuardedLayout(hint.decode?.(text) ?? text, regions, paste, this.depth + 1).guardAs(hint);
+    for (const audit of inner.audits) this.audits.push(audit);
+    this.readsAll = true;
     const copiesOf = copier(first, indexes.length, hint);
     const written = hint.mayWriteSql && this.depth === 0 && inner.script && layoutsOfSql(inner);
     for (const index of indexes) {
@@ -147,13 +162,18 @@ export class GuardedLayout implements Layout, Passage {
 
   readAs(script: Script): void {
     this.script = script;
-    this.audits = [...regionAudits(script, this.regions), ...strayAudits(script)];
+    // The offsets of a text inside another are not the template's.
+    this.audits =
+      this.depth > 0
+        ? regionAudits(script, this.regions, true)
+        : [...regionAudits(script, this.regions), ...strayAudits(script)];
     for (const [index, place] of script.places.entries()) {
       if (isOrdinaryString(place, script.dialect)) (this.rules[index] as Rules).plain = new PlainText();
     }
   }
 
   hasVariables(isForeign: Layout['isForeign']): void {
+    this.readsAll = true;
     for (const rules of this.rules) Object.assign(rules, { isForeign, plain: undefined });
   }
 }

@@ -30,7 +30,7 @@ const unescapable = (close: string): Escaping => ({
 const withBackslash = (mark: string) =>
   String.raw`${mark}[^${mark}\\]*(?:(?:\\[^${mark}\0]|${mark}${mark})[^${mark}\\]*)*\\[${mark}\0]`;
 
-const ANY_ENGINE: Dialect = {
+export const ANY_ENGINE: Dialect = {
   ...STANDARD_SQL,
   quotings: {
     ...bothStrings(unescapable),

@@ -1,28 +1,38 @@
 // The two targets: plain text, where a value is pasted or refused, and SQL, where it is written for its place.
 
-import { NO_OPTIONS, oneOf, syntaxOf } from '../run/options.js';
-import { Scope } from '../run/scope.js';
+import { oneOf, syntaxOf } from '../run/options.js';
 import type { GuardName, Options } from '../run/types.js';
+import type { Dialect } from '../sql/dialects/facts.js';
 import { DIALECTS } from '../sql/dialects/index.js';
 import { dialectNamed } from '../sql/dialects/names.js';
+import { tokensOf } from '../sql/scan/lexer.js';
 import { findSqlMacros } from '../sql/scan/macros.js';
 import { scanText } from '../syntax/scanner.js';
-import type { Watcher } from '../template/expand.js';
-import { outlineOf, textsOf } from '../template/outline.js';
 import { readProgram } from '../template/program.js';
-import type { Target } from '../template/target.js';
+import type { SqlRules, Target } from '../template/target.js';
 import { isOneWord, kindFor, SHEBANG } from './detect.js';
 import type { KindHint } from './guard.js';
 import { GUARD_NAMES } from './kinds.js';
 import { sqlLayout, textLayout } from './layout.js';
 import { SHELLS_OWN } from './shell.js';
+import { ANY_ENGINE } from './sql.js';
+
+function rulesOfSql(dialect: Dialect): SqlRules {
+  return {
+    endsInLineComment(outline) {
+      const last = tokensOf(outline, dialect, () => false).at(-1);
+      return last?.kind === 'comment' && last.text !== '/*' && last.end === outline.length;
+    },
+  };
+}
 
 export function textTarget(hint: KindHint): Target {
   if (hint.guard !== undefined) oneOf(hint.guard, GUARD_NAMES, 'a guard');
   const isShell = (source: string) => (hint.guard ?? (SHEBANG.test(source) ? 'shell' : hint.fallback)) === 'shell';
   return {
     takesFragments: false,
-    findMacros: (reader) => scanText(reader, isShell(reader.source) ? SHELLS_OWN : undefined),
+    findMacros: (reader, template) => scanText(reader, isShell(template) ? SHELLS_OWN : undefined),
+    sqlRules: (outline) => (kindFor(outline(), hint) === 'sql' ? rulesOfSql(ANY_ENGINE) : undefined),
     layOut: (outline, regions) => textLayout(outline, regions, hint),
   };
 }
@@ -32,12 +42,15 @@ export function sqlTarget(name: string | undefined): Target {
   return {
     takesFragments: true,
     findMacros: (reader) => findSqlMacros(reader, dialect),
+    sqlRules: () => rulesOfSql(dialect),
     layOut: (outline, regions) => sqlLayout(outline, regions, dialect),
   };
 }
 
 /** How a template is to be read. */
 export interface Treatment extends KindHint {
+  /** The template's own path from the root of the includes, where it is a file. */
+  readonly path?: string | undefined;
   readonly writes:
     | 'text'
     | 'sql'
@@ -53,18 +66,17 @@ export function ownTreatment({ guard, dialect }: Options): Treatment {
   return dialect !== undefined && (guard ?? 'sql') === 'sql' ? AS_SQL : asText(guard);
 }
 
-/** The outline of each block's first branch. SQL has fewer macros than text, so its faults do not count yet. */
-function firstOutline(source: string, options: Options): string {
-  const program = readProgram(source, syntaxOf(options), textTarget({}), () => {});
-  const firstBranch: Watcher = { choose: ({ branches: [first] }, scope) => first && [first, scope], fail: () => {} };
-  return outlineOf(textsOf(program.expand(new Scope(NO_OPTIONS, NO_OPTIONS, 'blind'), firstBranch).nodes));
+/** SQL has fewer macros than text, so its faults do not count yet. */
+function firstOutline(source: string, options: Options, { path }: Treatment): string {
+  const reading = { target: textTarget({}), includes: options.includes, path, sink: () => {} };
+  return readProgram(source, syntaxOf(options), reading).firstOutline();
 }
 
 export function targetFor(source: string, options: Options, treatment: Treatment): Target {
   const { writes, guard, fallback } = treatment;
   if (writes === 'sql') return sqlTarget(options.dialect);
   if (writes === 'text' || options.dialect === undefined) return textTarget(treatment);
-  const [sql, outline] = [sqlTarget(options.dialect), guard ? '' : firstOutline(source, options)];
+  const [sql, outline] = [sqlTarget(options.dialect), guard ? '' : firstOutline(source, options, treatment)];
   const otherwise = writes === 'sqlByDefault' && !isOneWord(outline) ? 'sql' : fallback;
   return kindFor(outline, { guard, fallback: otherwise }) === 'sql' ? sql : textTarget(treatment);
 }

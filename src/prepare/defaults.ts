@@ -12,7 +12,7 @@ import { TIME_FUNCTIONS } from '../syntax/macro/time-functions.js';
 import type { DatesNode, Expression, TimeNode } from '../syntax/nodes.js';
 import { parseText } from '../syntax/scanner.js';
 import { childrenOf } from '../syntax/walk.js';
-import type { Macro } from '../template/link.js';
+import type { Macro } from '../template/linked.js';
 import { Program, type ProgramTemplate, readProgram } from '../template/program.js';
 import { cachedProgram } from './programs.js';
 
@@ -59,7 +59,10 @@ export class DateDefault implements ProgramTemplate {
     const source = `$<${text}>`;
     const span = { start: 0, end: source.length };
     const parts = [{ kind: 'macro', body: this.body, keepIfUnknown: false, span }] as const;
-    this.program = new Program({ kind: 'template', source, syntax: STANDARD_SYNTAX, parts, span }, textTarget({}));
+    this.program = new Program(
+      { kind: 'template', source, syntax: STANDARD_SYNTAX, parts, span },
+      { target: textTarget({}) },
+    );
   }
 
   [AS_PARAMETER](scope: Scope): Result {
@@ -87,14 +90,18 @@ export class TemplateDefault implements ProgramTemplate {
     private readonly isSql: boolean,
   ) {
     this.syntax = { flavor, delimiters, onUnknown };
-    // Any dialect will do to find its macros and their faults.
+    // Any dialect will do to find its macros and their faults, and its includes are each render's.
     const target = isSql ? sqlTarget(dialect) : textTarget({});
-    this.program = readProgram(source, { ...syntaxOf(this.syntax), refusesStrays: false }, target);
+    this.program = readProgram(
+      source,
+      { ...syntaxOf(this.syntax), refusesStrays: false },
+      { target, includes: () => '' },
+    );
   }
 
   [AS_PARAMETER](scope: Scope): Result {
     const { program, syntax } = this;
-    const options = { ...syntax, flavor: syntax.flavor ?? scope.option('flavor') };
+    const options = { ...syntax, flavor: syntax.flavor ?? scope.option('flavor'), includes: scope.option('includes') };
     if (!this.isSql) return cachedProgram(program.source, options, asText()).result(scope);
     return cachedProgram(program.source, { ...options, dialect: scope.option('dialect') }, AS_SQL).fragment(scope);
   }

@@ -4,6 +4,8 @@ import { Cache, detached } from '../cache.js';
 import { type Treatment, targetFor } from '../guards/target.js';
 import { syntaxOf } from '../run/options.js';
 import type { Options } from '../run/types.js';
+import type { FaultSink } from '../syntax/reader.js';
+import { includedText } from '../template/includes.js';
 import { type Program, readProgram } from '../template/program.js';
 
 /** The most characters of source that the cache holds; a template that is longer is read on each call. */
@@ -30,26 +32,35 @@ function isFirstSight(source: string): boolean {
   return !sighted.get(hash) && sighted.set(hash, true);
 }
 
-export function compileProgram(source: string, options: Options, treatment: Treatment): Program {
-  return readProgram(source, syntaxOf(options), targetFor(source, options, treatment));
+/** With a `sink`, it goes on past each fault. */
+export function compileProgram(source: string, options: Options, treatment: Treatment, sink?: FaultSink): Program {
+  const target = targetFor(source, options, treatment);
+  return readProgram(source, syntaxOf(options), { target, includes: options.includes, path: treatment.path, sink });
+}
+
+/** Whether each file that it includes is still as it was. */
+function isFresh({ included }: Program, { includes }: Options): boolean {
+  return !included || [...included].every(([path, { text }]) => includedText(includes, path) === text);
 }
 
 /** Like `compileProgram`, for the calls that keep the templates that they have seen twice lately. */
 export function cachedProgram(source: string, options: Options, treatment: Treatment): Program {
-  const { writes, guard, fallback } = treatment;
+  const { writes, guard, fallback, path } = treatment;
   const { flavor, onUnknown, dialect } = options;
   const openers = options.delimiters && JSON.stringify(options.delimiters);
-  const entries = cache.get(source);
+  let entries = cache.get(source);
   for (const entry of entries ?? []) {
     const isSameText = entry.writes === writes && entry.guard === guard && entry.fallback === fallback;
     const isSameSyntax = entry.flavor === flavor && entry.onUnknown === onUnknown && entry.openers === openers;
-    if (isSameText && isSameSyntax && entry.dialect === dialect) return entry.program;
+    if (!isSameText || !isSameSyntax || entry.dialect !== dialect || entry.path !== path) continue;
+    if (isFresh(entry.program, options)) return entry.program;
+    entries = entries?.filter((other) => other !== entry);
   }
   if (!entries && isFirstSight(source)) return compileProgram(source, options, treatment);
   const key = detached(source);
   const program = compileProgram(key, options, treatment);
-  const entry = { writes, guard, fallback, flavor, onUnknown, dialect, openers, program };
-  const weight = key.length + WEIGHT * (5 + program.nodes.length);
+  const entry = { writes, guard, fallback, path, flavor, onUnknown, dialect, openers, program };
+  const weight = program.weight + WEIGHT * (5 + program.nodes.length);
   cache.set(key, [...(entries ?? []), entry], weight * (1 + (entries?.length ?? 0)));
   return program;
 }

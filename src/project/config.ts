@@ -23,7 +23,7 @@ export interface Config {
   readonly overrides: readonly { readonly layer: Layer; readonly holdsFor: (path: string) => boolean }[];
 }
 
-const KEYS = OPTION_NAMES.filter((name) => name !== 'clock');
+const KEYS = OPTION_NAMES.filter((name) => name !== 'clock' && name !== 'includes');
 
 /** The keys whose meaning depends on other keys. */
 const READ_BY_OTHERS = ['schedule', 'delimiters'];

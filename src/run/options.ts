@@ -65,6 +65,10 @@ const RULES = new Map<string, Rule>(
     },
     params: { holds: isTable, example: "{ region: 'eu' }" },
     define: { holds: isTable, example: "{ day: 'yyyy-mm-dd-1', full: { type: 'boolean', value: false } }" },
+    includes: {
+      holds: (value) => typeof value === 'function' || isTable(value),
+      example: "{ 'shared/valid.sql': 'paid' }",
+    },
     onUnknown: { holds: isText, example: "'keep'" },
     delimiters: { holds: (value) => Array.isArray(value) && value.every(isText), example: "['$<']" },
     functions: { holds: isTable, example: '{ shard: (id, count) => id % count }' },

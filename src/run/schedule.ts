@@ -52,7 +52,7 @@ function findBounds(scope: Scope): Bounds {
 }
 
 /** The schedule's latest time at or before the clock, and the one before that. */
-export function boundsOf(scope: Scope): Bounds {
+export function boundsOf({ base: scope }: Scope): Bounds {
   scope.window ??= findBounds(scope);
   return scope.window;
 }

@@ -69,6 +69,16 @@ export class Scope {
     this.hidesSecrets = outer?.hidesSecrets ?? mode !== 'real';
   }
 
+  /** This scope, without the names of any loop or include. */
+  get base(): Scope {
+    return this;
+  }
+
+  /** Whether the name, or what it is a member of, is a loop's or an include's. */
+  isLocal(_name: string): boolean {
+    return false;
+  }
+
   withDefaults(defaults: Options, definitions?: Definitions): Scope {
     return defaults === NO_OPTIONS ? this : new Scope(NO_OPTIONS, defaults, this.mode, definitions, this);
   }
@@ -165,7 +175,8 @@ export class Scope {
     throw outcome;
   }
 
-  private find(name: string): Result | undefined {
+  /** Like `parameter`, but an object is not yet marked for the secrets among its members. */
+  find(name: string): Result | undefined {
     const found = this.outer?.find(name) ?? this.byKey(name) ?? this.byPath(name);
     const result = this.definitions?.get(name)?.resolve(found, this) ?? found;
     const isMarked = this.outer?.has(name) && !this.definitions?.has(name);
@@ -178,7 +189,7 @@ export class Scope {
     return value === undefined ? undefined : this.resultOf(value, name);
   }
 
-  private byPath(name: string): Result | undefined {
+  protected byPath(name: string): Result | undefined {
     const dot = name.length > LONGEST_PATH ? -1 : name.lastIndexOf('.');
     const holder = dot > 0 ? this.find(name.slice(0, dot)) : undefined;
     if (!holder) return undefined;

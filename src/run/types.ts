@@ -126,6 +126,8 @@ export interface Options<P = AnyParams> {
   readonly params?: P | undefined;
   /** The job's parameters: their defaults, which `params` replace, and their rules. */
   readonly define?: Readonly<Record<string, ParamDefinition>> | undefined;
+  /** The text of each file that `$<include>` may name, by its path from the root, with no leading `/`. */
+  readonly includes?: Readonly<Record<string, string>> | ((path: string) => string | undefined) | undefined;
   /** `'keep'` leaves as written what is not ours, such as `${HOME}`. The default is `'error'`. */
   readonly onUnknown?: 'error' | 'keep' | undefined;
   /** Which openers count. The default is all of the flavor's. */
@@ -154,6 +156,8 @@ export interface Options<P = AnyParams> {
 export interface Explanation {
   /** The macro as written. */
   readonly text: string;
+  /** The included file that it is in, if any. `span` is then in that file. */
+  readonly file?: string;
   readonly span: Span;
   /** The text that takes its place. */
   readonly value: string;

@@ -4,6 +4,8 @@ const MOST_NAMES_COMPARED = 100_000;
 
 /** What one render has used so far, against its limits. The templates among its parameters share it. */
 export class Usage {
+  /** The items of all its loops. */
+  items = 0;
   private charactersMade = 0;
   private namesCompared = 0;
   /** The templates among the parameters that are being worked out, with their names. */
@@ -14,6 +16,11 @@ export class Usage {
     checkLength(characters);
     this.charactersMade += characters;
     checkLimit('made', this.charactersMade);
+  }
+
+  countItems(count: number): void {
+    this.items += count;
+    checkLimit('items', this.items);
   }
 
   /** The keys to suggest from. Once many have been compared there are none, so that many faults are not quadratic. */

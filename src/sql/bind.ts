@@ -1,5 +1,6 @@
 // A statement with its text values apart.
 
+import { unfolded } from '../template/fold.js';
 import { textAt } from '../template/outline.js';
 import type { Layout } from '../template/target.js';
 import { type Draft, write } from '../template/write.js';
@@ -11,7 +12,7 @@ export interface SqlLayout extends Layout {
   readonly script: Script;
 }
 
-const scriptOf = ({ layout }: Draft) => (layout as SqlLayout).script;
+const scriptOf = ({ layout }: Draft) => (unfolded(layout) as SqlLayout).script;
 
 /** The text between the bound values, and those values. */
 export function toParts(draft: Draft): { pieces: string[]; values: string[] } {

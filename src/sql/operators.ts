@@ -19,7 +19,8 @@ const LEVELS = [
 const LEVEL_OF = new Map(LEVELS.flatMap((operators, level) => operators.split(' ').map((text) => [text, level])));
 export const OR = 0;
 export const AND = 2;
-const [NOT, COMPARISON_LEVEL] = [3, 4];
+export const NOT = 3;
+const COMPARISON_LEVEL = 4;
 const SIGN = 8.5;
 
 /** A token that is no comment, where the symbols of one operator are one. */

@@ -230,6 +230,18 @@ const REFUSALS = {
     'Write %.',
     (written) => `(${written})`,
   ],
+
+  // Loops and includes
+  openInclude: ['The included text leaves a string or a block comment open.', 'Close it in that file.'],
+  looseInclude: [
+    'The included text has an operator outside brackets that binds less tightly than one beside it, as "or" does beside "and".',
+    'Write %.',
+    (written) => `(${written})`,
+  ],
+  looseJoin: [
+    'The loop is joined by an operator that binds less tightly than one beside it, as "or" does beside "and", so a second item would change its meaning.',
+    'Put brackets around the loop, from before $<for> to after $<endfor>.',
+  ],
 } as const satisfies Record<string, Row>;
 
 export type Refusal = keyof typeof REFUSALS;

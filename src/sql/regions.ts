@@ -1,13 +1,15 @@
-// A fragment must not change the SQL around it, nor be changed by it.
+// A fragment must not change the SQL around it, nor be changed by it. Includes and loops are the author's own text, and
+// may be any part of a statement, but an operator beside one must not take it apart.
 
 import type { Span } from '../errors/index.js';
 import { matchesAt } from '../syntax/sticky.js';
-import type { Expansion } from '../template/expand.js';
+import type { Expansion } from '../template/expansion.js';
 import { HOLE, placed, type Region } from '../template/hole.js';
-import type { Extent } from '../template/outline.js';
+import { type Extent, textAt } from '../template/outline.js';
 import type { Audit } from '../template/target.js';
 import { firstWhere } from '../time/workdays.js';
-import { AND, OR, type Term, termsOf } from './operators.js';
+import type { Dialect } from './dialects/facts.js';
+import { AND, NOT, OR, type Term, termsOf } from './operators.js';
 import { type Refusal, refuse } from './refusals.js';
 import { wordSet } from './scan/keywords.js';
 import { tokensOf } from './scan/lexer.js';
@@ -70,15 +72,70 @@ function operatorFault(inside: readonly Term[], [before, after]: readonly (Term 
   return isLoose ? 'looseOperator' : undefined;
 }
 
+/** The indexes of the first item that overlaps a stretch, and of the first after it. */
+function rangeOf(items: readonly Span[], { start, end }: Span): [from: number, to: number] {
+  const from = firstWhere(0, items.length - 1, (index) => (items[index] as Span).end > start);
+  return [from, firstWhere(from, items.length - 1, (index) => (items[index] as Span).start >= end)];
+}
+
 /** The items that overlap a stretch, and the one on each side of them. */
-function split<Item extends Span>(items: readonly Item[], { start, end }: Span): [Item[], (Item | undefined)[]] {
-  const from = firstWhere(0, items.length - 1, (index) => (items[index] as Item).end > start);
-  const to = firstWhere(from, items.length - 1, (index) => (items[index] as Item).start >= end);
+function split<Item extends Span>(items: readonly Item[], span: Span): [Item[], (Item | undefined)[]] {
+  const [from, to] = rangeOf(items, span);
   return [items.slice(from, to), [items[from - 1], items[to]]];
 }
 
+/** An operator of a region, and how many of the brackets around the region it stands outside, as in `) or (`. */
+interface Loose {
+  readonly level: number;
+  readonly depth: number;
+}
+
+/** Whether the operator that `loose` meets first, from the term at `index` on, binds tighter. */
+function meetsTighter(terms: readonly Term[], index: number, step: 1 | -1, loose: Loose): boolean {
+  let { depth } = loose;
+  for (let at = index; terms[at] && loose.level < Infinity; at += step) {
+    const { text, level, nests } = terms[at] as Term;
+    // `and`, `or` and `not` reach past the comparisons between them.
+    if (depth === 0 && level !== undefined && (level <= NOT || loose.level > NOT)) return level > loose.level;
+    if (depth === 0 && (ENDS_EXPRESSION.has(text) || loose.level > NOT)) return false;
+    depth += nests * step;
+    if (depth < 0) return false;
+  }
+  return false;
+}
+
+/** A join's operator counts whatever the number of items. */
+function looseIn(join: string, dialect: Dialect): Loose {
+  const terms = termsOf(
+    tokensOf(`a ${join} a`, dialect, () => false),
+    dialect,
+  ).slice(1);
+  const closers = terms.findIndex(({ text }) => text !== ')');
+  return { level: loosestIn(terms.slice(closers), 1), depth: closers };
+}
+
+function isTakenFrom(terms: readonly Term[], extent: Extent, dialect: Dialect): boolean {
+  const [from, to] = rangeOf(terms, extent);
+  const sides = ([1, -1] as const).map((direction): Loose => {
+    if (extent.join !== undefined) return looseIn(extent.join, dialect);
+    const inside = terms.slice(from, to);
+    // Text such as `or b = 2` goes on from what is before it, on purpose.
+    const isJoint = (direction === 1 ? inside[0] : inside.at(-1))?.level === OR;
+    return { level: isJoint ? Infinity : loosestIn(inside, direction), depth: 0 };
+  });
+  return meetsTighter(terms, from - 1, -1, sides[0] as Loose) || meetsTighter(terms, to, 1, sides[1] as Loose);
+}
+
+/** The string or block comment that an included text leaves open. */
+function leftOpen(tokens: readonly SqlToken[], extent: Extent): SqlToken | undefined {
+  const last = tokens[rangeOf(tokens, extent)[1] - 1];
+  const canClose = last && last.start >= extent.start && (last.quoting || last.kind === 'body' || last.text === '/*');
+  return canClose && (last.end > extent.end || !last.isClosed) ? last : undefined;
+}
+
 /** One for each region that does not fit. */
-export function regionAudits({ outline, dialect }: Script, extents: readonly Extent[]): Audit[] {
+export function regionAudits({ outline, dialect }: Script, all: readonly Extent[], isInner = false): Audit[] {
+  const extents = all.filter(({ join }) => join === undefined || looseIn(join, dialect).level < Infinity);
   if (extents.length === 0) return [];
   const tokens = tokensOf(outline, dialect, (body) => {
     const next = extents[firstWhere(0, extents.length - 1, (index) => (extents[index] as Extent).start >= body.start)];
@@ -86,7 +143,15 @@ export function regionAudits({ outline, dialect }: Script, extents: readonly Ext
   });
   const terms = termsOf(tokens, dialect);
   return extents.flatMap((extent) => {
-    const refusal = seamFault(extent, ...split(tokens, extent), outline) ?? operatorFault(...split(terms, extent));
+    const open = extent.kind === 'include' && !isInner && leftOpen(tokens, extent);
+    if (open)
+      return (expansion: Expansion) => {
+        throw textAt(expansion, { start: open.start, end: open.start + 1 })[1](refuse('openInclude'));
+      };
+    const refusal =
+      extent.kind === 'fragment'
+        ? (seamFault(extent, ...split(tokens, extent), outline) ?? operatorFault(...split(terms, extent)))
+        : isTakenFrom(terms, extent, dialect) && (extent.kind === 'loop' ? 'looseJoin' : 'looseInclude');
     if (!refusal) return [];
     return ({ regions }: Expansion) => {
       const { hole } = regions[extent.index] as Region;

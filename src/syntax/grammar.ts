@@ -7,8 +7,8 @@ export interface Parser {
   readonly flavor: Flavor;
   /** What ends the macro that is being parsed. */
   readonly closer: string;
-  /** The body of a macro inside this one, where one opens right here. */
-  innerMacro(): Expression | undefined;
+  /** The body of a macro inside this one, where one opens right here. Only a tag takes `#{…}`. */
+  innerMacro(isInTag?: boolean): Expression | undefined;
   /** `body` in the delimiters of the macro that is being parsed, for a hint. */
   wrap(body: string): string;
 }

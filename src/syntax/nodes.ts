@@ -27,7 +27,29 @@ export interface TemplateNode extends Node<'template'> {
   readonly parts: readonly Part[];
 }
 
-export type Part = TextNode | MacroNode | BlockNode;
+export type Part = TextNode | MacroNode | BlockNode | LoopNode | IncludeNode;
+
+/** `$<for item, index in list join ','>` up to its `$<endfor>`. */
+export interface LoopNode extends Node<'loop'> {
+  /** The tag that opens it. */
+  readonly tag: Span;
+  readonly item: string;
+  readonly index: string | null;
+  readonly list: Expression;
+  readonly join: string | null;
+  readonly parts: readonly Part[];
+  /** What follows its `$<else>`. */
+  readonly otherwise: readonly Part[] | null;
+}
+
+/** `$<include 'name' with a = 1>` */
+export interface IncludeNode extends Node<'include'> {
+  /** Null where the tag did not parse, and reading went on. `parse` never gives that. */
+  readonly name: string | null;
+  readonly names: readonly { readonly name: string; readonly value: Expression }[];
+  /** The line break that it took with its line, or empty text. */
+  readonly lineBreak: string;
+}
 
 /** `$<if …>` up to its `$<endif>`. */
 export interface BlockNode extends Node<'block'> {

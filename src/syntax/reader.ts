@@ -5,7 +5,7 @@ import type { Flavor, Form, Parser } from './grammar.js';
 import type { Expression, MacroNode, Syntax } from './nodes.js';
 import { matchesAt } from './sticky.js';
 import { strayAt } from './strays.js';
-import { hasCondition, parseTag, type Tag, tagAt } from './tags.js';
+import { depthChange, faultyTag, parseTag, type Tag, tagAt } from './tags.js';
 import { Tokenizer } from './tokenizer.js';
 import type { Trail } from './trail.js';
 
@@ -49,9 +49,9 @@ class MacroParser implements Parser {
     return body;
   }
 
-  innerMacro(): Expression | undefined {
+  innerMacro(isInTag = false): Expression | undefined {
     const form = formAt(this.forms, this.tokens.source, this.tokens.offset);
-    return form && form.opener !== '#{' ? this.tokens.nested(() => this.macro(form)) : undefined;
+    return form && (isInTag || form.opener !== '#{') ? this.tokens.nested(() => this.macro(form)) : undefined;
   }
 
   get closer(): string {
@@ -111,10 +111,12 @@ export class MacroReader {
     const tokens = new Tokenizer(source, start, this.tokensTaken, this.trail);
     const parser = new MacroParser(tokens, this.flavor, this.forms, form);
     const kind = form.opener === '$<' ? tagAt(source, start + 2, this.openBlocks > 0) : undefined;
-    if (kind === 'if' || kind === 'endif') this.openBlocks += kind === 'if' ? 1 : -1;
+    if (kind) this.openBlocks += depthChange(kind);
     try {
       const mark = kind ? parseTag(parser, kind) : this.parseMacro(parser, form, mayBeForeign);
       this.tokensTaken = tokens.taken;
+      if (mark.kind === 'for') this.trail?.names.push(mark.index === null ? [mark.item] : [mark.item, mark.index]);
+      if (mark.kind === 'endfor') this.trail?.names.pop();
       return mark;
     } catch (thrown) {
       const fault = toFault(thrown);
@@ -129,10 +131,9 @@ export class MacroReader {
         (isInside ? fault : new Fault(fault.code, fault.reason, fault.hint, { rewrite: fault.rewrite })).at(span),
       );
       // A stand-in lets a scanner that wants every fault go on.
-      const body = { kind: 'faulty', span } as const;
       return kind
-        ? { kind, condition: hasCondition(kind) ? body : null, span }
-        : { kind: 'macro', body, keepIfUnknown: false, span };
+        ? faultyTag(kind, span)
+        : { kind: 'macro', body: { kind: 'faulty', span }, keepIfUnknown: false, span };
     }
   }
 

@@ -4,7 +4,7 @@ import { checkLimit, Fault, type Span } from '../errors/index.js';
 import type { Branch, Part, Syntax, TemplateNode } from './nodes.js';
 import { type MacroOrTag, MacroReader } from './reader.js';
 import { endOfMatch, matchesAt } from './sticky.js';
-import type { Tag } from './tags.js';
+import { depthChange, type Tag } from './tags.js';
 
 /** Every macro and tag of plain text. `foreign` is sticky, and finds what is the text's own syntax. */
 export function scanText(reader: MacroReader, foreign?: RegExp): MacroOrTag[] {
@@ -30,6 +30,13 @@ function reachOf({ span }: Tag, source: string): Span {
   return end === undefined ? span : { start, end };
 }
 
+/** A template that is only the tag, such as a config's string, has no lines. */
+function lineBreakOf({ span }: Tag, reach: Span, source: string): string {
+  const taken = source.slice(span.end, reach.end).replace(/^[ \t]+/, '');
+  return taken || (reach !== span && reach.start > 1 ? '\n' : '');
+}
+
+/** A block or a loop. A loop's body is its first branch. */
 interface OpenBlock {
   readonly tag: Tag;
   readonly branches: Branch[];
@@ -48,17 +55,16 @@ class TreeBuilder {
   build(marks: readonly MacroOrTag[]): Part[] {
     const { source } = this.reader;
     for (const mark of marks) {
-      this.skip(mark.kind === 'macro' ? mark.span : reachOf(mark, source));
+      const reach = mark.kind === 'macro' ? mark.span : reachOf(mark, source);
+      this.skip(reach);
       if (mark.kind === 'macro') this.parts.push(mark);
+      else if (mark.kind === 'include') this.parts.push({ ...mark, lineBreak: lineBreakOf(mark, reach, source) });
       else this.addTag(mark);
     }
     this.skip({ start: source.length, end: source.length });
     for (const { tag } of this.open.toReversed()) {
-      this.report(
-        tag,
-        'This $<if> has no $<endif>.',
-        'End the block with $<endif>. In SQL, a tag in a comment does not count.',
-      );
+      const hint = `End it with $<end${tag.kind}>. In SQL, a tag in a comment does not count.`;
+      this.report(tag, `This $<${tag.kind}> has no $<end${tag.kind}>.`, hint);
       this.close(source.length);
     }
     return this.parts;
@@ -72,23 +78,39 @@ class TreeBuilder {
   }
 
   private addTag(tag: Tag): void {
-    const { kind, condition, span } = tag;
-    if (kind === 'if') checkLimit('nesting', this.open.push({ tag, branches: [], outer: this.parts }));
+    const { kind, span } = tag;
+    if (depthChange(kind) > 0) checkLimit('nesting', this.open.push({ tag, branches: [], outer: this.parts }));
     const block = this.open.at(-1);
+    const opener = block?.tag.kind;
     if (!block) this.report(tag, 'This tag has no $<if> before it.', 'Start the block with $<if …>.');
-    else if (kind === 'endif') this.close(span.end);
+    else if (depthChange(kind) < 0) {
+      if (kind !== `end${opener}`)
+        this.report(tag, `The $<${opener}> before this tag is still open.`, `End that with $<end${opener}>.`);
+      this.close(span.end);
+    } else if (opener === 'for' && kind === 'elseif')
+      this.report(tag, 'A loop has no $<elseif>.', 'Put an $<if …> inside its $<else>.');
     else if (block.branches.at(-1)?.condition === null)
       this.report(tag, 'This tag follows $<else>.', 'Put $<else> last in its block.');
     else {
       this.parts = [];
-      block.branches.push({ span, condition, parts: this.parts });
+      block.branches.push({
+        span,
+        condition: 'list' in tag ? tag.list : 'condition' in tag ? tag.condition : null,
+        parts: this.parts,
+      });
     }
   }
 
   private close(end: number): void {
     const { tag, branches, outer } = this.open.pop() as OpenBlock;
+    const span = { start: tag.span.start, end };
+    const [parts = [], otherwise = null] = branches.map((branch) => branch.parts);
     this.parts = outer;
-    outer.push({ kind: 'block', branches, span: { start: tag.span.start, end } });
+    outer.push(
+      tag.kind === 'for'
+        ? { ...tag, kind: 'loop', tag: tag.span, parts, otherwise, span }
+        : { kind: 'block', branches, span },
+    );
   }
 
   private report({ span }: Tag, reason: string, hint: string): void {

@@ -11,11 +11,22 @@ export interface Token {
 }
 
 /** `value` is the body of `$<…>`, and `operand` a part of `#{…}`. A list is the units that the place takes. */
-export type Wanted = 'value' | 'operand' | 'parameter' | 'step' | 'pattern' | 'zone' | readonly string[];
+export type Wanted =
+  | 'value'
+  | 'operand'
+  | 'parameter'
+  | 'step'
+  | 'pattern'
+  | 'zone'
+  | 'include'
+  | { readonly keyword: string }
+  | readonly string[];
 
 export class Trail {
   readonly tokens: Token[] = [];
   readonly wanted: Wanted[] = [];
+  /** The names of each loop that is open where the text ends. */
+  readonly names: string[][] = [];
 
   /** Forgets the tokens that reach past `offset`, where the parser has gone back to. */
   rewind(offset: number): void {

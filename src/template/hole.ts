@@ -1,10 +1,10 @@
 // A hole is what one macro comes to in one render.
 
-import { amended, clip, type Failure, pointed, Unresolved } from '../errors/index.js';
+import { amended, clip, type Failure, type Fault, pointed, Unresolved } from '../errors/index.js';
 import { Result } from '../run/result.js';
 import type { Scope } from '../run/scope.js';
 import { CONSTANT, checkValue, nullFault } from '../values/index.js';
-import type { Macro } from './link.js';
+import type { IncludedFile, Macro } from './linked.js';
 
 /** Stands for a hole in an outline. */
 export const HOLE = '\0';
@@ -19,14 +19,17 @@ export interface Hole {
   text: string;
   /** Whether its text also takes the place of the quotes around it. */
   takesQuotes: boolean;
-  /** The innermost region that it is in. */
+  /** The innermost fragment or include that it is in. */
   readonly region: Region | undefined;
 }
 
-/** A stretch of the outline that one macro brought in. `from` and `to` count texts and holes together. */
+/** A stretch of the outline that one macro or tag brought in. `from` and `to` count texts and holes together. */
 export interface Region {
-  readonly kind: 'fragment';
+  readonly kind: 'fragment' | 'loop' | 'include';
   readonly hole: Hole;
+  /** What stands between a loop's items. */
+  readonly join?: string;
+  readonly file?: IncludedFile;
   readonly from: number;
   to: number;
   readonly firstHole: number;
@@ -58,12 +61,30 @@ export function holeOf(macro: Macro, scope: Scope, region?: Region): Hole {
   return { macro, scope, result, value: result.value, text: '1', takesQuotes: false, region };
 }
 
+/** Whether its macro is written in the template or in a file that it includes, and not in a fragment. */
+export const isOwnHole = ({ region }: Hole) => region?.kind !== 'fragment';
+
+/** The hole, and then the tag of each include on the way to it. */
+export const wayTo = (hole: Hole): Hole[] => (hole.region ? [hole, ...wayTo(hole.region.hole)] : [hole]);
+
+/** From a fault that has its place in the text of `region` to one that has it in the template. */
+export function outOf(fault: Fault, region: Region | undefined): Fault {
+  if (!region) return fault;
+  const { file, hole } = region;
+  const tag = hole.macro.node.span;
+  return outOf(
+    file ? fault.through({ file: file.path, source: file.source, tag }) : fault.unplaced().at(tag),
+    hole.region,
+  );
+}
+
 /** Places what was thrown for a hole. One of a fragment is placed at the macro that brought it in. */
 export function placed(thrown: unknown, { macro, region }: Pick<Hole, 'macro' | 'region'>): Failure {
-  if (!region) return amended(thrown, (fault) => fault.at(macro.node.span));
-  return placed(
-    amended(thrown, (fault) => fault.unplaced().within(`the fragment's ${clip(macro.written)}`)),
-    region.hole,
+  return amended(thrown, (fault) =>
+    outOf(
+      region?.kind === 'fragment' ? fault.within(`the fragment's ${clip(macro.written)}`) : fault.at(macro.node.span),
+      region,
+    ),
   );
 }
 

@@ -1,89 +1,194 @@
-// Linking: the tree, with each macro and condition turned into a closure.
+// Linking: turns each macro of a tree into a closure, and reads the files that it includes.
 
-import { toFault } from '../errors/index.js';
+import { checkLimit, Fault, type Inclusion, type Span, toFault } from '../errors/index.js';
 import { linkBody, linkCondition } from '../evaluate/expression.js';
 import type { Evaluate } from '../run/scope.js';
-import type { BlockNode, Branch, MacroNode, Part, Syntax, TemplateNode, TextNode } from '../syntax/nodes.js';
+import type {
+  BlockNode,
+  Branch,
+  Expression,
+  IncludeNode,
+  LoopNode,
+  MacroNode,
+  Part,
+  TemplateNode,
+} from '../syntax/nodes.js';
+import { type FaultSink, type MacroOrTag, MacroReader } from '../syntax/reader.js';
+import { toTree } from '../syntax/scanner.js';
+import { type Includes, includedText, includePath, missingInclude } from './includes.js';
+import type {
+  Block,
+  Include,
+  IncludedFile,
+  Linked,
+  LinkedBranch,
+  LinkedLoop,
+  Macro,
+  SourceFile,
+  Text,
+} from './linked.js';
 
-/** The source that a node is from. */
-export interface SourceFile {
-  readonly source: string;
-  readonly syntax: Syntax;
+/** What a tree is linked with. */
+export interface Linking {
+  readonly target: { findMacros(reader: MacroReader, template: string): MacroOrTag[] };
+  readonly includes?: Includes;
+  /** The template's own path from the root of the includes. */
+  readonly path?: string | undefined;
+  /** With it, linking goes on past each fault, and a macro that cannot be linked fails only when it is run. */
+  readonly sink?: FaultSink | undefined;
 }
 
-export interface Text extends TextNode {
-  readonly file: SourceFile;
+const LINKERS: Record<Macro['role'], (node: MacroNode) => Evaluate> = {
+  macro: ({ body, keepIfUnknown }) => linkBody(body, keepIfUnknown),
+  condition: ({ body }) => linkCondition(body),
+  list: ({ body }) => linkBody(body, false),
+  value: ({ body }) => linkBody(body, false),
+};
+
+/** A file's parts, without one final line break. */
+function trimmedParts(parts: readonly Part[]): readonly Part[] {
+  const last = parts.at(-1);
+  if (last?.kind === 'include') return parts.with(-1, { ...last, lineBreak: '' });
+  if (last?.kind !== 'text') return parts;
+  const text = last.text.replace(/\r?\n$|\r$/, '');
+  return text === '' ? parts.slice(0, -1) : parts.with(-1, { ...last, text });
 }
 
-/** A macro or a condition that is ready to run. */
-export interface Macro {
-  readonly kind: 'macro';
-  readonly node: MacroNode;
-  readonly written: string;
-  readonly evaluate: Evaluate;
-  /** The last condition that is tested on the way to it, where it is in a block. */
-  readonly under: Macro | undefined;
-}
+export class Linker {
+  /** The text of each file that it has read, by path. */
+  included: Map<string, { readonly text: string; readonly file: IncludedFile; readonly size: number }> | undefined;
+  hasLoops = false;
+  /** The macros and tags so far, with those of a file as often as it is included. */
+  private size = 0;
+  /** The includes that led to the file that is being linked, outermost first. */
+  private readonly way: Inclusion[] = [];
+  private file: SourceFile;
 
-export interface LinkedBranch {
-  /** Undefined for `$<else>`. */
-  readonly condition: Macro | undefined;
-  readonly nodes: readonly Linked[];
-}
+  constructor(
+    private readonly tree: TemplateNode,
+    private readonly linking: Linking,
+  ) {
+    this.file = { source: tree.source, syntax: tree.syntax, path: linking.path };
+  }
 
-export interface Block {
-  readonly kind: 'block';
-  readonly branches: readonly LinkedBranch[];
-}
+  link(parts: readonly Part[], under?: Macro): Linked[] {
+    const nodes = parts.map((part) => {
+      if (part.kind === 'text') return this.text(part.text, part.span);
+      if (part.kind === 'macro') return this.macro(part, 'macro', under);
+      if (part.kind === 'include') return this.include(part, under);
+      return part.kind === 'loop' ? this.loop(part, under) : this.block(part, under);
+    });
+    return nodes.filter((node) => node !== undefined);
+  }
 
-export type Linked = Text | Macro | Block;
+  private text(text: string, span: Span): Text {
+    return { kind: 'text', text, span, file: this.file };
+  }
 
-/** With `isLenient`, a macro that cannot be linked fails only when it is run. */
-export function linkTemplate({ source, syntax, parts }: TemplateNode, isLenient: boolean): Linked[] {
-  const file = { source, syntax };
-
-  function linkMacro(node: MacroNode, isCondition: boolean, under: Macro | undefined): Macro {
+  private macro(node: MacroNode, role: Macro['role'], under: Macro | undefined): Macro {
+    const { file } = this;
     const { body, span } = node;
     let evaluate: Evaluate;
+    this.size++;
     try {
-      evaluate = isCondition ? linkCondition(body) : linkBody(body, node.keepIfUnknown);
+      evaluate = LINKERS[role](node);
     } catch (thrown) {
       const fault = toFault(thrown).near(body.span).at(span);
-      if (!isLenient) throw fault;
+      if (!this.linking.sink) throw fault;
       evaluate = () => {
         throw fault;
       };
     }
-    return { kind: 'macro', node, written: source.slice(span.start, span.end), evaluate, under };
+    return { kind: 'macro', role, node, written: file.source.slice(span.start, span.end), file, evaluate, under };
   }
 
-  function linkBlock({ branches }: BlockNode, outer: Macro | undefined): Block {
+  private ofTag(body: Expression, span: Span, role: Macro['role'], under: Macro | undefined): Macro {
+    return this.macro({ kind: 'macro', body, keepIfUnknown: false, span }, role, under);
+  }
+
+  private block({ branches }: BlockNode, outer: Macro | undefined): Block {
     let under = outer;
     const linkBranch = ({ condition: body, span, parts }: Branch): LinkedBranch => {
-      const condition = body ? linkMacro({ kind: 'macro', body, keepIfUnknown: false, span }, true, under) : undefined;
+      const condition = body ? this.ofTag(body, span, 'condition', under) : undefined;
       under = condition ?? under;
-      return { condition, nodes: linkParts(parts, under) };
+      return { condition, nodes: this.link(parts, under) };
     };
     return { kind: 'block', branches: branches.map(linkBranch) };
   }
 
-  function linkParts(parts: readonly Part[], under: Macro | undefined): Linked[] {
-    return parts.map((part) => {
-      if (part.kind === 'text') return { kind: 'text', text: part.text, span: part.span, file };
-      return part.kind === 'macro' ? linkMacro(part, false, under) : linkBlock(part, under);
-    });
+  private loop(
+    { kind, tag, item, index, list, join, parts, otherwise }: LoopNode,
+    under: Macro | undefined,
+  ): LinkedLoop {
+    this.hasLoops = true;
+    // Where the tag did not parse, there is no telling which names its body may read.
+    const bodies = list.kind === 'faulty' ? [[]] : otherwise ? [parts, otherwise] : [parts];
+    return {
+      kind,
+      item,
+      index,
+      list: this.ofTag(list, tag, 'list', under),
+      join: join === null ? undefined : this.text(join, tag),
+      branches: bodies.map((each) => ({ condition: undefined, nodes: this.link(each, under) })),
+    };
   }
 
-  return linkParts(parts, undefined);
-}
+  private include({ kind, name, names, lineBreak, span }: IncludeNode, under: Macro | undefined): Include | undefined {
+    if (name === null) return undefined;
+    const tag = this.ofTag({ kind: 'literal', value: name, span }, span, 'value', under);
+    const values = names.map((each) => [each.name, this.ofTag(each.value, span, 'value', under)] as const);
+    try {
+      const file = this.fileAt(includePath(name, this.file.path), span);
+      checkLimit('expanded', this.size);
+      return { kind, lineBreak, tag, names: values, file };
+    } catch (thrown) {
+      const fault = toFault(thrown);
+      const placed = fault.span ? fault : fault.at(span);
+      if (!this.linking.sink || fault.code === 'limit') throw placed;
+      this.report(placed);
+      return undefined;
+    }
+  }
 
-/** Every macro and condition, in the order that they are written. */
-export function macrosIn(nodes: readonly Linked[]): Macro[] {
-  return nodes.flatMap((node) => {
-    if (node.kind !== 'block') return node.kind === 'macro' ? node : [];
-    return node.branches.flatMap(({ condition, nodes: inner }) => [
-      ...(condition ? [condition] : []),
-      ...macrosIn(inner),
-    ]);
-  });
+  private fileAt(path: string, tag: Span): IncludedFile {
+    const { includes } = this.linking;
+    const chain = [this.linking.path, ...this.way.map(({ file }) => file)];
+    if (chain.includes(path)) {
+      const circle = [...chain.slice(chain.indexOf(path)), path].join(' -> ');
+      throw new Fault('cycle', `Files include each other: ${circle}.`, 'Move what they share to a file of its own.');
+    }
+    checkLimit('nesting', chain.length);
+    this.included ??= new Map();
+    const known = this.included.get(path);
+    if (known) this.size += known.size;
+    if (known) return known.file;
+    const text = includedText(includes, path);
+    if (text === undefined) throw missingInclude(includes, path);
+    const before = this.size;
+    const file = this.read({ file: path, source: text.replace(/^\ufeff/, ''), tag });
+    this.included.set(path, { text, file, size: this.size - before });
+    return file;
+  }
+
+  private read(inclusion: Inclusion): IncludedFile {
+    const { file: outer, linking, tree } = this;
+    const file = { source: inclusion.source, syntax: tree.syntax, path: inclusion.file };
+    this.file = file;
+    this.way.push(inclusion);
+    try {
+      const reader = new MacroReader(file.source, file.syntax, linking.sink && ((fault) => this.report(fault)));
+      const { parts } = toTree(reader, linking.target.findMacros(reader, tree.source));
+      return { ...file, nodes: this.link(trimmedParts(parts)) };
+    } catch (thrown) {
+      const fault = toFault(thrown);
+      throw fault.span ? fault.through(inclusion) : fault;
+    } finally {
+      this.way.pop();
+      this.file = outer;
+    }
+  }
+
+  private report(fault: Fault): void {
+    this.linking.sink?.(this.way.reduceRight((inner, inclusion) => inner.through(inclusion), fault));
+  }
 }

@@ -1,9 +1,10 @@
 // An outline is an expansion as one text, with a `HOLE` for each hole.
 
 import type { Failure, Fault, Span } from '../errors/index.js';
-import type { Expansion } from './expand.js';
-import { HOLE, placed, type Region } from './hole.js';
-import type { Macro, Text } from './link.js';
+import { firstWhere } from '../time/workdays.js';
+import type { Expansion } from './expansion.js';
+import { HOLE, outOf, type Region } from './hole.js';
+import type { Macro, Text } from './linked.js';
 
 const lengthOf = (node: Text | Macro) => (node.kind === 'text' ? node.text.length : HOLE.length);
 
@@ -35,18 +36,49 @@ export function holesIn(outline: string): number[] {
 
 /** Where a region lies in the outline. `index` is its place among the regions. */
 export interface Extent extends Span, Pick<Region, 'kind'> {
+  readonly join: string | undefined;
   readonly index: number;
 }
 
 export function extentsOf({ nodes, regions }: Omit<Expansion, 'holes'>): Extent[] {
   const offsets = [0];
   if (regions.length > 0) for (const node of nodes) offsets.push((offsets.at(-1) as number) + lengthOf(node));
-  return regions.map(({ kind, from, to }, index) => ({
+  return regions.map(({ kind, join, from, to }, index) => ({
     kind,
+    join,
     index,
     start: offsets[from] as number,
     end: offsets[to] as number,
   }));
+}
+
+/** The loops and includes that lie in a stretch of an outline, where they are once that stretch has been decoded. */
+export function extentsIn(
+  outline: string,
+  all: readonly Extent[],
+  { start, end }: Span,
+  decode: (text: string) => string = String,
+): Extent[] {
+  const after = (offset: number) => firstWhere(0, all.length - 1, (index) => (all[index] as Extent).start >= offset);
+  const inside = all
+    .slice(after(start), after(end))
+    .filter((extent) => extent.kind !== 'fragment' && extent.end <= end);
+  if (inside.length === 0) return inside;
+  const edges = [...new Set(inside.flatMap((extent) => [extent.start, extent.end]))].sort((a, b) => a - b);
+  // Each edge is marked, so that it can be found again.
+  const pieces = [start, ...edges].map((edge, index) =>
+    outline.slice(edge, edges[index] ?? end).replaceAll('\x02', ' '),
+  );
+  let offset = 0;
+  const moved = new Map(
+    decode(pieces.join('\x02'))
+      .split('\x02')
+      .map(({ length }, index) => {
+        offset += length;
+        return [edges[index], offset];
+      }),
+  );
+  return inside.map((extent) => ({ ...extent, start: moved.get(extent.start) ?? 0, end: moved.get(extent.end) ?? 0 }));
 }
 
 /** The template's text that holds a stretch of the outline, and how to place a fault of that stretch. */
@@ -58,6 +90,6 @@ export function textAt({ nodes, regions }: Expansion, { start, end }: Span): [Te
     start: text.span.start + offset,
     end: Math.min(text.span.start + offset + end - start, text.span.end),
   };
-  const region = regions.findLast(({ from, to }) => from <= index && index < to);
-  return [text, (fault) => (region ? placed(fault, region.hole) : fault.at(span))];
+  const region = regions.findLast(({ kind, from, to }) => kind !== 'loop' && from <= index && index < to);
+  return [text, (fault) => outOf(fault.at(span), region)];
 }

@@ -3,23 +3,29 @@
 import { Cache } from '../cache.js';
 import { namesIn } from '../evaluate/names.js';
 import { released } from '../evaluate/reuse.js';
+import { NO_OPTIONS } from '../run/options.js';
 import { checkNotRepeated, originOf, Result } from '../run/result.js';
-import { isTemplate, type ParameterTemplate, type Scope } from '../run/scope.js';
+import { isTemplate, type ParameterTemplate, Scope } from '../run/scope.js';
 import type { Options } from '../run/types.js';
 import type { Syntax, TemplateNode } from '../syntax/nodes.js';
-import { type FaultSink, MacroReader } from '../syntax/reader.js';
+import { MacroReader } from '../syntax/reader.js';
 import { toTree } from '../syntax/scanner.js';
 import type { Trail } from '../syntax/trail.js';
 import { CONSTANT, DATA, Encoded, isForSql, Raw, SECRET } from '../values/index.js';
-import { Expander, type Expansion, Fragment, isFragment, type Watcher } from './expand.js';
+import { Expander, type Watcher } from './expand.js';
+import { type Expansion, Fragment, isFragment } from './expansion.js';
+import { foldedLayout, type Repeat } from './fold.js';
 import { atHole, type Hole, holeOf, type Region, typedValue } from './hole.js';
-import { type Linked, linkTemplate, type Macro, macrosIn } from './link.js';
+import { Linker, type Linking } from './link.js';
+import { type Linked, leavesOf, type Macro } from './linked.js';
 import { extentsOf, outlineOf, textsOf } from './outline.js';
-import type { Layout, Target } from './target.js';
+import type { Layout, SqlRules, Target } from './target.js';
 import { type Draft, write } from './write.js';
 
 /** How many layouts of its own size a template keeps. */
 const KEPT_LAYOUTS = 16;
+/** About how long the text of a template with a loop comes to. */
+const LOOP_LENGTH = 3_000;
 const NO_REGIONS: readonly Region[] = [];
 
 /** For a template that is one macro and keeps its value's type. Nothing is written. */
@@ -32,36 +38,69 @@ const TYPED: Layout = {
   isForeign: () => false,
 };
 
+/** How a template is read. */
+export interface Reading extends Linking {
+  readonly target: Target;
+  readonly trail?: Trail | undefined;
+}
+
+/** Takes each block's first branch, and each loop's body. */
+const FIRST_BRANCHES: Watcher = {
+  choose: ({ branches: [first] }, scope) => first && [first, scope],
+  enter: ({ branches: [body] }, scope) => body && [body, scope],
+  note: () => {},
+  fail: () => {},
+};
+
 export class Program {
   readonly source: string;
   readonly syntax: Syntax;
   readonly nodes: readonly Linked[];
-  /** Its macros, where it has no block. Every render then has the same outline, unless it meets a fragment. */
+  /** The text of each file that it includes, by path. */
+  readonly included: ReadonlyMap<string, { readonly text: string }> | undefined;
+  /** About how many characters it comes to. */
+  readonly weight: number;
+  private readonly target: Target;
+  private sql: SqlRules | undefined | null = null;
+  /** Its macros, where it has no tag. Every render then has the same outline, unless it meets a fragment. */
   private readonly macros: readonly Macro[] | undefined;
   private names: ReadonlySet<string> | undefined;
   private fixed: Pick<Draft, 'texts' | 'layout'> | undefined;
   private layouts: Cache<string, Layout> | undefined;
 
-  constructor(
-    tree: TemplateNode,
-    private readonly target: Target,
-    isLenient = false,
-  ) {
+  constructor(tree: TemplateNode, reading: Reading) {
+    const linker = new Linker(tree, reading);
     this.source = tree.source;
     this.syntax = tree.syntax;
-    this.nodes = linkTemplate(tree, isLenient);
+    this.target = reading.target;
+    this.nodes = linker.link(tree.parts);
+    this.included = linker.included;
+    this.weight = tree.source.length + (linker.hasLoops ? LOOP_LENGTH : 0);
+    for (const { text } of this.included?.values() ?? []) this.weight += text.length;
     const macros = this.nodes.filter((node) => node.kind !== 'text');
     this.macros = macros.every((node) => node.kind === 'macro') ? macros : undefined;
   }
 
-  expand(scope: Scope, watcher?: Watcher): Expansion {
-    return new Expander(this.target.takesFragments, watcher).add(this.nodes, scope);
+  expand(scope: Scope, watcher?: Watcher): Expander {
+    // Only loops and includes, which add to its weight, ask.
+    if (this.sql === null)
+      this.sql = this.weight > this.source.length ? this.target.sqlRules(() => this.firstOutline()) : undefined;
+    return new Expander(this.target.takesFragments, watcher, this.sql).add(this.nodes, scope);
+  }
+
+  /** An outline that depends on no option, and shows what kind of text it is. */
+  firstOutline(): string {
+    const { nodes } = new Expander(false, FIRST_BRANCHES).add(this.nodes, new Scope(NO_OPTIONS, NO_OPTIONS, 'blind'));
+    return outlineOf(textsOf(nodes));
   }
 
   draft(scope: Scope, watcher?: Watcher): Draft {
     const { macros } = this;
     scope.template ??= this;
-    if (!macros) return this.layOut(this.expand(scope, watcher));
+    if (!macros) {
+      const expansion = this.expand(scope, watcher);
+      return this.layOut(expansion, watcher ? [] : expansion.repeats);
+    }
     const nodes = this.nodes as Expansion['nodes'];
     const holes = new Array<Hole>(macros.length);
     let hasFragment = false;
@@ -119,11 +158,13 @@ export class Program {
 
   /** Whether any macro or condition names this parameter. */
   reads(name: string): boolean {
-    this.names ??= new Set(macrosIn(this.nodes).flatMap(({ node }) => namesIn(node.body)));
+    this.names ??= new Set(
+      leavesOf(this.nodes).flatMap((leaf) => (leaf.kind === 'macro' ? namesIn(leaf.node.body) : [])),
+    );
     return this.names.has(name);
   }
 
-  private get onlyMacro(): Macro | undefined {
+  get onlyMacro(): Macro | undefined {
     return this.nodes.length === 1 ? this.macros?.[0] : undefined;
   }
 
@@ -137,13 +178,19 @@ export class Program {
     return expander;
   }
 
-  private layOut({ nodes, holes, regions, secrecy = CONSTANT }: Expansion): Draft {
-    const [texts, extents] = [textsOf(nodes), extentsOf({ nodes, regions })];
-    const outline = outlineOf(texts);
-    const key = `${extents.map(({ kind, start, end }) => `${kind}${start}-${end}`)} ${outline}`;
-    this.layouts ??= new Cache(KEPT_LAYOUTS * (this.source.length + 100));
-    const layout = this.layouts.get(key) ?? this.layouts.set(key, this.target.layOut(outline, extents), key.length);
-    return { nodes, holes, regions, secrecy, texts, layout };
+  private layOut(expansion: Expansion, repeats: readonly Repeat[] = []): Draft {
+    const { nodes, holes, regions, secrecy = CONSTANT } = expansion;
+    const texts = textsOf(nodes);
+    const folded =
+      repeats.length > 0 && foldedLayout(expansion, repeats, (short) => this.layoutOf(short, textsOf(short.nodes)));
+    return { nodes, holes, regions, secrecy, texts, layout: folded || this.layoutOf(expansion, texts) };
+  }
+
+  private layoutOf(expansion: Omit<Expansion, 'holes'>, texts: readonly string[]): Layout {
+    const [outline, extents] = [outlineOf(texts), extentsOf(expansion)];
+    const key = `${extents.map(({ kind, start, end, join = '' }) => `${kind}${start}-${end}-${join.length}${join}`)} ${outline}`;
+    this.layouts ??= new Cache(KEPT_LAYOUTS * (this.weight + 100));
+    return this.layouts.get(key) ?? this.layouts.set(key, this.target.layOut(outline, extents), key.length);
   }
 }
 
@@ -155,8 +202,7 @@ export interface ProgramTemplate extends ParameterTemplate {
 
 export const isProgramTemplate = (value: unknown): value is ProgramTemplate => isTemplate(value);
 
-/** Reads a template for a target. With a `sink`, it goes on past each fault. */
-export function readProgram(source: string, syntax: Syntax, target: Target, sink?: FaultSink, trail?: Trail): Program {
-  const reader = new MacroReader(source, syntax, sink, trail);
-  return new Program(toTree(reader, target.findMacros(reader)), target, sink !== undefined);
+export function readProgram(source: string, syntax: Syntax, reading: Reading): Program {
+  const reader = new MacroReader(source, syntax, reading.sink, reading.trail);
+  return new Program(toTree(reader, reading.target.findMacros(reader, source)), reading);
 }

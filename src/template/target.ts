@@ -1,7 +1,7 @@
 // A target is a kind of output. It says which macros count, and lays out an outline: how each hole is written there.
 
 import type { MacroOrTag, MacroReader } from '../syntax/reader.js';
-import type { Expansion } from './expand.js';
+import type { Expansion } from './expansion.js';
 import type { Hole } from './hole.js';
 import type { Extent } from './outline.js';
 
@@ -19,11 +19,20 @@ export interface Layout {
   readonly audits: readonly Audit[];
   /** Whether the macro is one of the text's own variables, which whatever runs the text fills in. */
   isForeign(index: number, holes: readonly Hole[]): boolean;
+  /** Whether its reader is in the same state at two holes, and no check reaches further than from one to the other. */
+  isAlikeAt?(index: number, other: number): boolean;
+}
+
+/** What expanding must know of SQL. */
+export interface SqlRules {
+  endsInLineComment(outline: string): boolean;
 }
 
 export interface Target {
   readonly takesFragments: boolean;
-  /** The macros and tags that count in this kind of text. */
-  findMacros(reader: MacroReader): MacroOrTag[];
+  /** The macros and tags that count in this kind of text. `template` is the source that includes it, or its own. */
+  findMacros(reader: MacroReader, template: string): MacroOrTag[];
+  /** Undefined unless the template is SQL, which its outline may have to show. */
+  sqlRules(outline: () => string): SqlRules | undefined;
   layOut(outline: string, regions: readonly Extent[]): Layout;
 }

@@ -2,7 +2,8 @@
 
 import { checkLength, type Failure, toFault, UNKNOWN } from '../errors/index.js';
 import { concat } from '../values/index.js';
-import type { Expansion, Watcher } from './expand.js';
+import type { Watcher } from './expand.js';
+import type { Expansion } from './expansion.js';
 import { type Hole, placed } from './hole.js';
 import type { Layout } from './target.js';
 

@@ -49,7 +49,7 @@ describe('the schema', () => {
   const { properties } = schema.definitions.options;
 
   test("has the library's own options, dialects and flavors", () => {
-    const names = OPTION_NAMES.filter((name) => name !== 'clock' && name !== 'functions').sort();
+    const names = OPTION_NAMES.filter((name) => !['clock', 'functions', 'includes'].includes(name)).sort();
     expect([Object.keys(properties).sort(), schema.definitions.name.enum.toSorted()]).toEqual([names, names]);
     expect(properties.dialect.enum.toSorted()).toEqual(DIALECT_NAMES.toSorted());
     expect(properties.flavor.enum).toEqual(Object.keys(FLAVORS));

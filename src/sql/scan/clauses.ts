@@ -98,6 +98,12 @@ export class ClauseReader {
     return { statement, expects, clause, previous, mayBeUnit, next: '', isItem: false, binds, pattern };
   }
 
+  /** All that the tokens so far mean for those to come. */
+  state(): unknown {
+    const { statement, previous, expects, earlier, frame, frames } = this;
+    return [{ ...statement, start: 0 }, previous, expects, earlier, frame, frames];
+  }
+
   add(token: SqlToken, command: ClientCommand | undefined): void {
     const { kind, text } = token;
     const { statement, frame, previous } = this;

@@ -77,6 +77,20 @@ export class Script {
     this.read({ bodies: [], bans: [], isInDoubt: false });
   }
 
+  /** All that the reading carries at a hole, if it has no client's command, body or long token. It reads the text again. */
+  stateAt(index: number): string | undefined {
+    const { offset, bans, isInDoubt } = this.places[index] as Place;
+    const [lexer, clauses] = [new SqlLexer(this.outline, this.dialect), new ClauseReader(this.outline)];
+    let token = lexer.next();
+    for (; token && token.end <= offset; token = lexer.next())
+      if (token.kind !== 'comment' && token.kind !== 'hint' && token.within !== 'hint')
+        clauses.add(token, lexer.command);
+    if (!token || token.kind === 'body' || lexer.command || clauses.statement.command || this.ownPlaceholder)
+      return undefined;
+    const { start, end, ...rest } = token;
+    return JSON.stringify([offset - start, end - offset, rest, bans.length, isInDoubt, clauses.state()]);
+  }
+
   private holeFrom(offset: number): number {
     const found = this.outline.indexOf(HOLE, offset);
     return found < 0 ? this.outline.length : found;

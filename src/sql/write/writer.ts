@@ -3,7 +3,7 @@
 import { isOverridden } from '../../evaluate/time.js';
 import type { Hole } from '../../template/hole.js';
 import type { Ban } from '../../template/neighbours.js';
-import { joinTexts } from '../../values/index.js';
+import { DATA, joinTexts } from '../../values/index.js';
 import type { Dialect } from '../dialects/facts.js';
 import type { Escaping, Quoting } from '../dialects/quotings.js';
 import { type Refusal, refuse } from '../refusals.js';
@@ -34,8 +34,9 @@ export class HoleWriter {
 
   /** Whether the value is the template's own, a constant or a time, and not a parameter's. */
   get isOwn(): boolean {
-    const { macro, scope } = this.hole;
+    const { macro, scope, result } = this.hole;
     const { body } = macro.node;
+    if ('name' in body && body.kind !== 'call' && scope.isLocal(body.name ?? '')) return !(result.origin & DATA);
     return body.kind === 'literal' || body.kind === 'dates' || (body.kind === 'time' && !isOverridden(body, scope));
   }
 

@@ -3,7 +3,7 @@
 import { Fault, nearest, quote, suggest } from '../../errors/index.js';
 import { DECIMAL } from '../../values/index.js';
 import type { BareTimeRule, Form, NamedTimes, Parser } from '../grammar.js';
-import type { Expression } from '../nodes.js';
+import type { Expression, LiteralNode } from '../nodes.js';
 import type { Lexeme, Tokenizer } from '../tokenizer.js';
 import { parseDates, parseFiscal } from './calendar-functions.js';
 import { parseTimeFunction, TIME_FUNCTIONS } from './time-functions.js';
@@ -69,7 +69,7 @@ function numberOf({ text, span }: Lexeme): Expression {
 }
 
 /** string := quote text quote, where a doubled quote is a quote and a backslash is a backslash */
-function parseString(tokens: Tokenizer): Expression | undefined {
+export function parseString(tokens: Tokenizer): LiteralNode | undefined {
   const start = tokens.start();
   const mark = tokens.source[start];
   if (mark !== "'" && mark !== '"') return undefined;

@@ -1,0 +1,48 @@
+// The items of a loop's list.
+
+import { badValue } from '../errors/index.js';
+import { Result } from '../run/result.js';
+import { isTemplate } from '../run/scope.js';
+import { SECRET, wrongKind } from '../values/index.js';
+import { atHole, type Hole, typedValue } from './hole.js';
+import type { Macro, Text } from './linked.js';
+
+const NOTHING: readonly unknown[] = [];
+
+/** Each keeps its origin. Null is an empty list. */
+export function itemsOf(list: Hole, name: string): Result[] {
+  const value = typedValue(list) ?? NOTHING;
+  const { scope, result } = list;
+  return atHole(list, () => {
+    if (!Array.isArray(value)) {
+      const forText = 'Text is no list. To have it split at commas, define the parameter with list: true.';
+      throw wrongKind('a list', value, typeof value === 'string' ? forText : 'Give an array.').near(
+        list.macro.node.body.span,
+      );
+    }
+    scope.usage.countItems(value.length);
+    return Array.from(value, (item: unknown = null, index) => {
+      const own = result.parts?.[index] ?? (isTemplate(item) ? scope.resultOf(item, name) : undefined);
+      return own ? own.with(own.value, result.origin & SECRET) : new Result(item, result.origin);
+    });
+  });
+}
+
+export function refuseNoItem(): never {
+  throw badValue(
+    'The loop has no item, and what it joins must not vanish.',
+    'Say what stands for no item after an $<else>, as in $<else>false$<endfor>, or put the clause in $<if not empty …>.',
+  );
+}
+
+const IN_WORD = /[\p{L}\p{N}_$]/u;
+
+/** For SQL: gives the join between two nodes, with a space where it would run into a word. Undefined if it never can. */
+export function spacedJoins(join: Text): ((before: Text | Macro, after: Text | Macro) => Text) | undefined {
+  const { text } = join;
+  const [starts, ends] = [/^\p{L}/u.test(text), /\p{L}$/u.test(text)];
+  if (!starts && !ends) return undefined;
+  const spaced = [text, ` ${text}`, `${text} `, ` ${text} `].map((each) => ({ ...join, text: each }));
+  const isWord = (node: Text | Macro, at: number) => node.kind === 'macro' || IN_WORD.test(node.text.at(at) ?? 'a');
+  return (before, after) => spaced[Number(starts && isWord(before, -1)) + 2 * Number(ends && isWord(after, 0))] as Text;
+}
