@@ -111,10 +111,30 @@ function definedParameters() {
   };
 }
 
+/** About `count` items, and another number on each call, so that no outline comes again soon. */
+function loop(count) {
+  const column = (region) => `sum(case when region = '${region}' then total end) as "total_${region}"`;
+  const ours = compileSql(`select day, $<for r in regions join ', '>${column('${r}')}$<endfor> from t`, {
+    dialect: 'postgres',
+  });
+  const theirs = liquid.parse(
+    `select day, {% for r in regions %}${column('{{ r }}')}{% unless forloop.last %}, {% endunless %}{% endfor %} from t`,
+  );
+  const lists = Array.from({ length: 101 }, (_, n) => Array.from({ length: count - 50 + n }, (_, item) => `r${item}`));
+  const paramsAt = (call) => ({ regions: lists[(call * 37) % lists.length] });
+  return {
+    ours: (call) => ours.render({ params: paramsAt(call) }),
+    peer: (call) => liquid.renderSync(theirs, paramsAt(call)),
+    checked: 20,
+  };
+}
+
 const LIQUID = 'LiquidJS `parseAndRenderSync`';
 const JOBS = [
   ['A script of 100 kB, seen once', LIQUID, () => seenOnce(100)],
   ['The same, at ten times the size', LIQUID, () => seenOnce(1_000)],
+  ['A loop of 200 items in SQL, of another length each time', 'LiquidJS `renderSync`', () => loop(200)],
+  ['The same loop, at ten times the size', 'LiquidJS `renderSync`', () => loop(2_000)],
   ['The previous workday, 300 holidays', 'Luxon and a Set', () => previousWorkday(300, true)],
   ['The same, 40,000 holidays', 'Luxon and a Set', () => previousWorkday(40_000, true)],
   ['The same, 300 holidays passed on each call', 'Luxon and a Set', () => previousWorkday(300, false)],

@@ -101,6 +101,15 @@ const HOSTILE = {
   'Too many tokens, in one sum': [`#{${'1+'.repeat(1_000_000)}1}`],
   'A million openers': ['${'.repeat(1_000_000)],
   '40 parameters that each double the last': ['${p40}', { params: { ...doubling, p0: 'x' } }],
+  'Three nested loops of 1,000 items': [
+    '$<for a in xs>$<for b in xs>$<for c in xs>${a}${b}${c}$<endfor>$<endfor>$<endfor>',
+    { params: { xs: namesOf(1_000) } },
+  ],
+  '40 files that each include the next twice': [
+    "$<include '0'>",
+    { includes: (path) => (path === '40' ? 'x' : `$<include '${Number(path) + 1}'>`.repeat(2)) },
+  ],
+  'Two files that include each other': ["$<include 'a'>", { includes: { a: "$<include 'b'>", b: "$<include 'a'>" } }],
   'Padding to two billion characters': ['#{StringUtil.leftPad("x", 2000000000)}'],
   'Two billion workdays': ['$<dateformat(yyyy, 2000000000, WORKDAY)>'],
   'A calendar with no working day': [
