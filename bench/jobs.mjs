@@ -42,7 +42,11 @@ function previousWorkday(count, isCompiled) {
   const holidays = Array.from({ length: count }, (_, n) =>
     new Date(Date.UTC(2020, 0, 1) + n * 12 * DAY_MS).toISOString().slice(0, 10),
   );
-  const [source, calendar, isHoliday] = ['$<dateformat(yyyy-MM-dd, -1, WORKDAY)>', { holidays }, new Set(holidays)];
+  const [source, calendar, isHoliday] = [
+    '$<dateformat(yyyy-MM-dd, -1, WORKDAY)>',
+    { holidays, years: [2019, 9999] },
+    new Set(holidays),
+  ];
   const template = compile(source, { calendar });
   return {
     ours: isCompiled

@@ -21,5 +21,6 @@ export { forEachRow } from './task/for-each.js';
 export { type Rendered, renderConfig } from './task/render-config.js';
 export { windowOf } from './task/window.js';
 export type { Fiscal } from './time/fiscal.js';
+export type { Scheduler } from './time/schedule/firings.js';
 export type { Rows } from './values/rows.js';
 export { type Identifier, identifier, type RawSql, raw } from './values/trusted.js';

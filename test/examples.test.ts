@@ -50,12 +50,14 @@ test("a DataX job: its where selects one buyer's rows, whatever the name, and it
   ]);
 });
 
-test('a scheduled load: across a clock change and a failed run, every row is loaded exactly once', () => {
-  const lines = linesOf('scheduled-load');
-  expect(lines.slice(3, 6)).toEqual([
-    '2024-03-29 02:30:00 to 2024-04-01 02:30:00  failed',
-    expect.stringMatching(/^resuming from \{.*"clock":1711931400000/),
-    '2024-03-29 02:30:00 to 2024-04-01 02:30:00  426 rows',
+test('a scheduled load: whatever happens to the job, every row is loaded exactly once', () => {
+  expect(linesOf('scheduled-load').map((line) => line.replace(/^.*?: /, ''))).toEqual([
+    '2024-03-26 00:00:00 to 2024-03-27 02:15:00, 158 rows',
+    'nothing to load',
+    'rolled back',
+    '2024-03-27 02:15:00 to 2024-04-02 02:15:00, 858 rows',
+    'nothing to load',
+    '2024-04-02 02:15:00 to 2024-04-03 13:45:00, 213 rows',
+    '1229 rows in the source, 1229 loaded, 1229 different',
   ]);
-  expect(lines.at(-1)).toBe('1146 rows in the source, 1146 loaded, 1146 different');
 });

@@ -7,7 +7,7 @@ import { compileProgram } from '../prepare/programs.js';
 import { workdaysOf } from '../run/calendar.js';
 import { isFixed, isPlanned } from '../run/clock.js';
 import { checkOptions, checkSource, copyOptions, NO_OPTIONS, syntaxOf } from '../run/options.js';
-import { seriesOf } from '../run/schedule.js';
+import { timetableOf } from '../run/schedule.js';
 import { Scope } from '../run/scope.js';
 import type { Options, Params } from '../run/types.js';
 import { dialectNamed } from '../sql/dialects/names.js';
@@ -43,7 +43,7 @@ export function checkAllOptions(options: unknown): asserts options is Options {
   checkOptions(options);
   syntaxOf(options);
   definitionsOf(options);
-  if (options.schedule !== undefined) seriesOf(new Scope(options, NO_OPTIONS, 'anyRun'));
+  if (options.schedule !== undefined) timetableOf(new Scope(options, NO_OPTIONS, 'anyRun'));
   if (options.dialect !== undefined) dialectNamed(options.dialect);
   for (const guard of [options.guard, ...Object.values(options.guards ?? {})]) textTarget({ guard });
   for (const calendar of [options.calendar, ...Object.values(options.calendars ?? {})]) workdaysOf(calendar);

@@ -44,6 +44,8 @@ function describeStep(step: Move): string {
     }
     case 'zone':
       return `, then in ${step.name}`;
+    case 'workday':
+      return `, then working day ${Math.abs(step.amount)} ${step.amount < 0 ? 'from the end ' : ''}of that month`;
     case 'dayOf': {
       const edge = `, then the ${step.edge} day of that ${step.period}`;
       return thenShift(step.periodsOn, step.period) + edge + thenShift(step.daysOn, 'day');

@@ -1,4 +1,4 @@
-import { toMacroError } from '../errors/index.js';
+import { type MacroError, toMacroError } from '../errors/index.js';
 import type { GuardName, Options } from '../run/types.js';
 import type { Flags } from './flags.js';
 import type { Project } from './project.js';
@@ -34,14 +34,21 @@ export interface Command {
 export const TEMPLATES = '[FILE | FOLDER | GLOB | -]...';
 
 /** A template's error, with the input that it is in. */
-export class InputError extends Error {}
+export class InputError extends Error {
+  readonly status: number;
+
+  constructor(name: string, { code, message }: MacroError) {
+    super(`${name}: ${message}`);
+    this.status = code === 'empty-window' ? 3 : 1;
+  }
+}
 
 /** Runs `body`, and names the input in any error. */
 export function inInput<Result>({ name, text }: Source, body: () => Result): Result {
   try {
     return body();
   } catch (error) {
-    throw new InputError(`${name}: ${toMacroError(error, text).message}`);
+    throw new InputError(name, toMacroError(error, text));
   }
 }
 

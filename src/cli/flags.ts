@@ -2,6 +2,7 @@
 import { parseArgs } from 'node:util';
 import { listOf } from '../errors/index.js';
 import { UsageError } from '../project/usage.js';
+import { own } from '../values/index.js';
 
 export interface Flag {
   readonly type: 'string' | 'boolean';
@@ -28,7 +29,15 @@ export const FLAGS = {
   config: text('FILE', 'Options, as JSON or a module (default: timemacro.config.json)'),
   at: text('TIME', "The run's planned time: ISO 8601, epoch milliseconds or now", ON_TEMPLATES),
   zone: text('ZONE', 'An IANA name, UTC or an offset. There is no default'),
-  schedule: text('CRON', "When the job runs, as in '30 2 * * 1-5'"),
+  'data-zone': text('ZONE', 'The zone in which a Date is written (default: --zone)'),
+  schedule: texts('CRON', "When the job runs, as in '30 2 * * 1-5'. Repeat it for more"),
+  'on-workdays': text('[DAYS]', 'Only on working days, or on these of each month, as in 3,-1'),
+  scheduler: text('NAME', 'Whose rule holds at a clock change: unix, kubernetes, quartz or airflow'),
+  since: text('TIME', "The window's start: the stored mark, or where a range of data starts"),
+  until: text('TIME', "The window's end, or clock for a manual run"),
+  lag: text('SHIFT', "How much earlier both bounds are, as in '15 minutes', or none"),
+  lookback: text('SHIFT', "How far the start moves back, as in '6 hours', or none"),
+  align: text('UNIT', 'The period to whose start the bounds go, such as DAY, or none'),
   calendar: text('FILE', 'The working days, as {"holidays": [], "workdays": [], "weekend": [6, 7]}'),
   param: texts('NAME=VALUE', 'A parameter, as text. Repeat it for more', ON_TEMPLATES),
   params: texts('FILE', 'A JSON object of parameters', ON_TEMPLATES),
@@ -49,14 +58,21 @@ export const FLAGS = {
   version: { ...onOff('Print the version'), short: 'v' },
 } as const satisfies Record<string, Flag>;
 
-/** `parseArgs` takes a value that starts with a hyphen for a flag, unless = joins it to its own. */
+/** The values that `parseArgs` would take for a flag, unless = joins each to its own. */
+const JOINED: Readonly<Record<string, RegExp>> = {
+  '--expression': /^-(\d|-\s)/,
+  '--zone': /^-\d/,
+  '--data-zone': /^-\d/,
+  '--on-workdays': /^(-?\d[-\d,\s]*|true|false)$/i,
+};
+
 function joinValues(args: readonly string[]): string[] {
   const names = (index: number) => (args[index] === '-e' ? '--expression' : args[index]);
-  const isValue = (index: number) =>
-    /^--(expression|zone)$/.test(names(index - 1) ?? '') && /^-(\d|-\s)/.test(args[index] ?? '');
-  return args.flatMap((arg, index) =>
-    isValue(index) ? [] : isValue(index + 1) ? `${names(index)}=${args[index + 1]}` : arg,
-  );
+  const isValue = (index: number) => own(JOINED, names(index - 1) ?? '')?.test(args[index] ?? '');
+  return args.flatMap((arg, index) => {
+    if (isValue(index + 1)) return `${names(index)}=${args[index + 1]}`;
+    return isValue(index) ? [] : arg === '--on-workdays' ? `${arg}=true` : arg;
+  });
 }
 
 export function parseFlags(args: string[]) {
@@ -73,6 +89,7 @@ const EXCLUSIVE: readonly (readonly [keyof Flags, keyof Flags, hint: string])[] 
   ['at', 'from', 'The first is for one run, and the second for a range.'],
   ['every', 'schedule', 'Each says when the runs are.'],
   ['out', 'from', 'Each run would overwrite the last. Render one at a time, with --at.'],
+  ['at', 'every', 'The first is for one run, and the second for a range.'],
   ['json', 'format', 'The first is short for --format json.'],
 ];
 
@@ -89,7 +106,7 @@ export function checkFlags(command: string, flags: Flags): void {
     if (has(one) && has(other)) throw new UsageError(`Give --${one} or --${other}, not both. ${hint}`);
   }
   const wantsRange = command === 'runs' || (['from', 'to', 'every', 'order'] as const).some(has);
-  if (wantsRange && !(has('from') && has('to'))) {
-    throw new UsageError('A range needs --from and --to, with a schedule or --every.');
+  if (wantsRange && !(has('from') && has('to')) && !(has('since') && has('until'))) {
+    throw new UsageError('A range needs --from and --to, or --since and --until, with a schedule or --every.');
   }
 }

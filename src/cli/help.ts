@@ -3,7 +3,7 @@ import type { Command } from './command.js';
 import { FLAGS, type Flag } from './flags.js';
 import { table } from './table.js';
 
-const EXIT_STATUS = 'Exit status: 0 for success, 1 for a faulty template, 2 for wrong usage.';
+const EXIT_STATUS = 'Exit status: 0 for success, 1 for a faulty template, 2 for wrong usage, 3 for an empty window.';
 
 function flagTable(takes: (flag: Flag) => boolean, formats?: readonly string[]): string {
   const rows = Object.entries<Flag>(FLAGS)

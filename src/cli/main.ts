@@ -1,8 +1,7 @@
 #!/usr/bin/env node
 import { version } from '../../package.json';
-import { Fault, toMacroError } from '../errors/index.js';
+import { Fault, oneOf, toMacroError } from '../errors/index.js';
 import { UsageError } from '../project/usage.js';
-import { oneOf } from '../run/options.js';
 import { checkCommand } from './check.js';
 import { type Command, InputError, print } from './command.js';
 import { explainCommand } from './explain.js';
@@ -42,7 +41,7 @@ function report(thrown: NodeJS.ErrnoException | Fault): number {
   if (thrown.code === 'EPIPE') return 0;
   const { message } = thrown instanceof Fault ? toMacroError(thrown) : thrown;
   process.stderr.write(thrown instanceof InputError ? `${message}\n` : `timemacro: ${message}\n`);
-  return thrown instanceof InputError ? 1 : 2;
+  return thrown instanceof InputError ? thrown.status : 2;
 }
 
 // A failed write also reaches `print`, which is where it is handled.

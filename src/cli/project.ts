@@ -6,7 +6,10 @@ import { readObject } from '../project/files.js';
 import { type Layer, optionsOf, tidied } from '../project/layer.js';
 import { UsageError } from '../project/usage.js';
 import { pinned, systemClock } from '../run/clock.js';
-import type { Options, Time } from '../run/types.js';
+import type { Options, Time, WindowOptions } from '../run/types.js';
+import { mergeWindows } from '../run/window-rules.js';
+import type { Scheduler } from '../time/schedule/firings.js';
+import { asBoolean } from '../values/index.js';
 import type { Flags } from './flags.js';
 
 export interface Project {
@@ -29,6 +32,29 @@ function pairsOf(flag: string, pairs: readonly string[] = []): [string, string][
   });
 }
 
+function windowIn({ since, until, lag, lookback, align }: Flags): WindowOptions | undefined {
+  const orNull = (text: string | undefined) => (/^\s*(none|null)\s*$/i.test(text ?? '') ? null : text);
+  const end = orNull(until);
+  const window = mergeWindows({
+    since: since && timeIn(since),
+    until: end && timeIn(end),
+    lag: orNull(lag),
+    lookback: orNull(lookback),
+    align: orNull(align),
+  });
+  return Object.keys(window).length > 0 ? window : undefined;
+}
+
+/** What the flags add to whichever cron expressions the job has. */
+function cronRulesIn({ scheduler, 'on-workdays': days }: Flags): Layer['cronRules'] {
+  if (scheduler === undefined && days === undefined) return undefined;
+  const onWorkdays = days === undefined ? undefined : (asBoolean(days) ?? days.split(',').map(Number));
+  return {
+    ...(scheduler !== undefined && { scheduler: scheduler as Scheduler }),
+    ...(onWorkdays !== undefined && { onWorkdays }),
+  };
+}
+
 async function layersOf(flags: Flags): Promise<Layer[]> {
   const [given, defined] = [pairsOf('param', flags.param), pairsOf('define', flags.define)];
   const twice = given.find(([name]) => defined.some(([other]) => other === name));
@@ -38,7 +64,10 @@ async function layersOf(flags: Flags): Promise<Layer[]> {
   const own = tidied({
     clock: pinned(at === undefined ? at : /^\s*now\s*$/i.test(at) ? systemClock : timeIn(at)),
     timeZone: flags.zone,
-    schedule: flags.schedule,
+    dataZone: flags['data-zone'],
+    schedule: flags.schedule?.length === 1 ? flags.schedule[0] : flags.schedule,
+    cronRules: cronRulesIn(flags),
+    window: windowIn(flags),
     order: flags.order,
     calendar: flags.calendar === undefined ? undefined : await readObject(flags.calendar),
     // With no parameters at all, `check` does not look for unknown names.

@@ -1,15 +1,21 @@
 import { isDeepStrictEqual } from 'node:util';
 import { UsageError } from '../project/usage.js';
 import type { Options } from '../run/types.js';
-import { backfill } from '../task/backfill.js';
+import { runsOf } from '../task/backfill.js';
 import type { Flags } from './flags.js';
 import { timeIn } from './project.js';
 
 /** The options that can decide when the runs are. */
-const TIMING = ['timeZone', 'schedule', 'order', 'calendar', 'fiscal', 'flavor'] as const;
+const TIMING = ['timeZone', 'dataZone', 'schedule', 'window', 'order', 'calendar', 'fiscal', 'flavor'] as const;
+
+/** With `--at`, or with nothing to cut it by, `--since` and `--until` are one run's window. */
+export function isRange({ from, since, until, at, every }: Flags, all: readonly Options[]): boolean {
+  const isByData = since !== undefined && until !== undefined && !/clock|none|null/i.test(until) && at === undefined;
+  return from !== undefined || every !== undefined || (isByData && all.some(({ schedule }) => schedule !== undefined));
+}
 
 /** The runs of the range that the flags give, which must be the same for every input. */
-export function runsOf({ from = '', to = '', every }: Flags, [first = {}, ...others]: readonly Options[]) {
+export function runsInRange({ from, to, every }: Flags, [first = {}, ...others]: readonly Options[]) {
   const differing = TIMING.find((name) => others.some((other) => !isDeepStrictEqual(other[name], first[name])));
   if (differing)
     throw new UsageError(
@@ -18,5 +24,10 @@ export function runsOf({ from = '', to = '', every }: Flags, [first = {}, ...oth
   if (every === undefined && first.schedule === undefined) {
     throw new UsageError("A range needs a schedule or a step, as in --schedule '30 2 * * *' or --every '1 day'.");
   }
-  return backfill({ ...first, from: timeIn(from), to: timeIn(to), every });
+  return runsOf({
+    ...first,
+    ...(from !== undefined && { from: timeIn(from) }),
+    ...(to !== undefined && { to: timeIn(to) }),
+    every,
+  });
 }

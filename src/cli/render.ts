@@ -5,13 +5,14 @@ import { scopeOf } from '../prepare/definitions.js';
 import { compileProgram } from '../prepare/programs.js';
 import { parseJsonFile } from '../project/json.js';
 import { type JsonString, stringsOf } from '../project/json-strings.js';
+import { UsageError } from '../project/usage.js';
 import type { Options } from '../run/types.js';
 import { type Placer, renderStrings } from '../task/render-config.js';
 import { scalarText } from '../values/index.js';
 import { type Command, inInput, print, type Source, TEMPLATES } from './command.js';
 import { INLINE, inFile, readInputs, type SourceTemplate, templatesOf } from './inputs.js';
 import { writeAll } from './out.js';
-import { runsOf } from './range.js';
+import { isRange, runsInRange } from './range.js';
 
 type Renderer = (options: Options) => string;
 
@@ -43,18 +44,18 @@ export const renderCommand: Command = {
   async run(request) {
     const { flags, project } = request;
     const inputs = await readInputs(request);
-    const isRange = flags.from !== undefined;
-    const runs = isRange
-      ? runsOf(
-          flags,
-          inputs.map(({ options }) => options),
-        )
-      : [undefined];
+    const all = inputs.map(({ options }) => options);
+    const hasRange = isRange(flags, all);
+    if (hasRange && flags.out !== undefined)
+      throw new UsageError(
+        'With --out, each run of a range would overwrite the last. Render one at a time, with --at.',
+      );
+    const runs = hasRange ? runsInRange(flags, all) : [undefined];
     const prepared = inputs.map(
       (input) => [input, inInput(input, () => (input.kind === 'config' ? prepareConfig : prepareText)(input))] as const,
     );
     for (const run of runs) {
-      const timing = run && { clock: run.clock, schedule: run.schedule };
+      const timing = run && { clock: run.clock, schedule: run.schedule, window: run.window };
       const texts = new Map(
         prepared.map(([input, render]) => [input, inInput(input, () => render({ ...input.options, ...timing }))]),
       );
@@ -63,7 +64,7 @@ export const renderCommand: Command = {
         continue;
       }
       // One file alone is copied exactly.
-      const endsLine = isRange || inputs.length > 1 || inputs[0]?.name === INLINE;
+      const endsLine = hasRange || inputs.length > 1 || inputs[0]?.name === INLINE;
       await print([...texts.values()].map((text) => (endsLine && !text.endsWith('\n') ? `${text}\n` : text)).join(''));
     }
     return 0;

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
+import { scopeOf } from '../prepare/definitions.js';
 import { filesOf } from '../project/paths.js';
 import { UsageError } from '../project/usage.js';
-import { Scope } from '../run/scope.js';
-import { windowOf } from '../task/window.js';
+import { boundsOf } from '../run/window.js';
 import { formatterFor } from '../time/pattern/format.js';
 import { type Command, print } from './command.js';
-import { runsOf } from './range.js';
+import { runsInRange } from './range.js';
 
 /** Wide enough for a time with its offset. The table is printed as it is made, so it cannot be measured first. */
 const WIDTH = 25;
@@ -18,7 +18,7 @@ const row = (cells: readonly string[]) =>
 
 export const runsCommand: Command = {
   summary: "Print a schedule's runs in a range, with their windows",
-  operands: '[FILE] --from TIME --to TIME',
+  operands: '[FILE] (--from TIME --to TIME | --since TIME --until TIME)',
   example: "--schedule '30 2 * * 1-5' --zone Europe/Berlin --from 2024-03-28 --to 2024-04-02",
   formats: ['table', 'json', 'jsonl'],
   async run({ paths, flags, project, format }) {
@@ -26,12 +26,13 @@ export const runsCommand: Command = {
     const missing = files.find((file) => !existsSync(file));
     if (missing) throw new UsageError(`There is no file ${missing}.`);
     const options = paths.length === 0 ? [project.optionsFor()] : files.map(project.optionsFor);
-    const runs = runsOf(flags, options);
+    const runs = runsInRange(flags, options);
     if (format === 'table') await print(row(['Run', 'Window from', 'Up to']));
     for (const run of runs) {
-      const [at, start, end] = [run.clock(), ...Object.values(windowOf(run))].map((time) => {
-        const epochMs = Number(time);
-        return formatterFor(`yyyy-MM-dd'T'HH:mm:ss${epochMs % 1000 ? '.SSS' : ''}XXX`)(new Scope(run).zone(), epochMs);
+      const scope = scopeOf(run);
+      const window = boundsOf(scope);
+      const [at, start, end] = [scope.now(), window.start, window.end].map((epochMs) => {
+        return formatterFor(`yyyy-MM-dd'T'HH:mm:ss${epochMs % 1000 ? '.SSS' : ''}XXX`)(scope.zone(), epochMs);
       }) as [string, string, string];
       await print(format === 'table' ? row([at, start, end]) : `${JSON.stringify({ at, window: { start, end } })}\n`);
     }

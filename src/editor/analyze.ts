@@ -2,14 +2,14 @@ import { checkAllOptions, collectFaults, Findings, tryOut } from '../analysis/ch
 import { explanationOf, writtenHoles } from '../analysis/explain.js';
 import { type Input, inputsOf } from '../analysis/inputs.js';
 import { type Trial, Trials } from '../analysis/trial.js';
-import { type Fault, UNKNOWN } from '../errors/index.js';
+import { type Fault, orNothing, UNKNOWN } from '../errors/index.js';
 import { pinned } from '../run/clock.js';
 import { checkSource, copyOptions, NO_OPTIONS } from '../run/options.js';
 import type { Explanation, Options } from '../run/types.js';
 import { type Token, Trail } from '../syntax/trail.js';
 import type { Program } from '../template/program.js';
 import { type Diagnostic, diagnosticsOf } from './diagnostics.js';
-import { orNothing, readHalfTyped, tokensIn } from './tokens.js';
+import { readHalfTyped, tokensIn } from './tokens.js';
 
 export interface Analysis {
   /** In order, and never overlapping. Text outside macros has none. */

@@ -1,8 +1,9 @@
+import { orNothing } from '../errors/index.js';
 import { copyOptions, NO_OPTIONS, syntaxOf } from '../run/options.js';
 import type { Options } from '../run/types.js';
 import { flavorNamed } from '../syntax/flavors/index.js';
 import { type Token, type TokenKind, Trail } from '../syntax/trail.js';
-import { orNothing, readHalfTyped, tokensIn } from './tokens.js';
+import { readHalfTyped, tokensIn } from './tokens.js';
 import { type Completion, TAGS, type Word, wordsFor, wordsInBrackets } from './vocabulary.js';
 
 const WORDS: readonly TokenKind[] = ['name', 'pattern', 'unit', 'zone', 'keyword'];

@@ -1,6 +1,6 @@
 // Half-typed text under half-set options, read by the real parser as far as it goes.
 
-import type { Span } from '../errors/index.js';
+import { orNothing, type Span } from '../errors/index.js';
 import { ownTreatment, targetFor, textTarget } from '../guards/target.js';
 import { NO_OPTIONS, syntaxOf } from '../run/options.js';
 import type { Options } from '../run/types.js';
@@ -8,15 +8,6 @@ import type { FaultSink } from '../syntax/reader.js';
 import type { Token, Trail } from '../syntax/trail.js';
 import { type Program, readProgram } from '../template/program.js';
 import { DECIMAL } from '../values/index.js';
-
-/** Undefined where `body` throws. The fault itself is for `check` to tell. */
-export function orNothing<Result>(body: () => Result): Result | undefined {
-  try {
-    return body();
-  } catch {
-    return undefined;
-  }
-}
 
 /** A name and its bracket are one token to the parser, and so is a pattern with the space after it. */
 function trimmed(source: string, { kind, span }: Token): Token[] {

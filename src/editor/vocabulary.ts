@@ -39,6 +39,7 @@ const HELP: Readonly<Record<string, string>> = {
   ...CALENDAR_FUNCTIONS,
   startOf: 'The first instant of the period, as in startOf(MONTH) or startOf(15, MINUTE).',
   endOf: 'The last millisecond of the period, as in endOf(MONTH).',
+  workday: 'That working day of the month, as in workday(3), or workday(-1) for the last.',
   zone: 'Goes on in another time zone, as in zone(UTC).',
   from: 'Starts from a value in place of the clock, as in from(window.start).',
   in: 'Goes before the list.',

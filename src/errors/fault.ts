@@ -2,7 +2,16 @@ import { brand } from './brand.js';
 
 /** The kind of a `MacroError`. Codes are stable; messages are for people and may change. */
 export type ErrorCode =
-  'syntax' | 'unknown-name' | 'pattern' | 'value' | 'options' | 'unsafe-sql' | 'unsafe-text' | 'cycle' | 'limit';
+  | 'syntax'
+  | 'unknown-name'
+  | 'pattern'
+  | 'value'
+  | 'options'
+  | 'unsafe-sql'
+  | 'unsafe-text'
+  | 'cycle'
+  | 'limit'
+  | 'empty-window';
 
 /** A stretch of a template: `source.slice(start, end)`. */
 export interface Span {
@@ -155,5 +164,14 @@ export function pointing<Result>(span: Span | undefined, body: () => Result): Re
     return body();
   } catch (thrown) {
     throw pointed(thrown, span);
+  }
+}
+
+/** Undefined where `body` throws, for a caller whose job it is not to tell of that. */
+export function orNothing<Result>(body: () => Result): Result | undefined {
+  try {
+    return body();
+  } catch {
+    return undefined;
   }
 }

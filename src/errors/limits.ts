@@ -12,6 +12,7 @@ export const LIMITS = {
   tokens: limit(600_000, "The template's macros have more than % tokens in all."),
   pattern: limit(1_000, 'The date format is longer than % characters.', 'Split it into macros.'),
   cron: limit(1_000, 'The cron expression is longer than % characters.', 'Use ranges and steps in place of lists.'),
+  crons: limit(100, 'The schedule has more than % cron expressions.', 'Join those that share their days.'),
   json: limit(8_000_000, 'The JSON text is longer than % characters.', 'Pass the data as rows or objects.'),
   fragments: limit(1_000_000, 'The fragments come to more than % characters.'),
   items: limit(100_000, 'The loops have more than % items in all.', RENDER_LESS),

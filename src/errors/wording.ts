@@ -1,5 +1,5 @@
 import { distance } from 'fastest-levenshtein';
-import type { Advice } from './fault.js';
+import { type Advice, badOption } from './fault.js';
 
 const LONGEST_QUOTE = 80;
 
@@ -44,6 +44,11 @@ export function suggest(word: string, candidates: Iterable<string>, otherwise: s
 /** Like `suggest`, for a short closed list, which it spells out where no candidate is near. */
 export function suggestOneOf(word: string, candidates: readonly string[]): Advice {
   return suggest(word, candidates, `Use ${listOf(candidates, 'or')}.`);
+}
+
+export function oneOf<Name extends string>(value: string, names: readonly Name[], what: string): Name {
+  if (names.includes(value as Name)) return value as Name;
+  throw badOption(`${quote(value)} is not ${what}.`, suggestOneOf(value, names));
 }
 
 /**

@@ -4,8 +4,8 @@ import { badValue, checkLimit } from '../errors/index.js';
 import { workdaysOf } from '../run/calendar.js';
 import { measureOf } from '../run/fiscal.js';
 import { type Move, originOf, Result } from '../run/result.js';
-import { boundsOf } from '../run/schedule.js';
 import type { Evaluate, Scope } from '../run/scope.js';
+import { BOUND_NAMES, boundsToLoad } from '../run/window.js';
 import type { DatesNode } from '../syntax/nodes.js';
 import { toWall } from '../time/instant.js';
 import { endOf } from '../time/steps.js';
@@ -37,12 +37,12 @@ function linkShifts({ pattern, unit }: DatesNode, first: Evaluate, last: Evaluat
 
 /** The start of each period that overlaps the window. */
 function linkWindow({ pattern, unit, span }: DatesNode, link: Link): Items {
-  const bounds = ['window.start', 'window.end'].map((name) => link({ kind: 'parameter', name, span }));
+  const bounds = BOUND_NAMES.map((name) => link({ kind: 'parameter', name, span }));
   const period = unit === 'workday' ? 'day' : unit;
   return (scope, steps) => {
     const route = new Route([...steps, { kind: 'startOf', period }], asFormat(pattern));
     if (scope.isTimeless) return [SAMPLE_TIME, SAMPLE_TIME].map((from) => route.from(scope, from));
-    if (!scope.parameter('window.start') || !scope.parameter('window.end')) boundsOf(scope);
+    if (!BOUND_NAMES.some((name) => scope.isLocal(name))) boundsToLoad(scope);
     const ends = bounds.map((bound) => bound(scope));
     const [startMs = 0, endMs = 0] = ends.map(({ value }) => toEpochMs(value, scope.zone()));
     const [zone, measure] = [

@@ -154,9 +154,12 @@ function absent({ mayBeMissing }: Context, why: Unresolved['why'], fault: () => 
 function linkParameter(node: ParameterNode, context: Context): Evaluate {
   const { name } = node;
   const bare = bareName(name);
-  const otherwise = bare === name ? builtinParameter(name)?.evaluate : (scope: Scope) => scope.parameter(bare);
+  const builtin = builtinParameter(name);
+  const otherwise = bare === name ? builtin?.evaluate : (scope: Scope) => scope.parameter(bare);
   return (scope) => {
-    const result = scope.parameter(name) ?? otherwise?.(scope);
+    const given = scope.parameter(name);
+    if (builtin && given) builtin.checkGiven?.(scope);
+    const result = given ?? otherwise?.(scope);
     if (result) return result;
     const isUnknown = scope.mode !== 'real' && !scope.option('params') && !scope.option('define');
     if (scope.mode === 'blind' || (isUnknown && scope.isTimeless)) throw UNKNOWN;

@@ -11,7 +11,7 @@ import { formatterFor, yearAndWeekFormatter } from '../time/pattern/format.js';
 import { parsePattern } from '../time/pattern/pattern.js';
 import { readByPattern } from '../time/pattern/read.js';
 import { bucketsOf, checkBucket } from '../time/schedule/firings.js';
-import { dayOfPeriod, endOf, shift, shiftAmong, startOf } from '../time/steps.js';
+import { dayOfPeriod, endOf, nthOfMonth, shift, shiftAmong, startOf } from '../time/steps.js';
 import { UNITS, type Unit } from '../time/units.js';
 import { SECOND_MS } from '../time/wall.js';
 import type { DaySet } from '../time/workdays.js';
@@ -90,6 +90,12 @@ interface Leg {
 function moverOf(step: Exclude<Move, { kind: 'zone' }>, days?: DaySet): Mover {
   if (step.kind === 'dayOf')
     return (zone, epochMs) => dayOfPeriod(zone, epochMs, { ...step, unit: UNITS[step.period] });
+  if (step.kind === 'workday') {
+    return (zone, epochMs, scope, isSample) => {
+      const workdays = workdaysOf(scope.option('calendar'));
+      return isSample ? epochMs : nthOfMonth(zone, epochMs, step.amount, workdays);
+    };
+  }
   if (step.kind !== 'shift') return (zone, epochMs, scope) => edgeOf(step, zone, epochMs, scope);
   const { amount, unit } = step;
   if (unit === 'workday') {

@@ -1,6 +1,7 @@
 // The two targets: plain text, where a value is pasted or refused, and SQL, where it is written for its place.
 
-import { oneOf, syntaxOf } from '../run/options.js';
+import { oneOf } from '../errors/index.js';
+import { syntaxOf } from '../run/options.js';
 import type { GuardName, Options } from '../run/types.js';
 import type { Dialect } from '../sql/dialects/facts.js';
 import { DIALECTS } from '../sql/dialects/index.js';

@@ -8,11 +8,11 @@ import {
   Fault,
   LIMITS,
   listOf,
+  oneOf,
   quote,
   toFault,
   UNKNOWN,
 } from '../errors/index.js';
-import { oneOf } from '../run/options.js';
 import { Result } from '../run/result.js';
 import { type Definition, isTemplate, type Scope } from '../run/scope.js';
 import { isSecretName } from '../run/secrets.js';

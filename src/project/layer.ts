@@ -1,16 +1,20 @@
 // One source of options: the config, one of its overrides, or the flags.
 
+import { badOption } from '../errors/index.js';
 import { rulesOf } from '../prepare/definition.js';
 import { mergeDefinitions } from '../prepare/definitions.js';
-import type { Options } from '../run/types.js';
+import { isStepSchedule } from '../run/schedule-forms.js';
+import type { CronSchedule, Options, Schedule } from '../run/types.js';
 
 export interface Layer extends Options {
+  /** Keys to add to the cron expressions of the schedule that the layers come to. */
+  readonly cronRules?: Omit<CronSchedule, 'cron'> | undefined;
   /** Definitions as a scheduler's own form takes them: `name=template`. */
   readonly assignments?: readonly (readonly [name: string, template: string])[] | undefined;
 }
 
 /** The options that merge name by name. Any other is replaced whole. */
-const TABLES = ['params', 'guards', 'functions', 'env', 'calendars'];
+const TABLES = ['params', 'window', 'guards', 'functions', 'env', 'calendars'];
 /** The options whose value is a word, in any letter case. */
 const WORDS = ['dialect', 'flavor', 'guard', 'order', 'onUnknown'];
 
@@ -30,11 +34,17 @@ function assigned(assignments: Layer['assignments'] = [], flavor: Options['flavo
   return Object.fromEntries(pairs.map(([name, value]) => [name, { type: 'expression', value }]));
 }
 
+function asCron(schedule: Schedule | undefined): CronSchedule {
+  if (schedule === undefined || isStepSchedule(schedule))
+    throw badOption('--on-workdays and --scheduler need a cron expression.', "Add one, as in --schedule '30 2 * * *'.");
+  return 'cron' in Object(schedule) ? (schedule as CronSchedule) : { cron: schedule as string };
+}
+
 /** Later layers win, and so does the latest value of a parameter, whether `params` or `define` gave it. */
 export function optionsOf(layers: readonly Layer[]): Options {
   const flavor = layers.findLast((layer) => layer.flavor)?.flavor;
   const all: Record<string, unknown> = {};
-  for (const { assignments, define = assignments && assigned(assignments, flavor), ...rest } of layers) {
+  for (const { assignments, cronRules, define = assignments && assigned(assignments, flavor), ...rest } of layers) {
     if (define) {
       const isReplaced = (name: string) => Object.hasOwn(define, name) && rulesOf(define[name]).value !== undefined;
       all.define = mergeDefinitions(all.define as Options['define'], define);
@@ -42,6 +52,7 @@ export function optionsOf(layers: readonly Layer[]): Options {
     }
     for (const [name, value] of Object.entries(rest))
       all[name] = TABLES.includes(name) ? { ...(all[name] as object), ...(value as object) } : value;
+    if (cronRules) all.schedule = { ...asCron(all.schedule as Schedule | undefined), ...cronRules };
   }
   return all;
 }

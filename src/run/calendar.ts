@@ -1,7 +1,7 @@
 import { badOption, quote } from '../errors/index.js';
 import { parseTimeText } from '../time/time-text.js';
 import { dayNumber } from '../time/wall.js';
-import { type DaySet, workingDays } from '../time/workdays.js';
+import { type DaySet, workingDays, type Years, yearOfDay } from '../time/workdays.js';
 import { type AnyRecord, checkKeys } from '../values/index.js';
 import type { Calendar } from './types.js';
 
@@ -15,7 +15,19 @@ function daysOf(dates: unknown, key: string): number[] {
   });
 }
 
-function readCalendar({ weekend = [6, 7], holidays = [], workdays = [] }: AnyRecord): DaySet {
+/** Those that it states, or else those from its first date to its last. With neither, it knows every year. */
+function yearsOf(years: unknown, listed: readonly number[]): Years | undefined {
+  if (years === undefined) {
+    const edge = (pick: typeof Math.min) => yearOfDay(listed.reduce((a, b) => pick(a, b)));
+    return listed.length > 0 ? [edge(Math.min), edge(Math.max)] : undefined;
+  }
+  const isYear = (year: unknown) => Number.isInteger(year) && (year as number) >= 1 && (year as number) <= 9999;
+  if (Array.isArray(years) && years.length === 2 && years.every(isYear) && years[0] <= years[1])
+    return [years[0], years[1]];
+  throw badOption("The calendar's years are not its first and its last.", 'Give them as in years: [2020, 2030].');
+}
+
+function readCalendar({ weekend = [6, 7], holidays = [], workdays = [], years }: AnyRecord): DaySet {
   if (!Array.isArray(weekend) || !weekend.every((day) => Number.isInteger(day) && day >= 1 && day <= 7)) {
     const hint = 'Give ISO day numbers, from 1 for Monday to 7 for Sunday, as in weekend: [6, 7].';
     throw badOption("The calendar's weekend is not a list of weekdays.", hint);
@@ -29,10 +41,10 @@ function readCalendar({ weekend = [6, 7], holidays = [], workdays = [] }: AnyRec
   if (new Set(weekend).size === 7 && on.length === 0) {
     throw badOption('The calendar has no working day.', 'Shorten its weekend, or list its workdays.');
   }
-  return workingDays(weekend, [...off], on);
+  return workingDays(weekend, [...off], on, yearsOf(years, [...off, ...on]));
 }
 
-const KEYS = ['holidays', 'workdays', 'weekend'] as const;
+const KEYS = ['holidays', 'workdays', 'weekend', 'years'] as const;
 const USUAL: Calendar = {};
 
 /** A copy that no later change reaches. A list that is frozen serves as its own copy. */
@@ -48,6 +60,17 @@ function isSameList(copy: readonly unknown[] | undefined, list: unknown): boolea
   return true;
 }
 
+/** The long lists have a loop of their own, which stays quick while it sees only text. */
+function isSameCalendar(copy: Calendar, { holidays, workdays, weekend, years }: Calendar): boolean {
+  const hasSameDates = isSameList(copy.holidays, holidays) && isSameList(copy.workdays, workdays);
+  return (
+    hasSameDates &&
+    String(copy.weekend) === String(weekend) &&
+    copy.years?.[0] === years?.[0] &&
+    copy.years?.[1] === years?.[1]
+  );
+}
+
 /** By the list of holidays, which outlives an options object that is written anew for each call. */
 const lastSeen = new WeakMap<object, { readonly copy: Calendar; readonly days: DaySet }>();
 
@@ -56,7 +79,7 @@ export function workdaysOf(calendar = USUAL): DaySet {
   checkKeys(calendar, KEYS, 'A calendar');
   const key = Array.isArray(calendar.holidays) ? calendar.holidays : calendar;
   const seen = lastSeen.get(key);
-  if (seen && KEYS.every((name) => isSameList(seen.copy[name], calendar[name]))) return seen.days;
+  if (seen && isSameCalendar(seen.copy, calendar)) return seen.days;
   const days = readCalendar(calendar);
   lastSeen.set(key, { copy: frozenCalendar(calendar), days });
   return days;

@@ -1,12 +1,14 @@
 // Checks options, since JavaScript callers have no types and a misspelt option would be a silent wrong date.
 
-import { badOption, type Fault, listOf, quote, suggest, suggestOneOf } from '../errors/index.js';
+import { badOption, type Fault, listOf, oneOf, quote, suggest } from '../errors/index.js';
 import { FLAVORS, flavorNamed } from '../syntax/flavors/index.js';
 import type { Delimiter, FlavorName, Syntax } from '../syntax/nodes.js';
 import { zoneNamed } from '../time/zone.js';
 import { checkKeys, isTable } from '../values/index.js';
 import { readTime } from './clock.js';
+import { isSchedule } from './schedule-forms.js';
 import type { Options } from './types.js';
+import { readWindow } from './window-rules.js';
 
 export const NO_OPTIONS: Options = {};
 
@@ -22,11 +24,6 @@ const isZone = (value: unknown) => isText(value) && zoneNamed(value) !== undefin
 function isJob(value: unknown): boolean {
   checkKeys(value, ['name', 'projectId', 'eventData', 'startTime', 'nodes'], 'The option job');
   return value.nodes === undefined || isTable(value.nodes);
-}
-
-function isSchedule(value: unknown): boolean {
-  if (!isText(value)) checkKeys(value, ['every', 'from'], 'A schedule that is no cron expression');
-  return true;
 }
 
 const isWholeIn = (value: unknown, least: number, most: number) =>
@@ -57,7 +54,9 @@ const RULES = new Map<string, Rule>(
       holds: (value) => typeof value === 'function' || readTime(value, "The clock's time") !== undefined,
       example: "'2017-10-16T09:00:00+08:00'",
     },
+    dataZone: { holds: isZone, example: "'UTC'" },
     schedule: { holds: isSchedule, example: "'30 2 * * 1-5'" },
+    window: { holds: (value) => readWindow(value) !== undefined, example: "{ lag: '15 minutes' }" },
     order: { holds: (value) => value === 'oldest' || value === 'newest', example: "'newest'" },
     fiscal: {
       holds: isFiscal,
@@ -123,11 +122,6 @@ export function copyOptions<Given extends object>(options: Given): Given {
     if (value !== undefined) copy[name] = value;
   }
   return copy as Given;
-}
-
-export function oneOf<Name extends string>(value: string, names: readonly Name[], what: string): Name {
-  if (names.includes(value as Name)) return value as Name;
-  throw badOption(`${quote(value)} is not ${what}.`, suggestOneOf(value, names));
 }
 
 const FLAVOR_NAMES = Object.keys(FLAVORS) as FlavorName[];

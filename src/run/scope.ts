@@ -31,6 +31,13 @@ export interface Definition {
 
 export type Definitions = ReadonlyMap<string, Definition>;
 
+/** A window, in epoch milliseconds. */
+export interface Bounds {
+  readonly start: number;
+  readonly end: number;
+  readonly isEmpty: boolean;
+}
+
 /** Past this, a dotted name is only a key. */
 const LONGEST_PATH = 1_000;
 
@@ -44,7 +51,7 @@ export type Mode =
 /** What one template can read: the options of its render, over its own defaults. */
 export class Scope {
   /** The run's window, once it has been read. */
-  window: { readonly start: number; readonly end: number } | undefined = undefined;
+  window: Bounds | undefined = undefined;
   /** Whether it stands for every run, and so has no clock. */
   readonly isTimeless: boolean;
   /** The template that is being rendered, for a hint. */
@@ -101,6 +108,11 @@ export class Scope {
     return this.outer?.option(name) ?? this.options[name] ?? this.defaults[name];
   }
 
+  /** An option as each set of options has it, for one that merges. The last wins. */
+  layersOf<Name extends keyof Options>(name: Name): Options[Name][] {
+    return [this.defaults[name], this.options[name], ...(this.outer?.layersOf(name) ?? [])];
+  }
+
   /** An option that a scheduler fills in for each run. */
   input<Name extends keyof Options>(name: Name): Options[Name] {
     const value = this.option(name);
@@ -122,6 +134,12 @@ export class Scope {
     }
     this.ownZone = name === undefined ? UNKNOWN_ZONE : zoneNamed(name);
     return this.ownZone;
+  }
+
+  /** The zone in which a Date is written. */
+  dataZone(): Zone {
+    const name = this.option('dataZone');
+    return name === undefined ? this.zone() : zoneNamed(name);
   }
 
   /** The run's planned time, in epoch milliseconds. */

@@ -3,6 +3,7 @@
 import type { Span } from '../errors/index.js';
 import type { Delimiter, FlavorName } from '../syntax/nodes.js';
 import type { Fiscal } from '../time/fiscal.js';
+import type { Scheduler } from '../time/schedule/firings.js';
 import type { Identifier, RawSql, Rows } from '../values/index.js';
 
 /** A Date, epoch milliseconds, or ISO 8601 text. Text without an offset is wall time in `timeZone`. */
@@ -69,8 +70,42 @@ export type ParamDefinition = string | ParamRules;
 
 export type HostFunction = (...args: never[]) => unknown;
 
-/** A cron expression, or one step from a start, such as `{ every: '1 month', from: '2024-01-31' }`. */
-export type Schedule = string | { readonly every: string; readonly from: Time };
+/** One step from a start, such as `{ every: '1 month', from: '2024-01-31' }`. */
+export interface StepSchedule {
+  readonly every: string;
+  readonly from: Time;
+}
+
+/** Such as `{ cron: '30 2 * * *', onWorkdays: true }`. */
+export interface CronSchedule {
+  /** A list fires at each of its expressions' times, once. */
+  readonly cron: string | readonly string[];
+  /** Only on the calendar's working days, or on these of each month, such as `[3, -1]`. */
+  readonly onWorkdays?: boolean | readonly number[] | undefined;
+  /** Whose rule holds at a clock change. The default is `'quartz'` for six or seven fields with a `?`, and else `'unix'`. */
+  readonly scheduler?: Scheduler | undefined;
+}
+
+/** A cron expression, a list of them, or one of the longer forms. */
+export type Schedule = string | readonly string[] | CronSchedule | StepSchedule;
+
+/**
+ * How a run's window departs from its schedule's. The keys merge one by one, and null clears any but `since`.
+ *
+ * @example { since: mark ?? '2024-01-01', lag: '15 minutes' }
+ */
+export interface WindowOptions {
+  /** The end, or `'clock'` for a manual run. */
+  readonly until?: Time | 'clock' | null | undefined;
+  /** Both bounds are that much earlier, as in `'15 minutes'`. */
+  readonly lag?: string | null | undefined;
+  /** The stored mark, which replaces the start. */
+  readonly since?: Time | undefined;
+  /** The start moves back by this shift, as in `'6 hours'`. */
+  readonly lookback?: string | null | undefined;
+  /** The bounds go to the start of this period, as in `'DAY'`. */
+  readonly align?: string | null | undefined;
+}
 
 /** Which days are worked. Dates are `yyyy-MM-dd`. */
 export interface Calendar {
@@ -79,6 +114,8 @@ export interface Calendar {
   readonly workdays?: readonly string[];
   /** ISO day numbers, where Monday is 1. The default is `[6, 7]`. */
   readonly weekend?: readonly number[];
+  /** The first and the last year that it knows. The default is those of its first and its last date. */
+  readonly years?: readonly number[];
 }
 
 export interface JobNode {
@@ -115,10 +152,13 @@ type ConfigFormat = 'json' | 'yaml' | 'hocon' | 'toml' | 'properties';
 export interface Options<P = AnyParams> {
   /** An IANA name, `UTC`, or an offset such as `+08:00`. A template that reads the time needs it. */
   readonly timeZone?: string | undefined;
+  /** The zone in which a Date is written, for a column that has none. The default is `timeZone`. */
+  readonly dataZone?: string | undefined;
   /** The run's planned time. The default is `systemClock`. */
   readonly clock?: Clock | Time | undefined;
   /** When the job runs. It gives `$<window.start>` and `$<window.end>`. */
   readonly schedule?: Schedule | undefined;
+  readonly window?: WindowOptions | undefined;
   /** Which runs a backfill gives first. The default is `'oldest'`. */
   readonly order?: 'oldest' | 'newest' | undefined;
   /** The calendar of `FISCAL_YEAR` and its like. */

@@ -30,6 +30,10 @@ export class Usage {
     return keys;
   }
 
+  isWorkingOut(name: string): boolean {
+    return this.chain.size > 0 && [...this.chain.values()].includes(name);
+  }
+
   /** Whether it is this parameter's own template that is being worked out. */
   isDefining(name: string): boolean {
     return [...this.chain.values()].at(-1) === name;

@@ -176,6 +176,11 @@ export type Step<Count = Amount> = Written &
     | EdgeStep<Count>
     | ZoneStep
     | {
+        /** The same time of day on that working day of the month, from its end if it is negative. */
+        readonly kind: 'workday';
+        readonly amount: Count;
+      }
+    | {
         /** The same time of day on the first or last day of a period, `periodsOn` periods and `daysOn` days on. */
         readonly kind: 'dayOf';
         readonly edge: 'first' | 'last';

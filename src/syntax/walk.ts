@@ -3,14 +3,14 @@ import type { Amount, Expression, Step } from './nodes.js';
 /** The step, with each of its amounts replaced. */
 export function mapAmounts<From, To>(step: Step<From>, replace: (amount: From) => To): Step<To> {
   if (step.kind === 'zone') return step;
-  if (step.kind === 'shift') return { ...step, amount: replace(step.amount) };
+  if (step.kind === 'shift' || step.kind === 'workday') return { ...step, amount: replace(step.amount) };
   if (step.kind === 'dayOf') return { ...step, periodsOn: replace(step.periodsOn), daysOn: replace(step.daysOn) };
   const { size, ...edge } = step;
   return size === undefined ? edge : { ...edge, size: replace(size) };
 }
 
 export function amountsOf(step: Step): Amount[] {
-  if (step.kind === 'shift') return [step.amount];
+  if (step.kind === 'shift' || step.kind === 'workday') return [step.amount];
   if (step.kind === 'dayOf') return [step.periodsOn, step.daysOn];
   return step.kind === 'zone' ? [] : [step.size ?? 1];
 }

@@ -1,4 +1,6 @@
 // The moves that take one instant to another in a zone.
+
+import { badValue } from '../errors/index.js';
 import { changeBetween, endOfGap, keepDate, toInstant, toInstantNear, toWall } from './instant.js';
 import type { Measure } from './units.js';
 import { type CalendarUnit, DAY_MS, dayNumber, floorTo, isInRange, outOfRange } from './wall.js';
@@ -27,6 +29,16 @@ export function shiftAmong(zone: Zone, epochMs: number, count: number, days: Day
   const wallMs = toWall(zone, epochMs);
   const today = dayNumber(wallMs);
   return moveCalendar(zone, epochMs, wallMs, wallMs + (days.step(today, count) - today) * DAY_MS);
+}
+
+/** The same time of day on the `count`th of `days` in this month, from its end for a negative count. */
+export function nthOfMonth(zone: Zone, epochMs: number, count: number, days: DaySet): number {
+  const wallMs = toWall(zone, epochMs);
+  const today = dayNumber(wallMs);
+  const day = days.nthOfMonth(today, count);
+  if (day === undefined)
+    throw badValue('The month has no such working day.', 'The first is workday(1), and the last workday(-1).');
+  return moveCalendar(zone, epochMs, wallMs, wallMs + (day - today) * DAY_MS);
 }
 
 /** The period's first instant. */

@@ -1,5 +1,6 @@
-import { badValue } from '../errors/index.js';
-import { FIRST_DAY, isoWeekday, LAST_DAY } from './wall.js';
+import { badOption, badValue } from '../errors/index.js';
+import { UNITS } from './units.js';
+import { DAY_MS, dayNumber, FIRST_DAY, fieldsOf, isoWeekday, LAST_DAY } from './wall.js';
 
 /** The first whole number from `low` to `high` that passes `test`, or `high + 1`; once true, `test` must stay true. */
 export function firstWhere(low: number, high: number, test: (candidate: number) => boolean): number {
@@ -15,13 +16,52 @@ export function firstWhere(low: number, high: number, test: (candidate: number) 
 /** Up to this many days are walked one by one, which is quicker than a search. */
 const LONGEST_WALK = 14;
 
+export type Years = readonly [first: number, last: number];
+
+export const yearOfDay = (day: number) => fieldsOf(day * DAY_MS).year;
+const firstDayOf = (year: number) => dayNumber(new Date(0).setUTCFullYear(year));
+
 /** Some of the calendar's days, numbered from 1970. It counts and searches, so a long step is as quick as a short one. */
 export class DaySet {
-  /** @param countThrough How many of the days fall on or before a day. */
+  private readonly firstKnown: number;
+  private readonly lastKnown: number;
+
+  /**
+   * @param countThrough How many of the days fall on or before a day.
+   * @param years Those that it knows. Beyond them, its counts go by the week alone.
+   */
   constructor(
-    readonly has: (day: number) => boolean,
+    private readonly holds: (day: number) => boolean,
     readonly countThrough: (day: number) => number,
-  ) {}
+    readonly years?: Years,
+  ) {
+    this.firstKnown = years ? firstDayOf(years[0]) : -Infinity;
+    this.lastKnown = years ? firstDayOf(years[1] + 1) - 1 : Infinity;
+  }
+
+  checkKnown(day: number): void {
+    if (day >= this.firstKnown && day <= this.lastKnown) return;
+    const [[first, last], year] = [this.years as Years, yearOfDay(day)];
+    const known = first === last ? first : `${first} to ${last}`;
+    const hint = `Add that year's holidays. If it has none, say so with years: [${Math.min(first, year)}, ${Math.max(last, year)}].`;
+    throw badOption(`This depends on a day in ${year}, and the calendar knows only ${known}.`, hint);
+  }
+
+  has(day: number): boolean {
+    this.checkKnown(day);
+    return this.holds(day);
+  }
+
+  /** The `count`th of the days in the month of `day`, from its end for a negative count, if it has that many. */
+  nthOfMonth(day: number, count: number): number | undefined {
+    this.checkKnown(day);
+    const firstMs = UNITS.month.start(day * DAY_MS);
+    const [first, end] = [dayNumber(firstMs), dayNumber(UNITS.month.add(firstMs, 1))];
+    let left = Math.abs(count);
+    for (let each = count > 0 ? first : end - 1; each >= first && each < end; each += count > 0 ? 1 : -1)
+      if (this.holds(each) && --left === 0) return each;
+    return undefined;
+  }
 
   /** The day that has `rank` of them on or before it, or NaN where the years 1 to 9999 have none. */
   withRank(rank: number): number {
@@ -40,7 +80,11 @@ export class DaySet {
       left === 0
         ? reached
         : this.withRank(count > 0 ? this.countThrough(day) + count : this.countThrough(day - 1) + count + 1);
-    if (found >= FIRST_DAY && found <= LAST_DAY) return found;
+    if (found >= FIRST_DAY && found <= LAST_DAY) {
+      // It names the first year on the way.
+      if (left > 0) this.checkKnown(Math.max(this.firstKnown - 1, Math.min(found, this.lastKnown + 1)));
+      return found;
+    }
     const hint = 'Check the size of the shift, and the calendar.';
     throw badValue('The calendar has no such day in the years 1 to 9999.', hint);
   }
@@ -48,8 +92,9 @@ export class DaySet {
   /** All the other days. */
   complement(): DaySet {
     return new DaySet(
-      (day) => !this.has(day),
+      (day) => !this.holds(day),
       (day) => day - FIRST_DAY + 1 - this.countThrough(day),
+      this.years,
     );
   }
 }
@@ -59,6 +104,7 @@ export function workingDays(
   weekend: readonly number[],
   holidays: readonly number[],
   makeUp: readonly number[],
+  years: Years | undefined,
 ): DaySet {
   const workingWeekdays = [1, 2, 3, 4, 5, 6, 7].filter((weekday) => !weekend.includes(weekday));
   const isUsuallyWorked = (day: number) => workingWeekdays.includes(isoWeekday(day));
@@ -76,6 +122,7 @@ export function workingDays(
       const inLastWeek = workingWeekdays.filter((weekday) => weekday <= days % 7).length;
       return Math.floor(days / 7) * workingWeekdays.length + inLastWeek - lost(day) + gained(day);
     },
+    years,
   );
 }
 

@@ -26,8 +26,9 @@ export function dateIn(zone: Zone, epochMs: number): Date {
 /** What knows the zone of a render. It is asked only where a value is a Date. */
 export interface Zoned {
   zone(): Zone;
+  dataZone(): Zone;
 }
 
 export function zoneFor(date: Date, render: Zoned): Zone {
-  return (date as { [OWN_ZONE]?: Zone })[OWN_ZONE] ?? render.zone();
+  return (date as { [OWN_ZONE]?: Zone })[OWN_ZONE] ?? render.dataZone();
 }

@@ -61,7 +61,7 @@ describe('values', () => {
   test.each<[string, Options, string]>([
     ['$<yyyy>', { clock: RUN.clock }, 'time zone'],
     ['$<window.start>', { timeZone: 'UTC', schedule: '@daily' }, 'planned time'],
-    ['$<yyyy>', { ...RUN, schedule: '* *' }, 'cron'],
+    ['$<yyyy>', { ...RUN, schedule: '* *' }, 'fields'],
     ['$<yyyy>', { ...RUN, clock: () => JSON.parse('') }, 'The clock'],
   ])('%s has no value that a render would not give', (source, options, cause) => {
     const { macros, diagnostics, tokens } = analyze(source, options);

@@ -128,7 +128,7 @@ describe('caches are bounded', () => {
         const filler = String(n).padEnd(900, '-');
         render('$<dateformat(yyyy' + filler + ', 1, WORKDAY)>', {
           timeZone: 'UTC' + ' '.repeat(n % 5000),
-          calendar: { holidays: ['2000-01-01'.padEnd(n % 2000), (1000 + n % 8999) + '-01-01'] },
+          calendar: { holidays: ['2000-01-01'.padEnd(n % 2000), (1000 + n % 8999) + '-01-01'], years: [1000, 9999] },
         });
       }
       console.log('done');`;

@@ -139,7 +139,11 @@ test('a long loop, which is laid out as a short one, does so too', () => {
       const params = { x: 1, xs, ys: [] };
       const source = rolled(each, {});
       // A tag in a string or a hint is none, and a loop has a rule of its own for its join.
-      fc.pre(check(source, { dialect }).every(({ reason }) => !/\btag\b|\$<for>|joined/.test(reason)));
+      fc.pre(
+        [{}, { dialect }]
+          .flatMap((options) => check(`select a from t where ${source}`, options))
+          .every(({ reason }) => !/\btag\b|\$<for>|joined/.test(reason)),
+      );
       // Written out, a macro after `--` is none either.
       fc.pre(!unrolled(each, 'x', params).includes('--'));
       const [ours, expected] = [source, unrolled(each, 'x', params)].map((text) =>

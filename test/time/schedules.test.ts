@@ -10,6 +10,7 @@ import {
   renderConfig,
   renderSql,
   type Schedule,
+  type Scheduler,
   systemClock,
   windowOf,
 } from 'timemacro';
@@ -59,6 +60,7 @@ describe('a window', () => {
     expect(windowOf({ ...options, clock: '2024-01-01 01:30' })).toEqual({
       start: new Date('2024-01-01T00:00Z'),
       end: new Date('2024-01-01T01:00Z'),
+      isEmpty: false,
     });
     expect(windowOf({ ...options, clock: systemClock }).end.getUTCMinutes()).toBe(0);
     const [row] = forEachRow([[1]], options);
@@ -153,7 +155,9 @@ test('windows tile around each kind of clock change, and a backfill resumes from
     const times = timesOf(runs);
     expect(timesOf(newest)).toEqual(times.toReversed());
     const boundsAt = (clock: number) =>
-      Object.values(windowOf({ timeZone, schedule, clock: new Date(clock) })).map(Number);
+      Object.values(windowOf({ timeZone, schedule, clock: new Date(clock) }))
+        .slice(0, 2)
+        .map(Number);
     const windows = times.slice(1, -1).map((end, index) => [times[index], end]);
     expect(times.slice(1, -1).map(boundsAt)).toEqual(windows);
     expect(times.slice(2).map((next) => boundsAt(next - 1))).toEqual(windows);
@@ -171,25 +175,65 @@ test('windows tile around each kind of clock change, and a backfill resumes from
   fc.assert(property, { numRuns: 300 });
 });
 
-test('cron fires as a clock that is watched minute by minute says', () => {
-  const property = fc.property(nearClockChange, minutes, hours, ({ timeZone, epochMs }, minute, hour) => {
-    const from = Math.floor(epochMs / DAY_MS - 1) * DAY_MS;
-    const change = zoned(from, timeZone).getTimeZoneTransition('next')?.epochMilliseconds ?? 0;
-    const [before = 0, after = 0] = [change - 1, change].map((ms) => zoned(ms, timeZone).offsetNanoseconds / 1e6);
-    const matches = (wallMs: number) =>
-      minute.includes(new Date(wallMs).getUTCMinutes()) && hour.includes(new Date(wallMs).getUTCHours());
-    const expected = [];
-    for (let ms = from, reached = from + before - MINUTE_MS; ms <= from + 3 * DAY_MS; ms += MINUTE_MS) {
-      const wallMs = ms + (ms < change ? before : after);
-      let passed = false;
-      for (; reached < wallMs; reached += MINUTE_MS) passed ||= matches(reached + MINUTE_MS);
-      if (hour.length === 24 ? matches(wallMs) : passed) expected.push(ms);
-    }
-    expect(timesOf(backfill({ timeZone, schedule: `${minute} ${hour} * * *`, from, to: from + 3 * DAY_MS }))).toEqual(
-      expected,
+/** For each scheduler: where a skipped time fires, and which turns of a repeated one do. */
+const AT_A_CHANGE = {
+  unix: (_: boolean, hasWildcard: boolean) => (hasWildcard ? ['never', 'both'] : ['gapEnd', 'first']),
+  kubernetes: () => ['never', 'both'],
+  quartz: () => ['never', 'second'],
+  airflow: (hasEveryHour: boolean) => (hasEveryHour ? ['never', 'both'] : ['forward', 'second']),
+};
+
+test.each(Object.entries(AT_A_CHANGE))(
+  '%s fires as a clock that is watched minute by minute says',
+  (scheduler, ruleOf) => {
+    const property = fc.property(
+      nearClockChange,
+      minutes,
+      hours,
+      fc.boolean(),
+      ({ timeZone, epochMs }, minute, hour, hasStar) => {
+        const from = Math.floor(epochMs / DAY_MS - 1) * DAY_MS;
+        const change = zoned(from, timeZone).getTimeZoneTransition('next')?.epochMilliseconds ?? 0;
+        const [before = 0, after = 0] = [change - 1, change].map((ms) => zoned(ms, timeZone).offsetNanoseconds / 1e6);
+        const hasWildcard = hasStar && hour.length === 24;
+        const [skipped, repeated] = ruleOf(hour.length === 24, hasWildcard);
+        const expected = new Set<number>();
+        for (let wallMs = from - DAY_MS; wallMs <= from + 4 * DAY_MS; wallMs += 15 * MINUTE_MS) {
+          if (!minute.includes(new Date(wallMs).getUTCMinutes()) || !hour.includes(new Date(wallMs).getUTCHours()))
+            continue;
+          const turns = [wallMs - before, wallMs - after].filter((ms, index) => ms < change === (index === 0));
+          if (turns.length === 0 && skipped !== 'never') expected.add(skipped === 'gapEnd' ? change : wallMs - before);
+          for (const ms of repeated === 'both' ? turns : repeated === 'first' ? turns.slice(0, 1) : turns.slice(-1))
+            expected.add(ms);
+        }
+        const schedule = { cron: `${minute} ${hasWildcard ? '*' : hour} * * *`, scheduler: scheduler as Scheduler };
+        const range = { timeZone, schedule, from, to: from + 3 * DAY_MS };
+        const times = [...expected].filter((ms) => ms >= range.from && ms <= range.to).sort((a, b) => a - b);
+        expect([timesOf(backfill(range)), timesOf(backfill({ ...range, order: 'newest' })).reverse()]).toEqual([
+          times,
+          times,
+        ]);
+      },
     );
-  });
-  fc.assert(property, { numRuns: 200 });
+    fc.assert(property, { numRuns: 200 });
+  },
+);
+
+describe('a slip in a schedule is named', () => {
+  cases(
+    Object.entries({
+      '30 2 * *': 'five, six or seven fields',
+      '30 2 * * 1, 5': 'a space in a list',
+      '30 2 * * 1-5 /usr/bin/job': 'a command',
+      '30 2 * * MON-FRY': 'Did you mean "FRI"?',
+      '0 0 0 1 FEB/3 ?': 'names of months',
+    }).map(([schedule, cause]) => [WINDOW, fails('options', cause), { schedule }]),
+  );
+  cases([
+    [WINDOW, fails('options', 'never fires'), { schedule: { cron: '0 9 * * SAT', onWorkdays: true } }],
+    [WINDOW, fails('options', '[3, -1]'), { schedule: { cron: '0 9 * * *', onWorkdays: [0] } }],
+    [WINDOW, fails('options', 'cron'), { schedule: { onWorkdays: true } as never }],
+  ]);
 });
 
 test('a monthly backfill resumes without drift, and its run renders the same from JSON', () => {
@@ -268,7 +312,7 @@ describe('buckets', () => {
     const sizes = fc.constantFrom(
       ['20, MINUTE', '*/20 * * * *'],
       ['1, HOUR', '0 * * * *'],
-      ['2, HOUR', '0 */2 * * *'],
+      ['2, HOUR', '0 0-23/2 * * *'],
       ['24, HOUR', '0 0 * * *'],
     );
     const property = fc.property(nearClockChange, sizes, ({ epochMs, timeZone }, [size, schedule]) => {

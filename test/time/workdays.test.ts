@@ -1,7 +1,7 @@
 import fc from 'fast-check';
-import { compile, render } from 'timemacro';
+import { backfill, check, compile, render } from 'timemacro';
 import { describe, expect, test } from 'vitest';
-import { at, cases, fails, RUN } from '../support/run.js';
+import { at, cases, errorOf, fails, RUN } from '../support/run.js';
 
 const GOLDEN_WEEK = {
   holidays: [1, 2, 3, 4, 5, 6, 7].map((day) => `2024-10-0${day}`),
@@ -17,7 +17,11 @@ describe('WORKDAY', () =>
     [workday(-1), '2024-09-30 00:00', { ...at('2024-10-08'), calendar: GOLDEN_WEEK }],
     [workday(-1), '2024-10-12 00:00', { ...at('2024-10-14'), calendar: GOLDEN_WEEK }],
     [workday(-1), '2017-10-15 09:00', { calendar: { weekend: [5, 6] } }],
-    [workday(2), fails('value'), { calendar: { weekend: [1, 2, 3, 4, 5, 6, 7], workdays: ['2018-01-01'] } }],
+    [
+      workday(2),
+      fails('value'),
+      { calendar: { weekend: [1, 2, 3, 4, 5, 6, 7], workdays: ['2018-01-01'], years: [1, 9999] } },
+    ],
     [workday(1), fails('options', '2024-02-30'), { calendar: { holidays: ['2024-02-30'] } }],
     [workday(1), fails('options'), { calendar: { holidays: [new Date(0)] } as never }],
     [workday(1), fails('options', 'Did you mean "holidays"'), { calendar: { holiday: [] } as never }],
@@ -62,9 +66,50 @@ test('a shift agrees with counting day by day', () => {
         on.includes(day) || !(off.includes(day) || weekend.includes(dateOf(day).getUTCDay() || 7));
       let day = 1;
       for (let left = Math.abs(count); left > 0; left -= Number(isWorked(day))) day += Math.sign(count);
-      const calendar = { weekend, holidays: off.map(textOf), workdays: on.map(textOf) };
+      const calendar = { weekend, holidays: off.map(textOf), workdays: on.map(textOf), years: [2023, 2024] };
       expect(render(workday(count), { ...at('2024-01-01', 'UTC'), calendar })).toBe(`${textOf(day)} 00:00`);
     },
   );
   fc.assert(property, { numRuns: 500 });
 });
+
+describe('a calendar knows only its years', () => {
+  const calendar = { holidays: ['2024-01-01', '2024-12-25'] };
+  const every = { every: '1 workday', from: '2024-06-03 09:00' };
+  cases(
+    [
+      [workday(-1), '2024-12-31 09:00', at('2025-01-01 09:00')],
+      [workday(-1), fails('options', 'a day in 2023'), at('2024-01-02 09:00')],
+      [workday(900), fails('options', 'a day in 2025'), at('2024-06-03 09:00')],
+      [workday(1), '2025-12-25 09:00', { ...at('2025-12-24 09:00'), calendar: { ...calendar, years: [2024, 2025] } }],
+      [workday(1), fails('options', '[2020, 2030]'), { calendar: { years: [2030, 2020] } }],
+      ['#{Job.getPreviousNonWorkday(1, "dd")}', fails('options', '2025'), at('2025-06-03')],
+      ['$<window.end>', '2024-12-31 09:00:00', { ...at('2025-01-01 08:00'), schedule: every }],
+      ['$<window.end>', fails('options', '2025'), { ...at('2025-01-01 09:00'), schedule: every }],
+    ],
+    { calendar },
+  );
+
+  test('a backfill asks for no day past its range', () => {
+    const plan = { calendar, timeZone: 'UTC', from: '2024-12-30', every: '1 workday' };
+    expect([...backfill({ ...plan, to: '2024-12-31' })]).toHaveLength(2);
+    expect(errorOf(() => [...backfill({ ...plan, to: '2025-01-01' })]).reason).toContain('2025');
+  });
+
+  test('check, which has no day, passes', () => {
+    expect(check(`${workday(-1)} $<timestamp(workday(23))>`, { calendar: { holidays: ['2030-01-01'] } })).toEqual([]);
+  });
+});
+
+describe('workday(n)', () =>
+  cases(
+    [
+      ['$<datetime(workday(3))>', '2024-06-05 09:15:00'],
+      ['$<datetime(-1, MONTH, WORKDAY(-n))>', '2024-05-30 09:15:00', { params: { n: '2' } }],
+      ['$<datetime(workday(1))>', '2024-06-01 09:15:00', { calendar: { workdays: ['2024-06-01'] } }],
+      ['$<datetime(workday(21))>', fails('value', 'no such working day')],
+      ['$<datetime(workday(n))>', fails('value'), { params: { n: 0 } }],
+      ['$<datetime(workday(0))>', fails('syntax')],
+    ],
+    at('2024-06-20 09:15'),
+  ));

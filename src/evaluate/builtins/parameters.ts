@@ -1,8 +1,9 @@
 // The parameters that need not be given. One that is given wins.
 
+import { orNothing } from '../../errors/index.js';
 import { Result } from '../../run/result.js';
-import { boundsOf } from '../../run/schedule.js';
 import type { Scope } from '../../run/scope.js';
+import { boundsOf, boundsToLoad, EMPTY_WINDOW, hasWindow } from '../../run/window.js';
 import { CONSTANT, DATA, SAMPLE, WINDOW } from '../../values/index.js';
 import { dateFrom } from '../travel.js';
 import { findNode } from './job.js';
@@ -14,17 +15,24 @@ interface BuiltinParameter {
   readonly meaning: string;
   /** The option that it needs. */
   readonly needs?: string;
+  /** Looks over a parameter that is given in its place. */
+  readonly checkGiven?: (scope: Scope) => void;
+}
+
+/** A parameter in place of a bound need not be a time, nor the other bound be known. */
+function checkGiven(scope: Scope): void {
+  if (!scope.isTimeless && hasWindow(scope) && orNothing(() => boundsOf(scope))?.isEmpty) throw EMPTY_WINDOW;
 }
 
 function bound(side: 'start' | 'end', meaning: string): BuiltinParameter {
   const evaluate = (scope: Scope) => {
-    if (scope.option('schedule') === undefined) return undefined;
+    if (!hasWindow(scope)) return undefined;
     const name = `window.${side}`;
     return scope.isTimeless
       ? dateFrom(0, scope, name, WINDOW | SAMPLE)
-      : dateFrom(boundsOf(scope)[side], scope, name, WINDOW);
+      : dateFrom(boundsToLoad(scope)[side], scope, name, WINDOW);
   };
-  return { evaluate, meaning, needs: 'schedule' };
+  return { evaluate, meaning, needs: 'schedule', checkGiven };
 }
 
 /** What an option holds, or undefined where it was not given. */
@@ -35,8 +43,8 @@ const fromOption = (read: (scope: Scope) => unknown) => (scope: Scope) => {
 
 export const PARAMETERS: ReadonlyMap<string, BuiltinParameter> = new Map(
   Object.entries<BuiltinParameter>({
-    'window.start': bound('start', "the start of the run's window: the schedule's time before the window's end"),
-    'window.end': bound('end', "the end of the run's window: the schedule's latest time at or before the clock"),
+    'window.start': bound('start', "the start of the run's window"),
+    'window.end': bound('end', "the end of the run's window"),
     workname: { evaluate: fromOption((scope) => scope.input('job')?.name), meaning: "the job's name", needs: 'job' },
     loopTimes: {
       evaluate: fromOption((scope) => {

@@ -16,7 +16,7 @@ import { parseAmount } from './offsets.js';
 const INSTANT_OUTPUTS = { timestamp: 'milliseconds', unixtime: 'seconds', datetime: 'date' } as const;
 export const TIME_FUNCTIONS: readonly string[] = ['dateformat', ...Object.keys(INSTANT_OUTPUTS)];
 
-export const STEP_FUNCTIONS = ['startOf', 'endOf', 'zone', 'from'];
+export const STEP_FUNCTIONS = ['startOf', 'endOf', 'workday', 'zone', 'from'];
 const CALLED_WORD = /\p{L}\w*\s*\(/uy;
 const EXAMPLE = 'dateformat(yyyy-MM-dd, -1, DAY)';
 
@@ -81,12 +81,17 @@ function parseStepCall(parser: Parser, word: string, start: number): Step {
   const kind = STEP_FUNCTIONS.find((name) => name.toLowerCase() === word.toLowerCase());
   if (kind === 'startOf' || kind === 'endOf') return parseEdge(parser, kind);
   if (kind === 'zone') return parseZone(parser);
+  if (kind === 'workday') {
+    const amount = parseAmount(parser);
+    if (amount !== 0) return { kind, amount };
+    throw new Fault('syntax', 'A month has no working day 0.', 'The first is workday(1), and the last workday(-1).');
+  }
   if (kind === 'from')
     throw new Fault('syntax', 'Only the first step can be from(…).', 'Move it before the others.').near(span);
   throw new Fault('syntax', `${quote(word)} is not a step.`, suggestOneOf(word, STEP_FUNCTIONS)).near(span);
 }
 
-/** steps := ('from(' body ')' | step) (',' step)*;  step := shift | ('startOf(' | 'endOf(') edge ')' | 'zone(' zone ')' */
+/** steps := ('from(' body ')' | step) (',' step)*;  step := shift | ('startOf(' | 'endOf(') edge ')' | 'workday(' amount ')' | 'zone(' zone ')' */
 export function parseSteps(parser: Parser, body: BodyRule): Journey {
   const { tokens } = parser;
   let from: Expression | null = null;

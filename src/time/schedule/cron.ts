@@ -2,7 +2,7 @@
 
 import { Cron, CronPattern } from 'croner';
 import { Cache, detached } from '../../cache.js';
-import { badOption, checkLimit, clip, quote } from '../../errors/index.js';
+import { type Advice, badOption, checkLimit, clip, quote, suggestOneOf } from '../../errors/index.js';
 import { DAY_MS, FIRST_DAY, floorTo, MINUTE_MS, SECOND_MS } from '../wall.js';
 import { type WallSeries, withLastInterval } from './firings.js';
 
@@ -10,8 +10,10 @@ import { type WallSeries, withLastInterval } from './firings.js';
 interface Fields {
   readonly isQuartz: boolean;
   readonly all: readonly string[];
+  readonly minute: string;
   readonly hour: string;
   readonly day: string;
+  readonly month: string;
   readonly weekday: string;
   readonly year: string;
   /** Whether the scheduler that it was written for is known to count weekdays unlike Quartz. */
@@ -27,8 +29,28 @@ function stepsToSunday(item: string): boolean {
   return Number(first) > 0 && (7 - Number(first)) % Number(step) === 0;
 }
 
-/** What croner accepts, and systems read differently. */
+const FORMS = "Write five fields, as in '30 2 * * MON-FRI', or six with the seconds first.";
+const WEEKDAYS = 'MON TUE WED THU FRI SAT SUN'.split(' ');
+const MONTHS = 'JAN FEB MAR APR MAY JUN JUL AUG SEP OCT NOV DEC'.split(' ');
+
+/** Slips of typing, and then what croner accepts and systems read differently. */
 const DISPUTES: readonly (readonly [applies: (fields: Fields) => boolean, reason: string, hint: string])[] = [
+  [
+    ({ all }) =>
+      all.slice(5).some((field) => /^[~./$]+[a-z]|^(?!mon|tue|wed|thu|fri|sat|sun)[a-z][a-z_]+[\w./]*$/i.test(field)),
+    'has a command after its fields',
+    'Give only the times.',
+  ],
+  [
+    ({ all }) => all.length > 4 && all.some((field) => /^[,-]|[,-]$/.test(field)),
+    'has a space in a list or a range',
+    'Write it as in 1,5 or 1-5.',
+  ],
+  [
+    ({ all }) => !all[0]?.startsWith('@') && (all.length < 5 || all.length > 7),
+    'does not have five, six or seven fields',
+    `${FORMS} For a step of time, give { every, from }.`,
+  ],
   [
     ({ all }) => all.some((field) => /[:+]/.test(field)),
     'has : or +, which is no part of cron',
@@ -51,6 +73,11 @@ const DISPUTES: readonly (readonly [applies: (fields: Fields) => boolean, reason
     'List the days, as in MON,WED,FRI.',
   ],
   [
+    ({ month }) => /[a-z][^,]*\//i.test(month),
+    'has a step on the names of months, which Quartz ignores',
+    'List the months, as in FEB,MAY,AUG,NOV.',
+  ],
+  [
     ({ isQuartz, weekday }) => !isQuartz && weekday.split(',').some(stepsToSunday),
     'has a step from a weekday, and systems differ on whether that reaches Sunday',
     'List the days, as in MON,WED,FRI.',
@@ -71,8 +98,8 @@ const DISPUTES: readonly (readonly [applies: (fields: Fields) => boolean, reason
 function fieldsOfCron(expression: string, countsFromMonday: boolean): Fields {
   const all = expression.split(/\s+/);
   const isQuartz = all.length > 5;
-  const [, hour = '', day = '*', , weekday = '*', year = '*'] = all.slice(Number(isQuartz));
-  return { isQuartz, all, hour, day, weekday, year, countsFromMonday };
+  const [minute = '', hour = '', day = '*', month = '*', weekday = '*', year = '*'] = all.slice(Number(isQuartz));
+  return { isQuartz, all, minute, hour, day, month, weekday, year, countsFromMonday };
 }
 
 function matcherOf(expression: string, fields: Fields): WallSeries {
@@ -83,6 +110,8 @@ function matcherOf(expression: string, fields: Fields): WallSeries {
   const tickMs = fields.isQuartz ? SECOND_MS : MINUTE_MS;
   return {
     hasEveryHour: new CronPattern(hours, undefined, options).hour.every(Boolean),
+    hasWildcard: /^(\*|@hourly)/i.test(fields.minute) || fields.hour.startsWith('*'),
+    scheduler: fields.isQuartz && expression.includes('?') ? 'quartz' : 'unix',
     ...withLastInterval({
       // `previousRuns` is strict.
       floor: (wallMs) => cron.previousRuns(1, new Date(floorTo(wallMs, SECOND_MS) + 1))[0]?.getTime(),
@@ -92,7 +121,7 @@ function matcherOf(expression: string, fields: Fields): WallSeries {
 }
 
 function readCron(expression: string, countsFromMonday: boolean): WallSeries {
-  const refuse = (reason: string, hint: string) => badOption(`The schedule ${quote(expression)} ${reason}.`, hint);
+  const refuse = (reason: string, hint: Advice) => badOption(`The schedule ${quote(expression)} ${reason}.`, hint);
   const fields = fieldsOfCron(expression, countsFromMonday);
   const [, reason, hint = ''] = DISPUTES.find(([applies]) => applies(fields)) ?? [];
   if (reason !== undefined) throw refuse(reason, hint);
@@ -100,11 +129,15 @@ function readCron(expression: string, countsFromMonday: boolean): WallSeries {
   try {
     matcher = matcherOf(expression, fields);
   } catch (error) {
+    for (const [field, names, what] of [
+      [fields.month, MONTHS, 'month'],
+      [fields.weekday, WEEKDAYS, 'weekday'],
+    ] as const) {
+      const stray = field.match(/[a-z]{2,}/gi)?.find((word) => !names.includes(word.toUpperCase()));
+      if (stray) throw refuse(`has ${quote(stray)}, which is no ${what}`, suggestOneOf(stray, names));
+    }
     const detail = clip((error as Error).message.replace(/^CronPattern: | \('.*'\)|\.$/g, ''));
-    throw refuse(
-      `is not a cron expression: ${detail}`,
-      "Write five fields, as in '30 2 * * MON-FRI', or six with the seconds first. For a step of time, give { every, from }.",
-    );
+    throw refuse(`is not a cron expression: ${detail}`, FORMS);
   }
   if (matcher.next(FIRST_DAY * DAY_MS) === undefined)
     throw refuse('never fires', 'Check that its months have that day.');

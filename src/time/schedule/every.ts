@@ -15,13 +15,14 @@ export interface Every {
   readonly unit: Unit;
 }
 
-export function parseEvery(every: unknown): Every {
+/** Reads an amount and a unit. `what` names it in a fault. */
+export function parseEvery(every: unknown, what = 'The step "every"', least = 1): Every {
   const [, digits = '1', word = ''] =
     /^(\d{1,9})?\s*([a-z_]+(?:[ -][a-z]+)?)$/i.exec(typeof every === 'string' ? every.trim() : '') ?? [];
   const unit = unitNamed(word.replace(/[ -]/, '_'));
-  if (unit && Number(digits) > 0) return { count: Number(digits), unit };
+  if (unit && Number(digits) >= least) return { count: Number(digits), unit };
   const hint = word && !unit ? suggestOneOf(word, UNIT_NAMES) : "Write it as in '1 day', '15 minutes' or '1 workday'.";
-  throw badOption('The step "every" must be a whole number above zero and a unit.', hint);
+  throw badOption(`${what} must be a whole number${least > 0 ? ' above zero' : ''} and a unit.`, hint);
 }
 
 /** The wall time of run n, and a run near a wall time, so that a search costs the same at any distance. */
@@ -76,5 +77,40 @@ export function stepsFrom(
     return n;
   };
   const finite = (epochMs: number) => (Number.isFinite(epochMs) ? epochMs : undefined);
-  return { floor: (epochMs) => finite(at(lastUpTo(epochMs))), next: (epochMs) => finite(at(lastUpTo(epochMs) + 1)) };
+  const series: Series = {
+    floor: (epochMs) => finite(at(lastUpTo(epochMs))),
+    next: (epochMs) => finite(at(lastUpTo(epochMs) + 1)),
+  };
+  return step instanceof DaySet ? withinYears(series, step, zone, startWallMs, count) : series;
+}
+
+/** Refuses an answer that rests on a day that the calendar does not know. A step of several counts from its start. */
+function withinYears(series: Series, days: DaySet, zone: Zone, startWallMs: number, count: number): Series {
+  const timeOfDayMs = startWallMs - floorTo(startWallMs, DAY_MS);
+  /** The last day whose time has come. */
+  const dayAt = (epochMs: number) => dayNumber(toWall(zone, epochMs) - timeOfDayMs);
+  const checked = (found: number | undefined, first: number, last: number) => {
+    if (found === undefined) return undefined;
+    if (count > 1) days.checkKnown(dayNumber(startWallMs));
+    if (first <= last) for (const day of [first, last]) days.checkKnown(day);
+    return found;
+  };
+  return {
+    floor(ms, limitMs = -Infinity) {
+      const found = series.floor(ms);
+      return checked(
+        found,
+        (found ?? ms) < limitMs ? dayAt(limitMs - 1) + 1 : dayNumber(toWall(zone, found ?? ms)),
+        dayAt(ms),
+      );
+    },
+    next(ms, limitMs = Infinity) {
+      const found = series.next(ms);
+      return checked(
+        found,
+        dayAt(ms) + 1,
+        (found ?? ms) > limitMs ? dayAt(limitMs) : dayNumber(toWall(zone, found ?? ms)),
+      );
+    },
+  };
 }

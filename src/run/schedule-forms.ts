@@ -1,0 +1,39 @@
+// The forms that the option `schedule` may have.
+
+import { badOption, oneOf } from '../errors/index.js';
+import { SCHEDULER_NAMES } from '../time/schedule/firings.js';
+import { checkKeys, isTable } from '../values/index.js';
+import type { Schedule, StepSchedule } from './types.js';
+
+const CRON_EXAMPLE = "Give it as in { cron: '30 2 * * *', onWorkdays: true }.";
+
+export const isStepSchedule = (schedule: Schedule | undefined): schedule is StepSchedule =>
+  isTable(schedule) && !('cron' in schedule);
+
+export function isSchedule(value: unknown): boolean {
+  if (typeof value === 'string') return true;
+  if (Array.isArray(value)) return value.length > 0 && value.every((each) => typeof each === 'string');
+  const isCron = isTable(value) && ['cron', 'onWorkdays', 'scheduler'].some((key) => key in value);
+  checkKeys(
+    value,
+    isCron ? ['cron', 'onWorkdays', 'scheduler'] : ['every', 'from'],
+    'A schedule that is no cron expression',
+  );
+  if (!isCron) return true;
+  const { cron, onWorkdays = false, scheduler = 'unix' } = value;
+  if (isTable(cron) || cron === undefined || !isSchedule(cron))
+    throw badOption("The schedule's cron is no expression, nor a list of them.", CRON_EXAMPLE);
+  schedulerNamed(String(scheduler));
+  const isNth = (count: unknown) => Number.isInteger(count) && count !== 0 && Math.abs(count as number) <= 31;
+  if (
+    typeof onWorkdays === 'boolean' ||
+    (Array.isArray(onWorkdays) && onWorkdays.length > 0 && onWorkdays.every(isNth))
+  )
+    return true;
+  throw badOption(
+    "The schedule's onWorkdays has the wrong form.",
+    'Give true, or which working days of each month, as in [3, -1].',
+  );
+}
+
+export const schedulerNamed = (name: string) => oneOf(name.trim().toLowerCase(), SCHEDULER_NAMES, 'a scheduler');
