@@ -1,40 +1,53 @@
-// A weekday job at 02:30 in Berlin, which skipped from 02:00 to 03:00 on Sunday 2024-03-31. It is backfilled across that
-// weekend. One run fails, and is resumed from JSON.
+// A weekday job at 02:30 in Berlin, which skipped from 02:00 to 03:00 on Sunday 2024-03-31. It keeps a mark, so each row
+// is loaded once through a holiday, an outage, a crash, a stale rerun and a manual run.
 import { PGlite } from '@electric-sql/pglite';
-import { backfill, compileSql, render } from 'timemacro';
+import { compileSql, render, windowOf } from 'timemacro';
 
 const db = await PGlite.create();
 await db.exec(`
   create table source as
     select row_number() over () as id, ts
-    from generate_series(timestamptz '2024-03-26 02:30+01', '2024-04-03 02:20+02', '10 minutes') as ts;
-  create table target (like source)`);
+    from generate_series(timestamptz '2024-03-26 00:00+01', '2024-04-03 13:40+02', '10 minutes') as ts;
+  create table target (like source);
+  create table marks as select null::timestamptz as mark`);
 
-const job = { schedule: '30 2 * * MON-FRI', timeZone: 'Europe/Berlin', dialect: 'postgres' };
+const job = {
+  schedule: { cron: '30 2 * * *', onWorkdays: true },
+  calendar: { holidays: ['2024-03-29', '2024-04-01'] },
+  window: { lag: '15 minutes' },
+  timeZone: 'Europe/Berlin',
+  dialect: 'postgres',
+};
 const copy = compileSql(
   'insert into target select * from source where ts >= $<window.start> and ts < $<window.end>',
   job,
 );
 
-/** Loads each run in turn, and gives the first that fails as a job queue would hold it. */
-async function load(runs, failingDay) {
-  for (const run of runs) {
-    const window = render('$<window.start> to $<window.end>', run);
-    if (render('$<yyyy-mm-dd>', run) === failingDay) {
-      console.log(`${window}  failed`);
-      return JSON.stringify(run);
-    }
-    const { affectedRows } = await db.query(copy.render(run));
-    console.log(`${window}  ${affectedRows} rows`);
-  }
+/** The rows and the mark are stored in one transaction. */
+function load(clock, { until, crashes } = {}) {
+  return db.transaction(async (tx) => {
+    const [{ mark }] = (await tx.query('select mark from marks for update')).rows;
+    const run = { ...job, clock, window: { ...job.window, since: mark ?? '2024-03-26', until } };
+    const { end, isEmpty } = windowOf(run);
+    if (isEmpty) return 'nothing to load';
+    const { affectedRows } = await tx.query(copy.render(run));
+    if (crashes) throw new Error('rolled back');
+    await tx.query('update marks set mark = $1', [end]);
+    return `${render('$<window.start> to $<window.end>', run)}, ${affectedRows} rows`;
+  });
 }
 
-const to = '2024-04-03';
-const stored = await load(backfill({ ...job, from: '2024-03-27', to }), '2024-04-01');
-console.log(`resuming from ${stored}`);
-
-const failed = JSON.parse(stored);
-await load(backfill({ ...failed, from: failed.clock, to }));
+const history = [
+  ['the first run', '2024-03-27 02:30'],
+  ['a holiday, after an outage', '2024-03-29 02:30'],
+  ['a crash', '2024-04-02 02:30', { crashes: true }],
+  ['its retry', '2024-04-02 02:30'],
+  ['a stale rerun', '2024-03-28 02:30'],
+  ['a manual run', '2024-04-03 14:00', { until: 'clock' }],
+];
+for (const [what, clock, how] of history) {
+  console.log(`${clock}  ${what}: ${await load(clock, how).catch((error) => error.message)}`);
+}
 
 const { rows } = await db.query(
   `select (select count(*) from source) as source, count(*) as loaded, count(distinct id) as different from target`,
