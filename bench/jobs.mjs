@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { Cron } from 'croner';
 import { Liquid } from 'liquidjs';
 import { DateTime } from 'luxon';
-import { backfill, compile, compileSql, render, renderSql } from 'timemacro';
+import { backfill, compile, compileSql, render, renderSql, simulate } from 'timemacro';
 import schema from '../config.schema.json' with { type: 'json' };
 import { timeAt, ZONE } from './headline.mjs';
 import { race } from './measure.mjs';
@@ -133,6 +133,43 @@ function loop(count) {
   };
 }
 
+function simulation(years) {
+  const source = scriptOf(1, (days) => `'$<dateformat(yyyy-MM-dd, -${days}, DAY)>'`);
+  const plan = {
+    dialect: 'postgres',
+    timeZone: ZONE,
+    schedule: '10 * * * *',
+    from: '2020-01-01',
+    to: `${2019 + years}-12-31`,
+  };
+  const template = compileSql(source, { dialect: 'postgres' });
+  return {
+    ours: () => String(simulate(source, plan).runs),
+    peer: () => String(Array.from(backfill(plan), (run) => template.render(run).charCodeAt(1_000)).length),
+    checked: 1,
+  };
+}
+
+function matching() {
+  const template = compile('s3://lake/${table}/dt=$<yyyy-mm-dd-1>/', { timeZone: ZONE });
+  const paths = Array.from(
+    { length: 1_000 },
+    (_, n) => `s3://lake/orders/dt=${luxonAt(n * 24).toISODate()}/part-${n}.parquet`,
+  );
+  const told = (start, end, table) => `${table} ${end - start} ${+start}`;
+  return {
+    ours(call) {
+      const { start, end, params } = template.match(paths[call % 1_000], { capture: ['table'] });
+      return told(start, end, params.table);
+    },
+    peer(call) {
+      const [, table, day] = /^s3:\/\/lake\/([^/]+)\/dt=(\d{4}-\d\d-\d\d)\//.exec(paths[call % 1_000]);
+      const start = DateTime.fromFormat(day, 'yyyy-MM-dd', { zone: ZONE });
+      return told(start, start.plus({ days: 1 }), table);
+    },
+  };
+}
+
 const LIQUID = 'LiquidJS `parseAndRenderSync`';
 const JOBS = [
   ['A script of 100 kB, seen once', LIQUID, () => seenOnce(100)],
@@ -157,6 +194,9 @@ const JOBS = [
       ),
   ],
   ['Compiled SQL with five defined parameters', 'The same without `define`', definedParameters],
+  ['`simulate`, a year of hourly runs of a 1 kB script', 'Rendering those runs', () => simulation(1)],
+  ['`simulate`, ten years', 'Rendering those runs', () => simulation(10)],
+  ['`match` on a path', "A regular expression and Luxon's `fromFormat`", matching],
   ["A backfill's run with its window, on daily cron", 'croner and Luxon', scheduledRun],
 ];
 

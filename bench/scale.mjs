@@ -70,6 +70,11 @@ const SCALING = {
     const params = Object.fromEntries(namesOf(10_000 * scale).map((name) => [name, [name]]));
     return () => compile('${p0}', { params }).render();
   },
+  '`match` on a megabyte of near misses': (scale) => {
+    const template = compile('/${a}_$<yyyymmdd>/${b}_$<yyyymmdd>/${a}.csv', run);
+    const segment = 'x_20240301'.repeat(33_000 * scale);
+    return () => template.match(`/${segment}/${segment}/${segment}.tsv`, { capture: ['a', 'b'] });
+  },
   'One-shot renders of the first line of 10 texts of 4 MB': (scale) => () => {
     for (const name of namesOf(10 * scale)) {
       const line = `/\${v}/${name}/${Math.random()}`.padEnd(4e6).slice(0, 40);

@@ -19,6 +19,7 @@ export { type AddFields, customFields, type FieldValue } from './task/custom-fie
 export { type DefinedParam, defineParams } from './task/define-params.js';
 export { forEachRow } from './task/for-each.js';
 export { type Rendered, renderConfig } from './task/render-config.js';
+export { type SimulatedRange, type Simulation, type SourceSpan, simulate, type TimeSpan } from './task/simulate.js';
 export { windowOf } from './task/window.js';
 export type { Fiscal } from './time/fiscal.js';
 export type { Scheduler } from './time/schedule/firings.js';

@@ -55,7 +55,7 @@ describe.each(PAGES)('%s', (path) => {
   for (const { code } of blocksOf(page, 'console')) {
     const [command = '', ...output] = code.split('\n');
     test(command, () => {
-      const line = `${command.replace('$ npx timemacro', 'node dist/cli.js')} 2>&1`;
+      const line = `${command.slice(2).replace('npx timemacro', 'node dist/cli.js')} 2>&1`;
       expect(spawnSync(line, { shell: true, encoding: 'utf8' }).stdout).toBe(output.join('\n'));
     });
   }

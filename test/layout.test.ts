@@ -10,6 +10,7 @@ const LAYERS = [
   'values',
   'syntax',
   'run',
+  'periods',
   'evaluate',
   'template',
   'sql',

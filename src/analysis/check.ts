@@ -1,7 +1,7 @@
 // Finds faults without a real run.
 
 import { amended, checkLimit, type Failure, type Fault, quote, toFault, Unresolved } from '../errors/index.js';
-import { ownTreatment, type Treatment, textTarget } from '../guards/target.js';
+import { ownTreatment, textTarget } from '../guards/target.js';
 import { definitionsOf, scopeOf } from '../prepare/definitions.js';
 import { compileProgram } from '../prepare/programs.js';
 import { workdaysOf } from '../run/calendar.js';
@@ -12,13 +12,18 @@ import { Scope } from '../run/scope.js';
 import type { Options, Params } from '../run/types.js';
 import { dialectNamed } from '../sql/dialects/names.js';
 import type { FaultSink } from '../syntax/reader.js';
+import type { Draft } from '../template/draft.js';
 import { type Hole, placed } from '../template/hole.js';
 import type { Macro } from '../template/linked.js';
 import { isProgramTemplate, type Program } from '../template/program.js';
-import { own } from '../values/index.js';
+import { splitFaults } from '../template/splits.js';
+import { stampsOf } from '../template/stamps.js';
+import { own, PIECE, WINDOW } from '../values/index.js';
 import { usesOf } from './inputs.js';
+import { type JobFault, type JobTemplate, splitsAcross } from './job.js';
 import { ownHolesOf, type Trial, Trials } from './trial.js';
 import { nearMisses, unknownNames } from './unknown-names.js';
+import { windowFaults } from './window-bounds.js';
 
 /** Runs `search`, and gives the faults that it reports in the order of the source, and then any that stopped it. */
 export function collectFaults(search: (sink: FaultSink) => void): Fault[] {
@@ -63,7 +68,14 @@ export class Findings {
   add(trial: Trial): void {
     const { tried, faulty } = this;
     const isNew = ({ macro }: Hole) => !tried.has(macro);
-    const failures = [...trial.failures].filter(([hole]) => !trial.isRuledOut || isNew(hole));
+    const stamps = trial.draft.holes.some(({ result }) => result.origin & (PIECE | WINDOW))
+      ? stampsOf(trial.draft)
+      : [];
+    const together = [...splitFaults(stamps, true), ...windowFaults(trial.draft, stamps)];
+    const failures = [
+      ...trial.failures,
+      ...together.map(([{ hole }, fault]) => [hole, placed(fault, hole)] as const),
+    ].filter(([hole]) => !trial.isRuledOut || isNew(hole));
     for (const hole of ownHolesOf(trial).filter(isNew)) {
       const { macro } = hole;
       const names = macro.node.keepIfUnknown || tried.has(macro) ? [] : unknownNames(hole);
@@ -122,16 +134,49 @@ export function* tryOut(trials: Trials, options: Options): Generator<Trial> {
   yield* tryChoices(trials, given);
 }
 
-/** Without `treatment`, the options say how the template is read. */
-export function findFaults(source: string, options: Options, treatment?: Treatment, isTyped = false): Fault[] {
-  return collectFaults((sink) => {
-    checkSource(source);
-    checkAllOptions(options);
-    const program = compileProgram(source, options, treatment ?? ownTreatment(options), sink);
+/** Checks one template. It gives the faults, and its program and trials where it could be read. */
+function tryTemplate({ source, treatment, isTyped }: JobTemplate, options: Options, onTrial?: (trial: Trial) => void) {
+  let program: Program | undefined;
+  let draft: Draft | undefined;
+  const faults = collectFaults((sink) => {
+    program = compileProgram(source, options, treatment, sink);
     const findings = new Findings(sink);
     // The real time is no run's planned time, and would make the result differ from day to day.
     const planned = isPlanned(options.clock) ? options : { ...copyOptions(options), clock: undefined };
-    for (const trial of tryOut(new Trials(program, isTyped), planned)) findings.add(trial);
+    for (const trial of tryOut(new Trials(program, isTyped), planned)) {
+      findings.add(trial);
+      onTrial?.(trial);
+      if (trial.draft.holes[0]?.scope.isTimeless) draft ??= trial.draft;
+    }
     findings.finish(program, options);
   });
+  return { faults, program, draft };
+}
+
+/** Every fault of a job whose options are sound, with the program of each template that could be read. */
+export function checkJob(
+  job: readonly JobTemplate[],
+  options: Options,
+  onTrial?: (trial: Trial, template: number) => void,
+) {
+  const tried = job.map((template, index) =>
+    tryTemplate(template, options, onTrial && ((trial) => onTrial(trial, index))),
+  );
+  const own = tried.flatMap(({ faults }, index) => faults.map((fault): JobFault => [index, fault]));
+  const isNew = ([index, { start }]: JobFault) => !tried[index]?.faults.some((fault) => fault.start === start);
+  const across = splitsAcross(
+    job,
+    tried.map(({ draft }) => draft),
+    true,
+  ).filter(isNew);
+  return { faults: [...own, ...across].sort(([a], [b]) => a - b), programs: tried.map(({ program }) => program) };
+}
+
+/** For a template on its own, which the options say how to read. */
+export function findFaults(source: string, options: Options): Fault[] {
+  const faulty = collectFaults(() => {
+    checkSource(source);
+    checkAllOptions(options);
+  });
+  return faulty.length > 0 ? faulty : tryTemplate({ source, treatment: ownTreatment(options) }, options).faults;
 }

@@ -3,11 +3,12 @@
 
 import { checkLimit, type Failure, type Fault, toFault, Unresolved } from '../errors/index.js';
 import type { Scope } from '../run/scope.js';
+import type { Draft } from '../template/draft.js';
 import type { Watcher, Way } from '../template/expand.js';
 import { type Hole, isOwnHole, placed } from '../template/hole.js';
 import type { Block, Linked, LinkedBranch, Macro } from '../template/linked.js';
 import type { Program } from '../template/program.js';
-import { type Draft, write } from '../template/write.js';
+import { write } from '../template/write.js';
 
 export interface Trial {
   readonly draft: Draft;

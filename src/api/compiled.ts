@@ -1,13 +1,14 @@
 import { explainedHoles, explanationOf } from '../analysis/explain.js';
 import { inputsOf } from '../analysis/inputs.js';
-import { guarded, toMacroError } from '../errors/index.js';
+import { Matcher } from '../analysis/match.js';
+import { badOption, guarded, toMacroError } from '../errors/index.js';
 import { definitionsOf } from '../prepare/definitions.js';
 import { frozenCalendar } from '../run/calendar.js';
 import { checkOptions, checkSameSyntax, copyOptions, fixedOption, NO_OPTIONS } from '../run/options.js';
 import { type Definitions, Scope } from '../run/scope.js';
-import type { Explanation, Options } from '../run/types.js';
+import type { Explanation, Match, MatchOptions, Options } from '../run/types.js';
 import type { Program } from '../template/program.js';
-import { copyOf } from '../values/index.js';
+import { copyOf, isSameData, wrongKind } from '../values/index.js';
 
 const renderProgram = (program: Program, scope: Scope) => program.render(scope);
 
@@ -23,6 +24,8 @@ export class Compiled {
   readonly source: string;
   readonly defaults: Options;
   protected readonly definitions: Definitions | undefined;
+  /** The last matcher, with a copy of the options that it was made for. */
+  private matching: { readonly options: MatchOptions; readonly matcher: Matcher } | undefined;
   private names: readonly string[] | undefined;
 
   /** @param fixed The option that chose its target. */
@@ -47,6 +50,22 @@ export class Compiled {
 
   explain(options?: Options): Explanation[] {
     return this.call((program, scope) => explainedHoles(program, scope).map(explanationOf), options);
+  }
+
+  match(text: string, options: MatchOptions = NO_OPTIONS): Match | null {
+    try {
+      if (typeof text !== 'string') throw wrongKind('text', text, 'Give the path as a string.');
+      if (!this.matching || !isSameData(this.matching.options, options)) {
+        const { capture = [], ...rest } = copyOptions(options);
+        if (!Array.isArray(capture) || !capture.every((name) => typeof name === 'string'))
+          throw badOption('capture must be a list of names.', "Give it as in capture: ['table'].");
+        const matcher = this.call((program) => Matcher.of(program, rest, this.defaults, [...new Set(capture)]), rest);
+        this.matching = { options: copyOf(options), matcher };
+      }
+      return this.matching.matcher.match(text);
+    } catch (thrown) {
+      throw toMacroError(thrown, this.source);
+    }
   }
 
   protected call<Outcome>(run: (program: Program, scope: Scope) => Outcome, options = NO_OPTIONS): Outcome {

@@ -20,9 +20,9 @@ const texts = (value: string, help: string, only?: string[]) =>
   ({ ...text(value, help, only), multiple: true }) as const;
 const onOff = (help: string, only?: string[]) => ({ type: 'boolean', help, only }) as const;
 
-const ON_TEMPLATES = ['render', 'explain', 'check'];
-const ON_A_RANGE = ['render', 'runs'];
-const REPORTING = ['explain', 'check', 'runs'];
+const ON_TEMPLATES = ['render', 'explain', 'check', 'simulate', 'match'];
+const ON_A_RANGE = ['render', 'simulate', 'runs'];
+const REPORTING = ['explain', 'check', 'simulate', 'match', 'runs'];
 
 export const FLAGS = {
   expression: { ...texts('TEXT', 'The template itself, in place of a file', ON_TEMPLATES), short: 'e' },
@@ -52,6 +52,9 @@ export const FLAGS = {
   to: text('TIME', 'Its end, which counts too', ON_A_RANGE),
   every: text('STEP', "A step in place of the schedule, as in '1 day'", ON_A_RANGE),
   order: text('ORDER', 'Which runs come first: oldest or newest', ON_A_RANGE),
+  'fail-on': text('KINDS', 'Also exit 1 on a gap, an overlap or both, as in gap,overlap', ['simulate']),
+  capture: texts('NAMES', 'The parameters to read from each line', ['match']),
+  'older-than': text('SHIFT', "Only periods that ended that long before --at, as in '30 days'", ['match']),
   format: text('NAME', 'How to print', REPORTING),
   json: onOff('The same as --format json', REPORTING),
   help: { ...onOff('Print this'), short: 'h' },
@@ -89,7 +92,6 @@ const EXCLUSIVE: readonly (readonly [keyof Flags, keyof Flags, hint: string])[] 
   ['at', 'from', 'The first is for one run, and the second for a range.'],
   ['every', 'schedule', 'Each says when the runs are.'],
   ['out', 'from', 'Each run would overwrite the last. Render one at a time, with --at.'],
-  ['at', 'every', 'The first is for one run, and the second for a range.'],
   ['json', 'format', 'The first is short for --format json.'],
 ];
 
@@ -105,7 +107,11 @@ export function checkFlags(command: string, flags: Flags): void {
   for (const [one, other, hint] of EXCLUSIVE) {
     if (has(one) && has(other)) throw new UsageError(`Give --${one} or --${other}, not both. ${hint}`);
   }
-  const wantsRange = command === 'runs' || (['from', 'to', 'every', 'order'] as const).some(has);
+  // A simulation has a range of its own: the year from --at.
+  const ofRange = command === 'simulate' ? (['from', 'to'] as const) : (['from', 'to', 'every', 'order'] as const);
+  const wantsRange = command === 'runs' || ofRange.some(has);
+  if (command === 'render' && has('at') && has('every'))
+    throw new UsageError('Give --at for one run, or --every for a range.');
   if (wantsRange && !(has('from') && has('to')) && !(has('since') && has('until'))) {
     throw new UsageError('A range needs --from and --to, or --since and --until, with a schedule or --every.');
   }

@@ -1,14 +1,18 @@
 // The templates that a command works on.
 
-import { Fault, type MacroError, type Span, toMacroError } from '../errors/index.js';
-import type { Treatment } from '../guards/target.js';
+import type { JobTemplate } from '../analysis/job.js';
+import { Fault, locator, MacroError, type Position, type Span, toMacroError } from '../errors/index.js';
 import { nameOf, readText } from '../project/files.js';
 import { parseJsonFile } from '../project/json.js';
 import { stringsOf } from '../project/json-strings.js';
 import { filesOf, kindOfFile } from '../project/paths.js';
 import { UsageError } from '../project/usage.js';
+import { objectAt } from '../task/config-walk.js';
 import { treatmentAt } from '../task/render-config.js';
+import type { Placing } from '../task/simulate.js';
+import { type Hole, ownHoleOf } from '../template/hole.js';
 import type { Request, Source } from './command.js';
+import type { FilePlace } from './findings.js';
 
 export const INLINE = '<text>';
 
@@ -34,11 +38,7 @@ export async function readInputs({ paths, flags, project }: Request): Promise<So
 }
 
 /** One template of an input: the whole of it, or a string of a config. */
-export interface SourceTemplate {
-  readonly source: string;
-  readonly treatment: Treatment;
-  /** Whether one that is a single macro keeps its value's type. */
-  readonly isTyped: boolean;
+export interface SourceTemplate extends JobTemplate {
   readonly inFile: (span: Span) => Span;
 }
 
@@ -49,6 +49,7 @@ export function templatesOf({ text, kind, path, options }: Source): SourceTempla
       ...template,
       treatment: treatmentAt(template, options),
       isTyped: !template.isKey,
+      object: objectAt(template),
     }));
   }
   // A config's dialect is there for every input. A file that is SQL shows it, but a clause typed with -e does not.
@@ -66,4 +67,33 @@ export function inFile(
     new Fault(code, reason, hint, { span: span && template.inFile(span), focus: focus && template.inFile(focus) }),
     text,
   );
+}
+
+/** Finds what is in one of an input's templates in the input itself, or in a file that it includes. */
+export class Placer implements Placing {
+  private readonly locate: (offset: number) => Position;
+
+  constructor(
+    private readonly input: Source,
+    private readonly job: readonly SourceTemplate[],
+  ) {
+    this.locate = locator(input.text);
+  }
+
+  readonly spanIn = (template: number, span: Span): Span => this.job[template]?.inFile(span) ?? span;
+
+  readonly errorOf = (template: number, { code, reason, hint, span, focus, cause, way = [] }: Fault): MacroError => {
+    const moved = (inner: Span | undefined) => (inner && way.length === 0 ? this.spanIn(template, inner) : inner);
+    const tags = way.map((inclusion, index) =>
+      index < way.length - 1 ? inclusion : { ...inclusion, tag: this.spanIn(template, inclusion.tag) },
+    );
+    const fault = { code, reason, hint, cause, span: moved(span), focus: moved(focus), way: tags };
+    return new MacroError(fault, this.input.text, this.locate, this.input.name);
+  };
+
+  placeOf(template: number, hole: Hole): FilePlace {
+    const { macro, region } = ownHoleOf(hole);
+    if (region?.file) return { file: region.file.path, ...locator(region.file.source)(macro.node.span.start) };
+    return { file: this.input.name, ...this.locate(this.spanIn(template, macro.node.span).start) };
+  }
 }

@@ -7,14 +7,18 @@ import { type Command, InputError, print } from './command.js';
 import { explainCommand } from './explain.js';
 import { checkFlags, parseFlags } from './flags.js';
 import { generalHelp, helpFor } from './help.js';
+import { matchCommand } from './match.js';
 import { openProject } from './project.js';
 import { renderCommand } from './render.js';
 import { runsCommand } from './runs.js';
+import { simulateCommand } from './simulate.js';
 
 const COMMANDS = {
   render: renderCommand,
   explain: explainCommand,
   check: checkCommand,
+  simulate: simulateCommand,
+  match: matchCommand,
   runs: runsCommand,
 } satisfies Record<string, Command>;
 

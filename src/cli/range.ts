@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { UsageError } from '../project/usage.js';
 import type { Options } from '../run/types.js';
-import { runsOf } from '../task/backfill.js';
+import { type Plan, runsOf } from '../task/backfill.js';
 import type { Flags } from './flags.js';
 import { timeIn } from './project.js';
 
@@ -15,19 +15,23 @@ export function isRange({ from, since, until, at, every }: Flags, all: readonly 
 }
 
 /** The runs of the range that the flags give, which must be the same for every input. */
-export function runsInRange({ from, to, every }: Flags, [first = {}, ...others]: readonly Options[]) {
+export function runsInRange(flags: Flags, [first = {}, ...others]: readonly Options[]) {
   const differing = TIMING.find((name) => others.some((other) => !isDeepStrictEqual(other[name], first[name])));
   if (differing)
     throw new UsageError(
       `The files differ in ${differing}, so they may not share their runs. Take them one kind at a time.`,
     );
-  if (every === undefined && first.schedule === undefined) {
+  if (flags.every === undefined && first.schedule === undefined) {
     throw new UsageError("A range needs a schedule or a step, as in --schedule '30 2 * * *' or --every '1 day'.");
   }
-  return runsOf({
-    ...first,
+  return runsOf(planOf(flags, first));
+}
+
+export function planOf({ from, to, every }: Flags, options: Options): Plan {
+  return {
+    ...options,
     ...(from !== undefined && { from: timeIn(from) }),
     ...(to !== undefined && { to: timeIn(to) }),
     every,
-  });
+  };
 }

@@ -7,7 +7,7 @@ import { parseJsonFile } from '../project/json.js';
 import { type JsonString, stringsOf } from '../project/json-strings.js';
 import { UsageError } from '../project/usage.js';
 import type { Options } from '../run/types.js';
-import { type Placer, renderStrings } from '../task/render-config.js';
+import { type ErrorMaker, renderStrings } from '../task/render-config.js';
 import { scalarText } from '../values/index.js';
 import { type Command, inInput, print, type Source, TEMPLATES } from './command.js';
 import { INLINE, inFile, readInputs, type SourceTemplate, templatesOf } from './inputs.js';
@@ -18,7 +18,7 @@ type Renderer = (options: Options) => string;
 
 function prepareConfig(input: Source): Renderer {
   const config = parseJsonFile(input.text);
-  const place: Placer = (fault, _, { path, isKey }) => {
+  const place: ErrorMaker = (fault, _, { path, isKey }) => {
     const template = stringsOf(input.text).find(
       (found) => found.isKey === isKey && isDeepStrictEqual(found.path, path),
     );

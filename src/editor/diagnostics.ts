@@ -18,6 +18,8 @@ export interface Diagnostic {
 /** A rewrite is of the cause, of its macro, or of that macro with the quotes around it. */
 function fixOf({ rewrite, span, focus = span }: Fault, source: string): Fix | undefined {
   if (!rewrite?.from || !span || !focus) return undefined;
+  if (rewrite.at !== undefined)
+    return { span: { start: rewrite.at, end: rewrite.at + rewrite.from.length }, text: rewrite.to };
   for (const { start, end } of [focus, span, { start: Math.max(0, span.start - 1), end: span.end + 1 }]) {
     const found = source.slice(start, end).indexOf(rewrite.from);
     if (found >= 0)

@@ -23,6 +23,8 @@ export interface Span {
 export interface Rewrite {
   readonly from: string;
   readonly to: string;
+  /** Where `from` starts, if that is somewhere else. */
+  readonly at?: number;
 }
 
 /** How to mend a fault, in words and perhaps as an edit. */

@@ -22,6 +22,7 @@ export const LIMITS = {
   pieces: limit(1_000_000, 'The text has more than % pieces.', 'Work on a shorter text.'),
   dates: limit(100_000, 'The list would have more than % dates.', 'Use a larger unit, or compare with its two ends.'),
   digits: limit(1_000, 'A number has more than % digits.', 'Keep it as text.'),
+  runs: limit(1_000_000, 'The simulation has more than % runs.', 'Take a shorter range.'),
   faults: limit(10_000, 'There are more than % faults.', 'Mend these first.'),
 } as const;
 

@@ -40,7 +40,11 @@ function linkWindow({ pattern, unit, span }: DatesNode, link: Link): Items {
   const bounds = BOUND_NAMES.map((name) => link({ kind: 'parameter', name, span }));
   const period = unit === 'workday' ? 'day' : unit;
   return (scope, steps) => {
-    const route = new Route([...steps, { kind: 'startOf', period }], asFormat(pattern));
+    // A shift of no days says that only working ones are meant.
+    const route = new Route(
+      [...steps, ...(unit === 'workday' ? [shiftBy(0, unit)] : []), { kind: 'startOf', period }],
+      asFormat(pattern),
+    );
     if (scope.isTimeless) return [SAMPLE_TIME, SAMPLE_TIME].map((from) => route.from(scope, from));
     if (!BOUND_NAMES.some((name) => scope.isLocal(name))) boundsToLoad(scope);
     const ends = bounds.map((bound) => bound(scope));

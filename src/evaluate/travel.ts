@@ -1,6 +1,7 @@
 // The one evaluator of time, for every spelling, flavor and built-in: a start, steps and an output.
 
 import { badValue, pointed, type Span } from '../errors/index.js';
+import { shapeOf } from '../periods/shape.js';
 import { workdaysOf } from '../run/calendar.js';
 import { fiscalCalendarOf, measureOf } from '../run/fiscal.js';
 import { type Move, Result } from '../run/result.js';
@@ -14,9 +15,8 @@ import { bucketsOf, checkBucket } from '../time/schedule/firings.js';
 import { dayOfPeriod, endOf, nthOfMonth, shift, shiftAmong, startOf } from '../time/steps.js';
 import { UNITS, type Unit } from '../time/units.js';
 import { SECOND_MS } from '../time/wall.js';
-import type { DaySet } from '../time/workdays.js';
 import { UNKNOWN_ZONE, type Zone, zoneNamed } from '../time/zone.js';
-import { asTime, CONSTANT, dateIn, type Origin, SAMPLE, TIME, toEpochMs } from '../values/index.js';
+import { asTime, CONSTANT, dateIn, type Origin, PIECE, SAMPLE, TIME, toEpochMs } from '../values/index.js';
 
 export type Print = (zone: Zone, epochMs: number, scope: Scope) => unknown;
 
@@ -87,7 +87,7 @@ interface Leg {
   readonly span: Span | undefined;
 }
 
-function moverOf(step: Exclude<Move, { kind: 'zone' }>, days?: DaySet): Mover {
+function moverOf(step: Exclude<Move, { kind: 'zone' }>): Mover {
   if (step.kind === 'dayOf')
     return (zone, epochMs) => dayOfPeriod(zone, epochMs, { ...step, unit: UNITS[step.period] });
   if (step.kind === 'workday') {
@@ -100,7 +100,7 @@ function moverOf(step: Exclude<Move, { kind: 'zone' }>, days?: DaySet): Mover {
   const { amount, unit } = step;
   if (unit === 'workday') {
     return (zone, epochMs, scope, isSample) => {
-      const counted = days ?? workdaysOf(scope.option('calendar'));
+      const counted = step.days ?? workdaysOf(scope.option('calendar'));
       return isSample ? epochMs : shiftAmong(zone, epochMs, amount, counted);
     };
   }
@@ -114,20 +114,20 @@ export class Route {
   private readonly legs: Leg[] = [];
   private readonly lastZone: Zone | undefined;
   private readonly print: Print;
+  private readonly origin: Origin;
 
-  /** @param days The days that WORKDAY counts, in place of the calendar's. */
   constructor(
     private readonly steps: readonly Move[],
     private readonly output: Output,
     print?: Print,
-    days?: DaySet,
   ) {
     let zone: Zone | undefined;
     for (const step of steps) {
       if (step.kind === 'zone') zone = step.name === UNKNOWN_ZONE.name ? UNKNOWN_ZONE : zoneNamed(step.name);
-      else this.legs.push({ move: moverOf(step, days), zone, span: step.span });
+      else this.legs.push({ move: moverOf(step), zone, span: step.span });
     }
     this.lastZone = zone;
+    this.origin = shapeOf(output)?.parents.length ? PIECE : CONSTANT;
     this.print = print ?? printerOf(output, zone !== undefined);
   }
 
@@ -181,7 +181,7 @@ export class Route {
   ): Result {
     const zone = this.lastZone ?? scope.zone();
     const time = { start, startMs, steps, epochMs, zone, output: this.output };
-    return new Result(this.print(zone, epochMs, scope), asTime(inputs), time);
+    return new Result(this.print(zone, epochMs, scope), asTime(inputs) | this.origin, time);
   }
 }
 

@@ -1,7 +1,9 @@
 // The layout of a guarded text: each value is written, and then passes the checks of every text that it stands in.
 import { checkLimit, type Span, UNKNOWN, Unresolved } from '../errors/index.js';
-import { checkNotRepeated, piecesOf, type Result } from '../run/result.js';
+import type { Standing } from '../periods/stamps.js';
+import { checkNotRepeated, piecesOf } from '../run/result.js';
 import type { DialectName } from '../run/types.js';
+import { standingsIn } from '../sql/comparisons.js';
 import type { Dialect } from '../sql/dialects/facts.js';
 import { DIALECTS } from '../sql/dialects/index.js';
 import { dialectNamed } from '../sql/dialects/names.js';
@@ -12,9 +14,10 @@ import { ScriptWriter } from '../sql/write/script-writer.js';
 import { HOLE, type Hole, keptText, refuseNull } from '../template/hole.js';
 import { groupOf, isTrusted, textOfGroup } from '../template/neighbours.js';
 import { type Extent, extentsIn, holesIn, outlineOf } from '../template/outline.js';
+import { isLiteral } from '../template/stamps.js';
 import type { Audit, Layout, Write } from '../template/target.js';
 import { firstWhere } from '../time/workdays.js';
-import { CONSTANT, isForSql, toText } from '../values/index.js';
+import { isForSql, toText } from '../values/index.js';
 import type { Check, Inner, KindHint, Passage } from './guard.js';
 import { guardFor } from './kinds.js';
 import { isOrdinaryString, PlainText } from './plain-strings.js';
@@ -38,6 +41,8 @@ interface Rules {
   isForeign: Layout['isForeign'] | undefined;
   /** Whether it stands in SQL that a dialect may write. */
   mayBeSql: boolean;
+  /** The text inside this one that it stands in, and its index there. */
+  inner: readonly [GuardedLayout, number] | undefined;
 }
 
 export class GuardedLayout implements Layout, Passage {
@@ -47,6 +52,7 @@ export class GuardedLayout implements Layout, Passage {
   private readonly rules: readonly Rules[];
   /** Whether a check looks at all of a render's holes. */
   private readsAll = false;
+  private standings: readonly Standing[] | undefined = undefined;
   private alike: Map<number, boolean> | undefined = undefined;
 
   /** @param depth How many texts it lies inside. */
@@ -64,6 +70,7 @@ export class GuardedLayout implements Layout, Passage {
       plain: undefined,
       isForeign: undefined,
       mayBeSql: false,
+      inner: undefined,
     }));
   }
 
@@ -87,6 +94,19 @@ export class GuardedLayout implements Layout, Passage {
 
   isForeign(index: number, holes: readonly Hole[]): boolean {
     return this.rules[index]?.isForeign?.(index, holes) ?? false;
+  }
+
+  /** The layout of the SQL that the hole stands in, which may lie inside this text, and its index there. */
+  sqlAt(index: number): readonly [GuardedLayout, number] | undefined {
+    const inner = this.rules[index]?.inner;
+    return this.script ? [this, index] : inner?.[0].sqlAt(inner[1]);
+  }
+
+  standingOf(index: number): Standing | undefined {
+    const [layout, at = 0] = this.sqlAt(index) ?? [];
+    if (!layout?.script) return undefined;
+    layout.standings ??= standingsIn(layout.script);
+    return layout.standings[at];
   }
 
   isAlikeAt(index: number, other: number): boolean {
@@ -140,6 +160,7 @@ export class GuardedLayout implements Layout, Passage {
         inner.write(index - first, copies);
       };
       rules.plain = undefined;
+      rules.inner ??= [inner, index - first];
       rules.checks.push(check);
       if (inner.rules[index - first]?.isForeign)
         rules.isForeign ??= (_, holes) => inner.isForeign(index - first, copiesOf(holes));
@@ -195,9 +216,8 @@ function copier(first: number, count: number, { received }: Inner): (holes: read
 function guardEncodedText(hole: Hole, hint: KindHint, depth: number): void {
   const parts = typeof hole.result.value === 'object' && piecesOf(hole.result);
   if (!parts || parts.length < 2) return;
-  const isText = ({ origin, value }: Result) => origin === CONSTANT && typeof value === 'string';
-  const outline = parts.map((part) => (isText(part) ? outlineOf([part.value as string]) : HOLE)).join('');
-  const holes = parts.filter((part) => !isText(part)).map((result) => ({ ...hole, result, value: result.value }));
+  const outline = parts.map((part) => (isLiteral(part) ? outlineOf([part.value as string]) : HOLE)).join('');
+  const holes = parts.filter((part) => !isLiteral(part)).map((result) => ({ ...hole, result, value: result.value }));
   const layout = new GuardedLayout(outline, [], paste, depth + 1).guardAs(hint);
   for (const index of holes.keys()) layout.write(index, holes);
 }

@@ -47,10 +47,17 @@ function readCalendar({ weekend = [6, 7], holidays = [], workdays = [], years }:
 const KEYS = ['holidays', 'workdays', 'weekend', 'years'] as const;
 const USUAL: Calendar = {};
 
-/** A copy that no later change reaches. A list that is frozen serves as its own copy. */
+/** A list that is frozen serves as its own copy. Others are not frozen here, since they would be slower to read. */
+function copyOfCalendar(calendar: Calendar): Calendar {
+  const copy = (list: unknown) => (Array.isArray(list) && !Object.isFrozen(list) ? [...list] : list);
+  return Object.fromEntries(Object.entries(calendar).map(([key, list]) => [key, copy(list)]));
+}
+
+/** A copy that no later change reaches. */
 export function frozenCalendar(calendar: Calendar): Calendar {
-  const frozen = (list: unknown) => (Array.isArray(list) && !Object.isFrozen(list) ? Object.freeze([...list]) : list);
-  return Object.fromEntries(Object.entries(calendar).map(([key, list]) => [key, frozen(list)]));
+  const copy = copyOfCalendar(calendar);
+  for (const list of Object.values(copy)) if (Array.isArray(list)) Object.freeze(list);
+  return copy;
 }
 
 function isSameList(copy: readonly unknown[] | undefined, list: unknown): boolean {
@@ -58,17 +65,6 @@ function isSameList(copy: readonly unknown[] | undefined, list: unknown): boolea
   if (!Array.isArray(list) || copy?.length !== list.length) return false;
   for (let index = 0; index < list.length; index++) if (!Object.is(copy[index], list[index])) return false;
   return true;
-}
-
-/** The long lists have a loop of their own, which stays quick while it sees only text. */
-function isSameCalendar(copy: Calendar, { holidays, workdays, weekend, years }: Calendar): boolean {
-  const hasSameDates = isSameList(copy.holidays, holidays) && isSameList(copy.workdays, workdays);
-  return (
-    hasSameDates &&
-    String(copy.weekend) === String(weekend) &&
-    copy.years?.[0] === years?.[0] &&
-    copy.years?.[1] === years?.[1]
-  );
 }
 
 /** By the list of holidays, which outlives an options object that is written anew for each call. */
@@ -79,8 +75,8 @@ export function workdaysOf(calendar = USUAL): DaySet {
   checkKeys(calendar, KEYS, 'A calendar');
   const key = Array.isArray(calendar.holidays) ? calendar.holidays : calendar;
   const seen = lastSeen.get(key);
-  if (seen && isSameCalendar(seen.copy, calendar)) return seen.days;
+  if (seen && KEYS.every((name) => isSameList(seen.copy[name], calendar[name]))) return seen.days;
   const days = readCalendar(calendar);
-  lastSeen.set(key, { copy: frozenCalendar(calendar), days });
+  lastSeen.set(key, { copy: copyOfCalendar(calendar), days });
   return days;
 }

@@ -3,11 +3,12 @@
 import { Fault, UNKNOWN } from '../errors/index.js';
 import type { Expression, Output, Step } from '../syntax/nodes.js';
 import { isRepeated } from '../time/instant.js';
+import type { DaySet } from '../time/workdays.js';
 import type { Zone } from '../time/zone.js';
 import { CONSTANT, Encoded, isValidDate, type Origin, SAMPLE, WINDOW, type Zoned, zoneFor } from '../values/index.js';
 
-/** A step whose amounts have been worked out. */
-export type Move = Step<number>;
+/** A step whose amounts have been worked out. `days` are those that it counts, in place of the calendar's. */
+export type Move = Step<number> & { readonly days?: DaySet };
 
 /** How a time came about. */
 export interface TimeOrigin {

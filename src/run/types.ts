@@ -205,6 +205,19 @@ export interface Explanation {
   readonly meaning: string;
 }
 
+export interface MatchOptions<P = AnyParams> extends Options<P> {
+  /** The parameters to read from the text. Any other must match its value. */
+  readonly capture?: readonly string[] | undefined;
+}
+
+/** The period that a text names: from `start`, up to but not including `end`. */
+export interface Match {
+  readonly start: Date;
+  readonly end: Date;
+  /** Those that were captured. */
+  readonly params: Record<string, string>;
+}
+
 /** A template that is parsed and prepared once. It can be the value of a parameter. */
 export interface Template<P = AnyParams> {
   readonly source: string;
@@ -212,4 +225,10 @@ export interface Template<P = AnyParams> {
   readonly parameters: readonly string[];
   render(options?: Options<Some<P>>): string;
   explain(options?: Options<Some<P>>): Explanation[];
+  /**
+   * The period that a text of this template names, or null. Shifts play no part.
+   *
+   * @example compile('/lake/dt=$<yyyy-mm-dd-1>/', { timeZone: 'UTC' }).match('/lake/dt=2024-03-01/part-0')?.start
+   */
+  match(text: string, options?: MatchOptions<Some<P>>): Match | null;
 }

@@ -1,9 +1,10 @@
 // A statement with its text values apart.
 
+import type { Draft } from '../template/draft.js';
 import { unfolded } from '../template/fold.js';
 import { textAt } from '../template/outline.js';
 import type { Layout } from '../template/target.js';
-import { type Draft, write } from '../template/write.js';
+import { write } from '../template/write.js';
 import { refuse } from './refusals.js';
 import type { Script } from './scan/script.js';
 import { BOUND } from './write/writer.js';

@@ -40,7 +40,7 @@ export type BackfillRun<Given> = Omit<Given, keyof ByRuns | 'every' | 'clock' | 
   readonly schedule: Schedule;
 } & (Given extends ByRuns ? Pick<Given, keyof Given & 'window'> : { readonly window: Piece });
 
-type Plan = Options & Partial<ByRuns> & Pick<BackfillRange, 'every'>;
+export type Plan = Options & Partial<ByRuns> & Pick<BackfillRange, 'every'>;
 
 function lastInstant(to: Plan['to'], zone: Zone): number {
   const reading = readTime(timeOf(to ?? ''), 'The end "to"');

@@ -17,6 +17,21 @@ export function pathText(path: Path): string {
   return text.replace(/^\./, '') || 'the config';
 }
 
+/** The same for the values of one object, and the items of its lists. A key is in none. */
+export function objectAt({ path, isKey }: Spot): string | undefined {
+  return isKey
+    ? undefined
+    : JSON.stringify(
+        path.slice(
+          0,
+          Math.max(
+            0,
+            path.findLastIndex((key) => typeof key === 'string'),
+          ),
+        ),
+      );
+}
+
 export interface Visitor {
   replace(source: string, spot: Spot): unknown;
   /** Takes the fault of a key that came out like an earlier one. */

@@ -1,3 +1,4 @@
+import { splitsAcross } from '../analysis/job.js';
 import { checkLength, type Fault, guarded, type MacroError, toFault, toMacroError } from '../errors/index.js';
 import { kindOfKey } from '../guards/detect.js';
 import { asText, type Treatment } from '../guards/target.js';
@@ -5,8 +6,9 @@ import { scopeOf } from '../prepare/definitions.js';
 import { cachedProgram } from '../prepare/programs.js';
 import { checkOptions, NO_OPTIONS } from '../run/options.js';
 import type { Options, Value } from '../run/types.js';
-import { own } from '../values/index.js';
-import { mapStrings, pathText, type Spot } from './config-walk.js';
+import type { Draft } from '../template/draft.js';
+import { own, TIME } from '../values/index.js';
+import { mapStrings, objectAt, pathText, type Spot } from './config-walk.js';
 import type { FieldValue } from './custom-fields.js';
 
 type WithMacro = `${string}${'$' | '#{' | '!{'}${string}`;
@@ -37,10 +39,10 @@ export function treatmentAt({ path, isKey }: Spot, { guard, guards }: Options): 
 }
 
 /** Makes the error for a fault in one of a config's strings. */
-export type Placer = (fault: Fault, source: string, spot: Spot) => MacroError;
+export type ErrorMaker = (fault: Fault, source: string, spot: Spot) => MacroError;
 
 /** @param datesAsText Whether the caller will print each Date as wall time. */
-export function renderStrings(config: unknown, options: Options, place: Placer, datesAsText = false): unknown {
+export function renderStrings(config: unknown, options: Options, place: ErrorMaker, datesAsText = false): unknown {
   const scope = scopeOf(options);
   let length = 0;
   const count = (text: string) => {
@@ -51,11 +53,16 @@ export function renderStrings(config: unknown, options: Options, place: Placer, 
   const clash = (fault: Fault, source: string, spot: Spot) => {
     throw place(fault.within(pathText(spot.path)), source, spot);
   };
+  /** The strings that have times, which may spell a date between them. */
+  const timed: { source: string; spot: Spot; object: string | undefined; draft: Draft }[] = [];
   const replace = (source: string, spot: Spot) => {
     try {
       const program = cachedProgram(source, options, treatmentAt(spot, options));
+      const draft = spot.isKey ? program.draft(scope) : program.typedDraft(scope);
+      if (draft.holes.some(({ result }) => result.origin & TIME))
+        timed.push({ source, spot, object: objectAt(spot), draft });
       // A parameter's own list is copied too, so that the result shares nothing with `params`.
-      return mapStrings(spot.isKey ? program.render(scope) : program.value(scope, datesAsText), {
+      return mapStrings(program.value(scope, datesAsText, draft), {
         replace: count,
         clash,
       });
@@ -63,7 +70,16 @@ export function renderStrings(config: unknown, options: Options, place: Placer, 
       return clash(toFault(thrown), source, spot);
     }
   };
-  return mapStrings(config, { replace, clash });
+  const rendered = mapStrings(config, { replace, clash });
+  for (const [index, fault] of splitsAcross(
+    timed,
+    timed.map(({ draft }) => draft),
+    false,
+  )) {
+    const { source, spot } = timed[index] as (typeof timed)[number];
+    clash(fault, source, spot);
+  }
+  return rendered;
 }
 
 /**

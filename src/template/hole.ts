@@ -64,6 +64,9 @@ export function holeOf(macro: Macro, scope: Scope, region?: Region): Hole {
 /** Whether its macro is written in the template or in a file that it includes, and not in a fragment. */
 export const isOwnHole = ({ region }: Hole) => region?.kind !== 'fragment';
 
+/** The hole itself or, for one in a fragment, the macro that brought that in. */
+export const ownHoleOf = (hole: Hole): Hole => (isOwnHole(hole) ? hole : ownHoleOf((hole.region as Region).hole));
+
 /** The hole, and then the tag of each include on the way to it. */
 export const wayTo = (hole: Hole): Hole[] => (hole.region ? [hole, ...wayTo(hole.region.hole)] : [hole]);
 

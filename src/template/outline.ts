@@ -82,7 +82,10 @@ export function extentsIn(
 }
 
 /** The template's text that holds a stretch of the outline, and how to place a fault of that stretch. */
-export function textAt({ nodes, regions }: Expansion, { start, end }: Span): [Text, (fault: Fault) => Failure] {
+export function textAt(
+  { nodes, regions }: Expansion,
+  { start, end }: Span,
+): [Text, (fault: Fault) => Failure, inSource: Span] {
   let [index, offset] = [0, start];
   while (offset >= lengthOf(nodes[index] as Text)) offset -= lengthOf(nodes[index++] as Text);
   const text = nodes[index] as Text;
@@ -91,5 +94,5 @@ export function textAt({ nodes, regions }: Expansion, { start, end }: Span): [Te
     end: Math.min(text.span.start + offset + end - start, text.span.end),
   };
   const region = regions.findLast(({ kind, from, to }) => kind !== 'loop' && from <= index && index < to);
-  return [text, (fault) => outOf(fault.at(span), region)];
+  return [text, (fault) => outOf(fault.at(span), region), span];
 }

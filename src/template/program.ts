@@ -11,7 +11,8 @@ import type { Syntax, TemplateNode } from '../syntax/nodes.js';
 import { MacroReader } from '../syntax/reader.js';
 import { toTree } from '../syntax/scanner.js';
 import type { Trail } from '../syntax/trail.js';
-import { CONSTANT, DATA, Encoded, isForSql, Raw, SECRET } from '../values/index.js';
+import { CONSTANT, DATA, Encoded, isForSql, Raw, SECRET, TIME } from '../values/index.js';
+import { type Draft, hasPiece } from './draft.js';
 import { Expander, type Watcher } from './expand.js';
 import { type Expansion, Fragment, isFragment } from './expansion.js';
 import { foldedLayout, type Repeat } from './fold.js';
@@ -20,7 +21,7 @@ import { Linker, type Linking } from './link.js';
 import { type Linked, leavesOf, type Macro } from './linked.js';
 import { extentsOf, outlineOf, textsOf } from './outline.js';
 import type { Layout, SqlRules, Target } from './target.js';
-import { type Draft, write } from './write.js';
+import { write } from './write.js';
 
 /** How many layouts of its own size a template keeps. */
 const KEPT_LAYOUTS = 16;
@@ -99,7 +100,7 @@ export class Program {
     scope.template ??= this;
     if (!macros) {
       const expansion = this.expand(scope, watcher);
-      return this.layOut(expansion, watcher ? [] : expansion.repeats);
+      return this.layOut(expansion, watcher || hasPiece(expansion) ? [] : expansion.repeats);
     }
     const nodes = this.nodes as Expansion['nodes'];
     const holes = new Array<Hole>(macros.length);
@@ -135,7 +136,18 @@ export class Program {
       return hole.result.with(typedValue(hole));
     }
     const draft = this.draft(scope);
-    return new Result(write(draft), originOf(draft.holes.map(({ result }) => result)) | (draft.secrecy ?? CONSTANT));
+    const [text, results] = [write(draft), draft.holes.map(({ result }) => result)];
+    const origin = originOf(results) | (draft.secrecy ?? CONSTANT);
+    const parts =
+      origin & TIME
+        ? draft.texts.flatMap((each, index) => [new Result(each, CONSTANT), results[index] ?? []].flat())
+        : undefined;
+    return new Result(
+      text,
+      origin,
+      undefined,
+      parts?.filter(({ value }) => value !== ''),
+    );
   }
 
   /** As a parameter that is spliced in. */
@@ -146,8 +158,7 @@ export class Program {
   }
 
   /** What the host gets for a field or a config's string, which is none of the library's own objects. */
-  value(scope: Scope, datesAsText = false): unknown {
-    const draft = this.typedDraft(scope);
+  value(scope: Scope, datesAsText = false, draft = this.typedDraft(scope)): unknown {
     const [hole] = draft.holes;
     if (draft.layout !== TYPED || !hole) return write(draft);
     const value = typedValue(hole);

@@ -1,5 +1,6 @@
 // A target is a kind of output. It says which macros count, and lays out an outline: how each hole is written there.
 
+import type { Standing } from '../periods/stamps.js';
 import type { MacroOrTag, MacroReader } from '../syntax/reader.js';
 import type { Expansion } from './expansion.js';
 import type { Hole } from './hole.js';
@@ -19,6 +20,8 @@ export interface Layout {
   readonly audits: readonly Audit[];
   /** Whether the macro is one of the text's own variables, which whatever runs the text fills in. */
   isForeign(index: number, holes: readonly Hole[]): boolean;
+  /** Undefined unless the hole is in SQL. */
+  standingOf?(index: number): Standing | undefined;
   /** Whether its reader is in the same state at two holes, and no check reaches further than from one to the other. */
   isAlikeAt?(index: number, other: number): boolean;
 }

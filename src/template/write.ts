@@ -1,17 +1,12 @@
 // Writing: each hole gets its text, or is refused.
 
 import { checkLength, type Failure, toFault, UNKNOWN } from '../errors/index.js';
-import { concat } from '../values/index.js';
+import { CONSTANT, concat, PIECE } from '../values/index.js';
+import type { Draft } from './draft.js';
 import type { Watcher } from './expand.js';
-import type { Expansion } from './expansion.js';
 import { type Hole, placed } from './hole.js';
-import type { Layout } from './target.js';
-
-/** An expansion that has been laid out. */
-export interface Draft extends Expansion {
-  readonly texts: readonly string[];
-  readonly layout: Layout;
-}
+import { splitFaults } from './splits.js';
+import { stampsOf } from './stamps.js';
 
 function audit(draft: Draft, watcher: Watcher | undefined): void {
   for (const check of draft.layout.audits) {
@@ -35,8 +30,10 @@ export function write(draft: Draft, watcher?: Watcher, bound?: string[]): string
   const { texts, holes, layout } = draft;
   if (layout.audits.length > 0) audit(draft, watcher);
   let length = 0;
+  let origin = CONSTANT;
   for (let index = 0; index < holes.length; index++) {
     const hole = holes[index] as Hole;
+    origin |= hole.result.origin;
     try {
       hole.takesQuotes = false;
       hole.text = layout.write(index, holes, bound);
@@ -47,6 +44,8 @@ export function write(draft: Draft, watcher?: Watcher, bound?: string[]): string
       length = 0;
     }
   }
+  if (origin & PIECE)
+    for (const [{ hole }, fault] of splitFaults(stampsOf(draft), false)) fail(placed(fault, hole), hole, watcher);
   return joined(texts, holes);
 }
 

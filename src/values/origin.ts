@@ -18,6 +18,9 @@ export const REUSED: Origin = 16;
 /** A secret, or what was made from or chosen by one. Only a scope that hides secrets marks them. */
 export const SECRET: Origin = 32;
 
+/** A time that lacks its year, or text that holds one, so that it may be part of a date that is split across macros. */
+export const PIECE: Origin = 64;
+
 export const isTimeAlone = (origin: Origin) => (origin & (DATA | TIME)) === TIME;
 
 /** The origin of a time whose start and amounts have this one. */

@@ -42,13 +42,17 @@ export function copyOf<Value>(value: Value, copies = new Map<unknown, unknown>()
   return copy as Value;
 }
 
-/** Whether two values hold the same lists, plain objects and scalars. */
+/** Whether two values hold the same lists, plain objects, Dates and scalars. */
 export function isSameData(a: unknown, b: unknown): boolean {
   if (a === b) return true;
   if (typeof a !== 'object' || typeof b !== 'object' || !a || !b) return false;
+  if (a instanceof Date) return b instanceof Date && a.getTime() === b.getTime();
+  if (Array.isArray(a) ? !Array.isArray(b) : !isPlainRecord(a) || !isPlainRecord(b)) return false;
   const keys = Object.keys(a);
   return (
     keys.length === Object.keys(b).length &&
     keys.every((key) => isSameData((a as AnyRecord)[key], (b as AnyRecord)[key]))
   );
 }
+
+export type Mutable<Type> = { -readonly [Key in keyof Type]: Type[Key] };

@@ -71,7 +71,7 @@ function nthDay(direction: -1 | 1, kind: 'working' | 'other') {
     if (n < 0)
       throw badValue('The number of days is negative.', 'The name gives the direction; write 1 for the nearest.');
     const days = kind === 'working' ? workdays : workdays.complement();
-    return new Route([shiftBy(direction * n, 'workday')], asFormat(pattern), undefined, days).fromClock(scope);
+    return new Route([{ ...shiftBy(direction * n, 'workday'), days }], asFormat(pattern)).fromClock(scope);
   };
 }
 

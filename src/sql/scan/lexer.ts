@@ -5,12 +5,13 @@ import { detached } from '../../cache.js';
 import { checkLimit, type Fault, type Span } from '../../errors/index.js';
 import { endOfMatch, matchesAt } from '../../syntax/sticky.js';
 import { HOLE } from '../../template/hole.js';
+import type { Mutable } from '../../values/index.js';
 import type { Dialect } from '../dialects/facts.js';
 import type { Quoting } from '../dialects/quotings.js';
 import { refuse } from '../refusals.js';
 import { KEYWORDS } from './keywords.js';
 import { quotingAt } from './quote-opener.js';
-import { hasLooseDelimiter, insideOf, type Mutable, type SqlToken } from './tokens.js';
+import { hasLooseDelimiter, insideOf, type SqlToken } from './tokens.js';
 
 /** The macros of a template's source. */
 export interface MacroSource {

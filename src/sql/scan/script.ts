@@ -3,13 +3,14 @@ import { checkLimit, type Span } from '../../errors/index.js';
 import { endOfMatch, matchesAt } from '../../syntax/sticky.js';
 import { HOLE } from '../../template/hole.js';
 import type { Ban } from '../../template/neighbours.js';
+import type { Mutable } from '../../values/index.js';
 import type { Dialect } from '../dialects/facts.js';
 import { canEscape } from '../dialects/quotings.js';
 import type { Refusal } from '../refusals.js';
 import { ClauseReader, type Role, type Statement, setNext } from './clauses.js';
 import { hazardAt } from './hazards.js';
 import { type ClientCommand, SqlLexer } from './lexer.js';
-import { insideOf, type Mutable, type SqlToken } from './tokens.js';
+import { insideOf, type SqlToken } from './tokens.js';
 
 /** The inside of a dollar-quoted body. */
 export interface Body extends Span {

@@ -3,8 +3,6 @@ import type { Span } from '../../errors/index.js';
 import { matchesAt } from '../../syntax/sticky.js';
 import type { Quoting } from '../dialects/quotings.js';
 
-export type Mutable<Type> = { -readonly [Key in keyof Type]: Type[Key] };
-
 export interface SqlToken extends Span {
   /** A word is a run of word characters, dots and macros. A hint is a comment whose macros count. */
   readonly kind: 'word' | 'symbol' | 'quoted' | 'comment' | 'hint' | 'body';

@@ -29,8 +29,8 @@ export interface WeekRule {
   readonly firstWeekContainsDate: 1 | 4;
 }
 
-const US_WEEKS: WeekRule = { weekStartsOn: 0, firstWeekContainsDate: 1 };
-const ISO_WEEKS: WeekRule = { weekStartsOn: 1, firstWeekContainsDate: 4 };
+export const US_WEEKS: WeekRule = { weekStartsOn: 0, firstWeekContainsDate: 1 };
+export const ISO_WEEKS: WeekRule = { weekStartsOn: 1, firstWeekContainsDate: 4 };
 
 type Writer = (width: number) => FieldWriter;
 type Read = (moment: Moment) => number;

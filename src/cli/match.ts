@@ -1,0 +1,45 @@
+import { createInterface } from 'node:readline';
+import { Matcher } from '../analysis/match.js';
+import { asText } from '../guards/target.js';
+import { compileProgram } from '../prepare/programs.js';
+import { UsageError } from '../project/usage.js';
+import { NO_OPTIONS } from '../run/options.js';
+import { Scope } from '../run/scope.js';
+import type { Options } from '../run/types.js';
+import { shiftedBy } from '../run/window.js';
+import { parseEvery } from '../time/schedule/every.js';
+import { type Command, inInput, print } from './command.js';
+import { readInputs } from './inputs.js';
+
+/** The latest end that a period may have, to be old enough. */
+function cutOffOf(age: string, options: Options): number {
+  const { count, unit } = parseEvery(age, '--older-than', 0);
+  const scope = new Scope(options);
+  return shiftedBy(scope, scope.now(), -count, unit);
+}
+
+export const matchCommand: Command = {
+  summary: 'Print the lines of standard input that a template could have given',
+  operands: '(FILE | -e TEXT)',
+  example: "-e 's3://lake/${table}/dt=$<yyyy-mm-dd>/' --capture table --older-than '30 days' --zone UTC < paths.txt",
+  formats: ['text', 'json'],
+  async run(request) {
+    const { flags, paths, format } = request;
+    const [input, other] = paths.includes('-') ? [] : await readInputs(request);
+    if (!input || other)
+      throw new UsageError('Give one template, as a file or with -e. Standard input has the lines to match.');
+    const capture = flags.capture?.flatMap((names) => names.match(/[^\s,]+/g) ?? []) ?? [];
+    const source = input.text.replace(/\r?\n$/, '');
+    const matcher = inInput(input, () =>
+      Matcher.of(compileProgram(source, input.options, asText('none')), input.options, NO_OPTIONS, capture),
+    );
+    const cutOffMs = flags['older-than'] === undefined ? Infinity : cutOffOf(flags['older-than'], input.options);
+    for await (const line of createInterface({ input: process.stdin, crlfDelay: Infinity })) {
+      const text = line.replace(/^\ufeff/, '');
+      const found = matcher.match(text);
+      if (found && found.end.getTime() <= cutOffMs)
+        await print(`${format === 'json' ? JSON.stringify({ text, ...found }) : text}\n`);
+    }
+    return 0;
+  },
+};

@@ -1,0 +1,111 @@
+import { counted, sentenceOf, timeText } from '../analysis/report.js';
+import type { Simulator } from '../analysis/simulation.js';
+import { oneOf } from '../errors/index.js';
+import { UsageError } from '../project/usage.js';
+import { workdaysOf } from '../run/calendar.js';
+import { timeAt } from '../run/clock.js';
+import { Scope } from '../run/scope.js';
+import type { Options, Time } from '../run/types.js';
+import { asDates, simulating } from '../task/simulate.js';
+import type { Hole } from '../template/hole.js';
+import { toInstant } from '../time/instant.js';
+import { shift } from '../time/steps.js';
+import { UNITS } from '../time/units.js';
+import { asJson, type Command, ignoreClosedPipe, inInput, print, type Source, TEMPLATES } from './command.js';
+import { asAnnotation, asLine, FINDING_FORMATS, findingOf } from './findings.js';
+import type { Flags } from './flags.js';
+import { Placer, readInputs, type SourceTemplate, templatesOf } from './inputs.js';
+import { planOf } from './range.js';
+
+const KINDS = ['gap', 'overlap'] as const;
+const PROGRESS_RUNS = 5_000;
+
+/** The year from the clock, or as much of it as the calendar knows. */
+function yearAhead(options: Options): { from: Time; to: Time } {
+  const scope = new Scope(options);
+  const [zone, fromMs] = [scope.zone(), scope.now()];
+  const last = workdaysOf(options.calendar).years?.[1];
+  const knownMs = last === undefined ? Infinity : toInstant(zone, new Date(0).setUTCFullYear(last + 1));
+  return {
+    from: timeAt(fromMs),
+    to: timeAt(Math.min(shift(zone, fromMs, 1, UNITS.year), knownMs > fromMs ? knownMs : Infinity) - 1),
+  };
+}
+
+function simulateInput(input: Source, job: readonly SourceTemplate[], flags: Flags): Simulator {
+  if (input.options.schedule === undefined && flags.every === undefined)
+    throw new UsageError(
+      `${input.name} has no schedule. Give one in the config, or as in --schedule '30 2 * * *' or --every '1 day'.`,
+    );
+  const hasRange = flags.from !== undefined || input.options.window?.since !== undefined;
+  const plan = { ...planOf(flags, input.options), ...(hasRange ? {} : yearAhead(input.options)) };
+  let last: Simulator | undefined;
+  for (last of simulating(job, plan))
+    if (process.stderr.isTTY && last.runs % PROGRESS_RUNS === 0)
+      process.stderr.write(`\r\x1b[K${input.name}: ${counted(last.runs, 'run')}`);
+  if (process.stderr.isTTY) process.stderr.write('\r\x1b[K');
+  return last as Simulator;
+}
+
+function reportOf(input: Source, flags: Flags) {
+  const job = inInput(input, () => templatesOf(input));
+  const simulator = simulateInput(input, job, flags);
+  const placer = new Placer(input, job);
+  const zone = new Scope(input.options).zone();
+  const ranges = simulator.ranges.map((range) => {
+    const gaps = range.gaps();
+    const { subject, template, holes, overlaps } = range;
+    return {
+      ...placer.placeOf(template, holes[0] as Hole),
+      subject,
+      message: sentenceOf(range, gaps),
+      gaps: asDates(gaps),
+      overlaps: asDates(overlaps.all),
+    };
+  });
+  const faults = simulator.faults.map(({ atMs, template, fault }) => {
+    const finding = findingOf(placer.errorOf(template, fault));
+    const when = atMs === simulator.firstMs ? '' : `First on ${timeText(zone, atMs)}: `;
+    return { ...finding, at: new Date(atMs), message: when + finding.message };
+  });
+  const unread = simulator.unread.map(([template, hole]) => ({
+    ...placer.placeOf(template, hole),
+    message: `${hole.macro.written} is in no range that can be followed, so its gaps are not known`,
+  }));
+  return { file: input.name, runs: simulator.runs, faults, ranges, unread };
+}
+
+export const simulateCommand: Command = {
+  summary: 'Find the days that a job would lose or load twice, over a year of its runs',
+  operands: TEMPLATES,
+  example: "sql/ --schedule '0 2 * * MON-FRI' --zone UTC --dialect hive --fail-on gap",
+  formats: FINDING_FORMATS,
+  async run(request) {
+    const { flags, format } = request;
+    const failsOn = (flags['fail-on']?.toLowerCase().match(/[^\s,]+/g) ?? []).map((word) =>
+      oneOf(word.replace(/s$/, ''), KINDS, 'a value of --fail-on'),
+    );
+    const reports = (await readInputs(request)).map((input) => reportOf(input, flags));
+    const fails = (range: (typeof reports)[0]['ranges'][0]) => failsOn.some((kind) => range[`${kind}s`].length > 0);
+    const lines = reports.flatMap(({ faults, ranges, unread }) => {
+      const notes = [
+        ...ranges.map((range) => ({
+          ...range,
+          code: 'range',
+          level: fails(range) ? 'error' : range.gaps.length + range.overlaps.length > 0 ? 'warning' : undefined,
+        })),
+        ...unread.map((macro) => ({ ...macro, code: 'unread', level: 'notice' })),
+      ].sort((a, b) => a.line - b.line);
+      return format === 'github'
+        ? [
+            ...faults.map((fault) => asAnnotation(fault)),
+            ...notes.flatMap((note) => (note.level ? asAnnotation({ ...note, hint: '' }, note.level) : [])),
+          ]
+        : [...faults.map(asLine), ...notes.map(({ file, line, message }) => `${file}:${line}: ${message}\n`)];
+    });
+    await print(format === 'json' ? asJson(reports) : lines.join('')).catch(ignoreClosedPipe);
+    const runs = reports.reduce((sum, report) => sum + report.runs, 0);
+    process.stderr.write(`Tried ${counted(runs, 'run')} of ${counted(reports.length, 'file')}.\n`);
+    return reports.some(({ faults, ranges }) => faults.length > 0 || ranges.some(fails)) ? 1 : 0;
+  },
+};

@@ -1,0 +1,187 @@
+// The comparisons of a statement that have a macro, with the chain of `and` that each is in.
+
+import { LIMITS } from '../errors/index.js';
+import type { Standing } from '../periods/stamps.js';
+import { HOLE } from '../template/hole.js';
+import { firstWhere } from '../time/workdays.js';
+import { type Mutable, own } from '../values/index.js';
+import { AND, type Term, termsOf } from './operators.js';
+import { INTERVAL_UNIT, wordSet } from './scan/keywords.js';
+import { tokensOf } from './scan/lexer.js';
+import type { Place, Script } from './scan/script.js';
+
+/** A term, or brackets or a `case` with what they hold. */
+export interface Phrase extends Term {
+  readonly inside?: readonly Phrase[];
+}
+
+export interface Comparison {
+  /** The same for those in one chain of `and`, or in one `partition (…)`. */
+  readonly chain: object;
+  /** Whether it is under `not`, `or`, `case` or `union`, where it may match nothing on purpose. */
+  readonly isOptional: boolean;
+  /** The expression without a macro, as written. */
+  readonly subject: string;
+  /** As if the subject stood first. */
+  readonly operator: '=' | '<' | '<=' | '>' | '>=' | 'in' | 'between';
+  /** The operator as written, and the `and` of a `between`. */
+  readonly terms: readonly Term[];
+  readonly operands: readonly (readonly Phrase[])[];
+}
+
+const MIRRORED: Readonly<Record<string, Comparison['operator']>> = {
+  '=': '=',
+  '==': '=',
+  '<': '>',
+  '<=': '>=',
+  '>': '<',
+  '>=': '<=',
+};
+const STARTS_EXPRESSION = wordSet(
+  ', ; select from where prewhere on set having qualify by limit union except intersect as when then else',
+);
+
+function phrasesOf(terms: readonly Term[]): Phrase[] {
+  const open: Mutable<Phrase>[] = [];
+  const top: Phrase[] = [];
+  for (const term of terms) {
+    const closed = term.nests < 0 && (term.text === 'end') === (open.at(-1)?.text === 'case') ? open.pop() : undefined;
+    if (closed) closed.end = term.end;
+    else {
+      const phrase = term.nests > 0 ? { ...term, inside: [] } : term;
+      ((open.at(-1)?.inside as Phrase[] | undefined) ?? top).push(phrase);
+      if (term.nests > 0) open.push(phrase);
+    }
+  }
+  return top;
+}
+
+export function splitAt(phrases: readonly Phrase[], isMark: (phrase: Phrase) => boolean): Phrase[][] {
+  const pieces: Phrase[][] = [[]];
+  for (const phrase of phrases) {
+    if (isMark(phrase)) pieces.push([]);
+    else pieces.at(-1)?.push(phrase);
+  }
+  return pieces;
+}
+
+/** Up to the word that starts the next clause, as `group` or `left` does. */
+function firstOperand(phrases: readonly Phrase[]): Phrase[] {
+  const isTypedBy = (index: number) =>
+    /^(date|time|datetime|timestamp\w*|interval|with|zone)$/.test(phrases[index]?.text ?? '');
+  const end = phrases.findIndex(({ text, level, inside }, index) => {
+    const follows = index > 0 && (phrases[index - 1]?.level === undefined || phrases[index - 1]?.inside);
+    const isUnit =
+      phrases.slice(Math.max(0, index - 3), index).some((each) => each.text === 'interval') && INTERVAL_UNIT.test(text);
+    return follows && level === undefined && !inside && /^[a-z]/.test(text) && !isTypedBy(index) && !isUnit;
+  });
+  return phrases.slice(0, end < 0 ? undefined : end);
+}
+
+export const textOfPhrases = (phrases: readonly Phrase[], outline: string) =>
+  outline.slice(phrases[0]?.start ?? 0, phrases.at(-1)?.end ?? 0);
+
+class ComparisonReader {
+  readonly found: Comparison[] = [];
+
+  constructor(private readonly outline: string) {}
+
+  /** Reads statements, or the inside of brackets. */
+  read(phrases: readonly Phrase[], isOptional: boolean, depth: number): void {
+    if (depth > LIMITS.nesting.most) return;
+    for (const statement of splitAt(phrases, ({ text }) => text === ';')) {
+      const isUnion = statement.some(({ text }) => text === 'union');
+      const marks = statement.filter(({ text }) => STARTS_EXPRESSION.has(text));
+      let isAssigning = false;
+      for (const [index, expression] of splitAt(statement, ({ text }) => STARTS_EXPRESSION.has(text)).entries()) {
+        const mark = marks[index - 1]?.text;
+        if (mark !== ',') isAssigning = mark === 'set';
+        const alternatives = splitAt(expression, ({ level = AND }) => level < AND);
+        for (const each of alternatives)
+          this.readChain(each, isAssigning ? undefined : {}, isOptional || isUnion || alternatives.length > 1, depth);
+      }
+    }
+  }
+
+  private readChain(phrases: readonly Phrase[], chain: object | undefined, isOptional: boolean, depth: number): void {
+    for (const conjunct of splitAt(phrases, ({ level }) => level === AND)) {
+      const inside = conjunct[0]?.text === '(' && firstOperand(conjunct).length === 1 ? conjunct[0].inside : undefined;
+      const goesOn =
+        inside?.every(({ text, level = AND }) => level >= AND && !STARTS_EXPRESSION.has(text)) &&
+        depth < LIMITS.nesting.most;
+      if (inside && goesOn) this.readChain(inside, chain, isOptional, depth + 1);
+      else if (chain) this.readComparison(conjunct, chain, isOptional);
+      for (const [index, { text, inside: inner }] of conjunct.entries()) {
+        if (!inner || (goesOn && index === 0)) continue;
+        if (conjunct[index - 1]?.text !== 'partition')
+          this.read(inner, isOptional || text === 'case' || conjunct[0]?.text === 'not', depth + 1);
+        else {
+          const partition = {};
+          for (const item of splitAt(inner, (each) => each.text === ','))
+            this.readComparison(item, partition, isOptional);
+        }
+      }
+    }
+  }
+
+  private readComparison(conjunct: readonly Phrase[], chain: object, isOptional: boolean): void {
+    const at = conjunct.findIndex(({ text }) => Object.hasOwn(MIRRORED, text) || text === 'in' || text === 'between');
+    const [term, before, after] = [conjunct[at], conjunct.slice(0, at), conjunct.slice(at + 1)];
+    if (!term || at === 0 || before.some(({ text }) => text === 'not')) return;
+    const hasHole = (phrases: readonly Phrase[]) => textOfPhrases(phrases, this.outline).includes(HOLE);
+    const mirrored = own(MIRRORED, term.text);
+    const isMirrored = mirrored !== undefined && hasHole(before);
+    const [subject, rest] = isMirrored ? [firstOperand(after), before] : [before, after];
+    const and = term.text === 'between' ? rest.find(({ text }) => text === 'and') : undefined;
+    const operands = splitAt(rest, (phrase) => phrase === and).map(firstOperand);
+    if (subject.length === 0 || hasHole(subject) || !operands.some(hasHole)) return;
+    const operator = (isMirrored ? mirrored : term.text === '==' ? '=' : term.text) as Comparison['operator'];
+    const terms = and ? [term, and] : [term];
+    this.found.push({ chain, isOptional, subject: textOfPhrases(subject, this.outline), operator, terms, operands });
+  }
+}
+
+const known = new WeakMap<Script, readonly Comparison[]>();
+
+/** One that holds others, as a subquery's, comes before them. */
+export function comparisonsOf(script: Script): readonly Comparison[] {
+  const { outline, dialect } = script;
+  if (!known.has(script)) {
+    const reader = new ComparisonReader(outline);
+    reader.read(
+      phrasesOf(
+        termsOf(
+          tokensOf(outline, dialect, () => true),
+          dialect,
+        ),
+      ),
+      false,
+      0,
+    );
+    known.set(script, reader.found);
+  }
+  return known.get(script) as Comparison[];
+}
+
+/** The indexes of the holes in some phrases. */
+export function holesAmong({ places }: Script, phrases: readonly Phrase[]): number[] {
+  const [from = 0, to = 0] = [phrases[0]?.start ?? 0, phrases.at(-1)?.end ?? 0].map((offset) =>
+    firstWhere(0, places.length - 1, (index) => (places[index] as Place).offset >= offset),
+  );
+  return Array.from({ length: to - from }, (_, index) => from + index);
+}
+
+/** For each hole. Only those that `=` holds stand together beyond their own word. */
+export function standingsIn(script: Script): Standing[] {
+  const standings = script.places.map(({ token }): Standing => ({ word: token, group: undefined }));
+  for (const { chain, subject, operator, operands } of comparisonsOf(script)) {
+    const phrases = operands.flat();
+    const group =
+      operator === '=' && !phrases.some(({ inside }) => /^(select|with)$/.test(inside?.[0]?.text ?? ''))
+        ? chain
+        : undefined;
+    const owner = /^[\w"`.]+(?=\.[^.]+$)/.exec(subject)?.[0].toLowerCase() ?? '';
+    for (const index of holesAmong(script, phrases)) standings[index] = { word: standings[index]?.word, group, owner };
+  }
+  return standings;
+}

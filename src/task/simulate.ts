@@ -1,0 +1,143 @@
+import type { Stretch } from '../analysis/coverage.js';
+import type { JobTemplate } from '../analysis/job.js';
+import { Simulator } from '../analysis/simulation.js';
+import {
+  badOption,
+  checkLimit,
+  type Fault,
+  guarded,
+  LIMITS,
+  MacroError,
+  orNothing,
+  type Span,
+  toFault,
+} from '../errors/index.js';
+import { ownTreatment } from '../guards/target.js';
+import { checkSource, copyOptions } from '../run/options.js';
+import type { Options } from '../run/types.js';
+import { type Hole, ownHoleOf } from '../template/hole.js';
+import { isTable } from '../values/index.js';
+import { type BackfillRange, type Plan, runsOf } from './backfill.js';
+
+/** A stretch of a template, or of a file that it includes. */
+export interface SourceSpan extends Span {
+  readonly file?: string;
+}
+
+/** From `start`, up to but not including `end`. */
+export interface TimeSpan {
+  readonly start: Date;
+  readonly end: Date;
+}
+
+export interface SimulatedRange {
+  /** The columns, or the macros as written. */
+  readonly subject: string;
+  /** From its first macro to its last. */
+  readonly span: SourceSpan;
+  /** The time, between its first start and its last end, that no run names. */
+  readonly gaps: TimeSpan[];
+  /** The time that several runs name. */
+  readonly overlaps: TimeSpan[];
+}
+
+export interface Simulation {
+  /** How many were tried. */
+  readonly runs: number;
+  /** The first run of each distinct fault. */
+  readonly faults: { readonly at: Date; readonly error: MacroError }[];
+  readonly ranges: SimulatedRange[];
+  /** The time macros that are in no range, of which nothing has been shown. */
+  readonly unread: SourceSpan[];
+}
+
+/** Takes each run of a plan in turn, and pauses after each. */
+export function* simulating(job: readonly JobTemplate[], plan: Plan): Generator<Simulator> {
+  const runsInOrder = () => runsOf({ ...copyOptions(plan), order: 'oldest' });
+  const runs = runsInOrder();
+  // Counting them takes a tenth of the time of trying them.
+  let count = 0;
+  orNothing(() => {
+    for (const _ of runsInOrder()) if (++count > LIMITS.runs.most) break;
+  });
+  checkLimit('runs', count);
+  const { from: _from, to: _to, every, ...options } = copyOptions(plan);
+  const simulator = new Simulator(job, every === undefined ? options : { ...options, schedule: { every, from: 0 } });
+  yield simulator;
+  try {
+    for (const run of runs) {
+      simulator.add(run);
+      yield simulator;
+    }
+  } catch (thrown) {
+    const fault = toFault(thrown);
+    if (simulator.runs === 0) throw fault;
+    // The schedule itself has run out of its calendar.
+    simulator.report([0, fault]);
+  }
+}
+
+/** One in a fragment stands at the macro that brought that in. */
+function spanOf(holes: readonly Hole[]): SourceSpan {
+  const own = holes.map(ownHoleOf);
+  const { macro, region } = own[0] as Hole;
+  const spans = own.filter((hole) => hole.macro.file === macro.file).map((hole) => hole.macro.node.span);
+  const span = { start: macro.node.span.start, end: Math.max(...spans.map(({ end }) => end)) };
+  return region?.file ? { ...span, file: region.file.path } : span;
+}
+
+export const asDates = (stretches: readonly Stretch[]) =>
+  stretches.map(({ start, end }) => ({ start: new Date(start), end: new Date(end) }));
+
+/** How a job's templates lie in the text that it was read from. */
+export interface Placing {
+  errorOf(template: number, fault: Fault): MacroError;
+  spanIn(template: number, span: Span): Span;
+}
+
+export function simulationOf(simulator: Simulator, { errorOf, spanIn }: Placing): Simulation {
+  const placedSpan = (template: number, holes: readonly Hole[]) => {
+    const span = spanOf(holes);
+    return span.file === undefined ? spanIn(template, span) : span;
+  };
+  const unread = simulator.unread.map(([template, hole]) => placedSpan(template, [hole]));
+  return {
+    runs: simulator.runs,
+    faults: simulator.faults.map(({ atMs, template, fault }) => ({
+      at: new Date(atMs),
+      error: errorOf(template, fault),
+    })),
+    ranges: simulator.ranges.map((range) => ({
+      subject: range.subject,
+      span: placedSpan(range.template, range.holes),
+      gaps: asDates(range.gaps()),
+      overlaps: asDates(range.overlaps.all),
+    })),
+    unread: [...new Map(unread.map((span) => [JSON.stringify(span), span])).values()].sort((a, b) => a.start - b.start),
+  };
+}
+
+export function simulateJob(job: readonly JobTemplate[], plan: Plan, placing: Placing): Simulation {
+  let last: Simulator | undefined;
+  for (const simulator of simulating(job, plan)) last = simulator;
+  return simulationOf(last as Simulator, placing);
+}
+
+/**
+ * Tries a template at each run of a range, as `check` would if it knew the clock, and finds the time that no run loads
+ * and the time that several do. It takes a backfill's options, and calls none of the host's functions.
+ *
+ * @example
+ * simulate("select * from t where dt = '$<yyyy-mm-dd-1>'", {
+ *   dialect: 'hive', schedule: '0 2 * * MON-FRI', timeZone: 'UTC', from: '2024-01-01', to: '2024-12-31',
+ * }).ranges[0].gaps.length // 52
+ */
+export function simulate(source: string, plan: Options & BackfillRange): Simulation {
+  return guarded(source, () => {
+    checkSource(source);
+    if (!isTable(plan))
+      throw badOption('simulate takes the options of a backfill.', 'Give them as { from, to, schedule, timeZone }.');
+    const placing: Placing = { errorOf: (_, fault) => new MacroError(fault, source), spanIn: (_, span) => span };
+    return simulateJob([{ source, treatment: ownTreatment(plan) }], plan, placing);
+  });
+}

@@ -1,0 +1,134 @@
+import fc from 'fast-check';
+import { Temporal } from 'temporal-polyfill';
+import { compile, type MatchOptions } from 'timemacro';
+import { expect, test } from 'vitest';
+import { folderOf, prints } from '../support/cli.js';
+import { anyInstant, zoned } from '../support/clock-changes.js';
+import { outcome } from '../support/templates.js';
+
+const matched = (source: string, text: string, options?: MatchOptions) =>
+  outcome(() => {
+    const found = compile(source, { timeZone: 'UTC' }).match(text, options);
+    return (
+      found &&
+      [
+        ...[found.start, found.end].map((date) => date.toISOString().slice(0, 16).replace('T00:00', '')),
+        ...Object.values(found.params),
+      ].join(' ')
+    );
+  });
+const capture = { capture: ['t'] };
+const PATTERN = { code: 'pattern' };
+
+test.each<[string, string, unknown, MatchOptions?]>([
+  ['/${t}/dt=$<yyyy-mm-dd-1>/', '/a_b/dt=2024-03-01/x/y', '2024-03-01 2024-03-02 a_b', capture],
+  ['/${t}/${t}_$<yyyymm>01.csv', '/a/a_20240201.csv', '2024-02-01 2024-03-01 a', capture],
+  ['/${t}/${t}_$<yyyymm>', '/a/b_202402', null, capture],
+  ['/${t}/$<yyyy>', '//2024', null, capture],
+  ['/${t}/$<yyyy>/', '/../2024/', null, capture],
+  ['/$<yyyy>/', '/2024/../2025/', null],
+  [
+    '${dir}',
+    '/a/2024',
+    '2024-01-01 2025-01-01 a',
+    { ...capture, define: { dir: { type: 'expression', value: '/${t}/$<yyyy>' } } },
+  ],
+  ['/$<yyyy>/$<yyyymmdd>', '/2023/20240301', null],
+  ['/$<dateformat(yyyy-MM-dd EEE)>', '/2024-03-01 Sat', null],
+  ['/$<dateformat(d MMMM yy)>', '/1 March 99', '2099-03-01 2099-03-02'],
+  ['/$<dateformat(yyyy-MM-dd, startOf(WEEK))>', '/2024-03-04', '2024-03-04 2024-03-11'],
+  ['/$<dateformat(yyyy-MM-dd, startOf(WEEK))>', '/2024-03-05', null],
+  ["/$<yyyy>/$<dateformat(RRRR-'W'II)>", '/2025/2025-W01', '2024-12-30 2025-01-06'],
+  ["/$<dateformat(RRRR-'W'II)>", '/2024-W53', null],
+  ['/$<yyyymm>31', '/20240431', null],
+  ['/$<yyyymmdd>000000', '/20240301000000', '2024-03-01 2024-03-02'],
+  ['/$<yyyymmdd-1>/$<hh>', '/20241027/02', '2024-10-27 2024-10-27T02:00', { timeZone: 'Europe/Berlin' }],
+  ['/$<dateformat(yyyyMMddHHX)>', '/2024102702+01', '2024-10-27T01:00 2024-10-27T02:00', { timeZone: 'Europe/Berlin' }],
+  ['/$<yyyymmddhh>', '/2024033102', null, { timeZone: 'Europe/Berlin' }],
+  ['/$<dateformat(yyyyMMdd, zone(+08:00))>', '/20240301', '2024-02-29T16:00 2024-03-01T16:00'],
+  ['/$<dateformat(yyyyMMdd, from(window.start), -1, WORKDAY)>', '/20240301', '2024-03-01 2024-03-02'],
+  ['/$<unixtime(startOf(DAY))>', '/1709251200', '2024-03-01 2024-03-02'],
+  ['/$<unixtime(startOf(DAY))>', '/1709251201', null],
+  ['/$<yyyymmdd>_$<yyyymmdd-1>', '', PATTERN],
+  ['/$<yyyy>/$<mm>/$<dd-1>', '', PATTERN],
+  ['/$<dateformat(yyyyMd)>', '', PATTERN],
+  ['/$<if dateformat(u) == 1>a$<endif>/$<yyyy>', '', PATTERN],
+  ['/static', '', PATTERN],
+  ['/${t}/$<yyyy>', '', { code: 'unknown-name' }],
+  ['/${t}_${u}/$<yyyy>', '', { code: 'options' }, { capture: ['t', 'u'] }],
+  ['/$<yyyy>', '', { code: 'options' }, capture],
+])('%s on %j gives %j', (source, text, expected, options) => {
+  expect(matched(source, text, options)).toEqual(expected);
+});
+
+type Wall = Temporal.PlainDateTime;
+const midnight = (wall: Wall) => wall.round({ smallestUnit: 'day', roundingMode: 'floor' });
+const DAY = [midnight, { days: 1 }] as const;
+
+/** Each template, with the start and the length of the period that it prints. */
+const TEMPLATES = Object.entries<readonly [(wall: Wall) => Wall, Temporal.DurationLike]>({
+  '/${t}/dt=$<yyyy-mm-dd>': DAY,
+  '/${t}_$<dateformat(yyyy/M/d)>': DAY,
+  '/${t}/$<yyyy>/$<dateformat(DDD)>/$<yyyymmdd>.csv': DAY,
+  '/${t}/y=$<yyyy>/m=$<mm>/d=$<dd>/h=$<hh>': [
+    (wall) => wall.round({ smallestUnit: 'hour', roundingMode: 'floor' }),
+    { hours: 1 },
+  ],
+  '/${t}/$<dateformat(RRRR-II)>': [(wall) => midnight(wall).subtract({ days: wall.dayOfWeek - 1 }), { weeks: 1 }],
+  '/${t}/$<dateformat(YYYYww)>': [(wall) => midnight(wall).subtract({ days: wall.dayOfWeek % 7 }), { weeks: 1 }],
+  '/${t}/$<dateformat(MMM-yyyy)>': [(wall) => midnight(wall).with({ day: 1 }), { months: 1 }],
+  '/${t}/$<dateformat(yyyyMMdd, endOf(MONTH))>': [(wall) => midnight(wall).with({ day: 1 }), { months: 1 }],
+  '/${t}/$<yyyy>Q$<dateformat(Q)>': [
+    (wall) => midnight(wall).with({ day: 1, month: wall.month - ((wall.month - 1) % 3) }),
+    { months: 3 },
+  ],
+});
+
+test('a rendered path gives the period that it printed, and a changed one never a wrong period', () => {
+  const edits = fc.tuple(fc.nat(), fc.constantFrom(...'0123459/-_ x', ''), fc.boolean());
+  const property = fc.property(
+    fc.constantFrom(...TEMPLATES),
+    anyInstant,
+    fc.constantFrom('orders', 'a_1', '2024'),
+    edits,
+    ([source, [startOf, length]], { epochMs, timeZone }, t, [at, character, replaces]) => {
+      const template = compile(source, { timeZone });
+      const print = (ms: number, name: string = t) => template.render({ clock: new Date(ms), params: { t: name } });
+      const text = print(epochMs);
+      const { start, end, params } = template.match(text, capture) ?? {};
+      const wall = startOf(zoned(epochMs, timeZone).toPlainDateTime());
+      const isInside = (ms: number) => {
+        const time = zoned(ms, timeZone).toPlainDateTime();
+        return (
+          Temporal.PlainDateTime.compare(time, wall) >= 0 && Temporal.PlainDateTime.compare(time, wall.add(length)) < 0
+        );
+      };
+      expect([params, Number(start) <= epochMs && epochMs < Number(end)]).toEqual([{ t }, true]);
+      expect([Number(start) - 1, Number(start), Number(end) - 1, Number(end)].map(isInside)).toEqual([
+        false,
+        true,
+        true,
+        false,
+      ]);
+
+      const changed = text.slice(0, at % text.length) + character + text.slice((at % text.length) + Number(replaces));
+      const other = template.match(changed, capture);
+      if (other?.params.t?.trim())
+        expect([+other.start, +other.end - 1].map((ms) => print(ms, other.params.t))).toEqual([changed, changed]);
+    },
+  );
+  fc.assert(property, { numRuns: 1_500 });
+});
+
+test('the command prints the lines that match, or are old enough', () => {
+  const args = ['match', '-e', '/${t}/$<yyyymmdd>/', '--capture', 't', '--zone', 'UTC'];
+  const run = (...more: string[]) =>
+    folderOf().timemacro([...args, ...more], { input: '\ufeff/a/20240131/x\r\n/a/20240201/\r\n/a/20240230/\r\n' });
+  expect(run()).toEqual(prints('/a/20240131/x\n/a/20240201/\n'));
+  expect(JSON.parse(run('--older-than', '30 days', '--at', '2024-03-02', '--json').stdout)).toEqual({
+    text: '/a/20240131/x',
+    start: '2024-01-31T00:00:00.000Z',
+    end: '2024-02-01T00:00:00.000Z',
+    params: { t: 'a' },
+  });
+});
