@@ -5,6 +5,8 @@ import { defineConfig, type Options } from 'tsup';
 const INLINED = ['croner', 'date-fns', 'date-fns-tz', 'fastest-levenshtein', 'lossless-json'];
 const PUBLIC = { index: 'src/index.ts', editor: 'src/editor.ts' };
 
+const PROJECT = { project: 'src/project.ts' };
+
 function noticeOf(name: string): string {
   const file = readdirSync(`node_modules/${name}`).find((each) => /^licen[cs]e/i.test(each));
   return `# ${name}\n\n${readFileSync(`node_modules/${name}/${file}`, 'utf8').trim()}\n`;
@@ -14,7 +16,9 @@ const BUILDS: Options[] = [
   // The code that both entries use goes in a third file.
   { entry: PUBLIC, format: 'esm', dts: true },
   { entry: PUBLIC, format: 'cjs', dts: true },
-  { entry: { cli: 'src/cli/main.ts' }, format: 'esm' },
+  // The entries for Node are built apart, so that the others stay as few files to load.
+  { entry: { ...PROJECT, cli: 'src/cli/main.ts' }, format: 'esm', dts: { entry: PROJECT } },
+  { entry: PROJECT, format: 'cjs', dts: true },
 ];
 
 export default defineConfig(() => {

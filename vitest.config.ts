@@ -4,7 +4,13 @@ import { defineConfig } from 'vitest/config';
 const sourceOf = (entry: string) => fileURLToPath(new URL(`src/${entry}.ts`, import.meta.url));
 
 export default defineConfig(({ mode }) => ({
-  resolve: { alias: { 'timemacro/editor': sourceOf('editor'), timemacro: sourceOf('index') } },
+  resolve: {
+    alias: {
+      'timemacro/editor': sourceOf('editor'),
+      'timemacro/project': sourceOf('project'),
+      timemacro: sourceOf('index'),
+    },
+  },
   test: {
     // `--mode package` runs the tests that need a registry and a browser; the default run needs neither.
     include: mode === 'package' ? ['test/package/*.test.ts'] : ['test/**/*.test.ts'],

@@ -212,7 +212,7 @@ export function measureJobs(only = /./) {
 }
 
 /** A script of 1 kB in each dialect, with its dates in quotes and outside them. */
-export function measureDialects(dialects = schema.definitions.options.properties.dialect.enum) {
+export function measureDialects(dialects = schema.definitions.options.properties.dialect.anyOf[0].enum) {
   return dialects.map((dialect) => [
     dialect,
     ...[IN_QUOTES, OUTSIDE_QUOTES].map((dates) => measure(dialect, seenOnce(1, dialect, dates))),

@@ -23,6 +23,7 @@ const LAYERS = [
   'editor',
   'editor.ts',
   'project',
+  'project.ts',
   'cli',
 ];
 
@@ -64,6 +65,9 @@ test('the build has the licence of each package that it inlines, and the main en
   const scripts = readdirSync('dist').filter((name) => /\.c?js$/.test(name));
   const inlined = scripts.flatMap((name) => read(name).match(/(?<=^\/\/ \S*node_modules\/)[\w-]+/gm) ?? []);
   expect(read('THIRD-PARTY-NOTICES.md').match(/(?<=^# )[a-z-]+$/gm)).toEqual([...new Set(inlined)].sort());
-  const loaded = scripts.filter((name) => !/^(cli|editor)\./.test(name)).map(read);
-  expect(loaded.join('\n').match(/^import .* from "[^.].*|\brequire\(.*|^\/\/ src\/(cli|editor).*/gm)).toBeNull();
+  const chunksOf = (name: string) => [...read(name).matchAll(/ from "\.\/(.*)";$/gm)].map(([, chunk = '']) => chunk);
+  const loaded = ['index.js', 'index.cjs'].flatMap((name) => [name, ...chunksOf(name)]).map(read);
+  expect(
+    loaded.join('\n').match(/^import .* from "[^.].*|\brequire\(.*|^\/\/ src\/(cli|editor|project).*/gm),
+  ).toBeNull();
 });

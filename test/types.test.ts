@@ -88,7 +88,10 @@ test('a config keeps the type of each string that has no macro', () => {
 });
 
 test('the declarations promise only the values that are exported, and no internal class', () => {
-  const program = ts.createProgram(['dist/index.d.ts', 'dist/editor.d.ts'], { noLib: true, types: [] });
+  const program = ts.createProgram(['dist/index.d.ts', 'dist/editor.d.ts', 'dist/project.d.ts'], {
+    noLib: true,
+    types: [],
+  });
   const checker = program.getTypeChecker();
   const valuesOf = (path: string) => {
     const module = checker.getSymbolAtLocation(program.getSourceFile(path) as ts.SourceFile) as ts.Symbol;
@@ -98,7 +101,11 @@ test('the declarations promise only the values that are exported, and no interna
       .map(({ name }) => name)
       .sort();
   };
-  expect(program.getRootFileNames().map(valuesOf)).toEqual([Object.keys(timemacro).sort(), ['analyze', 'complete']]);
+  expect(program.getRootFileNames().map(valuesOf)).toEqual([
+    Object.keys(timemacro).sort(),
+    ['analyze', 'complete'],
+    ['loadProject'],
+  ]);
   const classes = program.getSourceFiles().flatMap(({ text }) => text.match(/(?<=^declare class )\w+/gm) ?? []);
-  expect(classes).toEqual(['MacroError']);
+  expect(new Set(classes)).toEqual(new Set(['MacroError']));
 });

@@ -5,7 +5,7 @@ import { ownTreatment, textTarget } from '../guards/target.js';
 import { definitionsOf, scopeOf } from '../prepare/definitions.js';
 import { compileProgram } from '../prepare/programs.js';
 import { workdaysOf } from '../run/calendar.js';
-import { isFixed, isPlanned } from '../run/clock.js';
+import { isFixed, isPlanned, readTime } from '../run/clock.js';
 import { checkOptions, checkSource, copyOptions, NO_OPTIONS, syntaxOf } from '../run/options.js';
 import { timetableOf } from '../run/schedule.js';
 import { Scope } from '../run/scope.js';
@@ -49,6 +49,7 @@ export function checkAllOptions(options: unknown): asserts options is Options {
   syntaxOf(options);
   definitionsOf(options);
   if (options.schedule !== undefined) timetableOf(new Scope(options, NO_OPTIONS, 'anyRun'));
+  if (options.job?.startTime !== undefined) readTime(options.job.startTime, "The job's startTime");
   if (options.dialect !== undefined) dialectNamed(options.dialect);
   for (const guard of [options.guard, ...Object.values(options.guards ?? {})]) textTarget({ guard });
   for (const calendar of [options.calendar, ...Object.values(options.calendars ?? {})]) workdaysOf(calendar);

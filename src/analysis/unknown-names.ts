@@ -67,7 +67,7 @@ export function unknownNames(hole: Hole): Fault[] {
 }
 
 /** The whole name of each parameter that a macro reads, as often as it does. */
-function wholeNamesIn(node: Expression): string[] {
+export function wholeNamesIn(node: Expression): string[] {
   const name = node.kind === 'access' ? dottedNames(node).at(-1) : parameterReadBy(node);
   const inside = childrenOf(node).slice(node.kind === 'access' && name !== undefined ? 1 : 0);
   return [...(name === undefined ? [] : [name]), ...inside.flatMap(wholeNamesIn)];

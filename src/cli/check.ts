@@ -1,18 +1,30 @@
-import { checkJob } from '../analysis/check.js';
-import { MacroError, toFault } from '../errors/index.js';
-import { asJson, type Command, ignoreClosedPipe, print, type Source, TEMPLATES } from './command.js';
-import { asAnnotation, asLine, FINDING_FORMATS, type Finding, findingOf } from './findings.js';
-import { Placer, readInputs, templatesOf } from './inputs.js';
+import { extname } from 'node:path';
+import { groupBy } from '../analysis/ranges.js';
+import { counted } from '../analysis/report.js';
+import { listOf } from '../errors/index.js';
+import { Checker, fileError } from '../project/checking.js';
+import { asJson, type Command, ignoreClosedPipe, print, TEMPLATES } from './command.js';
+import { asAnnotation, asLine, FINDING_FORMATS, findingOf } from './findings.js';
+import { filesOf, readInputs } from './inputs.js';
 
-function checkInput(input: Source): Finding[] {
-  try {
-    const job = templatesOf(input);
-    const placer = new Placer(input, job);
-    return checkJob(job, input.options).faults.map(([template, fault]) => findingOf(placer.errorOf(template, fault)));
-  } catch (thrown) {
-    // A config that is not JSON has that one fault.
-    return [findingOf(new MacroError(toFault(thrown), input.text, undefined, input.name))];
-  }
+/** What was checked and what was not, so that a clean result is never taken for more than it is. */
+function summaryOf(checked: number, passedOver: readonly string[], untried: ReadonlySet<string>): string {
+  const kinds = [...groupBy(passedOver, (file) => extname(file).toLowerCase() || 'with no extension')].sort(
+    ([, a], [, b]) => b.length - a.length,
+  );
+  const names = [...untried].sort();
+  return [
+    `Checked ${counted(checked, 'file')}.`,
+    ...(kinds.length > 0
+      ? [
+          `Passed over ${listOf(
+            kinds.map(([kind, files]) => `${files.length} ${kind}`),
+            'and',
+          )}.`,
+        ]
+      : []),
+    ...(names.length > 0 ? [`Not tried, having no value or definition: ${names.join(', ')}.`] : []),
+  ].join(' ');
 }
 
 export const checkCommand: Command = {
@@ -21,7 +33,10 @@ export const checkCommand: Command = {
   example: 'sql/ --dialect postgres --format github',
   formats: FINDING_FORMATS,
   async run(request) {
-    const findings = (await readInputs(request)).flatMap(checkInput);
+    const [jobs, checker] = [filesOf(request, true), new Checker()];
+    const inputs = await readInputs(request, jobs, (file, { message }) => checker.report(fileError(file, message)));
+    for (const input of inputs) checker.add(input);
+    const findings = checker.errors.map(findingOf);
     const { format } = request;
     const report =
       format === 'json'
@@ -29,6 +44,7 @@ export const checkCommand: Command = {
         : findings.map((each) => (format === 'github' ? asAnnotation(each) : asLine(each))).join('');
     // A reader that stops early, as head does, does not make the faults go away.
     await print(report).catch(ignoreClosedPipe);
+    process.stderr.write(`${summaryOf(inputs.length, jobs.passedOver, checker.untried)}\n`);
     return findings.length === 0 ? 0 : 1;
   },
 };

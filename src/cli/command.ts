@@ -1,24 +1,14 @@
-import { type MacroError, toMacroError } from '../errors/index.js';
-import type { GuardName, Options } from '../run/types.js';
+import type { Workspace } from '../project/workspace.js';
+import { formatterFor } from '../time/pattern/format.js';
+import type { Zone } from '../time/zone.js';
 import type { Flags } from './flags.js';
-import type { Project } from './project.js';
 
 export interface Request {
   readonly paths: readonly string[];
   readonly flags: Flags;
-  readonly project: Project;
+  readonly workspace: Workspace;
   /** One of the command's `formats`. */
   readonly format: string;
-}
-
-export interface Source {
-  readonly name: string;
-  /** Undefined for `-e` and standard input. */
-  readonly path: string | undefined;
-  readonly text: string;
-  /** Undefined where only the text itself can tell. */
-  readonly kind: GuardName | 'config' | undefined;
-  readonly options: Options;
 }
 
 export interface Command {
@@ -33,25 +23,6 @@ export interface Command {
 
 export const TEMPLATES = '[FILE | FOLDER | GLOB | -]...';
 
-/** A template's error, with the input that it is in. */
-export class InputError extends Error {
-  readonly status: number;
-
-  constructor(name: string, { code, message }: MacroError) {
-    super(`${name}: ${message}`);
-    this.status = code === 'empty-window' ? 3 : 1;
-  }
-}
-
-/** Runs `body`, and names the input in any error. */
-export function inInput<Result>({ name, text }: Source, body: () => Result): Result {
-  try {
-    return body();
-  } catch (error) {
-    throw new InputError(name, toMacroError(error, text));
-  }
-}
-
 /** Resolves once the text is taken, so that a long backfill never runs ahead of its reader. */
 export function print(text: string): Promise<void> {
   return new Promise((resolve, reject) => process.stdout.write(text, (error) => (error ? reject(error) : resolve())));
@@ -62,3 +33,8 @@ export function ignoreClosedPipe(error: NodeJS.ErrnoException): void {
 }
 
 export const asJson = (value: unknown) => `${JSON.stringify(value, null, 2)}\n`;
+
+/** ISO 8601 with the zone's offset, which suits `--at`. */
+export function isoText(epochMs: number, zone: Zone): string {
+  return formatterFor(`yyyy-MM-dd'T'HH:mm:ss${epochMs % 1000 ? '.SSS' : ''}XXX`)(zone, epochMs);
+}

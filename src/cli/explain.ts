@@ -1,29 +1,8 @@
-import { explainedHoles, explanationOf } from '../analysis/explain.js';
 import { render } from '../api/text.js';
-import { locator, toFault } from '../errors/index.js';
-import { scopeOf } from '../prepare/definitions.js';
-import { compileProgram } from '../prepare/programs.js';
-import { asJson, type Command, inInput, print, type Source, TEMPLATES } from './command.js';
-import { inFile, readInputs, templatesOf } from './inputs.js';
+import type { Source } from '../project/source.js';
+import { asJson, type Command, print, TEMPLATES } from './command.js';
+import { readInputs } from './inputs.js';
 import { table } from './table.js';
-
-function explainInput(input: Source) {
-  const locate = locator(input.text);
-  return templatesOf(input).flatMap((template) => {
-    try {
-      const program = compileProgram(template.source, input.options, template.treatment);
-      return explainedHoles(program, scopeOf(input.options), template.isTyped)
-        .map(explanationOf)
-        .map(({ span, ...row }) => ({
-          file: input.name,
-          ...locate(template.inFile(span).start),
-          ...row,
-        }));
-    } catch (thrown) {
-      throw inFile(input, template, toFault(thrown));
-    }
-  });
-}
 
 /** The clock, in each zone that an input has. */
 function headingOf(inputs: readonly Source[]): string {
@@ -41,7 +20,7 @@ export const explainCommand: Command = {
   formats: ['table', 'json'],
   async run(request) {
     const inputs = await readInputs(request);
-    const rows = inputs.flatMap((input) => inInput(input, () => explainInput(input)));
+    const rows = inputs.flatMap((input) => input.explain());
     const body = rows.map(({ file, line, column, text, value, meaning }) => [
       `${file}:${line}:${column}`,
       text,

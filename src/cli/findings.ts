@@ -1,11 +1,8 @@
 // What `check` and `simulate` report, in their formats.
 import { relative } from 'node:path';
-import type { MacroError, Position } from '../errors/index.js';
-
-/** A place in a file, counted from 1. */
-export interface FilePlace extends Position {
-  readonly file: string;
-}
+import type { MacroError } from '../errors/index.js';
+import type { FilePlace } from '../project/source.js';
+import { commandsHint } from './hints.js';
 
 export interface Finding extends FilePlace {
   readonly code: string;
@@ -16,11 +13,11 @@ export interface Finding extends FilePlace {
 export const FINDING_FORMATS = ['text', 'json', 'github'] as const;
 
 export function findingOf({ file = '', line = 1, column = 1, code, reason, hint }: MacroError): Finding {
-  return { file, line, column, code, message: reason, hint };
+  return { file, line, column, code, message: reason, hint: commandsHint(hint) };
 }
 
 export const asLine = ({ file, line, column, code, message, hint }: Finding) =>
-  `${file}:${line}:${column}: ${code}: ${message} ${hint}\n`;
+  `${file}:${line}:${column}: ${code}: ${`${message} ${hint}`.trimEnd()}\n`;
 
 /** GitHub finds a file from the root of the checkout, whichever folder the step runs in. */
 export function asAnnotation({ file, line, column, code, message, hint }: Finding, level = 'error'): string {

@@ -22,11 +22,11 @@ const onOff = (help: string, only?: string[]) => ({ type: 'boolean', help, only 
 
 const ON_TEMPLATES = ['render', 'explain', 'check', 'simulate', 'match'];
 const ON_A_RANGE = ['render', 'simulate', 'runs'];
-const REPORTING = ['explain', 'check', 'simulate', 'match', 'runs'];
 
 export const FLAGS = {
   expression: { ...texts('TEXT', 'The template itself, in place of a file', ON_TEMPLATES), short: 'e' },
   config: text('FILE', 'Options, as JSON or a module (default: timemacro.config.json)'),
+  profile: text('NAME', "One of the config's profiles"),
   at: text('TIME', "The run's planned time: ISO 8601, epoch milliseconds or now", ON_TEMPLATES),
   zone: text('ZONE', 'An IANA name, UTC or an offset. There is no default'),
   'data-zone': text('ZONE', 'The zone in which a Date is written (default: --zone)'),
@@ -48,6 +48,7 @@ export const FLAGS = {
   delimiters: texts('LIST', "The openers that count, as in '$<,#{'", ON_TEMPLATES),
   'keep-unknown': onOff('Leave as written what is not ours, such as ${HOME}', ON_TEMPLATES),
   out: text('DIR', 'Write each file under its own path in this folder', ['render']),
+  bind: onOff('With --json, give the values of SQL apart from its text', ['render']),
   from: text('TIME', 'The start of a range of runs', ON_A_RANGE),
   to: text('TIME', 'Its end, which counts too', ON_A_RANGE),
   every: text('STEP', "A step in place of the schedule, as in '1 day'", ON_A_RANGE),
@@ -55,8 +56,8 @@ export const FLAGS = {
   'fail-on': text('KINDS', 'Also exit 1 on a gap, an overlap or both, as in gap,overlap', ['simulate']),
   capture: texts('NAMES', 'The parameters to read from each line', ['match']),
   'older-than': text('SHIFT', "Only periods that ended that long before --at, as in '30 days'", ['match']),
-  format: text('NAME', 'How to print', REPORTING),
-  json: onOff('The same as --format json', REPORTING),
+  format: text('NAME', 'How to print'),
+  json: onOff('The same as --format json'),
   help: { ...onOff('Print this'), short: 'h' },
   version: { ...onOff('Print the version'), short: 'v' },
 } as const satisfies Record<string, Flag>;

@@ -1,17 +1,18 @@
 #!/usr/bin/env node
 import { version } from '../../package.json';
-import { Fault, oneOf, toMacroError } from '../errors/index.js';
+import { Fault, MacroError, oneOf, toMacroError } from '../errors/index.js';
 import { UsageError } from '../project/usage.js';
 import { checkCommand } from './check.js';
-import { type Command, InputError, print } from './command.js';
+import { type Command, print } from './command.js';
 import { explainCommand } from './explain.js';
 import { checkFlags, parseFlags } from './flags.js';
 import { generalHelp, helpFor } from './help.js';
+import { commandsMessage } from './hints.js';
 import { matchCommand } from './match.js';
-import { openProject } from './project.js';
 import { renderCommand } from './render.js';
 import { runsCommand } from './runs.js';
 import { simulateCommand } from './simulate.js';
+import { openWorkspace } from './workspace.js';
 
 const COMMANDS = {
   render: renderCommand,
@@ -38,14 +39,18 @@ async function main(args: string[]): Promise<number> {
     formats,
     `a format of ${name}`,
   );
-  return run({ paths, flags, format, project: await openProject(flags) });
+  return run({ paths, flags, format, workspace: await openWorkspace(flags) });
 }
 
 function report(thrown: NodeJS.ErrnoException | Fault): number {
   if (thrown.code === 'EPIPE') return 0;
-  const { message } = thrown instanceof Fault ? toMacroError(thrown) : thrown;
-  process.stderr.write(thrown instanceof InputError ? `${message}\n` : `timemacro: ${message}\n`);
-  return thrown instanceof InputError ? thrown.status : 2;
+  const error = thrown instanceof Fault ? toMacroError(thrown) : thrown;
+  // An error that has no file is of the usage.
+  const { file, code } = error as Partial<MacroError>;
+  process.stderr.write(
+    `${file ?? 'timemacro'}: ${error instanceof MacroError ? commandsMessage(error) : error.message}\n`,
+  );
+  return file === undefined ? 2 : code === 'empty-window' ? 3 : 1;
 }
 
 // A failed write also reaches `print`, which is where it is handled.

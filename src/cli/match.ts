@@ -1,14 +1,16 @@
 import { createInterface } from 'node:readline';
 import { Matcher } from '../analysis/match.js';
+import { toFault } from '../errors/index.js';
 import { asText } from '../guards/target.js';
 import { compileProgram } from '../prepare/programs.js';
+import type { Source } from '../project/source.js';
 import { UsageError } from '../project/usage.js';
 import { NO_OPTIONS } from '../run/options.js';
 import { Scope } from '../run/scope.js';
 import type { Options } from '../run/types.js';
 import { shiftedBy } from '../run/window.js';
 import { parseEvery } from '../time/schedule/every.js';
-import { type Command, inInput, print } from './command.js';
+import { type Command, print } from './command.js';
 import { readInputs } from './inputs.js';
 
 /** The latest end that a period may have, to be old enough. */
@@ -16,6 +18,20 @@ function cutOffOf(age: string, options: Options): number {
   const { count, unit } = parseEvery(age, '--older-than', 0);
   const scope = new Scope(options);
   return shiftedBy(scope, scope.now(), -count, unit);
+}
+
+function matcherOf(input: Source, capture: readonly string[]): Matcher {
+  const { text, path, options } = input.facts;
+  try {
+    return Matcher.of(
+      compileProgram(text.replace(/\r?\n$/, ''), options, { ...asText('none'), path }),
+      options,
+      NO_OPTIONS,
+      capture,
+    );
+  } catch (thrown) {
+    throw input.errorOf(0, toFault(thrown));
+  }
 }
 
 export const matchCommand: Command = {
@@ -29,10 +45,7 @@ export const matchCommand: Command = {
     if (!input || other)
       throw new UsageError('Give one template, as a file or with -e. Standard input has the lines to match.');
     const capture = flags.capture?.flatMap((names) => names.match(/[^\s,]+/g) ?? []) ?? [];
-    const source = input.text.replace(/\r?\n$/, '');
-    const matcher = inInput(input, () =>
-      Matcher.of(compileProgram(source, input.options, asText('none')), input.options, NO_OPTIONS, capture),
-    );
+    const matcher = matcherOf(input, capture);
     const cutOffMs = flags['older-than'] === undefined ? Infinity : cutOffOf(flags['older-than'], input.options);
     for await (const line of createInterface({ input: process.stdin, crlfDelay: Infinity })) {
       const text = line.replace(/^\ufeff/, '');

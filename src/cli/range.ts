@@ -3,7 +3,7 @@ import { UsageError } from '../project/usage.js';
 import type { Options } from '../run/types.js';
 import { type Plan, runsOf } from '../task/backfill.js';
 import type { Flags } from './flags.js';
-import { timeIn } from './project.js';
+import { timeIn } from './workspace.js';
 
 /** The options that can decide when the runs are. */
 const TIMING = ['timeZone', 'dataZone', 'schedule', 'window', 'order', 'calendar', 'fiscal', 'flavor'] as const;

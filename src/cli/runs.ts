@@ -1,10 +1,9 @@
 import { existsSync } from 'node:fs';
 import { scopeOf } from '../prepare/definitions.js';
-import { filesOf } from '../project/paths.js';
 import { UsageError } from '../project/usage.js';
 import { boundsOf } from '../run/window.js';
-import { formatterFor } from '../time/pattern/format.js';
-import { type Command, print } from './command.js';
+import { type Command, isoText, print } from './command.js';
+import { filesOf } from './inputs.js';
 import { runsInRange } from './range.js';
 
 /** Wide enough for a time with its offset. The table is printed as it is made, so it cannot be measured first. */
@@ -21,19 +20,20 @@ export const runsCommand: Command = {
   operands: '[FILE] (--from TIME --to TIME | --since TIME --until TIME)',
   example: "--schedule '30 2 * * 1-5' --zone Europe/Berlin --from 2024-03-28 --to 2024-04-02",
   formats: ['table', 'json', 'jsonl'],
-  async run({ paths, flags, project, format }) {
-    const files = filesOf(paths, project.dataFiles);
+  async run(request) {
+    const { paths, flags, workspace, format } = request;
+    const { files } = filesOf(request);
     const missing = files.find((file) => !existsSync(file));
     if (missing) throw new UsageError(`There is no file ${missing}.`);
-    const options = paths.length === 0 ? [project.optionsFor()] : files.map(project.optionsFor);
+    const options = (paths.length === 0 ? [undefined] : files).map((file) => workspace.layeredFor(file).options);
     const runs = runsInRange(flags, options);
     if (format === 'table') await print(row(['Run', 'Window from', 'Up to']));
     for (const run of runs) {
       const scope = scopeOf(run);
       const window = boundsOf(scope);
-      const [at, start, end] = [scope.now(), window.start, window.end].map((epochMs) => {
-        return formatterFor(`yyyy-MM-dd'T'HH:mm:ss${epochMs % 1000 ? '.SSS' : ''}XXX`)(scope.zone(), epochMs);
-      }) as [string, string, string];
+      const [at, start, end] = [scope.now(), window.start, window.end].map((epochMs) =>
+        isoText(epochMs, scope.zone()),
+      ) as [string, string, string];
       await print(format === 'table' ? row([at, start, end]) : `${JSON.stringify({ at, window: { start, end } })}\n`);
     }
     return 0;

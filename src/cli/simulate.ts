@@ -1,6 +1,7 @@
 import { counted, sentenceOf, timeText } from '../analysis/report.js';
 import type { Simulator } from '../analysis/simulation.js';
 import { oneOf } from '../errors/index.js';
+import type { Source } from '../project/source.js';
 import { UsageError } from '../project/usage.js';
 import { workdaysOf } from '../run/calendar.js';
 import { timeAt } from '../run/clock.js';
@@ -11,10 +12,10 @@ import type { Hole } from '../template/hole.js';
 import { toInstant } from '../time/instant.js';
 import { shift } from '../time/steps.js';
 import { UNITS } from '../time/units.js';
-import { asJson, type Command, ignoreClosedPipe, inInput, print, type Source, TEMPLATES } from './command.js';
+import { asJson, type Command, ignoreClosedPipe, print, TEMPLATES } from './command.js';
 import { asAnnotation, asLine, FINDING_FORMATS, findingOf } from './findings.js';
 import type { Flags } from './flags.js';
-import { Placer, readInputs, type SourceTemplate, templatesOf } from './inputs.js';
+import { filesOf, readInputs } from './inputs.js';
 import { planOf } from './range.js';
 
 const KINDS = ['gap', 'overlap'] as const;
@@ -32,7 +33,7 @@ function yearAhead(options: Options): { from: Time; to: Time } {
   };
 }
 
-function simulateInput(input: Source, job: readonly SourceTemplate[], flags: Flags): Simulator {
+function simulateInput(input: Source, flags: Flags): Simulator {
   if (input.options.schedule === undefined && flags.every === undefined)
     throw new UsageError(
       `${input.name} has no schedule. Give one in the config, or as in --schedule '30 2 * * *' or --every '1 day'.`,
@@ -40,7 +41,7 @@ function simulateInput(input: Source, job: readonly SourceTemplate[], flags: Fla
   const hasRange = flags.from !== undefined || input.options.window?.since !== undefined;
   const plan = { ...planOf(flags, input.options), ...(hasRange ? {} : yearAhead(input.options)) };
   let last: Simulator | undefined;
-  for (last of simulating(job, plan))
+  for (last of simulating(input.templates, plan))
     if (process.stderr.isTTY && last.runs % PROGRESS_RUNS === 0)
       process.stderr.write(`\r\x1b[K${input.name}: ${counted(last.runs, 'run')}`);
   if (process.stderr.isTTY) process.stderr.write('\r\x1b[K');
@@ -48,15 +49,13 @@ function simulateInput(input: Source, job: readonly SourceTemplate[], flags: Fla
 }
 
 function reportOf(input: Source, flags: Flags) {
-  const job = inInput(input, () => templatesOf(input));
-  const simulator = simulateInput(input, job, flags);
-  const placer = new Placer(input, job);
+  const simulator = simulateInput(input, flags);
   const zone = new Scope(input.options).zone();
   const ranges = simulator.ranges.map((range) => {
     const gaps = range.gaps();
     const { subject, template, holes, overlaps } = range;
     return {
-      ...placer.placeOf(template, holes[0] as Hole),
+      ...input.placeOf(template, holes[0] as Hole),
       subject,
       message: sentenceOf(range, gaps),
       gaps: asDates(gaps),
@@ -64,12 +63,12 @@ function reportOf(input: Source, flags: Flags) {
     };
   });
   const faults = simulator.faults.map(({ atMs, template, fault }) => {
-    const finding = findingOf(placer.errorOf(template, fault));
+    const finding = findingOf(input.errorOf(template, fault));
     const when = atMs === simulator.firstMs ? '' : `First on ${timeText(zone, atMs)}: `;
     return { ...finding, at: new Date(atMs), message: when + finding.message };
   });
   const unread = simulator.unread.map(([template, hole]) => ({
-    ...placer.placeOf(template, hole),
+    ...input.placeOf(template, hole),
     message: `${hole.macro.written} is in no range that can be followed, so its gaps are not known`,
   }));
   return { file: input.name, runs: simulator.runs, faults, ranges, unread };
@@ -78,16 +77,16 @@ function reportOf(input: Source, flags: Flags) {
 export const simulateCommand: Command = {
   summary: 'Find the days that a job would lose or load twice, over a year of its runs',
   operands: TEMPLATES,
-  example: "sql/ --schedule '0 2 * * MON-FRI' --zone UTC --dialect hive --fail-on gap",
+  example: "sql/ --schedule '0 2 * * MON-FRI' --zone UTC --dialect hive --at 2024-01-01",
   formats: FINDING_FORMATS,
   async run(request) {
     const { flags, format } = request;
     const failsOn = (flags['fail-on']?.toLowerCase().match(/[^\s,]+/g) ?? []).map((word) =>
       oneOf(word.replace(/s$/, ''), KINDS, 'a value of --fail-on'),
     );
-    const reports = (await readInputs(request)).map((input) => reportOf(input, flags));
+    const reports = (await readInputs(request, filesOf(request, true))).map((input) => reportOf(input, flags));
     const fails = (range: (typeof reports)[0]['ranges'][0]) => failsOn.some((kind) => range[`${kind}s`].length > 0);
-    const lines = reports.flatMap(({ faults, ranges, unread }) => {
+    const lines = reports.flatMap(({ file: job, faults, ranges, unread }) => {
       const notes = [
         ...ranges.map((range) => ({
           ...range,
@@ -95,7 +94,9 @@ export const simulateCommand: Command = {
           level: fails(range) ? 'error' : range.gaps.length + range.overlaps.length > 0 ? 'warning' : undefined,
         })),
         ...unread.map((macro) => ({ ...macro, code: 'unread', level: 'notice' })),
-      ].sort((a, b) => a.line - b.line);
+      ]
+        .map((note) => (note.file === job ? note : { ...note, message: `In ${job}, ${note.message}` }))
+        .sort((a, b) => a.line - b.line);
       return format === 'github'
         ? [
             ...faults.map((fault) => asAnnotation(fault)),

@@ -49,7 +49,7 @@ export class MacroError extends Error {
     });
     const message = position
       ? `${reason} (${placeOf(way[0]?.file, position)})${steps.join('')}\n\n${frame}\n\n${hint}`
-      : `${reason} ${hint}`;
+      : `${reason} ${hint}`.trimEnd();
     super(message, cause === undefined ? undefined : { cause });
     this.code = code;
     this.reason = reason;

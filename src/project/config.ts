@@ -1,48 +1,44 @@
 // timemacro.config.json, or the file that --config names.
-import { existsSync } from 'node:fs';
-import { basename, dirname, join, relative, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { isDeepStrictEqual } from 'node:util';
-import picomatch from 'picomatch';
 import { checkAllOptions } from '../analysis/check.js';
-import { type Advice, badOption, Fault, MacroError, quote, suggestOneOf, toFault } from '../errors/index.js';
+import { badOption, Fault, orNothing, quote, suggestOneOf, toFault } from '../errors/index.js';
 import { definitionsOf } from '../prepare/definitions.js';
 import { OPTION_NAMES } from '../run/options.js';
 import type { Path } from '../task/config-walk.js';
 import { type AnyRecord, isTable, own } from '../values/index.js';
 import { readText } from './files.js';
 import { dataError, parseObject } from './json.js';
-import { stringsOf } from './json-strings.js';
-import { type Layer, tidied } from './layer.js';
+import { type JsonString, stringsOf } from './json-strings.js';
+import { type ConfigDefinition, type Layer, tidied, withoutVariable } from './layer.js';
 import { UsageError } from './usage.js';
 
-export const CONFIG_NAME = 'timemacro.config.json';
-
-export interface Config {
-  readonly base: Layer;
-  readonly overrides: readonly { readonly layer: Layer; readonly holdsFor: (path: string) => boolean }[];
+export interface Override {
+  readonly layer: Layer;
+  readonly glob: string;
+  /** Makes the error for a fault of its glob. */
+  readonly errorOf: (fault: Fault) => UsageError;
 }
 
-const KEYS = OPTION_NAMES.filter((name) => name !== 'clock' && name !== 'includes');
+/** The config's own keys, or a profile's. */
+export interface Section {
+  readonly layer: Layer;
+  readonly overrides: readonly Override[];
+}
 
+export interface Config extends Section {
+  readonly profiles: ReadonlyMap<string, Section>;
+}
+
+export const NO_CONFIG: Config = { layer: {}, overrides: [], profiles: new Map() };
+
+const KEYS = OPTION_NAMES.filter((name) => name !== 'clock' && name !== 'includes');
 /** The keys whose meaning depends on other keys. */
 const READ_BY_OTHERS = ['schedule', 'delimiters'];
 
-function refuse(reason: string, hint: Advice): never {
-  throw badOption(reason, hint);
-}
-
 function tableOf(value: unknown, what: string, example: string): AnyRecord {
-  return isTable(value) ? value : refuse(`${what} must be an object.`, `Write it as in ${example}.`);
-}
-
-/** As in .gitignore: a glob without a slash holds in any folder, and one for a folder holds for all that is in it. */
-function matcher(glob: string, root: string): (path: string) => boolean {
-  const bare = glob.replace(/\/$/, '');
-  const whole = bare.includes('/') ? bare.replace(/^\.?\//, '') : `**/${bare}`;
-  const matches = picomatch([whole, `${whole}/**`], { dot: true, nocase: true });
-  // With --config, people write a glob from either folder, and one that missed would do so silently.
-  return (path) => matches(relative(root, path)) || matches(relative('.', path));
+  if (isTable(value)) return value;
+  throw badOption(`${what} must be an object.`, `Write it as in ${example}.`);
 }
 
 /** Checks each key on its own, so that a fault can be given the key's line. */
@@ -53,95 +49,138 @@ class ConfigReader {
     private readonly text?: string,
   ) {}
 
-  read({ $schema: _, overrides = {}, ...rest }: AnyRecord): Config {
-    const base = this.layerOf(rest, [], {});
-    const byGlob = this.at(['overrides'], () => tableOf(overrides, 'overrides', '{"hive/**": {"dialect": "hive"}}'));
-    return {
-      base,
-      overrides: Object.entries(byGlob).map(([glob, data]) => {
-        const path = ['overrides', glob];
-        return this.at(path, () => ({
-          layer: this.layerOf(tableOf(data, 'An override', '{"dialect": "hive"}'), path, base),
-          holdsFor: matcher(glob, dirname(this.file)),
-        }));
-      }),
+  read({ $schema: _, profiles = {}, ...rest }: AnyRecord): Config {
+    const base = this.sectionOf(rest, [], [], ['overrides', 'profiles']);
+    const byName = this.at(['profiles'], () => tableOf(profiles, 'profiles', '{"prod": {"params": {}}}'));
+    const profileOf = ([name, data]: [string, unknown]): [string, Section] => {
+      const path = ['profiles', name];
+      return [
+        name,
+        this.at(path, () =>
+          this.sectionOf(tableOf(data, 'A profile', '{"params": {}}'), path, [base.layer], ['overrides']),
+        ),
+      ];
     };
+    return { ...base, profiles: new Map(Object.entries(byName).map(profileOf)) };
   }
 
-  private layerOf(data: AnyRecord, path: Path, base: Layer): Layer {
+  private sectionOf(
+    { overrides = {}, ...rest }: AnyRecord,
+    path: Path,
+    below: readonly Layer[],
+    ownKeys: readonly string[],
+  ): Section {
+    const layer = this.layerOf(rest, path, below, ownKeys);
+    const at = [...path, 'overrides'];
+    const byGlob = this.at(at, () => tableOf(overrides, 'overrides', '{"hive/**": {"dialect": "hive"}}'));
+    const earlier = [...below, layer];
+    const overrideOf = (glob: string): Override => {
+      const own = this.at([...at, glob], () =>
+        this.layerOf(tableOf(byGlob[glob], 'An override', '{"dialect": "hive"}'), [...at, glob], earlier, []),
+      );
+      earlier.push(own);
+      return { layer: own, glob, errorOf: (fault) => this.errorAt([...at, glob], fault) };
+    };
+    return { layer, overrides: this.at(at, () => this.keysInOrder(byGlob, at)).map(overrideOf) };
+  }
+
+  /** JavaScript puts a key such as "2024" first, and the order of overrides decides which wins. */
+  private keysInOrder(table: AnyRecord, path: Path): string[] {
+    const keys = Object.keys(table);
+    const number = keys.length > 1 ? keys.find((key) => /^\d+$/.test(key)) : undefined;
+    if (number === undefined) return keys;
+    if (this.text === undefined)
+      throw badOption(`JavaScript moves the key ${quote(number)} to the front.`, `Write "${number}/" in its place.`);
+    return this.stringsAt(path).flatMap((each) =>
+      each.isKey && each.path.length === path.length + 1 ? each.source : [],
+    );
+  }
+
+  private layerOf(data: AnyRecord, path: Path, below: readonly Layer[], ownKeys: readonly string[]): Layer {
     const layer = tidied(data);
     for (const [key, value] of Object.entries(layer)) {
       this.at([...path, key], () => {
-        if (key === 'clock') refuse('A config has no clock, since every run has its own.', 'Give it with --at.');
+        if (key === 'clock')
+          throw badOption('A config has no clock, since every run has its own.', 'Give it with --at.');
         if (!KEYS.includes(key))
-          refuse(`There is no key ${quote(key)}.`, suggestOneOf(key, path.length ? KEYS : [...KEYS, 'overrides']));
+          throw badOption(`There is no key ${quote(key)}.`, suggestOneOf(key, [...KEYS, ...ownKeys]));
         if (key === 'functions' && this.text)
-          refuse('JSON cannot hold functions.', 'Export the config from a module, and name that with --config.');
-        if (key === 'define') this.checkDefinitions(value, base, [...path, key]);
+          throw badOption(
+            'JSON cannot hold functions.',
+            'Export the config from a module, and name that with --config.',
+          );
+        if (key === 'define') this.checkDefinitions(value, below, [...path, key]);
         else if (!READ_BY_OTHERS.includes(key)) checkAllOptions({ [key]: value });
       });
     }
-    const { flavor, calendar, fiscal } = { ...base, ...layer };
-    for (const key of READ_BY_OTHERS) {
+    const { flavor, calendar, fiscal }: Layer = Object.assign({}, ...below, layer);
+    for (const key of READ_BY_OTHERS)
       this.at([...path, key], () => checkAllOptions({ flavor, calendar, fiscal, [key]: data[key] }));
-    }
     return layer;
   }
 
-  private checkDefinitions(define: unknown, base: Layer, path: Path): void {
+  /** One that only changes a value must suit one of the definitions that it may lie over. */
+  private checkDefinitions(define: unknown, below: readonly Layer[], path: Path): void {
     for (const [name, definition] of Object.entries(tableOf(define, 'define', '{"day": "yyyy-mm-dd-1"}'))) {
-      this.at([...path, name], () => {
-        const before = own(base.define, name);
-        definitionsOf(
-          { define: { [name]: definition as string }, delimiters: [] },
-          { define: before ? { [name]: before } : {} },
-        );
-      });
+      const only = (each: unknown) =>
+        each === undefined ? {} : { [name]: withoutVariable(each as ConfigDefinition)[0] };
+      const over = (layer?: Layer) =>
+        definitionsOf({ define: only(definition), delimiters: [] }, { define: only(own(layer?.define, name)) });
+      this.at(
+        [...path, name],
+        () => below.slice(1).some((layer) => own(layer.define, name) && orNothing(() => over(layer))) || over(below[0]),
+      );
     }
   }
 
-  /** Runs `body`, and places a fault at the key `path`, or at the word within it that is misspelt. */
+  private stringsAt(path: Path): JsonString[] {
+    return stringsOf(this.text ?? '').filter((each) => isDeepStrictEqual(each.path.slice(0, path.length), path));
+  }
+
+  /** Places a fault at the key `path`, or at the word within it that is misspelt. */
+  private errorAt(path: Path, { code, reason, hint }: Fault): UsageError {
+    const inside = this.stringsAt(path);
+    const culprit = inside.find(({ source }) => reason.includes(quote(source))) ?? inside[0];
+    return dataError(
+      this.file,
+      this.text ?? '',
+      new Fault(code, reason, hint, { span: culprit?.inFile({ start: 0, end: 0 }) }),
+    );
+  }
+
   private at<Result>(path: Path, body: () => Result): Result {
     try {
       return body();
     } catch (thrown) {
-      if (thrown instanceof UsageError) throw thrown;
-      const { code, reason, hint } = thrown instanceof MacroError ? thrown : toFault(thrown);
-      const inside = stringsOf(this.text ?? '').filter((each) =>
-        isDeepStrictEqual(each.path.slice(0, path.length), path),
-      );
-      const culprit = inside.find(({ source }) => reason.includes(quote(source))) ?? inside[0];
-      throw dataError(
-        this.file,
-        this.text ?? '',
-        new Fault(code, reason, hint, { span: culprit?.inFile({ start: 0, end: 0 }) }),
-      );
+      throw thrown instanceof UsageError ? thrown : this.errorAt(path, toFault(thrown));
     }
   }
 }
 
-/** A config in a folder below this one is not read, and its files would silently get another zone or dialect. */
-export function refuseNearerConfig(path: string): void {
-  for (let folder = dirname(relative('.', path)); !/^\.\.?$/.test(basename(folder) || '.'); folder = dirname(folder)) {
-    const nearer = join(folder, CONFIG_NAME);
-    if (existsSync(nearer)) {
-      throw new UsageError(`${path} has a config of its own. Run the command in ${folder}, or add --config ${nearer}.`);
-    }
+/** No code runs unless the file is a module. `name` is what a message calls it. */
+export async function readConfig(path: string, name: string): Promise<Config> {
+  if (!/\.[cm]?[jt]s$/i.test(path)) {
+    const text = readText(path, name);
+    return new ConfigReader(name, text).read(parseObject(name, text));
   }
-}
-
-/** No code runs unless `named` is a module. */
-export async function readConfig(named: string | undefined): Promise<Config> {
-  if (named === undefined && !existsSync(CONFIG_NAME)) return { base: {}, overrides: [] };
-  const file = named ?? CONFIG_NAME;
-  if (!/\.[cm]?[jt]s$/i.test(file)) {
-    const text = await readText(file);
-    return new ConfigReader(file, text).read(parseObject(file, text));
-  }
-  const { default: data } = await import(pathToFileURL(resolve(file)).href).catch((error: Error) => {
-    throw new UsageError(`Cannot load ${file}: ${error.message}`);
+  const { default: data } = await import(pathToFileURL(path).href).catch((error: Error) => {
+    throw new UsageError(`Cannot load ${name}: ${error.message}`);
   });
   if (!isTable(data))
-    throw new UsageError(`${file} must export its options, as in export default { timeZone: 'UTC' }.`);
-  return new ConfigReader(file).read(data);
+    throw new UsageError(`${name} must export its options, as in export default { timeZone: 'UTC' }.`);
+  return new ConfigReader(name).read(data);
+}
+
+/** The base, and then the profile of that name, in any letter case. */
+export function sectionsOf(config: Config, profile: string | undefined): Section[] {
+  if (profile === undefined) return [config];
+  const names = [...config.profiles.keys()];
+  const name = config.profiles.has(profile)
+    ? profile
+    : names.find((each) => each.toLowerCase() === profile.trim().toLowerCase());
+  if (name !== undefined) return [config, config.profiles.get(name) as Section];
+  throw badOption(
+    `There is no profile ${quote(profile)}.`,
+    names.length > 0 ? suggestOneOf(profile, names) : 'The config has no "profiles".',
+  );
 }

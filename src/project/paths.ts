@@ -1,55 +1,60 @@
 // From files, folders and globs to the files that they mean.
-import { statSync } from 'node:fs';
-import { basename, extname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { realpathSync, statSync } from 'node:fs';
+import { basename, dirname, extname, isAbsolute, relative, resolve, sep } from 'node:path';
 import { globSync, isDynamicPattern } from 'tinyglobby';
 import type { GuardName } from '../run/types.js';
 import { own } from '../values/index.js';
-import { CONFIG_NAME } from './config.js';
-import { UsageError } from './usage.js';
+
+export const CONFIG_NAME = 'timemacro.config.json';
 
 const KINDS: Readonly<Record<string, GuardName | 'config'>> = {
-  ...{ '.sql': 'sql', '.hql': 'sql', '.ddl': 'sql' },
+  ...{ '.sql': 'sql', '.hql': 'sql', '.ddl': 'sql', '.q': 'sql' },
   ...{ '.json': 'config', '.sh': 'shell', '.conf': 'hocon' },
   ...{ '.yaml': 'yaml', '.yml': 'yaml', '.toml': 'toml', '.properties': 'properties' },
 };
 
+export const EXTENSIONS = Object.keys(KINDS);
+
 /** A folder has much XML that is no job's, so such a file must be named. */
-const isSearched = (path: string) => own(KINDS, extname(path).toLowerCase()) !== undefined;
+export const isSearched = (path: string) => EXTENSIONS.includes(extname(path).toLowerCase());
 
 export const kindOfFile = (path: string) => (/\.xml$/i.test(path) ? 'xml' : own(KINDS, extname(path).toLowerCase()));
 
 /** Other tools' own files, which are no job's templates. */
-const MANIFEST = /^(package(-lock)?\.json|pnpm-(lock|workspace)\.yaml|[jt]sconfig(\..*)?\.json)$/;
-const SEARCH = { ignore: '**/node_modules/**', expandDirectories: false };
+export const isManifest = (path: string) =>
+  /^(package(-lock)?\.json|pnpm-(lock|workspace)\.yaml|[jt]sconfig(\..*)?\.json)$/.test(basename(path));
 
 export function isInside(folder: string, path: string): boolean {
   const way = relative(folder, path);
   return way.split(sep)[0] !== '..' && !isAbsolute(way);
 }
 
-/** Undefined for a path that means itself. */
-function search(path: string): string[] | undefined {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  if (stats?.isDirectory()) {
-    return globSync('**', { ...SEARCH, cwd: path })
-      .filter(isSearched)
-      .map((file) => join(path, file));
+/** With `/` on every system. */
+export const pathFrom = (folder: string, path: string) => relative(folder, path).split(sep).join('/');
+
+/** The absolute paths that a glob finds, in order. A folder that links lead to again is taken once, by its own name if it can. */
+export function globbed(pattern: string, cwd: string, dot = false): string[] {
+  const found = globSync(pattern, { cwd, dot, ignore: ['**/node_modules/**', '**/.git/**'], expandDirectories: false })
+    // What is ignored above holds only below `cwd`.
+    .filter((path) => pattern.includes('node_modules') || !path.split('/').includes('node_modules'))
+    .map((path) => resolve(cwd, path));
+  const [home, names] = [realpathSync(cwd), new Map<string, string>()];
+  for (const folder of [...new Set(found.map(dirname))].sort((a, b) => a.length - b.length)) {
+    const real = realpathSync(folder);
+    if (!names.has(real) || relative(home, real) === relative(cwd, folder)) names.set(real, folder);
   }
-  return !stats && isDynamicPattern(path) ? globSync(path, SEARCH) : undefined;
+  const folders = new Set(names.values());
+  return found.filter((path) => folders.has(dirname(path))).sort();
 }
 
-/** Each file once. A search passes over `dataFiles`, which are read as options, and the folder `out`. */
-export function filesOf(paths: readonly string[], dataFiles: readonly string[], out?: string): string[] {
-  const data = new Set(dataFiles.map((file) => resolve(file)));
-  const isData = (file: string) => file !== '-' && (data.has(resolve(file)) || basename(file) === CONFIG_NAME);
-  const isTemplate = (file: string) => !isData(file) && !MANIFEST.test(basename(file)) && !(out && isInside(out, file));
-  const files = paths.flatMap((path) => {
-    const found = search(path)?.filter(isTemplate).sort();
-    // A shell's own *.json takes in the config too.
-    if (!found) return paths.length > 1 && isData(path) ? [] : path;
-    if (found.length > 0) return found;
-    const kinds = `A folder means its files that end in ${Object.keys(KINDS).join(' ')}`;
-    throw new UsageError(`${path} has no template${out ? ' outside --out' : ''}. ${kinds}.`);
-  });
-  return [...new Map(files.map((file, index) => [file === '-' ? index : resolve(file), file])).values()];
+/** What a folder or a glob holds, and undefined for a path that means itself. */
+export function search(
+  path: string,
+  cwd: string,
+): { readonly files: string[]; readonly passedOver: string[] } | undefined {
+  const stats = statSync(resolve(cwd, path), { throwIfNoEntry: false });
+  if (!stats?.isDirectory())
+    return !stats && isDynamicPattern(path) ? { files: globbed(path, cwd), passedOver: [] } : undefined;
+  const all = globbed('**', resolve(cwd, path));
+  return { files: all.filter(isSearched), passedOver: all.filter((file) => !isSearched(file)) };
 }

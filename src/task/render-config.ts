@@ -41,8 +41,19 @@ export function treatmentAt({ path, isKey }: Spot, { guard, guards }: Options): 
 /** Makes the error for a fault in one of a config's strings. */
 export type ErrorMaker = (fault: Fault, source: string, spot: Spot) => MacroError;
 
-/** @param datesAsText Whether the caller will print each Date as wall time. */
-export function renderStrings(config: unknown, options: Options, place: ErrorMaker, datesAsText = false): unknown {
+/** For a config that is a file. */
+interface InFile {
+  /** Whether the caller will print each Date as wall time. */
+  readonly datesAsText?: boolean;
+  readonly path?: string | undefined;
+}
+
+export function renderStrings(
+  config: unknown,
+  options: Options,
+  place: ErrorMaker,
+  { datesAsText, path }: InFile = {},
+): unknown {
   const scope = scopeOf(options);
   let length = 0;
   const count = (text: string) => {
@@ -57,7 +68,7 @@ export function renderStrings(config: unknown, options: Options, place: ErrorMak
   const timed: { source: string; spot: Spot; object: string | undefined; draft: Draft }[] = [];
   const replace = (source: string, spot: Spot) => {
     try {
-      const program = cachedProgram(source, options, treatmentAt(spot, options));
+      const program = cachedProgram(source, options, { ...treatmentAt(spot, options), path });
       const draft = spot.isKey ? program.draft(scope) : program.typedDraft(scope);
       if (draft.holes.some(({ result }) => result.origin & TIME))
         timed.push({ source, spot, object: objectAt(spot), draft });

@@ -11,7 +11,7 @@ export type Includes = Options['includes'];
 export function includePath(name: string, from = ''): string {
   const path = /^\s*[\\/]/.test(name) ? [] : from.split('/').slice(0, -1);
   for (const segment of name.trim().split(/[\\/]/)) {
-    if (segment === '..' && path.pop() === undefined) {
+    if (segment === '..' && (path.pop() ?? '..') === '..') {
       const hint = 'A name is relative to the template that includes it or, with a leading /, to the root.';
       throw new Fault('unknown-name', `${quote(name)} is outside the root of the includes.`, hint);
     }

@@ -175,6 +175,10 @@ export class Program {
     return this.names.has(name);
   }
 
+  get writesSql(): boolean {
+    return this.target.takesFragments;
+  }
+
   get onlyMacro(): Macro | undefined {
     return this.nodes.length === 1 ? this.macros?.[0] : undefined;
   }

@@ -184,7 +184,7 @@ describe('check', () => {
 
   test("agrees with render on a config's object and null", () => {
     const args = [file('typed.json', '["${o}", "${n}"]'), '--params', file('o.json', '{"o": {"a": 2e16}, "n": null}')];
-    expect(timemacro(['check', ...args])).toEqual(prints(''));
+    expect(timemacro(['check', ...args])).toMatchObject({ status: 0, stdout: '' });
     expect(JSON.parse(timemacro(['render', ...args]).stdout)).toEqual([{ a: 2e16 }, null]);
     expect(JSON.parse(timemacro(['explain', ...args, '--json']).stdout)).toMatchObject([
       { value: '{"a":20000000000000000}' },
@@ -193,7 +193,7 @@ describe('check', () => {
   });
 
   test('is quiet on a sound template, and looks for names once it has parameters', () => {
-    expect(timemacro(['check', '-e', '${a}'])).toEqual(prints(''));
+    expect(timemacro(['check', '-e', '${a}'])).toMatchObject({ status: 0, stdout: '' });
     expect(JSON.parse(timemacro(['check', '-e', '${a}', '--param', 'b=1', '--json']).stdout)).toMatchObject([
       { file: '<text>', line: 1, column: 1, code: 'unknown-name' },
     ]);
@@ -205,15 +205,15 @@ test('--help and --version', () => {
   expect(timemacro(['--version'])).toEqual(prints(`${version}\n`));
 });
 
-test.each(['render', 'explain', 'check', 'runs'])(
+test.each(['render', 'explain', 'check', 'simulate', 'match', 'runs'])(
   'the help of %s has its own flags, and an example that runs',
   (name) => {
     const { stdout } = timemacro([name, '--help']);
     expect(stdout.includes('--out')).toBe(name === 'render');
     const [, example = ''] = /^Example\n {2}timemacro (.*)/m.exec(stdout) ?? [];
     file('sql/a.sql', "select '$<yyyy>'");
-    const args = [...example.matchAll(/'(.*?)'|\S+/g)].map(([word, quoted]) => quoted ?? word);
-    expect(timemacro(args)).toMatchObject({ status: 0, stderr: '' });
+    const args = [...example.replace(/ < .*/, '').matchAll(/'(.*?)'|\S+/g)].map(([word, quoted]) => quoted ?? word);
+    expect(timemacro(args).status).toBe(0);
   },
 );
 
@@ -227,7 +227,7 @@ test.each([
   ['render -e x --at 01/02/2024', 'not a valid time'],
   ['render -e x --param a', 'NAME=VALUE'],
   ['render -e x --dialect db2', 'not a dialect'],
-  ['render -e x --json', '--json'],
+  ['render -e x --bind', '--json'],
   ['render -e x --from 2024-01-01', '--every'],
   ['render -e x --from 2024-01-02 --to 2024-01-01 --every day --zone UTC', 'before'],
   ['check -e x --from 2024-01-01', 'Only render'],

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { Ajv } from 'ajv';
+import { loadProject } from 'timemacro/project';
 import { describe, expect, test } from 'vitest';
 import schema from '../../config.schema.json';
 import { OPTION_NAMES } from '../../src/run/options.js';
@@ -35,6 +36,7 @@ const FULL = {
 test('a config with every key means what the options do', () => {
   const { timemacro } = folderOf({
     [CONFIG]: FULL,
+    'c.sql': '',
     'a.txt':
       '$<window.start> $<month> $<size> $<dateformat(dd, -1, WORKDAY)> $[yyyy] ${x} #{Job.name} #{Env.get("bucket")}',
     'b.json': '{"filter": "a = \'$<who>\'"}',
@@ -51,8 +53,8 @@ describe('the schema', () => {
   test("has the library's own options, dialects and flavors", () => {
     const names = OPTION_NAMES.filter((name) => !['clock', 'functions', 'includes'].includes(name)).sort();
     expect([Object.keys(properties).sort(), schema.definitions.name.enum.toSorted()]).toEqual([names, names]);
-    expect(properties.dialect.enum.toSorted()).toEqual(DIALECT_NAMES.toSorted());
-    expect(properties.flavor.enum).toEqual(Object.keys(FLAVORS));
+    expect(properties.dialect.anyOf[0]?.enum?.toSorted()).toEqual(DIALECT_NAMES.toSorted());
+    expect(properties.flavor.anyOf[0]?.enum).toEqual(Object.keys(FLAVORS));
   });
 
   test('takes sound configs, and no misspelt one', () => {
@@ -60,6 +62,58 @@ describe('the schema', () => {
     const faulty = [{ timezone: 'UTC' }, { overrides: { a: { dialect: 'db2' } } }, { overrides: { a: { clock: 0 } } }];
     expect([FULL, example, ...faulty].map((config) => isValid(config))).toEqual([true, true, false, false, false]);
   });
+});
+
+test('the schema and the code accept the same configs', async () => {
+  const isValid = new Ajv({ allowUnionTypes: true }).compile(schema);
+  const rules = {
+    type: 'text',
+    value: ['a'],
+    list: true,
+    optional: true,
+    secret: true,
+    description: 'd',
+    fromEnv: 'V',
+  };
+  const sound = {
+    ...FULL,
+    define: { month: 'yyyy-mm-1', sort: { oneOf: ['id'] } },
+    ...{
+      dataZone: 'UTC',
+      window: { lag: '1 hour', lookback: '1 day', align: 'DAY', since: '2024-01-01', until: 'clock' },
+      dialect: ' MySQL',
+    },
+    fiscal: { startMonth: 2, namedBy: 'start', weeks: { pattern: '4-5-4', endDay: 6, end: 'nearest' } },
+    calendar: { holidays: ['2024-01-01'], workdays: ['2024-01-06'], weekend: [6], years: [2024, 2025] },
+    job: { name: 'daily', projectId: 'p', startTime: '2024-01-01', nodes: { a: { status: 'ok' } } },
+    profiles: {
+      prod: {
+        define: { r: rules },
+        schedule: { cron: ['@daily'], onWorkdays: [1], scheduler: 'Quartz' },
+        overrides: { '*.sql': { order: 'oldest' } },
+      },
+    },
+  };
+  /** Each value in turn becomes one of another kind, and each object gains a key. A schema cannot judge what text means. */
+  function* changed(value: unknown): Generator<unknown> {
+    yield* [null, true, [[]], ...(typeof value === 'object' ? [1.5] : [{ other: [[]] }])];
+    if (typeof value !== 'object' || value === null) return;
+    if (!Array.isArray(value)) yield { ...value, other: [[]] };
+    for (const [key, inner] of Object.entries(value))
+      for (const each of changed(inner))
+        yield Object.assign(Array.isArray(value) ? [...value] : { ...value }, { [key]: each });
+  }
+  const { cwd, file } = folderOf({ 'a.sql': '' });
+  const differing = [];
+  for (const config of [sound, ...changed(sound)]) {
+    file(CONFIG, Buffer.from(JSON.stringify(config)));
+    const refusal = await loadProject(cwd).then(
+      () => undefined,
+      (error: Error) => error.message,
+    );
+    if (isValid(config) !== (refusal === undefined)) differing.push(refusal ?? isValid.errors?.[0]?.instancePath);
+  }
+  expect([isValid(sound), differing], differing.join('\n')).toEqual([true, []]);
 });
 
 test('flags beat overrides, which beat the rest, and parameters merge by name', () => {

@@ -1,8 +1,10 @@
-import { chmodSync, cpSync, statSync, symlinkSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { chmodSync, cpSync, statSync, symlinkSync, watch } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { PGlite } from '@electric-sql/pglite';
 import { describe, expect, test } from 'vitest';
-import { folderOf, prints, refuses } from '../support/cli.js';
+import { CLI, folderOf, prints, refuses } from '../support/cli.js';
 
 describe('inputs', () => {
   const names = [
@@ -20,6 +22,16 @@ describe('inputs', () => {
     ['a.SQL p.json timemacro.config.json', 'a.SQL'],
   ])('%s means %s', (paths, files) => {
     expect(timemacro(`check ${paths} --params p.json`).stdout.match(/^[^:]+/gm)).toEqual(files.split(' '));
+  });
+
+  test('a glob from another folder leaves out node_modules, and a loop of links finds each file once', () => {
+    const { timemacro: inLoop, cwd } = folderOf({ 'a/x.yml': 'x', 'b/y.yml': 'y', 'node_modules/p/z.yml': 'z' });
+    symlinkSync('../b', join(cwd, 'a/b'));
+    symlinkSync('../a', join(cwd, 'b/a'));
+    expect([inLoop('render .'), timemacro(['render', `../${basename(cwd)}/**/*.yml`])]).toEqual([
+      prints('x\ny\n'),
+      prints('x\ny\n'),
+    ]);
   });
 
   test('a search that finds nothing is no pass', () => {
@@ -117,6 +129,39 @@ describe('render --out', () => {
     expect(contents()).toEqual(before);
   });
 
+  test("a file takes its source's permissions each time", () => {
+    const { timemacro, cwd } = folderOf(FILES);
+    chmodSync(join(cwd, 'a.yml'), 0o600);
+    timemacro('render . --out out --param x=1');
+    expect(statSync(join(cwd, 'out/a.yml')).mode & 0o777).toBe(0o600);
+  });
+
+  test.each(['SIGTERM', 'SIGKILL'] as const)(
+    '%s part-way through 1,500 files leaves none missing or partial',
+    async (signal) => {
+      const names = Array.from({ length: 1_500 }, (_, index) => `${index}.yml`);
+      const textOf = (x: string) => `k: ${x}\n${'# filler\n'.repeat(200)}`;
+      const { timemacro, contents, cwd } = folderOf(Object.fromEntries(names.map((name) => [name, textOf('${x}')])));
+      timemacro('render . --out out --param x=old');
+      const watcher = watch(join(cwd, 'out'));
+      const child = spawn(process.execPath, [CLI, ...'render . --out out --param x=new'.split(' ')], { cwd });
+      // Once the first file has been replaced.
+      watcher.on('change', (_, name) => name === '0.yml' && child.kill(signal));
+      const [, endedBy] = await once(child, 'exit');
+      watcher.close();
+      const written = contents('out');
+      const states = new Set(names.map((name) => ['old', 'new'].find((x) => written[name] === textOf(x))));
+      expect([endedBy, states.has(undefined), signal === 'SIGTERM' && states.has('old')]).toEqual([
+        signal,
+        false,
+        false,
+      ]);
+      // What a killed process leaves, the next one removes.
+      if (signal === 'SIGKILL') timemacro('render . --out out --param x=new');
+      expect(Object.keys(contents('out'))).toHaveLength(1_500);
+    },
+  );
+
   test('does not overwrite an input through a link', () => {
     const { timemacro, cwd } = folderOf(FILES);
     symlinkSync(cwd, join(cwd, 'link'));
@@ -165,10 +210,10 @@ describe('a schedule', () => {
   });
 });
 
-test('the example project passes check, renders, and runs on PostgreSQL', async () => {
+test("0.2.0's example project passes check, renders, and runs on PostgreSQL", async () => {
   const { timemacro, contents, cwd } = folderOf();
-  cpSync('examples/project', cwd, { recursive: true });
-  expect(timemacro('check .')).toEqual(prints(''));
+  cpSync('test/stored/example-1', cwd, { recursive: true });
+  expect(timemacro('check .')).toMatchObject({ status: 0, stdout: '' });
 
   const db = new PGlite();
   await db.exec(`create schema shop; create table shop.orders (id int, buyer text, placed_at timestamp);

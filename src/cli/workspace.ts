@@ -1,23 +1,18 @@
-// From the config and the flags to each file's options.
+// From the flags to the layers that they put over the config.
 
-import { checkAllOptions } from '../analysis/check.js';
-import { CONFIG_NAME, readConfig, refuseNearerConfig } from '../project/config.js';
-import { readObject } from '../project/files.js';
-import { type Layer, optionsOf, tidied } from '../project/layer.js';
+import { groupBy } from '../analysis/ranges.js';
+import { readText } from '../project/files.js';
+import { parseObject } from '../project/json.js';
+import { type Layer, tidied } from '../project/layer.js';
 import { UsageError } from '../project/usage.js';
+import { Workspace } from '../project/workspace.js';
 import { pinned, systemClock } from '../run/clock.js';
-import type { Options, Time, WindowOptions } from '../run/types.js';
+import type { Time, WindowOptions } from '../run/types.js';
 import { mergeWindows } from '../run/window-rules.js';
 import type { Scheduler } from '../time/schedule/firings.js';
-import { asBoolean } from '../values/index.js';
+import { type AnyRecord, asBoolean } from '../values/index.js';
 import type { Flags } from './flags.js';
-
-export interface Project {
-  /** The files that the options came from. */
-  readonly dataFiles: readonly string[];
-  /** For a file, or for text that has no path. Files under the same overrides get the same object. */
-  optionsFor(path?: string): Options;
-}
+import { readStdin, STDIN } from './stdin.js';
 
 /** A flag's time. Thirteen digits are epoch milliseconds, since no date is written with that many. */
 export function timeIn(text: string): Time {
@@ -55,10 +50,19 @@ function cronRulesIn({ scheduler, 'on-workdays': days }: Flags): Layer['cronRule
   };
 }
 
+async function readObject(path: string): Promise<AnyRecord> {
+  return path === '-' ? parseObject(STDIN, await readStdin()) : parseObject(path, readText(path));
+}
+
 async function layersOf(flags: Flags): Promise<Layer[]> {
-  const [given, defined] = [pairsOf('param', flags.param), pairsOf('define', flags.define)];
-  const twice = given.find(([name]) => defined.some(([other]) => other === name));
-  if (twice) throw new UsageError(`Both --param and --define give ${twice[0]}. Remove one.`);
+  const [given, defined] = [groupBy(pairsOf('param', flags.param), ([name]) => name), pairsOf('define', flags.define)];
+  const twice = defined.find(
+    ([name], index) => given.has(name) || defined.findIndex(([other]) => other === name) < index,
+  );
+  if (twice)
+    throw new UsageError(
+      `${given.has(twice[0]) ? 'Both --param and --define' : 'Two --define flags'} give ${twice[0]}. Remove one.`,
+    );
   const { at } = flags;
   const fromFiles = await Promise.all((flags.params ?? []).map(async (path) => ({ params: await readObject(path) })));
   const own = tidied({
@@ -71,7 +75,10 @@ async function layersOf(flags: Flags): Promise<Layer[]> {
     order: flags.order,
     calendar: flags.calendar === undefined ? undefined : await readObject(flags.calendar),
     // With no parameters at all, `check` does not look for unknown names.
-    params: flags.param && Object.fromEntries(given),
+    params:
+      flags.param &&
+      Object.fromEntries([...given].map(([name, pairs]) => [name, pairs.map(([, value]) => value).join()])),
+    repeated: [...given].flatMap(([name, pairs]) => (pairs.length > 1 ? name : [])),
     assignments: flags.define && defined,
     dialect: flags.dialect,
     guard: flags.guard,
@@ -82,24 +89,7 @@ async function layersOf(flags: Flags): Promise<Layer[]> {
   return [...fromFiles, own];
 }
 
-export async function openProject(flags: Flags): Promise<Project> {
-  const { base, overrides } = await readConfig(flags.config);
-  const fromFlags = await layersOf(flags);
-  const known = new Map<string, Options>();
-  function optionsFor(path?: string): Options {
-    if (path !== undefined && flags.config === undefined) refuseNearerConfig(path);
-    const holds = overrides.map(({ holdsFor }) => path !== undefined && holdsFor(path));
-    let options = known.get(String(holds));
-    if (!options) {
-      options = optionsOf([
-        base,
-        ...overrides.filter((_, index) => holds[index]).map(({ layer }) => layer),
-        ...fromFlags,
-      ]);
-      checkAllOptions(options);
-      known.set(String(holds), options);
-    }
-    return options;
-  }
-  return { dataFiles: [CONFIG_NAME, flags.config ?? [], flags.calendar ?? [], flags.params ?? []].flat(), optionsFor };
+export async function openWorkspace(flags: Flags): Promise<Workspace> {
+  const { config, profile } = flags;
+  return Workspace.open({ cwd: process.cwd(), config, profile, env: process.env, layers: await layersOf(flags) });
 }

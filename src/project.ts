@@ -1,0 +1,1 @@
+export { loadProject, type Project, type ProjectSettings } from './project/load.js';

@@ -1,0 +1,109 @@
+import { statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import type { BoundSql } from '../api/sql.js';
+import { badOption, type MacroError, orNothing, quote, toMacroError } from '../errors/index.js';
+import { checkOptions, copyOptions } from '../run/options.js';
+import type { Options } from '../run/types.js';
+import type { BackfillRange, Plan } from '../task/backfill.js';
+import { type Simulation, simulateJob } from '../task/simulate.js';
+import { checkKeys } from '../values/index.js';
+import { Checker, fileError } from './checking.js';
+import { jobsOf } from './jobs.js';
+import { isManifest, search } from './paths.js';
+import { addedTo, shareable } from './shareable.js';
+import type { Source } from './source.js';
+import { UsageError } from './usage.js';
+import { Workspace } from './workspace.js';
+
+export interface ProjectSettings {
+  /** One of the config's `profiles`. */
+  readonly profile?: string | undefined;
+  /** Another config than `timemacro.config.json`, from the project's folder. It may be a module. */
+  readonly config?: string | undefined;
+  /** Where `fromEnv` looks. The default is `process.env`. */
+  readonly env?: Readonly<Record<string, string | undefined>> | undefined;
+}
+
+/** A folder of templates with its config. The options of a call lie over a file's own, as flags do. */
+export interface Project {
+  /** Its jobs, as sorted paths from its folder. */
+  readonly files: readonly string[];
+  /** A file's options, for `backfill` and `windowOf`. They are JSON, and hold no secret and nothing from the environment. */
+  options(file?: string): Options;
+  /** The text that the command prints. */
+  render(file: string, options?: Options): string;
+  bind(file: string, options?: Options): BoundSql;
+  /** Every fault of every job, each with its `file`. */
+  check(options?: Options): MacroError[];
+  simulate(file: string, options: Options & BackfillRange): Simulation;
+}
+
+const asMacroError = (thrown: unknown) =>
+  toMacroError(thrown instanceof UsageError ? badOption(thrown.message, '') : thrown);
+
+function call<Outcome>(body: () => Outcome): Outcome {
+  try {
+    return body();
+  } catch (thrown) {
+    throw asMacroError(thrown);
+  }
+}
+
+function projectOf(workspace: Workspace): Project {
+  const isEmpty = !search('.', workspace.cwd)?.files.some((path) => path !== workspace.configPath && !isManifest(path));
+  const files = isEmpty ? [] : jobsOf(workspace, { paths: ['.'] }).files.sort();
+
+  function sourceOf(file: string, given?: Options): Source {
+    if (typeof file !== 'string') throw badOption('The file must be a path.', 'Give one of project.files.');
+    const name = workspace.nameOf(file.replaceAll('\\', '/'));
+    if (given === undefined) return workspace.sourceOf(name);
+    checkOptions(given);
+    return workspace.sourceOf(name, false, addedTo(shareable(workspace.layeredFor(name)), copyOptions(given)));
+  }
+
+  return {
+    files,
+    // A misspelt name would silently miss its overrides.
+    options: (file) => call(() => shareable(workspace.layeredFor(file === undefined ? file : sourceOf(file).name))),
+    render: (file, options) => call(() => sourceOf(file, options).render()),
+    bind: (file, options) => call(() => sourceOf(file, options).bind()),
+    check(options) {
+      const checker = new Checker();
+      for (const file of files) {
+        try {
+          checker.add(sourceOf(file, options));
+        } catch (thrown) {
+          checker.report(fileError(file, asMacroError(thrown).message));
+        }
+      }
+      return checker.errors;
+    },
+    simulate: (file, plan) =>
+      call(() => {
+        const { from, to, every, ...options } = copyOptions(plan as Plan);
+        const source = sourceOf(file, options);
+        return simulateJob(
+          source.templates,
+          { ...source.options, ...(from !== undefined && { from }), ...(to !== undefined && { to }), every },
+          source,
+        );
+      }),
+  };
+}
+
+/**
+ * Reads a folder's config, as the command does there. Each file is read once, when it is first needed.
+ *
+ * @example (await loadProject('warehouse', { profile: 'prod' })).render('sql/orders.sql', { clock })
+ */
+export async function loadProject(folder = '.', settings: ProjectSettings = {}): Promise<Project> {
+  try {
+    checkKeys(settings, ['profile', 'config', 'env'], "loadProject's second argument");
+    const { profile, config, env = process.env } = settings as ProjectSettings;
+    if (!orNothing(() => statSync(folder).isDirectory()))
+      throw badOption(`There is no folder ${quote(String(folder))}.`, 'Give the one that has the config.');
+    return projectOf(await Workspace.open({ cwd: resolve(folder), profile, config, env }));
+  } catch (thrown) {
+    throw asMacroError(thrown);
+  }
+}

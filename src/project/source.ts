@@ -1,0 +1,149 @@
+// One input, with its options: a file of a project, or text that stands at its root.
+import { isDeepStrictEqual } from 'node:util';
+import { isDate } from 'date-fns/isDate';
+import { stringify } from 'lossless-json';
+import { explainedHoles, explanationOf } from '../analysis/explain.js';
+import type { JobTemplate } from '../analysis/job.js';
+import type { BoundSql } from '../api/sql.js';
+import { type Fault, locator, MacroError, type Position, type Span, toFault } from '../errors/index.js';
+import { scopeOf } from '../prepare/definitions.js';
+import { cachedProgram, compileProgram } from '../prepare/programs.js';
+import type { Explanation, GuardName, Options } from '../run/types.js';
+import { toBound } from '../sql/bind.js';
+import { objectAt, type Spot } from '../task/config-walk.js';
+import { type ErrorMaker, renderStrings, treatmentAt } from '../task/render-config.js';
+import type { Placing } from '../task/simulate.js';
+import { type Hole, ownHoleOf } from '../template/hole.js';
+import type { Program } from '../template/program.js';
+import { scalarText } from '../values/index.js';
+import { parseJsonFile } from './json.js';
+import { stringsOf } from './json-strings.js';
+
+/** A place in a file, counted from 1. */
+export interface FilePlace extends Position {
+  readonly file: string;
+}
+
+/** One template of an input: the whole of it, or a string of a config. */
+interface SourceTemplate extends JobTemplate, Partial<Spot> {
+  readonly inFile: (span: Span) => Span;
+}
+
+export interface SourceFacts {
+  /** What a message calls it. */
+  readonly name: string;
+  /** From the root of the includes. Undefined for text that is in no file. */
+  readonly path: string | undefined;
+  readonly text: string;
+  /** Undefined where only the text itself can tell. */
+  readonly kind: GuardName | 'config' | undefined;
+  readonly options: Options;
+  /** What a message calls an included file. */
+  readonly nameOfIncluded: (path: string) => string;
+}
+
+export class Source implements Placing {
+  readonly name: string;
+  readonly options: Options;
+  private readonly locate: (offset: number) => Position;
+  private ownTemplates: readonly SourceTemplate[] | undefined;
+  private ownProgram: Program | undefined;
+
+  constructor(readonly facts: SourceFacts) {
+    this.name = facts.name;
+    this.options = facts.options;
+    this.locate = locator(facts.text);
+  }
+
+  /** It throws for a config that is not JSON. */
+  get templates(): readonly SourceTemplate[] {
+    const { text, kind, path } = this.facts;
+    if (this.ownTemplates) return this.ownTemplates;
+    if (kind === 'config') {
+      this.placing(-1, () => parseJsonFile(text));
+      this.ownTemplates = stringsOf(text).map((each) => ({
+        ...each,
+        treatment: { ...treatmentAt(each, this.options), path },
+        isTyped: !each.isKey,
+        object: objectAt(each),
+      }));
+    } else {
+      // A config's dialect is there for every input. A file that is SQL shows it, but a clause typed with -e does not.
+      const writes = path === undefined ? 'sqlByDefault' : 'sqlIfShown';
+      this.ownTemplates = [{ source: text, treatment: { writes, guard: kind, path }, inFile: (span) => span }];
+    }
+    return this.ownTemplates;
+  }
+
+  /** @param timing What one run of a range puts over the options. */
+  render(timing?: Options): string {
+    const options = { ...this.options, ...timing };
+    if (this.facts.kind !== 'config') return this.placing(0, () => this.program.render(scopeOf(options)));
+    const { templates } = this;
+    const errorAt: ErrorMaker = (fault, _, { path, isKey }) =>
+      this.errorOf(
+        templates.findIndex((each) => each.isKey === isKey && isDeepStrictEqual(each.path, path)),
+        fault,
+      );
+    const asWallTime = (_: string, value: unknown) => (isDate(value) ? scalarText(value, scopeOf(options)) : value);
+    const rendered = () =>
+      renderStrings(parseJsonFile(this.facts.text), options, errorAt, { datesAsText: true, path: this.facts.path });
+    return this.placing(-1, () => `${stringify(rendered(), asWallTime, 2)}\n`);
+  }
+
+  /** What is not written as SQL has nothing to bind. */
+  bind(timing?: Options): BoundSql {
+    if (this.facts.kind === 'config' || !this.placing(0, () => this.program).writesSql)
+      return { text: this.render(timing), values: [] };
+    return this.placing(0, () => toBound(this.program.draft(scopeOf({ ...this.options, ...timing }))));
+  }
+
+  explain(): (FilePlace & Omit<Explanation, 'span' | 'file'>)[] {
+    return this.templates.flatMap(({ source, treatment, isTyped }, template) =>
+      this.placing(template, () =>
+        explainedHoles(compileProgram(source, this.options, treatment), scopeOf(this.options), isTyped),
+      ).map((hole) => {
+        const { text, value, meaning } = explanationOf(hole);
+        return { ...this.placeOf(template, hole), text, value, meaning };
+      }),
+    );
+  }
+
+  readonly spanIn = (template: number, span: Span): Span => this.ownTemplates?.[template]?.inFile(span) ?? span;
+
+  readonly errorOf = (template: number, { code, reason, hint, span, focus, cause, way = [] }: Fault): MacroError => {
+    const moved = (inner: Span | undefined) => (inner && way.length === 0 ? this.spanIn(template, inner) : inner);
+    const named = way.map(({ file, source, tag }, index) => ({
+      file: this.facts.nameOfIncluded(file),
+      source,
+      tag: index < way.length - 1 ? tag : this.spanIn(template, tag),
+    }));
+    return new MacroError(
+      { code, reason, hint, cause, span: moved(span), focus: moved(focus), way: named },
+      this.facts.text,
+      this.locate,
+      this.name,
+    );
+  };
+
+  placeOf(template: number, hole: Hole): FilePlace {
+    const { macro, region } = ownHoleOf(hole);
+    if (!region?.file) return { file: this.name, ...this.locate(this.spanIn(template, macro.node.span).start) };
+    return { file: this.facts.nameOfIncluded(region.file.path), ...locator(region.file.source)(macro.node.span.start) };
+  }
+
+  private get program(): Program {
+    const [{ source, treatment }] = this.templates as [SourceTemplate];
+    this.ownProgram ??= cachedProgram(source, this.options, treatment);
+    return this.ownProgram;
+  }
+
+  /** Runs `body`, and makes an error of any fault in that template, or in the input as a whole. */
+  private placing<Outcome>(template: number, body: () => Outcome): Outcome {
+    try {
+      return body();
+    } catch (thrown) {
+      throw thrown instanceof MacroError ? thrown : this.errorOf(template, toFault(thrown));
+    }
+  }
+}

@@ -1,0 +1,162 @@
+// A folder with its config: each file's options, and the files that they may include.
+import { existsSync, realpathSync, statSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { checkAllOptions } from '../analysis/check.js';
+import { badOption, Fault, orNothing, quote } from '../errors/index.js';
+import type { Options } from '../run/types.js';
+import { NO_CONFIG, readConfig, type Section, sectionsOf } from './config.js';
+import { readText } from './files.js';
+import { adviceOnGlob, globMatcher } from './globs.js';
+import { type Environment, type Layer, type Layered, layered, tidied } from './layer.js';
+import { CONFIG_NAME, globbed, isInside, kindOfFile, pathFrom } from './paths.js';
+import { Source } from './source.js';
+import { UsageError } from './usage.js';
+
+export interface WorkspaceSettings {
+  /** What paths are relative to, in and out. */
+  readonly cwd: string;
+  readonly config?: string | undefined;
+  readonly profile?: string | undefined;
+  readonly env: Environment;
+  /** They lie over the config's. */
+  readonly layers?: readonly Layer[];
+}
+
+export class Workspace {
+  readonly cwd: string;
+  /** The config's folder, and the root of the includes. */
+  readonly root: string;
+  private readonly overrides: readonly { readonly layer: Layer; readonly holdsFor: (path: string) => boolean }[];
+  /** By which overrides hold. */
+  private readonly known = new Map<string, Layered>();
+  private readonly texts = new Map<string, string>();
+  private readonly included = new Map<string, string | undefined>();
+
+  private constructor(
+    private readonly settings: WorkspaceSettings,
+    readonly configPath: string,
+    private readonly sections: readonly Section[],
+  ) {
+    this.cwd = settings.cwd;
+    this.root = dirname(configPath);
+    const overrides = sections.flatMap((section) => section.overrides);
+    // With --config, people write a glob from either folder.
+    const folders = overrides.length > 0 ? [...new Set([this.root, this.cwd])] : [];
+    const listed = new Map<string, string[]>();
+    const pathsIn = (folder: string) => {
+      if (!listed.has(folder))
+        listed.set(
+          folder,
+          globbed('**', folder, true).map((file) => pathFrom(folder, file)),
+        );
+      return listed.get(folder) as string[];
+    };
+    this.overrides = overrides.map(({ layer, glob, errorOf }) => {
+      const matches = globMatcher(glob);
+      if (!folders.some((folder) => pathsIn(folder).some((path) => matches(path))))
+        throw errorOf(
+          badOption(`The override ${quote(glob)} matches no file.`, adviceOnGlob(glob, pathsIn(this.root))),
+        );
+      return { layer, holdsFor: (path) => folders.some((folder) => matches(pathFrom(folder, path))) };
+    });
+  }
+
+  static async open(settings: WorkspaceSettings): Promise<Workspace> {
+    const { cwd, config: named, profile } = settings;
+    const path = resolve(cwd, named ?? CONFIG_NAME);
+    const config = named === undefined && !existsSync(path) ? NO_CONFIG : await readConfig(path, named ?? CONFIG_NAME);
+    return new Workspace(settings, path, sectionsOf(config, profile));
+  }
+
+  nameOf(path: string): string {
+    return pathFrom(this.cwd, resolve(this.cwd, path));
+  }
+
+  /** For a file, or for text that is in none. `call` lies over all the other layers. */
+  layeredFor(file?: string, call?: Options): Layered {
+    const path = file === undefined ? undefined : resolve(this.cwd, file);
+    if (path !== undefined && this.settings.config === undefined) this.refuseNearerConfig(path);
+    const holds = this.overrides.map(({ holdsFor }) => path !== undefined && holdsFor(path));
+    const known = call ? undefined : this.known.get(String(holds));
+    if (known) return known;
+    const overrides = this.overrides.filter((_, index) => holds[index]);
+    const layers = [
+      { includes: this.textOfIncluded },
+      ...[...this.sections, ...overrides].map(({ layer }) => layer),
+      ...(this.settings.layers ?? []),
+    ];
+    const all = layered(call ? [...layers, tidied(call)] : layers, this.settings.env);
+    checkAllOptions(all.options);
+    if (!call) this.known.set(String(holds), all);
+    return all;
+  }
+
+  /** @param isSql Whether text that shows no other kind by its name is SQL. */
+  sourceOf(file: string, isSql = false, call?: Options): Source {
+    const path = resolve(this.cwd, file);
+    const { options } = this.layeredFor(file, call);
+    const own = kindOfFile(file);
+    if (own === 'sql' && options.dialect === undefined)
+      throw new UsageError(`${file} is SQL, so it needs a dialect, as in --dialect postgres, or in the config.`);
+    const kind = own === 'sql' || own === 'config' ? own : (options.guard ?? own ?? (isSql ? 'sql' : undefined));
+    return new Source({
+      name: file,
+      path: pathFrom(this.root, path),
+      text: this.textOf(path, file),
+      kind,
+      options,
+      nameOfIncluded: this.nameOfIncluded,
+    });
+  }
+
+  sourceOfText(name: string, text: string, isSql: boolean): Source {
+    const { options } = this.layeredFor();
+    return new Source({
+      name,
+      path: undefined,
+      text,
+      kind: options.guard ?? (isSql ? 'sql' : undefined),
+      options,
+      nameOfIncluded: this.nameOfIncluded,
+    });
+  }
+
+  private textOf(path: string, name: string): string {
+    if (!this.texts.has(path)) this.texts.set(path, readText(path, name));
+    return this.texts.get(path) as string;
+  }
+
+  private readonly nameOfIncluded = (path: string) => this.nameOf(join(this.root, path));
+
+  private readonly textOfIncluded = (path: string): string | undefined => {
+    if (!this.included.has(path)) this.included.set(path, this.readIncluded(path));
+    return this.included.get(path);
+  };
+
+  private readIncluded(path: string): string | undefined {
+    const file = join(this.root, path);
+    if (!orNothing(() => statSync(file).isFile())) return undefined;
+    if (!isInside(realpathSync(this.root), realpathSync(file)))
+      throw new Fault(
+        'unknown-name',
+        `${quote(path)} leads out of the project's folder.`,
+        'Move or copy the file into it.',
+      );
+    try {
+      return this.textOf(file, this.nameOf(file));
+    } catch (error) {
+      throw badOption((error as Error).message, '');
+    }
+  }
+
+  /** A config in a folder below this one is not read, and its files would silently get another zone or dialect. */
+  private refuseNearerConfig(path: string): void {
+    for (let folder = dirname(this.nameOf(path)); !/^\.\.?$/.test(basename(folder) || '.'); folder = dirname(folder)) {
+      const nearer = join(folder, CONFIG_NAME);
+      if (existsSync(resolve(this.cwd, nearer)))
+        throw new UsageError(
+          `${this.nameOf(path)} has a config of its own. Run the command in ${folder}, or add --config ${nearer}.`,
+        );
+    }
+  }
+}
