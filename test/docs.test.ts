@@ -4,6 +4,7 @@ import { dirname, join, resolve } from 'node:path';
 import * as kysely from 'kysely';
 import * as timemacro from 'timemacro';
 import * as editor from 'timemacro/editor';
+import * as project from 'timemacro/project';
 import ts from 'typescript';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { BUILTINS } from '../src/evaluate/builtins/index.js';
@@ -35,7 +36,8 @@ describe.each(PAGES)('%s', (path) => {
     const code = blocks.map((block) => block.code).join('\n');
     const names = {
       ...drivers.clients,
-      importModule: (name: string) => ({ timemacro, 'timemacro/editor': editor, kysely })[name],
+      importModule: (name: string) =>
+        ({ timemacro, 'timemacro/editor': editor, 'timemacro/project': project, kysely })[name],
       expectValue: (actual: unknown, expected: unknown) => expect(actual).toEqual(expected),
       expectError: (body: () => unknown, expected: string) => expect(errorOf(body).code).toBe(expected),
     };

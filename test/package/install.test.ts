@@ -40,6 +40,10 @@ const BOTH_BUILDS = `
   for (const editor of [await import('timemacro/editor'), createRequire(import.meta.url)('timemacro/editor')]) {
     const params = { day: cjs.compile('$<yyyymmdd-1>') };
     console.log(editor.analyze('\${day}', { clock: '2017-10-16', timeZone: 'UTC', params }).macros[0].value);
+  }
+  for (const { loadProject } of [await import('timemacro/project'), createRequire(import.meta.url)('timemacro/project')]) {
+    const project = await loadProject('.', { config: 'config.mjs' });
+    console.log(project.render('day.yml', { clock: esm.fixedClock('2017-10-16'), params: { day: cjs.compile('$<yyyymmdd-1>') } }));
   }`;
 
 const PNPM = ['npx', '--yes', 'pnpm@10'];
@@ -55,16 +59,26 @@ describe.each<[string, () => string[]]>([
     const app = mkdtempSync(join(scratch, 'app-'));
     writeFileSync(join(app, 'package.json'), '{}');
     writeFileSync(join(app, 'main.mjs'), BOTH_BUILDS);
+    writeFileSync(join(app, 'config.mjs'), "export default { timeZone: 'UTC' };");
+    writeFileSync(join(app, 'day.yml'), '${day}');
     run(app, ...(install() as [string]));
     expect(existsSync(join(app, 'node_modules/timemacro/config.schema.json'))).toBe(true);
     expect(run(app, process.execPath, 'main.mjs')).toBe(
-      'false select 20171015 from "t" order by 1 desc\ntrue unknown-name\n'.repeat(2) + '20171015\n'.repeat(2),
+      'false select 20171015 from "t" order by 1 desc\ntrue unknown-name\n'.repeat(2) + '20171015\n'.repeat(4),
     );
     const range = ['--zone', 'UTC', '--from', '2024-01-31', '--to', '2024-03-31', '--every', '1 month'];
     expect(run(app, join(app, 'node_modules/.bin/timemacro'), 'render', '-e', '$<yyyymmdd>', ...range)).toBe(
       '20240131\n20240229\n20240331\n',
     );
   });
+});
+
+test("the example project's own tests pass, from the tarball", { timeout: 600_000 }, () => {
+  const app = mkdtempSync(join(scratch, 'warehouse-'));
+  cpSync('examples/project', app, { recursive: true });
+  run(app, 'npm', 'install', tarball());
+  // In CI, vitest writes no snapshot that is missing.
+  expect(run(app, 'env', 'CI=true', 'NO_COLOR=1', 'npm', 'test')).toContain('8 passed');
 });
 
 test('publint and Are the Types Wrong are clean', () => {
