@@ -66,6 +66,11 @@ export class Findings {
     private readonly showsAwaited = false,
   ) {}
 
+  /** The first hole of each macro that has no fault. */
+  get soundHoles(): Hole[] {
+    return [...this.tried.values()].filter(({ macro }) => !this.faulty.has(macro));
+  }
+
   add(trial: Trial): void {
     const { tried, faulty } = this;
     const isNew = ({ macro }: Hole) => !tried.has(macro);

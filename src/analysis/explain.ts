@@ -11,7 +11,7 @@ import { MASK } from '../run/secrets.js';
 import type { Explanation } from '../run/types.js';
 import type { Amount, DatesNode, Expression, Output, ShiftStep } from '../syntax/nodes.js';
 import type { Draft } from '../template/draft.js';
-import { type Hole, isOwnHole } from '../template/hole.js';
+import { type Hole, holeOf, isOwnHole } from '../template/hole.js';
 import { textsOf } from '../template/outline.js';
 import type { Program } from '../template/program.js';
 import { joined, write } from '../template/write.js';
@@ -21,6 +21,7 @@ import { parsePattern } from '../time/pattern/pattern.js';
 import { labelOf, type Unit } from '../time/units.js';
 import type { Zone } from '../time/zone.js';
 import { isPlainRecord, SECRET, scalarText, toJson } from '../values/index.js';
+import { wholeNamesIn } from './unknown-names.js';
 
 /** Seconds, which is what a fraction of a day comes to, are told in the largest unit that holds them whole. */
 function sizeOf(count: number, unit: Unit): string {
@@ -135,6 +136,14 @@ export function explanationOf({ macro: { node, written }, scope, result, value, 
   if (result.origin & SECRET) return { ...row, value: MASK, meaning: 'a secret, or made from one' };
   const meaning = value instanceof Unresolved ? 'not ours, so kept as written' : describe(node.body, scope, result);
   return { ...row, value: text, meaning };
+}
+
+/** What a macro means that has no value in this run, such as one in a branch not taken. A date is told by the run's clock. */
+export function meaningOf({ macro, scope }: Hole, run: Scope): string {
+  const { body } = macro.node;
+  const isLocal = wholeNamesIn(body).some((name) => scope.isLocal(name));
+  const hole = isLocal ? undefined : holeOf(macro, run);
+  return hole && !(hole.value instanceof Unresolved) ? explanationOf(hole).meaning : describe(body, scope);
 }
 
 /** The template's own holes in a written draft, where a fragment is one. One that a trial could not write is unknown. */

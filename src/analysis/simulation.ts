@@ -64,6 +64,9 @@ function leaves({ last, period: outer }: Spelling, { last: { word }, period }: S
   );
 }
 
+/** Is told what each run names of each range. */
+export type RangeWatcher = (range: Followed, atMs: number, named: readonly Stretch[]) => void;
+
 export class Simulator {
   runs = 0;
   firstMs: number | undefined;
@@ -80,6 +83,7 @@ export class Simulator {
   constructor(
     private readonly job: readonly JobTemplate[],
     options: Options,
+    private readonly watch?: RangeWatcher,
   ) {
     checkAllOptions(options);
     const { faults, programs } = checkJob(job, { ...options, clock: undefined }, (trial, template) => {
@@ -158,7 +162,9 @@ export class Simulator {
         this.reportAt(range, range.holes[0], wrongFolder(before.last.hole));
       before = spelling;
     }
-    for (const [range, named] of inRun)
+    for (const [range, named] of inRun) {
+      this.watch?.(range, this.atMs, named);
       if (range.add(named)) this.reportAt(range, range.holes.at(-1), sharedBoundary(range.subject));
+    }
   }
 }

@@ -4,7 +4,7 @@ import type { Options } from '../run/types.js';
 import { flavorNamed } from '../syntax/flavors/index.js';
 import { type Token, type TokenKind, Trail } from '../syntax/trail.js';
 import { readHalfTyped, tokensIn } from './tokens.js';
-import { type Completion, TAGS, type Word, wordsFor, wordsInBrackets } from './vocabulary.js';
+import { type Completion, type CompletionKind, TAGS, type Word, wordsFor, wordsInBrackets } from './vocabulary.js';
 
 const WORDS: readonly TokenKind[] = ['name', 'pattern', 'unit', 'zone', 'keyword'];
 
@@ -17,6 +17,21 @@ function wordStart(before: string, tokens: readonly Token[]): number {
     start = span.start;
   }
   return start;
+}
+
+/** What a word of each kind may go on with. */
+const RESTS: Partial<Record<CompletionKind, RegExp>> = {
+  pattern: /^(?:[\w:+-]|'[TW]'|[./](?=[a-z])| (?=HH))*/i,
+  zone: /^[\w/:+-]*/,
+  file: /^[^'"]*['"]/,
+};
+const REST_OF_NAME = /^(?:\.?[\p{L}\p{M}\p{N}_])*/u;
+
+/** How much of the text after the offset belongs to the word. In a macro that is not closed yet, it is the template's own text. */
+function restOf({ kind, text }: Word, after: string): number {
+  if (!/^[^\n$#<{]*[>}\]]/.test(after)) return 0;
+  const length = (RESTS[kind] ?? REST_OF_NAME).exec(after)?.[0].length ?? 0;
+  return /[ (]$/.test(text) && after[length] === text.at(-1) ? length + 1 : length;
 }
 
 function trailOf(source: string, options: Options): Trail {
@@ -37,18 +52,21 @@ function wordsAfter(before: string, options: Options): Word[] {
   return [...locals, ...wanted.flatMap((each) => wordsFor(each, options, flavor)), ...tags];
 }
 
+/** The parser takes no word where it wants only a keyword. */
+const BEFORE_KEYWORD = [
+  /\$<\s*for\s+[^\s>]+(?:\s*,\s*\w+)?(?:\s+in\s[^<>]*[^\s<>?,(])?\s+(?<typed>[a-z]+)$/i,
+  /\$<\s*include\s*(['"]).*\1\s+(?<typed>[a-z]+)$/i,
+  /\bdates\s*\([^()]*,\s*(?<typed>zo?n?e?)$/i,
+];
+
 function candidates(before: string, options: Options): { start: number; words: Word[] } {
   const { flavor, delimiters } = syntaxOf(options);
   // `$[` is a macro only once a date follows it, so the parser has nothing to say yet.
   const typed = delimiters.includes('$[') ? /\$\[\s*([\w-]*)$/.exec(before.slice(-40))?.[1] : undefined;
   if (typed !== undefined) return { start: before.length - typed.length, words: wordsInBrackets(flavorNamed(flavor)) };
   const file = /\$<\s*include\s*(['"][^'"\n]*)$/i.exec(before.slice(-300))?.[1];
-  // The parser takes no word where it wants a tag's keyword.
-  const keyword =
-    /\$<\s*(?:for\s+[^\s>]+(?:\s*,\s*\w+)?(?:\s+in\s[^<>]*[^\s<>?,(])?|include\s*(['"]).*\1)\s+([a-z]+)$/i.exec(
-      before.slice(-300),
-    )?.[2];
-  const untaken = file ?? keyword;
+  const untaken =
+    file ?? BEFORE_KEYWORD.map((pattern) => pattern.exec(before.slice(-300))?.groups?.typed).find(Boolean);
   const start = untaken
     ? before.length - untaken.length
     : wordStart(before, tokensIn(before, trailOf(before, options)));
@@ -65,18 +83,16 @@ export function complete(source: string, offset: number, options: Options = NO_O
     const before = source.slice(0, Math.max(0, offset));
     // Under 'keep', a macro that is not closed yet would be text.
     const { start, words } = candidates(before, { ...copyOptions(options), onUnknown: 'error' });
-    const span = { start, end: before.length };
-    const placeIn = ({ label }: Word) =>
-      label.toLowerCase().indexOf(
-        before
-          .slice(start)
-          .toLowerCase()
-          .replace(/^['"]\/?/, ''),
-      );
+    const typed = before
+      .slice(start)
+      .toLowerCase()
+      .replace(/^['"]\/?/, '');
+    const after = start < before.length ? source.slice(before.length, before.length + 300) : '';
+    const rankOf = ({ label }: Word) => Math.sign(label.toLowerCase().indexOf(typed));
     return [...new Map(words.map((word) => [word.text, word])).values()]
-      .filter((word) => placeIn(word) >= 0)
-      .sort((a, b) => Math.sign(placeIn(a)) - Math.sign(placeIn(b)))
-      .map((word) => ({ ...word, span }));
+      .filter((word) => rankOf(word) >= 0)
+      .sort((a, b) => rankOf(a) - rankOf(b))
+      .map((word) => ({ ...word, span: { start, end: before.length + restOf(word, after) } }));
   });
   return completions ?? [];
 }

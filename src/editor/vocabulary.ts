@@ -25,7 +25,7 @@ export interface Completion {
   readonly help: string;
   /** What takes the place of `span`: the label, and a function's opening bracket. */
   readonly text: string;
-  /** What has been typed of it. */
+  /** The word that is being typed, with any of it that follows the offset. */
   readonly span: Span;
 }
 
@@ -42,6 +42,7 @@ const HELP: Readonly<Record<string, string>> = {
   workday: 'That working day of the month, as in workday(3), or workday(-1) for the last.',
   zone: 'Goes on in another time zone, as in zone(UTC).',
   from: 'Starts from a value in place of the clock, as in from(window.start).',
+  window: "Each period that the run's window touches, as in dates(yyyy-MM-dd, window, DAY).",
   in: 'Goes before the list.',
   join: "Gives the text between the items, as in join ', '.",
   with: 'Gives names that hold only inside the file, as in with days = 7.',
@@ -80,6 +81,11 @@ const SAMPLE_MS = Date.UTC(2017, 9, 16, 9, 30);
 const word = (kind: CompletionKind, label: string, help: string): Word => ({ label, kind, help, text: label });
 function call(kind: CompletionKind, label: string, help = own(HELP, label) ?? ''): Word {
   return { label, kind, help, text: `${label}(` };
+}
+
+function keyword(text: string): Word {
+  const label = text.replace(/\W$/, '');
+  return { label, kind: text.endsWith('(') ? 'step' : 'keyword', help: HELP[label] ?? '', text };
 }
 
 const parameters = ({ params, define }: Options) =>
@@ -165,8 +171,7 @@ export function wordsFor(wanted: Wanted, options: Options, flavor: Flavor): Word
         text: `'${path}'`,
       }));
     default:
-      if ('keyword' in wanted)
-        return [{ ...word('keyword', wanted.keyword, HELP[wanted.keyword] ?? ''), text: `${wanted.keyword} ` }];
+      if ('keyword' in wanted) return [keyword(wanted.keyword)];
       return wanted.map((name) => word('unit', name, helpOn(unitNamed(name) as Unit)));
   }
 }

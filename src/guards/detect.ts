@@ -37,8 +37,8 @@ export function kindOfText(outline: string): GuardName | undefined {
   return STARTS.find(([, start]) => start.test(outline))?.[0] ?? (isSql(outline) ? 'sql' : undefined);
 }
 
-/** Such as `orders_$<yyyymmdd>`, which is a name of some sort and no statement or clause. */
-export const isOneWord = (outline: string) => !/[^\p{L}\p{N}_./:\0-]/u.test(outline.trim());
+/** Such as `orders_$<yyyymmdd>` or `orders/dt=$<yyyymmdd>`, which is a name of some sort and no statement or clause. */
+export const isOneWord = (outline: string) => /^[\p{L}\p{N}_.:\0-]*(\/[\p{L}\p{N}_./:=\0-]*)?$/u.test(outline.trim());
 
 const KEY_WORDS: readonly (readonly [GuardName, RegExp])[] = [
   ['sql', /^(sql|where|statement)s?$/],

@@ -73,11 +73,18 @@ function firstOutline(source: string, options: Options, { path }: Treatment): st
   return readProgram(source, syntaxOf(options), reading).firstOutline();
 }
 
-export function targetFor(source: string, options: Options, treatment: Treatment): Target {
+/** The kind of text that a template is, before anything is known of its values. */
+export function kindOfSource(source: string, options: Options, treatment: Treatment): GuardName | undefined {
   const { writes, guard, fallback } = treatment;
+  const outline = guard ? '' : firstOutline(source, options, treatment);
+  const isSqlByDefault = writes === 'sqlByDefault' && options.dialect !== undefined && !isOneWord(outline);
+  return kindFor(outline, { guard, fallback: isSqlByDefault ? 'sql' : fallback });
+}
+
+export function targetFor(source: string, options: Options, treatment: Treatment): Target {
+  const { writes } = treatment;
   if (writes === 'sql') return sqlTarget(options.dialect);
   if (writes === 'text' || options.dialect === undefined) return textTarget(treatment);
-  const [sql, outline] = [sqlTarget(options.dialect), guard ? '' : firstOutline(source, options, treatment)];
-  const otherwise = writes === 'sqlByDefault' && !isOneWord(outline) ? 'sql' : fallback;
-  return kindFor(outline, { guard, fallback: otherwise }) === 'sql' ? sql : textTarget(treatment);
+  const sql = sqlTarget(options.dialect);
+  return kindOfSource(source, options, treatment) === 'sql' ? sql : textTarget(treatment);
 }

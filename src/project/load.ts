@@ -5,7 +5,7 @@ import { badOption, type MacroError, orNothing, quote, toMacroError } from '../e
 import { checkOptions, copyOptions } from '../run/options.js';
 import type { Options } from '../run/types.js';
 import type { BackfillRange, Plan } from '../task/backfill.js';
-import { type Simulation, simulateJob } from '../task/simulate.js';
+import { type Simulation, simulateJob, simulationOf } from '../task/simulate.js';
 import { checkKeys } from '../values/index.js';
 import { Checker, fileError } from './checking.js';
 import { jobsOf } from './jobs.js';
@@ -82,11 +82,13 @@ function projectOf(workspace: Workspace): Project {
       call(() => {
         const { from, to, every, ...options } = copyOptions(plan as Plan);
         const source = sourceOf(file, options);
-        return simulateJob(
-          source.templates,
-          { ...source.options, ...(from !== undefined && { from }), ...(to !== undefined && { to }), every },
-          source,
-        );
+        const run = {
+          ...source.options,
+          ...(from !== undefined && { from }),
+          ...(to !== undefined && { to }),
+          every,
+        };
+        return simulationOf(simulateJob(source.templates, run), source);
       }),
   };
 }

@@ -84,10 +84,10 @@ function parseLoop(parser: Parser): LoopTag {
   const { tokens } = parser;
   const item = parseName(tokens, 'word', [], LOOP_EXAMPLE);
   const index = tokens.eat(',') ? parseName(tokens, 'word', [item], LOOP_EXAMPLE) : null;
-  tokens.want({ keyword: 'in' });
+  tokens.want({ keyword: 'in ' });
   if (!eatWord(tokens, 'in')) throw tokens.unexpected('"in"', LOOP_EXAMPLE);
   const list = parseValue(parser);
-  tokens.want({ keyword: 'join' });
+  tokens.want({ keyword: 'join ' });
   if (!eatWord(tokens, 'join')) return { kind: 'for', item, index, list, join: null };
   const join = parseExpressionString(parser);
   if (join?.kind === 'literal' && !String(join.value).includes('\0'))
@@ -103,7 +103,7 @@ function parseInclude(parser: Parser): IncludeTag {
   if (!name || /\$[<{]|#\{/.test(String(name.value)))
     throw new Fault('syntax', 'include takes a plain name in quotes.', INCLUDE_EXAMPLE).near(name?.span);
   const names: IncludeNode['names'][number][] = [];
-  tokens.want({ keyword: 'with' });
+  tokens.want({ keyword: 'with ' });
   for (let hasMore = eatWord(tokens, 'with'); hasMore; hasMore = tokens.eat(',')) {
     checkLimit('names', names.length + 1);
     const own = parseName(

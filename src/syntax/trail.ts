@@ -10,7 +10,10 @@ export interface Token {
   readonly span: Span;
 }
 
-/** `value` is the body of `$<…>`, and `operand` a part of `#{…}`. A list is the units that the place takes. */
+/**
+ * `value` is the body of `$<…>`, and `operand` a part of `#{…}`. A keyword comes with the space or bracket that follows it.
+ * A list is the units that the place takes.
+ */
 export type Wanted =
   | 'value'
   | 'operand'

@@ -1,6 +1,6 @@
 import type { Stretch } from '../analysis/coverage.js';
 import type { JobTemplate } from '../analysis/job.js';
-import { Simulator } from '../analysis/simulation.js';
+import { type RangeWatcher, Simulator } from '../analysis/simulation.js';
 import {
   badOption,
   checkLimit,
@@ -52,7 +52,7 @@ export interface Simulation {
 }
 
 /** Takes each run of a plan in turn, and pauses after each. */
-export function* simulating(job: readonly JobTemplate[], plan: Plan): Generator<Simulator> {
+export function* simulating(job: readonly JobTemplate[], plan: Plan, watch?: RangeWatcher): Generator<Simulator> {
   const runsInOrder = () => runsOf({ ...copyOptions(plan), order: 'oldest' });
   const runs = runsInOrder();
   // Counting them takes a tenth of the time of trying them.
@@ -62,7 +62,11 @@ export function* simulating(job: readonly JobTemplate[], plan: Plan): Generator<
   });
   checkLimit('runs', count);
   const { from: _from, to: _to, every, ...options } = copyOptions(plan);
-  const simulator = new Simulator(job, every === undefined ? options : { ...options, schedule: { every, from: 0 } });
+  const simulator = new Simulator(
+    job,
+    every === undefined ? options : { ...options, schedule: { every, from: 0 } },
+    watch,
+  );
   yield simulator;
   try {
     for (const run of runs) {
@@ -117,10 +121,23 @@ export function simulationOf(simulator: Simulator, { errorOf, spanIn }: Placing)
   };
 }
 
-export function simulateJob(job: readonly JobTemplate[], plan: Plan, placing: Placing): Simulation {
+export const placingIn = (source: string): Placing => ({
+  errorOf: (_, fault) => new MacroError(fault, source),
+  spanIn: (_, span) => span,
+});
+
+export function simulateJob(job: readonly JobTemplate[], plan: Plan, watch?: RangeWatcher): Simulator {
   let last: Simulator | undefined;
-  for (const simulator of simulating(job, plan)) last = simulator;
-  return simulationOf(last as Simulator, placing);
+  for (const simulator of simulating(job, plan, watch)) last = simulator;
+  return last as Simulator;
+}
+
+/** For a template on its own, which the plan says how to read. */
+export function simulateAlone(source: string, plan: Options & BackfillRange, watch?: RangeWatcher): Simulator {
+  checkSource(source);
+  if (!isTable(plan))
+    throw badOption('simulate takes the options of a backfill.', 'Give them as { from, to, schedule, timeZone }.');
+  return simulateJob([{ source, treatment: ownTreatment(plan) }], plan, watch);
 }
 
 /**
@@ -133,11 +150,5 @@ export function simulateJob(job: readonly JobTemplate[], plan: Plan, placing: Pl
  * }).ranges[0].gaps.length // 52
  */
 export function simulate(source: string, plan: Options & BackfillRange): Simulation {
-  return guarded(source, () => {
-    checkSource(source);
-    if (!isTable(plan))
-      throw badOption('simulate takes the options of a backfill.', 'Give them as { from, to, schedule, timeZone }.');
-    const placing: Placing = { errorOf: (_, fault) => new MacroError(fault, source), spanIn: (_, span) => span };
-    return simulateJob([{ source, treatment: ownTreatment(plan) }], plan, placing);
-  });
+  return guarded(source, () => simulationOf(simulateAlone(source, plan), placingIn(source)));
 }

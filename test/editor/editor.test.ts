@@ -1,5 +1,5 @@
 import { compileSql, type Options } from 'timemacro';
-import { analyze, complete } from 'timemacro/editor';
+import { analyze, complete, coverageOf, textKindOf } from 'timemacro/editor';
 import { describe, expect, test, vi } from 'vitest';
 import { RUN } from '../support/run.js';
 
@@ -68,6 +68,19 @@ describe('values', () => {
     expect([macros, diagnostics, tokens.length]).toMatchObject([[], [{ reason: expect.stringContaining(cause) }], 3]);
   });
 
+  test("a macro in a branch not taken has its meaning by the run's clock, and no value", () => {
+    const source =
+      '$<if full>$<yyyymmdd-1> ${who}$<else>x$<endif> $<for day in days>$<dateformat(dd, from(day))>$<endfor>';
+    const { others } = analyze(source, { ...RUN, params: { full: false, who: 'Ada', day: '2020-01-01', days: [] } });
+    expect(
+      others.filter(({ text }) => !text.includes('for ')).map(({ text, meaning }) => `${text}: ${meaning}`),
+    ).toEqual([
+      '$<yyyymmdd-1>: 1 day before 2017-10-16 09:00:00 in Asia/Shanghai, as year, month and day',
+      '${who}: the parameter who',
+      '$<dateformat(dd, from(day))>: a time',
+    ]);
+  });
+
   test("the host's functions are never called", () => {
     const options = { ...RUN, functions: { f: vi.fn() } };
     expect([valuesOf('#{f()} $<dd>', options), complete('#{f', 3, options)[0]?.text]).toEqual([['$<dd>=16'], 'f(']);
@@ -114,6 +127,25 @@ describe('complete', () => {
     expect(first && before.slice(0, first.span.start) + first.text).toBe(after);
   });
 
+  test.each([
+    ['$<dates(yyyy-MM-dd, |', '$<dates(yyyy-MM-dd, window'],
+    ['$<dates(yyyy-MM-dd, w|, DAY)>', '$<dates(yyyy-MM-dd, window, DAY)>'],
+    ['$<dates(yyyy-MM-dd, window, DAY, |)>', '$<dates(yyyy-MM-dd, window, DAY, zone()>'],
+    ['$<dates(yyyy-MM-dd, -7, -1, DAY, z|', '$<dates(yyyy-MM-dd, -7, -1, DAY, zone('],
+    ['$<window.e|start>', '$<window.end>'],
+    ['$<datef|ormat(yyyy)>', '$<dateformat(yyyy)>'],
+    ['$<dateformat(yyyy-|MM-dd HH:mm, -1, DAY)>', '$<dateformat(yyyy-MM-dd, -1, DAY)>'],
+    ['$<timestamp(zone(Asia/Sh|anghai))>', '$<timestamp(zone(Asia/Shanghai))>'],
+    ['$<yyyy|mmdd-1>', '$<yyyymmdd>'],
+    ['#{reg|oin-1}', '#{region-1}'],
+    ['$<for r i|n rs>', '$<for r in rs>'],
+    ['/$<reg|.csv', '/$<region.csv'],
+  ])('the first choice in %s replaces the word, and no text beyond the macro', (marked, after) => {
+    const source = marked.replace('|', '');
+    const [first] = complete(source, marked.indexOf('|'), { params });
+    expect(first && source.slice(0, first.span.start) + first.text + source.slice(first.span.end)).toBe(after);
+  });
+
   test.each(['select reg', '$<dd> ', "$<'re", '-- ${re', '$<timestamp(startOf(work', '$['])(
     'nothing follows %s',
     (before) => {
@@ -129,9 +161,46 @@ describe('complete', () => {
   });
 });
 
+test.each<[string, Options, string | undefined]>([
+  ['https://api.test/u?name=${buyer}', { dialect: 'postgres' }, 'url'],
+  ['/data/${buyer}', { dialect: 'postgres' }, 'path'],
+  ['orders/dt=$<yyyymmdd>/${buyer}', { dialect: 'postgres' }, undefined],
+  ["dt = '$<yyyymmdd>'", { dialect: 'postgres' }, 'sql'],
+  ["dt = '$<yyyymmdd>'", {}, undefined],
+  ['select * from t_$<', {}, 'sql'],
+  ['a: ${b}', { guard: 'yaml', dialect: 'postgres' }, 'yaml'],
+])('the kind of %s with %j is %s', (source, options, kind) => {
+  expect(textKindOf(source, options)).toBe(kind);
+});
+
+test('coverageOf adds the sentence, and what each run covers', () => {
+  const plan = {
+    dialect: 'hive',
+    schedule: '0 2 * * MON-FRI',
+    timeZone: 'UTC',
+    from: '2024-01-05',
+    to: '2024-01-08',
+  } as const;
+  const day = (date: number) => new Date(Date.UTC(2024, 0, date));
+  expect(coverageOf("select * from t where dt = '$<yyyy-mm-dd-1>'", plan)?.ranges).toMatchObject([
+    {
+      summary: 'dt leaves out 2 days: Fri 5 Jan to Sat 6 Jan 2024',
+      gaps: [{ start: day(5), end: day(7) }],
+      runs: [
+        { at: new Date('2024-01-05T02:00Z'), covers: [{ start: day(4), end: day(5) }] },
+        { at: new Date('2024-01-08T02:00Z'), covers: [{ start: day(7), end: day(8) }] },
+      ],
+    },
+  ]);
+});
+
 test('arguments of any kind give a result', () => {
   for (const wrong of [undefined, null, 1, { params: 1, flavor: 'x', functions: { a: null } }] as never[]) {
     expect([analyze(wrong, wrong).diagnostics[0]?.code, analyze('${a}', wrong).tokens.length]).toEqual(['options', 3]);
-    expect(complete(wrong, wrong, wrong)).toEqual([]);
+    expect([complete(wrong, wrong, wrong), textKindOf(wrong, wrong), coverageOf(wrong, wrong)]).toEqual([
+      [],
+      undefined,
+      undefined,
+    ]);
   }
 });

@@ -22,10 +22,20 @@ export const CALENDAR_FUNCTIONS = {
 function parseRange(parser: Parser): DatesNode['range'] {
   const { tokens } = parser;
   tokens.start();
-  if (tokens.scan(/window(?=\s*,\s*[a-z_]*\s*(\)|,\s*zone\s*\(|$))/iy, 'keyword')) return 'window';
+  tokens.want({ keyword: 'window' });
+  if (tokens.scan(/window(?=\s*,\s*[a-z_]*\s*(\)|,\s*(zone\s*\(|[a-z]*$)|$))/iy, 'keyword')) return 'window';
   const first = parseAmount(parser);
   tokens.expect(',', CALENDAR_FUNCTIONS.dates);
   return { first, last: parseAmount(parser) };
+}
+
+function parseLastZone(parser: Parser) {
+  const { tokens } = parser;
+  tokens.want({ keyword: 'zone(' });
+  if (!tokens.takeCall(/zone\s*\(/iy)) return null;
+  const zone = parseZone(parser);
+  tokens.expect(')', CALENDAR_FUNCTIONS.dates);
+  return zone;
 }
 
 /** dates := pattern ',' range ',' unit (',' 'zone(' zone ')')? ')' */
@@ -38,8 +48,7 @@ export function parseDates(parser: Parser, start: number): DatesNode {
   const range = parseRange(parser);
   tokens.expect(',', CALENDAR_FUNCTIONS.dates);
   const unit = parseUnit(tokens, UNIT_NAMES);
-  const zone = tokens.eat(',') && tokens.takeCall(/zone\s*\(/iy) ? parseZone(parser) : null;
-  if (zone !== null) tokens.expect(')', CALENDAR_FUNCTIONS.dates);
+  const zone = tokens.eat(',') ? parseLastZone(parser) : null;
   tokens.expect(')', CALENDAR_FUNCTIONS.dates);
   const zones = { zone: zone?.name ?? null, ...(zone?.value && { zoneValue: zone.value }) };
   return { kind: 'dates', pattern, range, unit, ...zones, span: tokens.spanFrom(start) };

@@ -1,0 +1,49 @@
+// A simulation, with what a page needs to draw it.
+
+import type { Followed } from '../analysis/followed.js';
+import { sentenceOf } from '../analysis/report.js';
+import { orNothing } from '../errors/index.js';
+import type { Options } from '../run/types.js';
+import type { BackfillRange } from '../task/backfill.js';
+import {
+  asDates,
+  placingIn,
+  type SimulatedRange,
+  type Simulation,
+  simulateAlone,
+  simulationOf,
+  type TimeSpan,
+} from '../task/simulate.js';
+
+export interface CoveredRange extends SimulatedRange {
+  /** The sentence that the command prints, such as "dt leaves out 2 days, 52 times; first Fri 5 Jan to Sat 6 Jan 2024". */
+  readonly summary: string;
+  /** The time that each run names. One that fails, or takes another branch, has no item. */
+  readonly runs: { readonly at: Date; readonly covers: TimeSpan[] }[];
+}
+
+export interface Coverage extends Simulation {
+  readonly ranges: CoveredRange[];
+}
+
+/**
+ * What `simulate` gives, with each range's sentence and the time that each run names. It never throws, and is undefined
+ * where the options give no runs to try.
+ */
+export function coverageOf(source: string, plan: Options & BackfillRange): Coverage | undefined {
+  return orNothing(() => {
+    const runs = new Map<Followed, CoveredRange['runs']>();
+    const simulator = simulateAlone(source, plan, (range, atMs, named) => {
+      const own = runs.get(range) ?? [];
+      runs.set(range, own);
+      own.push({ at: new Date(atMs), covers: asDates(named) });
+    });
+    const simulation = simulationOf(simulator, placingIn(source));
+    const ranges = simulator.ranges.map((range, index) => ({
+      ...(simulation.ranges[index] as SimulatedRange),
+      summary: sentenceOf(range),
+      runs: runs.get(range) ?? [],
+    }));
+    return { ...simulation, ranges };
+  });
+}
