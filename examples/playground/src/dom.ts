@@ -12,3 +12,19 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
 }
 
 export const span = (className: string, text: string) => element('span', { className }, text);
+
+export const button = (className: string, onclick: () => void, ...children: (Node | string)[]) =>
+  element('button', { type: 'button', className, onclick }, ...children);
+
+/** Draws a part only when its data has changed, so that it keeps its focus and a click in progress. It tells whether it drew. */
+export function redraw(parent: HTMLElement, data: unknown, draw: () => Node[]): boolean {
+  const key = JSON.stringify(data);
+  if (parent.dataset.key === key) return false;
+  parent.dataset.key = key;
+  parent.replaceChildren(...draw());
+  return true;
+}
+
+export function centre(list: HTMLElement, item: HTMLElement | null): void {
+  if (item) list.scrollLeft = item.offsetLeft - (list.clientWidth - item.clientWidth) / 2;
+}

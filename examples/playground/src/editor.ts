@@ -1,8 +1,15 @@
 // CodeMirror, told about templates by timemacro/editor.
-import { acceptCompletion, autocompletion, type CompletionContext } from '@codemirror/autocomplete';
+import {
+  acceptCompletion,
+  autocompletion,
+  type Completion as Choice,
+  type CompletionContext,
+  insertCompletionText,
+  pickedCompletion,
+} from '@codemirror/autocomplete';
 import { defaultKeymap, history, historyKeymap } from '@codemirror/commands';
 import { lintKeymap, setDiagnostics } from '@codemirror/lint';
-import { EditorState, type Extension, StateEffect, StateField } from '@codemirror/state';
+import { EditorState, type Extension, StateEffect, StateField, type TransactionSpec } from '@codemirror/state';
 import {
   Decoration,
   type DecorationSet,
@@ -12,8 +19,8 @@ import {
   lineNumbers,
   placeholder,
 } from '@codemirror/view';
-import type { Explanation, Options } from 'timemacro';
-import { type Analysis, complete, type Fix } from 'timemacro/editor';
+import type { Options } from 'timemacro';
+import { type Analysis, type Completion, complete, type Diagnostic } from 'timemacro/editor';
 import { element, span } from './dom.js';
 
 const setMarks = StateEffect.define<DecorationSet>();
@@ -26,82 +33,129 @@ const marks = StateField.define<DecorationSet>({
 });
 
 const valueOnHover = hoverTooltip(({ state }, position) => {
-  let found: { pos: number; end: number; macro: Explanation } | undefined;
+  let found: { pos: number; end: number; macro: { value?: string; meaning: string } } | undefined;
   state.field(marks).between(position, position, (pos, end, { spec }) => {
     if (spec.macro) found = { pos, end, macro: spec.macro };
   });
   if (!found) return null;
   const { pos, end, macro } = found;
-  const dom = element('div', { className: 'hover' }, span('value', macro.value), span('meaning', macro.meaning));
+  const value = macro.value === undefined ? span('note', 'No value in this run') : span('value', macro.value);
+  const dom = element('div', { className: 'hover' }, value, span('meaning', macro.meaning));
   return { pos, end, above: true, create: () => ({ dom }) };
 });
+
+/** Each replaces its own span, which may reach past the cursor. */
+function choiceOf({ label, help, text, span: { end } }: Completion, cursor: number): Choice {
+  return {
+    label,
+    detail: help,
+    type: text.endsWith('(') ? 'function' : 'text',
+    apply: (view, choice, from, to) =>
+      view.dispatch({
+        ...insertCompletionText(view.state, text, from, to + end - cursor),
+        annotations: pickedCompletion.of(choice),
+      }),
+  };
+}
 
 function completions(options: () => Options): Extension {
   function source({ state, pos }: CompletionContext) {
     const found = complete(state.doc.toString(), pos, options());
-    const choices = found.map(({ label, help, text }) => ({ label, detail: help, apply: text }));
-    return found[0] ? { from: found[0].span.start, options: choices, filter: false } : null;
+    return found[0]
+      ? { from: found[0].span.start, options: found.map((each) => choiceOf(each, pos)), filter: false }
+      : null;
   }
-  return autocompletion({
-    override: [source],
-    icons: false,
-    activateOnCompletion: ({ apply }) => String(apply).endsWith('('),
-  });
+  return autocompletion({ override: [source], icons: false, activateOnCompletion: ({ type }) => type === 'function' });
 }
 
 const pane = (label: string): Extension => [
   lineNumbers(),
   EditorView.lineWrapping,
-  EditorView.contentAttributes.of({ 'aria-label': label }),
+  EditorView.contentAttributes.of({ 'aria-label': label, tabindex: '0' }),
 ];
 
-export function templateEditor(parent: HTMLElement, options: () => Options, onChange: () => void): EditorView {
-  const extensions = [
-    pane('Template'),
-    placeholder('Type a template, such as /orders/$<yyyymmdd-1>'),
-    history(),
-    // Tab leaves the editor unless a completion is open.
-    keymap.of([{ key: 'Tab', run: acceptCompletion }, ...defaultKeymap, ...historyKeymap, ...lintKeymap]),
-    [marks, valueOnHover, completions(options)],
-    EditorView.updateListener.of(({ docChanged }) => docChanged && onChange()),
-  ];
-  return new EditorView({ parent, extensions });
+export class TemplateEditor {
+  private readonly view: EditorView;
+  private readonly extensions: Extension;
+
+  constructor(parent: HTMLElement, options: () => Options, onChange: () => void) {
+    this.view = new EditorView({ parent });
+    this.extensions = [
+      pane('Template'),
+      placeholder('Type a template, such as /orders/$<yyyymmdd-1>'),
+      history(),
+      // Tab leaves the editor unless a completion is open.
+      keymap.of([{ key: 'Tab', run: acceptCompletion }, ...defaultKeymap, ...historyKeymap, ...lintKeymap]),
+      [marks, valueOnHover, completions(options)],
+      EditorView.updateListener.of(({ docChanged }) => docChanged && onChange()),
+    ];
+  }
+
+  get text(): string {
+    return this.view.state.doc.toString();
+  }
+
+  /** Starts afresh, with nothing to undo. */
+  reset(doc: string): void {
+    this.view.setState(EditorState.create({ doc, extensions: this.extensions }));
+  }
+
+  /** What can be done about the faults of `source`. Their places hold for that text, and no later one. */
+  actionsOn(source: string) {
+    const { view } = this;
+    const { doc } = view.state;
+    const act = (change: TransactionSpec) => {
+      if (this.text === source) view.dispatch(change);
+      view.focus();
+    };
+    return {
+      lineOf: (offset: number) => doc.lineAt(offset).number,
+      goTo: ({ span }: Diagnostic) =>
+        span && act({ selection: { anchor: span.start, head: span.end }, scrollIntoView: true }),
+      fix: ({ fix }: Diagnostic) =>
+        fix &&
+        act({
+          changes: { from: fix.span.start, to: fix.span.end, insert: fix.text },
+          selection: { anchor: fix.span.start + fix.text.length },
+        }),
+    };
+  }
+
+  show({ tokens, macros, others, diagnostics }: Analysis): void {
+    const { view } = this;
+    const { fix: mend } = this.actionsOn(this.text);
+    const ranges = [
+      ...[...macros, ...others].map((macro) =>
+        Decoration.mark({ class: 'macro', macro }).range(macro.span.start, macro.span.end),
+      ),
+      ...tokens.map(({ kind, span }) => Decoration.mark({ class: `token-${kind}` }).range(span.start, span.end)),
+    ];
+    const faults = diagnostics.flatMap((diagnostic) => {
+      const { span, reason, hint, fix } = diagnostic;
+      const actions = fix ? [{ name: `Write ${fix.text}`, apply: () => mend(diagnostic) }] : [];
+      return span
+        ? { from: span.start, to: span.end, severity: 'error' as const, message: `${reason} ${hint}`, actions }
+        : [];
+    });
+    view.dispatch(setDiagnostics(view.state, faults), { effects: setMarks.of(Decoration.set(ranges, true)) });
+  }
 }
 
-export function resultViewer(parent: HTMLElement): EditorView {
-  return new EditorView({ parent, extensions: [pane('Result'), EditorState.readOnly.of(true)] });
-}
+export class ResultViewer {
+  private readonly view: EditorView;
 
-/** Only what differs is replaced, so that the view keeps its place. */
-export function setText(view: EditorView, text: string): void {
-  const old = view.state.doc.toString();
-  let [from, kept] = [0, 0];
-  const shorter = Math.min(old.length, text.length);
-  while (from < shorter && old[from] === text[from]) from++;
-  while (kept < shorter - from && old.at(-1 - kept) === text.at(-1 - kept)) kept++;
-  if (old !== text)
-    view.dispatch({ changes: { from, to: old.length - kept, insert: text.slice(from, text.length - kept) } });
-}
+  constructor(private readonly parent: HTMLElement) {
+    this.view = new EditorView({ parent, extensions: [pane('Result'), EditorState.readOnly.of(true)] });
+  }
 
-export function applyFix(view: EditorView, { span: { start, end }, text }: Fix): void {
-  view.dispatch({ changes: { from: start, to: end, insert: text }, selection: { anchor: start + text.length } });
-  view.focus();
-}
-
-export function showAnalysis(view: EditorView, { tokens, macros, diagnostics }: Analysis): void {
-  const { doc } = view.state;
-  const ranges = [
-    ...macros.map((macro) => Decoration.mark({ class: 'macro', macro }).range(macro.span.start, macro.span.end)),
-    ...tokens.map(({ kind, span }) => Decoration.mark({ class: `token-${kind}` }).range(span.start, span.end)),
-  ];
-  const faults = diagnostics.flatMap(({ span, reason, hint, fix }) => {
-    // A fix is for the text that was analysed, and no later one.
-    const actions = fix
-      ? [{ name: `Write ${fix.text}`, apply: () => view.state.doc === doc && applyFix(view, fix) }]
-      : [];
-    return span
-      ? { from: span.start, to: span.end, severity: 'error' as const, message: `${reason} ${hint}`, actions }
-      : [];
-  });
-  view.dispatch(setDiagnostics(view.state, faults), { effects: setMarks.of(Decoration.set(ranges, true)) });
+  /** Only what differs is replaced, so that the view keeps its place. */
+  show(result: string | undefined): void {
+    const [old, text] = [this.view.state.doc.toString(), result ?? ''];
+    let [from, kept] = [0, 0];
+    const shorter = Math.min(old.length, text.length);
+    while (from < shorter && old[from] === text[from]) from++;
+    while (kept < shorter - from && old.at(-1 - kept) === text.at(-1 - kept)) kept++;
+    this.view.dispatch({ changes: { from, to: old.length - kept, insert: text.slice(from, text.length - kept) } });
+    this.parent.hidden = result === undefined;
+  }
 }

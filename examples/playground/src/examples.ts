@@ -1,21 +1,15 @@
+import type { Settings } from './settings.js';
 import type { State } from './state.js';
 
-function example(source: string, settings: Partial<State>, values: Record<string, string> = {}): State {
-  const usual = {
-    at: '2024-03-01 02:00',
-    zone: 'Asia/Shanghai',
-    schedule: '0 2 * * *',
-    flavor: '',
-    target: '',
-    unknown: '',
-  };
-  return { ...usual, ...settings, source, values: new Map(Object.entries(values)) };
+function example(source: string, settings: Settings, values: Record<string, string> = {}): State {
+  const usual = { at: '2024-03-01 02:00', zone: 'Asia/Shanghai', schedule: '0 2 * * *' };
+  return { source, settings: { ...usual, ...settings }, values: new Map(Object.entries(values)) };
 }
 
 export const FIRST = example(
   `insert into daily_orders
 select '$<dateformat(yyyy-MM-dd, -1, WORKDAY)>' as report_day, id, total
-from shop.orders_$<yyyy>
+from shop.orders
 where placed_at >= $<window.start>
   and placed_at < $<window.end>
   and region in (\${regions})
@@ -24,12 +18,29 @@ $<if not empty buyer>
 $<endif>
 limit \${most ?? 1000}
 `,
-  { at: '2024-04-01 02:30', zone: 'Europe/Berlin', schedule: '30 2 * * 1-5', target: 'postgres' },
+  { at: '2024-04-01 02:30', zone: 'Europe/Berlin', schedule: '30 2 * * 1-5', dialect: 'postgres' },
   { regions: 'eu, uk', buyer: "O'Neil" },
 );
 
 export const EXAMPLES: Readonly<Record<string, State>> = {
   'A scheduled load': FIRST,
+  'A job that loses weekends': example(
+    `insert overwrite table dw.sales partition (dt)
+select * from ods.sales
+where dt = '$<yyyy-mm-dd-1>'
+`,
+    { at: '2024-01-08 02:00', zone: 'UTC', schedule: '0 2 * * MON-FRI', dialect: 'hive' },
+  ),
+  'A loop': example(
+    `$<for region in regions join 'union all'>
+select '\${region}' as region, count(*) as orders
+from orders_\${region}
+where dt in ($<dates(yyyy-MM-dd, window, DAY)>)
+$<endfor>
+`,
+    { at: '2024-03-04 02:00', schedule: '0 2 * * MON-FRI', align: 'DAY', dialect: 'spark' },
+    { regions: 'eu, uk' },
+  ),
   'Huawei CDM': example(
     '/opt/data/${table}/${dateformat(yyyy-MM-dd, -1, DAY)}/part_${timestamp()}.csv\n',
     {},
@@ -40,7 +51,7 @@ export const EXAMPLES: Readonly<Record<string, State>> = {
 select * from ods.sales
 where shop = '#{StringUtil.upperCase(Job.getParam("shop"))}'
 `,
-    { target: 'spark' },
+    { dialect: 'spark' },
     { shop: 'north' },
   ),
   FineDataLink: example(
@@ -49,7 +60,7 @@ where ordertime >= '\${yyyy-mm-1}-01'
   and ordertime < '\${cyctime}'
   and position in (\${roles})
 `,
-    { target: 'mysql' },
+    { dialect: 'mysql' },
     { roles: 'Owner, Sales Manager' },
   ),
   DataWorks: example(
@@ -57,7 +68,7 @@ where ordertime >= '\${yyyy-mm-1}-01'
 select * from \${project}.ods_sales
 where ds between '$[add_months(yyyymmdd, -1)]' and '\${yyyymmdd}';
 `,
-    { flavor: 'dataworks', target: 'maxcompute' },
+    { flavor: 'dataworks', dialect: 'maxcompute' },
     { project: 'shop' },
   ),
   DolphinScheduler: example(
@@ -66,7 +77,7 @@ where dt between '$[month_first_day(yyyy-MM-dd, -1)]' and '$[yyyy-MM-dd-1]'
   and batch = '\${system.biz.date}'
   and city = \${city}
 `,
-    { flavor: 'dolphinscheduler', target: 'hive' },
+    { flavor: 'dolphinscheduler', dialect: 'hive' },
     { city: 'Hangzhou' },
   ),
 };

@@ -1,150 +1,127 @@
-import { MacroError, type Options } from 'timemacro';
-import { analyze, complete, type Diagnostic, type Input } from 'timemacro/editor';
-import { byId, element } from './dom.js';
-import { applyFix, resultViewer, setText, showAnalysis, templateEditor } from './editor.js';
+import { MacroError } from 'timemacro';
+import { attempt } from './attempt.js';
+import { byId } from './dom.js';
+import { ResultViewer, TemplateEditor } from './editor.js';
 import { EXAMPLES, FIRST } from './examples.js';
-import { callOf, DIALECTS, FLAVORS, GUARDS, optionsOf, resultOf } from './options.js';
-import { showFaults, showMacros, showParams, showRuns } from './panels.js';
-import { nextAwkward, runsAround } from './runs.js';
-import { fragmentOf, SETTINGS, type Settings, type State, stateOf } from './state.js';
+import { drawForm, fillForm, readForm, setPlannedTime, showFieldFaults } from './form.js';
+import { messageOf } from './hints.js';
+import { callOf, type Job, jobOf } from './job.js';
+import { showFaults, showKind, showMacros, showParams } from './panels.js';
+import { nextAwkward } from './runs.js';
+import { fragmentOf, restore, type State, save } from './state.js';
+import { showTimeline } from './timeline.js';
 
-const settings = byId<HTMLFormElement>('settings');
-const field = (name: keyof Settings) => settings.elements.namedItem(name) as HTMLInputElement;
-const editor = templateEditor(byId('template'), currentOptions, updateSoon);
-const viewer = resultViewer(byId('result'));
+const editor = new TemplateEditor(byId('template'), () => job.options, updateSoon);
+const viewer = new ResultViewer(byId('result'));
+const examples = byId<HTMLSelectElement>('example');
 let values = new Map<string, string>();
-let inputs: readonly Input[] = [];
+let job: Job;
+/** Whether the page shows an example from the menu, and so no work of the user's. */
+let isExample = false;
 /** The pause in typing that an update waits for. It grows with the template, so that a long one never holds up a key. */
 let pauseMs = 0;
 let timer: ReturnType<typeof setTimeout> | undefined;
 
-function currentState(): State {
-  const chosen = Object.fromEntries(SETTINGS.map((name) => [name, field(name).value])) as Settings;
-  const used = inputs.map(({ name }) => [name, values.get(name) ?? ''] as const);
-  return { ...chosen, source: editor.state.doc.toString(), values: new Map(used) };
-}
+const currentState = (): State => ({ source: editor.text, settings: readForm(), values });
 
-function currentOptions(): Options {
-  return optionsOf(currentState(), inputs);
-}
-
-/** What `body` gives, or the library's error. */
-function attempt<Result>(body: () => Result): Result | MacroError {
-  try {
-    return body();
-  } catch (error) {
-    if (error instanceof MacroError) return error;
-    throw error;
-  }
-}
-
-function showResult(source: string, options: Options, found: readonly Diagnostic[]): void {
-  const result = attempt(() => resultOf(source, options));
-  const isSound = typeof result === 'string';
-  const { doc } = editor.state;
-  showFaults(found.length > 0 || isSound ? found : [{ ...result, fix: undefined }], {
-    lineOf: (offset) => doc.lineAt(offset).number,
-    goTo({ span }) {
-      if (span && doc === editor.state.doc)
-        editor.dispatch({ selection: { anchor: span.start, head: span.end }, scrollIntoView: true });
-      editor.focus();
-    },
-    fix: ({ fix }) => fix && doc === editor.state.doc && applyFix(editor, fix),
-  });
-  setText(viewer, isSound ? result : '');
-  byId('result').hidden = !isSound;
-  byId<HTMLButtonElement>('copy-result').disabled = !isSound;
-}
-
-function update(isFresh = false): void {
+function update(message = ''): void {
   clearTimeout(timer);
   const startMs = performance.now();
-  const source = editor.state.doc.toString();
-  let analysis = analyze(source, currentOptions());
-  // Which parameters are given follows from the inputs.
-  if (JSON.stringify(analysis.inputs) !== JSON.stringify(inputs)) {
-    inputs = analysis.inputs;
-    analysis = analyze(source, currentOptions());
-  }
-  const options = currentOptions();
-  showAnalysis(editor, analysis);
-  showResult(source, options, analysis.diagnostics);
-  showParams(inputs, values, isFresh);
-  showMacros(analysis.macros);
-  const runs = attempt(() => runsAround(options));
-  showRuns(Array.isArray(runs) ? runs : [], goTo);
-  history.replaceState(null, '', fragmentOf(currentState(), false));
+  job = jobOf(currentState());
+  editor.show(job);
+  viewer.show(job.result);
+  showKind(job);
+  showFieldFaults(job.fieldFaults);
+  showFaults(job, editor.actionsOn(job.source));
+  showParams(job.inputs, values);
+  showMacros(job.macros);
+  const note = showTimeline(job, goTo);
+  byId('status').textContent = message || note;
   pauseMs = Math.min(100 + 5 * (performance.now() - startMs), 600);
+  save(currentState());
+}
+
+function leaveExample(): void {
+  isExample = false;
+  examples.value = '';
 }
 
 function updateSoon(): void {
   clearTimeout(timer);
-  say('');
+  leaveExample();
+  for (const status of document.querySelectorAll('.copy [role=status]')) status.textContent = '';
   timer = setTimeout(update, pauseMs);
 }
 
-function say(message: string): void {
-  byId('status').textContent = message;
-}
-
-function goTo(at: string, message = ''): void {
-  field('at').value = at;
-  update();
-  say(message);
+function goTo(at: string, message?: string): void {
+  setPlannedTime(at);
+  update(message);
 }
 
 function load(state: State): void {
-  for (const name of SETTINGS) field(name).value = state[name];
+  fillForm(state.settings);
   values = new Map(state.values);
-  setText(editor, state.source);
-  update(true);
+  editor.reset(state.source);
+  update();
 }
 
-function onCopy(id: string, what: string, text: () => string): void {
+/** The user's work gets an entry in the history. One example replaces another, so that one Back is enough. */
+function loadExample(): void {
+  const example = EXAMPLES[examples.value];
+  if (!example) return;
+  save(currentState());
+  if (!isExample) save(example, 'pushState');
+  isExample = true;
+  load(example);
+}
+
+/** `text` is undefined where there is nothing to copy, and the clipboard then keeps what it has. */
+function onCopy(id: string, text: () => string | undefined): void {
+  const status = byId(id).previousElementSibling as HTMLElement;
   byId(id).onclick = async () => {
     update();
-    try {
-      await navigator.clipboard.writeText(text());
-      say(`Copied ${what}`);
-    } catch {
-      say('The browser did not allow copying');
-    }
+    const copy = text();
+    status.textContent = !copy
+      ? 'Nothing to copy'
+      : await navigator.clipboard.writeText(copy).then(
+          () => 'Copied',
+          () => 'The browser did not allow copying',
+        );
   };
 }
 
-const choices = (labels: Record<string, string>) =>
-  Object.entries(labels).map(([value, label]) => new Option(label, value));
+/** Only the values that the template reads go in a link. */
+function link(): string {
+  const used = new Map(job.inputs.map(({ name }) => [name, values.get(name) ?? '']));
+  return new URL(
+    fragmentOf({ ...currentState(), values: used }, byId<HTMLInputElement>('with-values').checked),
+    location.href,
+  ).href;
+}
 
-field('flavor').append(...choices(FLAVORS));
-field('target').append(
-  new Option('By its own start', ''),
-  element('optgroup', { label: 'SQL' }, ...choices(DIALECTS)),
-  element('optgroup', { label: 'Other text' }, ...choices(GUARDS)),
-);
-byId('zones').append(...complete('$<timestamp(zone(', Infinity).map(({ label }) => new Option(label)));
-
-const examples = byId<HTMLSelectElement>('example');
+drawForm();
 examples.append(...Object.keys(EXAMPLES).map((name) => new Option(name)));
-examples.onchange = () => examples.value && load(EXAMPLES[examples.value] ?? FIRST);
-
-settings.oninput = updateSoon;
+examples.onchange = loadExample;
+byId('settings').oninput = updateSoon;
 byId('params').oninput = ({ target }) => {
   const { dataset, value } = target as HTMLInputElement;
   values.set(dataset.param ?? '', value);
   updateSoon();
 };
-addEventListener('submit', (event) => event.preventDefault());
-addEventListener('hashchange', () => load(stateOf(location.hash) ?? FIRST));
-
 byId('awkward').onclick = () => {
-  const next = attempt(() => nextAwkward(currentOptions()));
-  if (next instanceof MacroError) say(next.reason);
+  update();
+  const next = attempt(() => nextAwkward(job.options));
+  if (next instanceof MacroError) update(messageOf(next));
   else goTo(next.at, next.why);
 };
-onCopy('copy-result', 'the result', () => viewer.state.doc.toString());
-onCopy('copy-call', 'the call', () => callOf(currentState().source, currentOptions()));
-onCopy('copy-link', 'the link', () => {
-  return new URL(fragmentOf(currentState(), byId<HTMLInputElement>('with-values').checked), location.href).href;
+onCopy('copy-result', () => job.result);
+onCopy('copy-call', () => callOf(job));
+onCopy('copy-link', link);
+addEventListener('submit', (event) => event.preventDefault());
+addEventListener('beforeunload', () => save(currentState()));
+addEventListener('popstate', () => {
+  leaveExample();
+  load(restore() ?? FIRST);
 });
 
-load(stateOf(location.hash) ?? FIRST);
+load(restore() ?? FIRST);

@@ -1,8 +1,9 @@
 // The parts of the page that are drawn from an analysis.
 import type { Explanation } from 'timemacro';
 import type { Diagnostic, Input, InputKind } from 'timemacro/editor';
-import { byId, element, span } from './dom.js';
-import type { Run } from './runs.js';
+import { button, byId, element, redraw, span } from './dom.js';
+import type { Job } from './job.js';
+import { DIALECTS, KINDS, SETTINGS } from './settings.js';
 
 /** More than this would slow typing, and nobody would read them. */
 const MOST_ROWS = 50;
@@ -15,18 +16,20 @@ const SAMPLES: Record<InputKind, string> = {
   time: 'Such as 2024-01-31 09:00',
 };
 
-/** The fields stay as they are while the inputs do, so that the one being typed in keeps its focus. */
-export function showParams(inputs: readonly Input[], values: ReadonlyMap<string, string>, isForced: boolean): void {
+function rowsOf<Item>(items: readonly Item[], rowOf: (item: Item) => Node, moreOf: (text: string) => Node): Node[] {
+  const more = items.length - MOST_ROWS;
+  return [...items.slice(0, MOST_ROWS).map(rowOf), ...(more > 0 ? [moreOf(`and ${more} more`)] : [])];
+}
+
+export function showKind({ kind, options: { dialect } }: Job): void {
+  const database = dialect ? ` for ${DIALECTS[dialect] ?? dialect}` : kind === 'sql' ? ', with no database' : '';
+  byId('kind').textContent = `Read as ${(kind && KINDS[kind]) ?? 'plain text'}${database}`;
+}
+
+export function showParams(inputs: readonly Input[], values: ReadonlyMap<string, string>): void {
   const form = byId('params');
-  const key = JSON.stringify(inputs);
-  if (form.dataset.key === key && !isForced) return;
-  form.dataset.key = key;
-  const fields = inputs.map(({ name, required, takes }) => {
-    const field = element('input', {
-      value: values.get(name) ?? '',
-      placeholder: SAMPLES[takes[0] ?? 'text'],
-      required,
-    });
+  const fieldOf = ({ name, required, takes }: Input) => {
+    const field = element('input', { placeholder: SAMPLES[takes[0] ?? 'text'], required });
     field.dataset.param = name;
     return element(
       'label',
@@ -35,25 +38,23 @@ export function showParams(inputs: readonly Input[], values: ReadonlyMap<string,
       field,
       span('note', takes.join(', ') + (required ? '' : ', optional')),
     );
-  });
-  form.replaceChildren(
-    ...(fields.length > 0 ? fields : [span('note', 'Write ${name} in the template to get a field here.')]),
+  };
+  redraw(form, inputs, () =>
+    inputs.length > 0 ? inputs.map(fieldOf) : [span('note', 'Write ${name} in the template to get a field here.')],
   );
+  for (const field of form.querySelectorAll('input')) field.value = values.get(field.dataset.param ?? '') ?? '';
 }
 
 export function showMacros(macros: readonly Explanation[]): void {
   const distinct = [...new Map(macros.map((macro) => [macro.text + macro.value, macro])).values()];
-  const rows = distinct
-    .slice(0, MOST_ROWS)
-    .flatMap(({ text, value, meaning }) => [
-      element('dt', {}, text),
-      element('dd', {}, span('value', value), span('meaning', meaning)),
-    ]);
-  const more = distinct.length - MOST_ROWS;
-  byId('macros').replaceChildren(
-    ...rows,
-    ...(more > 0 ? [element('dt', { className: 'note' }, `and ${more} more`)] : []),
+  const row = (text: string, ...more: Node[]) =>
+    element('div', {}, element('dt', {}, text), element('dd', {}, ...more));
+  const list = byId('macros');
+  list.replaceChildren(
+    ...rowsOf(distinct, ({ text, value, meaning }) => row(text, span('value', value), span('meaning', meaning)), row),
   );
+  // It may scroll.
+  list.tabIndex = distinct.length > 0 ? 0 : -1;
 }
 
 interface FaultActions {
@@ -62,38 +63,23 @@ interface FaultActions {
   fix(fault: Diagnostic): void;
 }
 
-export function showFaults(faults: readonly Diagnostic[], actions: FaultActions): void {
-  const button = (className: string, text: string, onclick: () => void) =>
-    element('button', { type: 'button', className, onclick }, text);
-  const rows = faults.slice(0, MOST_ROWS).map((fault) => {
+export function showFaults({ source, diagnostics, fieldFaults }: Job, actions: FaultActions): void {
+  const row = (where: Node, ...text: (Node | string)[]) => element('li', {}, where, element('p', {}, ...text));
+  const rowOf = (fault: Diagnostic) => {
     const { span: place, reason, hint, fix } = fault;
     const where = place
-      ? button('where', `Line ${actions.lineOf(place.start)}`, () => actions.goTo(fault))
+      ? button('where', () => actions.goTo(fault), `Line ${actions.lineOf(place.start)}`)
       : span('where', 'Settings');
-    const mend = fix ? [button('fix', `Write ${fix.text}`, () => actions.fix(fault))] : [];
-    return element('li', {}, where, element('p', {}, reason, span('meaning', hint), ...mend));
-  });
-  byId('faults').replaceChildren(...rows);
-}
-
-export function showRuns(runs: readonly Run[], choose: (at: string) => void): void {
-  const list = byId('runs');
-  const key = JSON.stringify(runs);
-  if (list.dataset.key === key) return;
-  list.dataset.key = key;
-  const hadFocus = list.contains(document.activeElement);
-  const items = runs.map(({ at, day, time, isCurrent, window, clockChanges }) => {
-    const changes = clockChanges.map((change) => span('change', `Clocks ${change}`));
-    const properties = { type: 'button' as const, ariaCurrent: String(isCurrent), onclick: () => choose(at) };
-    return element(
-      'li',
-      {},
-      element('button', properties, span('when', `${day} ${time}`), span('note', window ?? 'No schedule'), ...changes),
+    return row(
+      where,
+      reason,
+      span('meaning', hint),
+      ...(fix ? [button('fix', () => actions.fix(fault), `Write ${fix.text}`)] : []),
     );
-  });
-  list.replaceChildren(...items);
-  const current = list.querySelector<HTMLElement>('[aria-current=true]');
-  if (!current) return;
-  list.scrollLeft = current.offsetLeft - list.offsetLeft - (list.clientWidth - current.clientWidth) / 2;
-  if (hadFocus) current.focus({ preventScroll: true });
+  };
+  const fields = SETTINGS.flatMap(([name, { label }]) => (fieldFaults.has(name) ? label : []));
+  redraw(byId('faults'), [source, diagnostics, fields], () => [
+    ...fields.map((label) => row(span('where', 'Settings'), `Correct ${label} above.`)),
+    ...rowsOf(diagnostics, rowOf, (text) => element('li', { className: 'note' }, text)),
+  ]);
 }

@@ -1,93 +1,118 @@
 // The runs around the planned time, and the dates that break jobs.
-import { backfill, type Options, render, type Time, windowOf } from 'timemacro';
+import { backfill, MacroError, type Options, windowOf } from 'timemacro';
+import { attempt } from './attempt.js';
+import { durationOf, HOUR_MS, Times } from './times.js';
 
 export interface Run {
+  readonly epochMs: number;
   /** As the field for the planned time takes it. */
   readonly at: string;
-  readonly day: string;
-  readonly time: string;
+  readonly label: string;
   readonly isCurrent: boolean;
-  /** Its window, in words. Without a schedule there is none. */
-  readonly window: string | undefined;
+  /** Its window, in words. */
+  readonly window: string;
   readonly clockChanges: string[];
 }
 
-const HOUR_MS = 3_600_000;
 const [EARLIEST, LATEST] = ['0001-01-02', '9999-12-30'];
 
-const print = (time: Time, { timeZone }: Options, pattern: string, steps = '') =>
-  render(`$<dateformat(${pattern}${steps})>`, { timeZone, clock: typeof time === 'number' ? new Date(time) : time });
-
-const epochOf = (clock: Options['clock'], { timeZone }: Options) =>
-  Number(render('$<timestamp()>', { timeZone, clock }));
-
-/** Wall time, with its offset only where the clocks show that time twice. */
-function textOf(epochMs: number, options: Options): string {
-  const wall = print(epochMs, options, 'yyyy-MM-dd HH:mm:ss').replace(/:00$/, '');
-  return epochOf(wall, options) === epochMs ? wall : print(epochMs, options, 'yyyy-MM-dd HH:mm:ssXXX');
+/** A mark belongs to one run, and the others have the schedule's own windows. An empty field is a value yet to come. */
+export function forAnyRun({ clock: _clock, window, ...options }: Options): Options {
+  const { since: _since, until: _until, ...rules } = window ?? {};
+  const empty = Object.entries(options.params ?? {}).filter(([, value]) => value === undefined);
+  return {
+    ...options,
+    window: rules,
+    define: Object.fromEntries(empty.map(([name]) => [name, { type: 'expression' }])),
+  };
 }
 
-function timesOf(runs: Iterable<Options>, count: number): number[] {
-  const times: number[] = [];
-  for (const run of runs) if (times.push(epochOf(run.clock, run)) === count) break;
-  return times;
+export function timesOf(plan: Parameters<typeof backfill>[0], count: number): number[] {
+  const [times, found] = [new Times(plan.timeZone), [] as number[]];
+  for (const { clock } of backfill(plan)) if (found.push(times.epochOf(clock)) === count) break;
+  return found;
 }
 
-function durationOf(ms: number): string {
-  if (ms >= 120 * HOUR_MS) return `${Math.round(ms / HOUR_MS / 24)} days`;
-  if (ms % HOUR_MS === 0) return `${ms / HOUR_MS} h`;
-  return ms > 2 * HOUR_MS
-    ? `${(ms / HOUR_MS).toFixed(1)} h`
-    : ms % 60_000 === 0
-      ? `${ms / 60_000} min`
-      : `${ms / 1_000} s`;
+/** The planned time of day as it was typed, so that a day on which the clocks skip it moves no later day. */
+function dailyAt({ clock, timeZone }: Options, days: number): string {
+  const times = new Times(timeZone);
+  const [, typed] = /^\d{4}-\d\d-\d\d[ T](\d\d:\d\d(:\d\d)?)$/.exec(String(clock)) ?? [];
+  const now = times.epochOf(clock);
+  return `${times.print(now, 'yyyy-MM-dd', `, ${days}, DAY`)} ${typed ?? times.print(now, 'HH:mm:ss').replace(/:00$/, '')}`;
 }
 
 /** It looks once a week, since few zones have changed their clocks twice in one. */
-function changesBetween(startMs: number, endMs: number, options: Options): string[] {
-  const weeks = Math.min(Math.ceil((endMs - startMs) / (168 * HOUR_MS)), 60);
+function changesBetween(startMs: number, endMs: number, times: Times): string[] {
+  const weeks = Math.min(Math.ceil((endMs - startMs) / (168 * HOUR_MS)), 60) || 1;
   const offsets = Array.from({ length: weeks + 1 }, (_, n) =>
-    print(startMs + ((endMs - startMs) * n) / weeks, options, 'XXX').replace('Z', '+00:00'),
+    times.offsetAt(startMs + ((endMs - startMs) * n) / weeks),
   );
   return offsets.slice(1).flatMap((offset, n) => (offset === offsets[n] ? [] : `${offsets[n]} → ${offset}`));
 }
 
-/** Without a schedule, they are a day apart. */
-export function runsAround({ clock, timeZone, flavor, schedule: own }: Options): Run[] {
-  const now = new Date(epochOf(clock, { timeZone }));
-  const options = { timeZone, flavor, schedule: own ?? { every: '1 day', from: now } };
-  const past = timesOf(backfill({ ...options, from: EARLIEST, to: now, order: 'newest' }), 3);
-  const future = timesOf(backfill({ ...options, from: new Date(+now + 1), to: LATEST }), 3);
-  return [...past.toReversed(), ...future].map((epochMs) => {
-    const start = +windowOf({ ...options, clock: new Date(epochMs) }).start;
-    return {
-      at: textOf(epochMs, options),
-      day: print(epochMs, options, 'EEE d MMM'),
-      time: print(epochMs, options, epochMs % 60_000 ? 'HH:mm:ss' : 'HH:mm'),
-      isCurrent: epochMs === past[0],
-      window: own && `${durationOf(epochMs - start)} from ${print(start, options, 'd MMM HH:mm')}`,
-      clockChanges: changesBetween(start, epochMs, options),
-    };
+/** Three runs up to the planned time and three after it. Without a schedule, they are a day apart. */
+function plannedTimes(options: Options, times: Times, nowMs: number): [at: string, epochMs: number][] {
+  if (!options.schedule) {
+    const days = [-2, -1, 0, 1, 2, 3].map((count) => dailyAt(options, count));
+    return days.map((at, index) => [at, index === 2 ? nowMs : times.epochOf(at)]);
+  }
+  const { timeZone, flavor, schedule } = options;
+  const past = timesOf({ timeZone, flavor, schedule, from: EARLIEST, to: new Date(nowMs), order: 'newest' }, 3);
+  const future = timesOf({ timeZone, flavor, schedule, from: new Date(nowMs + 1), to: LATEST }, 3);
+  return [...past.toReversed(), ...future].map((epochMs) => [times.textOf(epochMs), epochMs]);
+}
+
+export function runsAround(options: Options): Run[] {
+  const times = new Times(options.timeZone);
+  const nowMs = times.epochOf(options.clock);
+  const planned = plannedTimes(options, times, nowMs);
+  const day = times.dayPattern(planned[0]?.[1] ?? nowMs, planned.at(-1)?.[1] ?? nowMs);
+  return planned.map(([at, epochMs]) => {
+    const isCurrent = epochMs === nowMs;
+    const window = attempt(() => windowOf({ ...(isCurrent ? options : forAnyRun(options)), clock: new Date(epochMs) }));
+    const run = { epochMs, at, isCurrent, label: `${times.print(epochMs, day)} ${times.clockAt(epochMs)}` };
+    if (window instanceof MacroError) {
+      const clockChanges = changesBetween(epochMs - 24 * HOUR_MS, epochMs, times);
+      return { ...run, window: options.schedule ? 'No run before it' : 'No schedule', clockChanges };
+    }
+    const [start, end] = [+window.start, +window.end];
+    const from = `${times.print(start, day.replace('EEE ', ''))} ${times.clockAt(start)}`;
+    const text = window.isEmpty ? 'Empty window' : `${durationOf(end - start)} from ${from}`;
+    return { ...run, window: text, clockChanges: changesBetween(start, end, times) };
   });
 }
 
-function awkwardnessOf(epochMs: number, options: Options): string | undefined {
-  const on = (pattern: string, steps?: string) => print(epochMs, options, pattern, steps);
-  if (on('XXX', ', -1, DAY, endOf(DAY)') !== on('XXX', ', endOf(DAY)')) return 'a clock change';
-  if (on('MM-dd') === '02-29') return '29 February';
-  if (on('MM-dd') === '01-01') return 'New Year';
-  return on('d', ', 1, DAY') === '1' ? "a month's end" : undefined;
+/** What the page says of a planned time that no run has. */
+export function noteOn(runs: readonly Run[], { clock, timeZone }: Options): string {
+  if (runs.some(({ isCurrent }) => isCurrent)) return '';
+  const nowMs = new Times(timeZone).epochOf(clock);
+  const latest = runs.findLast(({ epochMs }) => epochMs < nowMs);
+  return `The planned time is no run of the schedule. ${latest ? `The last before it is ${latest.label}.` : 'None comes before it.'}`;
 }
 
-/** With a schedule, it is the first run on or after that day. */
-export function nextAwkward({ clock, timeZone, flavor, schedule }: Options): { at: string; why: string } {
-  const options = { timeZone, flavor };
-  const days = timesOf(
-    backfill({ ...options, from: new Date(epochOf(clock, options)), to: LATEST, every: '1 day' }),
-    33,
-  );
-  const day = days.slice(1).find((epochMs) => awkwardnessOf(epochMs, options)) as number;
-  const date = print(day, options, 'yyyy-MM-dd');
-  const [run = day] = schedule ? timesOf(backfill({ ...options, schedule, from: date, to: LATEST }), 1) : [];
-  return { at: textOf(run, options), why: `${date} is ${awkwardnessOf(day, options)}` };
+/** Why a day is awkward, and from when. */
+function awkwardnessOf(date: string, times: Times): [why: string, fromMs: number] | undefined {
+  const [start, end] = [times.epochOf(date), times.epochOf(date, 'endOf(DAY)')];
+  const before = times.offsetAt(start - 1);
+  if (before !== times.offsetAt(end)) {
+    let change = start;
+    while (change < end && times.offsetAt(change) === before) change += HOUR_MS / 4;
+    return ['a clock change', change];
+  }
+  const why = { '02-29': '29 February', '01-01': 'New Year' }[date.slice(5)];
+  return why || times.print(date, 'd', ', 1, DAY') === '1' ? [why ?? "a month's end", start] : undefined;
+}
+
+/** With a schedule, it is the first run on or after that day, or after the change of its clocks. */
+export function nextAwkward(options: Options): { at: string; why: string } {
+  const { timeZone, flavor, schedule } = options;
+  const times = new Times(timeZone);
+  for (let days = 1; ; days++) {
+    const at = dailyAt(options, days);
+    const date = at.slice(0, 10);
+    const [why, fromMs = 0] = awkwardnessOf(date, times) ?? [];
+    if (!why) continue;
+    const [run] = schedule ? timesOf({ timeZone, flavor, schedule, from: new Date(fromMs), to: LATEST }, 1) : [];
+    return { at: run === undefined ? at : times.textOf(run), why: `${date} is ${why}` };
+  }
 }

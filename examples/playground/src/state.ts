@@ -1,28 +1,45 @@
 // All that the page shows follows from one state, which a link can hold.
+import { KINDS, SETTINGS, type Settings } from './settings.js';
 
-export const SETTINGS = ['at', 'zone', 'schedule', 'flavor', 'target', 'unknown'] as const;
-
-export type Settings = Record<(typeof SETTINGS)[number], string>;
-
-export interface State extends Settings {
-  source: string;
-  /** As typed. */
-  values: Map<string, string>;
+export interface State {
+  readonly source: string;
+  readonly settings: Settings;
+  /** The parameters, as typed. */
+  readonly values: ReadonlyMap<string, string>;
 }
 
-export function fragmentOf(state: State, withValues: boolean): string {
+const PARAM = 'param.';
+
+export function fragmentOf({ source, settings, values }: State, withValues: boolean): string {
   const pairs = [
-    ...SETTINGS.map((name) => [name, state[name]]),
-    ...(withValues ? [...state.values].map(([name, value]) => [`param.${name}`, value]) : []),
+    ...SETTINGS.map(([name]) => [name, settings[name] ?? '']),
+    ...(withValues ? [...values].map(([name, value]) => [PARAM + name, value]) : []),
   ];
-  return `#${new URLSearchParams([...pairs.filter(([, value]) => value !== ''), ['source', state.source]] as string[][])}`;
+  return `#${new URLSearchParams([...pairs.filter(([, value]) => value !== ''), ['source', source]])}`;
+}
+
+/** A link of format 1 has one `target`, which is a kind of text or a dialect. */
+function migrate(pairs: URLSearchParams): void {
+  const target = pairs.get('target');
+  if (target) pairs.set(Object.hasOwn(KINDS, target) ? 'kind' : 'dialect', target);
 }
 
 export function stateOf(fragment: string): State | undefined {
   const pairs = new URLSearchParams(fragment.slice(1));
   const source = pairs.get('source');
   if (source === null) return undefined;
-  const settings = Object.fromEntries(SETTINGS.map((name) => [name, pairs.get(name) ?? ''])) as Settings;
-  const values = [...pairs].filter(([key]) => key.startsWith('param.'));
-  return { ...settings, source, values: new Map(values.map(([key, value]) => [key.slice('param.'.length), value])) };
+  migrate(pairs);
+  const values = [...pairs].filter(([key]) => key.startsWith(PARAM));
+  return {
+    source,
+    settings: Object.fromEntries(SETTINGS.map(([name]) => [name, pairs.get(name) ?? ''])),
+    values: new Map(values.map(([key, value]) => [key.slice(PARAM.length), value])),
+  };
 }
+
+/** The values go in the tab's history, which lasts through a reload and Back, and stay out of the address. */
+export function save(state: State, how: 'replaceState' | 'pushState' = 'replaceState'): void {
+  history[how](fragmentOf(state, true), '', fragmentOf(state, false));
+}
+
+export const restore = () => stateOf(typeof history.state === 'string' ? history.state : location.hash);
