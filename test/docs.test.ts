@@ -16,10 +16,11 @@ import { at, errorOf, RUN } from './support/run.js';
 const read = (path: string) => readFileSync(path, 'utf8');
 const PAGES = [
   'README.md',
-  ...readdirSync('docs')
+  ...readdirSync('docs', { recursive: true, encoding: 'utf8' })
     .filter((name) => name.endsWith('.md'))
     .map((name) => `docs/${name}`),
 ];
+const HAS_PYTHON = spawnSync('python3', ['--version']).status === 0;
 const AsyncFunction = (async () => {}).constructor as FunctionConstructor;
 
 let drivers: Awaited<ReturnType<typeof openDrivers>>;
@@ -45,11 +46,14 @@ describe.each(PAGES)('%s', (path) => {
     await AsyncFunction(...Object.keys(names), toScript(code))(...Object.values(names));
   });
 
-  for (const { template, flavor, result, options } of tableExamplesOf(page)) {
-    test(`${template} ${flavor ?? ''}`, () => {
+  for (const { template, column, result, options } of tableExamplesOf(page)) {
+    test(`${template} in the column ${column}`, () => {
       const { at: time, ...rest } = options;
+      const run = { ...(time ? at(time) : RUN), ...rest };
       const render = () =>
-        timemacro.render(template, { ...(time ? at(time) : RUN), ...rest, flavor: flavor as timemacro.FlavorName });
+        column === 'SQL'
+          ? timemacro.renderSql(template, { ...run, dialect: 'postgres' })
+          : timemacro.render(template, { ...run, flavor: column === 'Macro' ? undefined : column });
       expect(result.endsWith(' error') ? `\`${errorOf(render).code}\` error` : `\`${render()}\``).toBe(result);
     });
   }
@@ -62,6 +66,19 @@ describe.each(PAGES)('%s', (path) => {
     });
   }
 
+  const python = blocksOf(page, 'python').map(({ code }) =>
+    code.replace('"npx", "timemacro"', '"node", "dist/cli.js"'),
+  );
+  test.runIf(python.length > 0 && HAS_PYTHON)('its Python does what it asserts', () => {
+    expect(spawnSync('python3', ['-c', python.join('\n')], { encoding: 'utf8' })).toMatchObject({
+      status: 0,
+      stderr: '',
+    });
+  });
+
+  for (const [, file = '', shown] of page.matchAll(/<!-- file: (\S+) -->\n```\w+\n(.*?)```/gs))
+    test(`it shows ${file} as it is`, () => expect(shown).toBe(read(file)));
+
   test('its links lead somewhere', () => {
     const anchorsOf = (text: string) =>
       [...text.matchAll(/^#+ (.*)/gm)].map(([, title = '']) =>
@@ -70,7 +87,7 @@ describe.each(PAGES)('%s', (path) => {
           .replace(/[^\w -]/g, '')
           .replaceAll(' ', '-'),
       );
-    const broken = [...page.matchAll(/\]\(([\w./]*)(?:#([\w-]+))?\)/g)].filter(([, file, anchor]) => {
+    const broken = [...page.matchAll(/\]\(([\w./-]*)(?:#([\w-]+))?\)/g)].filter(([, file, anchor]) => {
       const target = file ? read(join(dirname(path), file)) : page;
       return anchor !== undefined && !anchorsOf(target).includes(anchor);
     });
@@ -93,6 +110,10 @@ test("the manual's examples compile under strict TypeScript", () => {
   const program = ts.createProgram([...files.keys()], { ...options, noUnusedLocals: false }, host);
   const faults = [...files.keys()].flatMap((path) => program.getSemanticDiagnostics(program.getSourceFile(path)));
   expect(faults.length, ts.formatDiagnostics(faults, host)).toBe(0);
+});
+
+test('the README leads to every page', () => {
+  expect(PAGES.slice(1).filter((path) => !read('README.md').includes(`(${path})`))).toEqual([]);
 });
 
 test('the manual names every export and every built-in', () => {

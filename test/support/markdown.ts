@@ -32,16 +32,18 @@ export function toScript(code: string): string {
 
 export interface TableExample {
   readonly template: string;
-  readonly flavor: string | undefined;
+  /** It says how the template is rendered: as text, as SQL, or in a flavor. */
+  readonly column: (typeof TEMPLATE_COLUMNS)[number];
   /** The Result cell, as written. */
   readonly result: string;
-  /** From an `options` comment above the table. */
+  /** From an `options` comment above the table, over one for `page options` anywhere. */
   readonly options: { readonly at?: string };
 }
 
-const TEMPLATE_COLUMNS = ['Macro', 'dataworks', 'dolphinscheduler'];
+const TEMPLATE_COLUMNS = ['Macro', 'SQL', 'dataworks', 'dolphinscheduler'] as const;
 
 export function tableExamplesOf(page: string): TableExample[] {
+  const common = JSON.parse(/<!-- page options: (.*) -->/.exec(page)?.[1] ?? '{}');
   return [...page.matchAll(/(?:<!-- options: (.*) -->\n)?((?:^\|.*\n)+)/gm)].flatMap(
     ([, options = '{}', table = '']) => {
       const [heading = [], , ...rows] = table
@@ -55,15 +57,10 @@ export function tableExamplesOf(page: string): TableExample[] {
         );
       if (heading.at(-1) !== 'Result') return [];
       return rows.flatMap((row) =>
-        heading.flatMap((name, column) => {
-          const template = /`(.*?)`/.exec(row[column] ?? '')?.[1];
-          if (!TEMPLATE_COLUMNS.includes(name) || template === undefined) return [];
-          return {
-            template,
-            flavor: name === 'Macro' ? undefined : name,
-            result: row.at(-1) ?? '',
-            options: JSON.parse(options),
-          };
+        TEMPLATE_COLUMNS.flatMap((column) => {
+          const template = /`(.*?)`/.exec(row[heading.indexOf(column)] ?? '')?.[1];
+          if (template === undefined) return [];
+          return { template, column, result: row.at(-1) ?? '', options: { ...common, ...JSON.parse(options) } };
         }),
       );
     },
