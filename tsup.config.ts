@@ -12,6 +12,14 @@ function noticeOf(name: string): string {
   return `# ${name}\n\n${readFileSync(`node_modules/${name}/${file}`, 'utf8').trim()}\n`;
 }
 
+/** Node reads a file that is all ASCII faster, and esbuild leaves regular expressions and comments as they are. */
+const ASCII_ONLY = {
+  name: 'ascii-only',
+  renderChunk: (code: string) => ({
+    code: code.replace(/[\x80-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`),
+  }),
+};
+
 const BUILDS: Options[] = [
   // The code that both entries use goes in a third file.
   { entry: PUBLIC, format: 'esm', dts: true },
@@ -26,5 +34,9 @@ export default defineConfig(() => {
   rmSync('dist', { recursive: true, force: true });
   mkdirSync('dist');
   writeFileSync('dist/THIRD-PARTY-NOTICES.md', INLINED.map(noticeOf).join('\n'));
-  return BUILDS.map((build) => ({ ...build, noExternal: INLINED.map((name) => new RegExp(`^${name}(/|$)`)) }));
+  return BUILDS.map((build) => ({
+    ...build,
+    plugins: [ASCII_ONLY],
+    noExternal: INLINED.map((name) => new RegExp(`^${name}(/|$)`)),
+  }));
 });

@@ -5,6 +5,7 @@ import { expect, test } from 'vitest';
 /** Lowest first. */
 const LAYERS = [
   'cache.ts',
+  'unicode.ts',
   'errors',
   'time',
   'values',

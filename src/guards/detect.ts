@@ -3,6 +3,7 @@
 import type { GuardName } from '../run/types.js';
 import { startsStatement } from '../sql/statements.js';
 import { endOfMatch } from '../syntax/sticky.js';
+import { unicode } from '../unicode.js';
 import type { KindHint } from './guard.js';
 import { PATH_START } from './path.js';
 import { URL_START } from './url.js';
@@ -37,8 +38,10 @@ export function kindOfText(outline: string): GuardName | undefined {
   return STARTS.find(([, start]) => start.test(outline))?.[0] ?? (isSql(outline) ? 'sql' : undefined);
 }
 
+const ONE_WORD = unicode`^[\p{L}\p{N}_.:\0-]*(\/[\p{L}\p{N}_./:=\0-]*)?$`;
+
 /** Such as `orders_$<yyyymmdd>` or `orders/dt=$<yyyymmdd>`, which is a name of some sort and no statement or clause. */
-export const isOneWord = (outline: string) => /^[\p{L}\p{N}_.:\0-]*(\/[\p{L}\p{N}_./:=\0-]*)?$/u.test(outline.trim());
+export const isOneWord = (outline: string) => ONE_WORD.test(outline.trim());
 
 const KEY_WORDS: readonly (readonly [GuardName, RegExp])[] = [
   ['sql', /^(sql|where|statement)s?$/],

@@ -5,6 +5,7 @@ import { matchesAt } from '../syntax/sticky.js';
 import { encodedMacro, withMacroAs } from '../template/advice.js';
 import { HOLE, type Hole, variableName } from '../template/hole.js';
 import type { Layout } from '../template/target.js';
+import { unicode } from '../unicode.js';
 import { toText } from '../values/index.js';
 import { kindOfKey } from './detect.js';
 import {
@@ -26,8 +27,8 @@ import { type HereDocument, type ShellPlace, ShellReader, type ShellWord } from 
 export const SHELLS_OWN =
   /(?<=(?<!\\)\\(?:\\\\){0,100})\$\{|\$\{(?!(?:yy|mm|dd|hh)\w*(?:[/+]|:[a-z]))(?:[\d@*#?$!]|-\}|[a-z_]\w*(?:[[%#/^,@=+]|\?(?!\?)|:[-=?+\d ($]|:\w+:))/iy;
 
-const NOT_IN_WORD = /[^\p{L}\p{M}\p{Nd}_./:,+=@%-]/u;
-const NOT_IN_QUOTES = /[^\p{L}\p{M}\p{Nd}_./:,+=@% -]/u;
+const NOT_IN_WORD = unicode`[^\p{L}\p{M}\p{Nd}_./:,+=@%-]`;
+const NOT_IN_QUOTES = unicode`[^\p{L}\p{M}\p{Nd}_./:,+=@% -]`;
 const REASON = 'The value has a character that the shell would act on.';
 
 function checkArithmetic(outline: string, offset: number, isWord: boolean): Check {

@@ -14,6 +14,7 @@ import { matchesAt } from '../syntax/sticky.js';
 import type { Hole } from '../template/hole.js';
 import { seamAt, textOfGroup } from '../template/neighbours.js';
 import { parseTimeText } from '../time/time-text.js';
+import { unicode } from '../unicode.js';
 import { TIME } from '../values/index.js';
 import { kindOfText } from './detect.js';
 import { type Check, type Guard, type Passage, unescaped } from './guard.js';
@@ -54,7 +55,7 @@ export const ANY_ENGINE: Dialect = {
 };
 
 const BEFORE_A_PATH = wordSet('location inpath directory');
-const WORD_OR_NUMBER = /^([\p{L}\p{M}\p{Nd}_]+|-?\d+(\.\d+)?)$/u;
+const WORD_OR_NUMBER = unicode`^([\p{L}\p{M}\p{Nd}_]+|-?\d+(\.\d+)?)$`;
 const TIME_TEXT = /^\d([\d:./ T+]|-(?!-))*$/;
 
 const NEVER_REWRITTEN =

@@ -3,6 +3,7 @@
 import type { Fault } from '../errors/index.js';
 import { endOfMatch, matchesAt } from '../syntax/sticky.js';
 import type { Hole } from '../template/hole.js';
+import { unicode } from '../unicode.js';
 import { isEncodedBy, needsEncoder, type Passage, unsafeText } from './guard.js';
 import { guardPath, watchOpener, watchSegments } from './path.js';
 
@@ -29,11 +30,11 @@ export const URL_OPENERS = (['strict', 'other'] as const).map(
 const NOT_IN = {
   user: /[:/?#@\\%;[\]\s\p{Cc}]/u,
   password: /[/?#@\\%;[\]\s\p{Cc}]/u,
-  host: /[^\p{L}\p{M}\p{Nd}._~:[\]-]/u,
+  host: unicode`[^\p{L}\p{M}\p{Nd}._~:[\]-]`,
   port: /\D/,
   path: /[?#@\\%;\s\p{Cc}]/u,
   settings: /[?#@\\%;{}\s\p{Cc}]/u,
-  query: /[^\p{L}\p{M}\p{Nd}._~:/,-]/u,
+  query: unicode`[^\p{L}\p{M}\p{Nd}._~:/,-]`,
 };
 
 type Part = keyof typeof NOT_IN;

@@ -3,6 +3,7 @@
 import type { Span } from '../errors/index.js';
 import { matchesAt } from '../syntax/sticky.js';
 import { HOLE, type Hole } from '../template/hole.js';
+import { unicode } from '../unicode.js';
 import { NOT_IN_XML } from '../values/index.js';
 import { kindOfKey } from './detect.js';
 import { type Guard, needsEncoder, type Passage, unsafeText, without } from './guard.js';
@@ -11,6 +12,7 @@ const TOKEN = /<!--[\s\S]*?(?:-->|$)|<!\[CDATA\[[\s\S]*?(?:\]\]>|$)|<[^>"']*(?:(
 const ATTRIBUTE = /([^\s=]{0,100})\s*=\s*(?:"([^"]*)"|'([^']*)')|"[^"]*"|'[^']*'/g;
 const ENTITIES: Readonly<Record<string, string>> = { lt: '<', gt: '>', amp: '&', quot: '"', apos: "'" };
 const ENTITY = /&(?:(lt|gt|amp|quot|apos)|#(\d{1,7}|x[\da-fA-F]{1,6}));/g;
+const NAME = unicode`^[\p{L}\p{Nd}_.:-]+$`;
 const REASON = 'The value has a character that XML would act on.';
 
 function decoded(text: string): string {
@@ -53,7 +55,7 @@ function guardTag(passage: Passage, tag: string, start: number): void {
   }
   for (const index of passage.holesIn({ start, end: start + tag.length }).filter((hole) => !quoted.has(hole))) {
     passage.watch(index, ({ text }) => {
-      if (!/^[\p{L}\p{Nd}_.:-]+$/u.test(text))
+      if (!NAME.test(text))
         throw unsafeText('Inside a tag, a value can only be part of a name.', 'Put it in quotes, as an attribute.');
     });
   }

@@ -1,4 +1,6 @@
 // What the grammar's rules need of each other. They call back through `Parser`, so that their imports run one way.
+
+import type { Regex } from '../unicode.js';
 import type { Delimiter, Expression, TimeNode } from './nodes.js';
 import type { Tokenizer } from './tokenizer.js';
 
@@ -23,7 +25,7 @@ export interface Form {
   readonly opener: string;
   readonly closer: string;
   /** Sticky, and tried just after the opener: one of these must stand there for this to be a macro at all. */
-  readonly onlyBefore?: readonly RegExp[];
+  readonly onlyBefore?: readonly Regex[];
   /** Likewise: what marks it as ours, so that `onUnknown: 'keep'` does not hide its faults. Without it, all are ours. */
   readonly oursBefore?: RegExp;
   readonly bindsText?: true;

@@ -1,6 +1,7 @@
 // The tags of blocks, loops and includes.
 
 import { checkLimit, Fault, quote, type Span } from '../errors/index.js';
+import { stickyUnicode } from '../unicode.js';
 import { parseConditional } from './expression/expression.js';
 import { parseExpressionString } from './expression/string.js';
 import type { Parser } from './grammar.js';
@@ -36,8 +37,7 @@ export const BARE_TAG = /^(else|endif|endfor)$/i;
 const LOOP_EXAMPLE = "Write it as in $<for region in regions join ', '>.";
 const INCLUDE_EXAMPLE = "Write it as in $<include 'valid.sql' with days = 7>. No value can pick the file.";
 /** Sticky, just after the `>`: the rest of a comparison that the `>` was meant to be part of. */
-const RIGHT_SIDE =
-  /\s?-?\d[\d.]*(\s+(and|or)\s[^<>\n]{1,80})?\s*>|\s?([\p{L}\p{N}_.]+|\$\{[^{}\n]{1,200}\}|\$<[^<>\n]{1,200}>|'[^'\n]{0,80}')>/uy;
+const RIGHT_SIDE = stickyUnicode`\s?-?\d[\d.]*(\s+(and|or)\s[^<>\n]{1,80})?\s*>|\s?([\p{L}\p{N}_.]+|\$\{[^{}\n]{1,200}\}|\$<[^<>\n]{1,200}>|'[^'\n]{0,80}')>`;
 
 const hasCondition = (kind: Tag['kind']) => kind === 'if' || kind === 'elseif';
 

@@ -1,4 +1,5 @@
 import { type Advice, checkLimit, Fault, LIMITS, quote, type Span } from '../errors/index.js';
+import { type Regex, stickyUnicode } from '../unicode.js';
 import { endOfMatch } from './sticky.js';
 import type { TokenKind, Trail, Wanted } from './trail.js';
 
@@ -8,12 +9,12 @@ import type { TokenKind, Trail, Wanted } from './trail.js';
  */
 const TOKENS = {
   /** A parameter in `$<…>`, which may have a namespace, as in `hiveconf:day`. */
-  name: /[\p{L}\p{M}\p{N}_.-]+(?::[\p{L}\p{M}\p{N}_.-]+)?/uy,
+  name: stickyUnicode`[\p{L}\p{M}\p{N}_.-]+(?::[\p{L}\p{M}\p{N}_.-]+)?`,
   /** A parameter, member or keyword in `#{…}`; a unit. */
-  word: /[\p{L}_][\p{L}\p{M}\p{N}_]*/uy,
+  word: stickyUnicode`[\p{L}_][\p{L}\p{M}\p{N}_]*`,
   /** A function in `#{…}`, with its opening bracket. */
-  callee: /[\p{L}_][\p{L}\p{M}\p{N}_]*(?:\s*\.\s*[\p{L}_][\p{L}\p{M}\p{N}_]*)?\s*\(/uy,
-  operator: /\|\||&&|[=!<>]=|[-+*/%<>!]|[a-z]{2,5}(?![\p{L}\p{M}\p{N}_])/uy,
+  callee: stickyUnicode`[\p{L}_][\p{L}\p{M}\p{N}_]*(?:\s*\.\s*[\p{L}_][\p{L}\p{M}\p{N}_]*)?\s*\(`,
+  operator: stickyUnicode`\|\||&&|[=!<>]=|[-+*/%<>!]|[a-z]{2,5}(?![\p{L}\p{M}\p{N}_])`,
   /** A name after a bare `$`, which ends where a shell variable would. */
   asciiWord: /\w+/y,
   whole: /\d+/y,
@@ -35,7 +36,7 @@ export interface Lexeme {
 }
 
 const SPACE = /\s*/y;
-const NEXT_THING = /[\p{L}\p{N}_]{1,40}|./suy;
+const NEXT_THING = stickyUnicode`[\p{L}\p{N}_]{1,40}|[^]`;
 
 /** Hands out the tokens of one macro, on demand. Space between tokens is skipped. */
 export class Tokenizer {
@@ -57,7 +58,7 @@ export class Tokenizer {
   }
 
   /** What the sticky `pattern` matches right here, without taking it or skipping space. */
-  lookAt(pattern: RegExp, offset = this.offset): string | undefined {
+  lookAt(pattern: Regex, offset = this.offset): string | undefined {
     const end = endOfMatch(pattern, this.source, offset);
     return end === undefined ? undefined : this.source.slice(offset, end);
   }
@@ -75,14 +76,14 @@ export class Tokenizer {
   }
 
   /** Takes what the sticky `pattern` matches right here. */
-  scan(pattern: RegExp, kind: TokenKind): string | undefined {
+  scan(pattern: Regex, kind: TokenKind): string | undefined {
     const text = this.lookAt(pattern);
     if (text !== undefined) this.advance(text.length, kind);
     return text;
   }
 
   /** Takes a name and its opening bracket, which the sticky `pattern` matches together, and gives the name. */
-  takeCall(pattern: RegExp): string | undefined {
+  takeCall(pattern: Regex): string | undefined {
     this.start();
     return this.scan(pattern, 'function')?.slice(0, -1).trim();
   }

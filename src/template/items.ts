@@ -3,6 +3,7 @@
 import { badValue } from '../errors/index.js';
 import { Result } from '../run/result.js';
 import { isTemplate } from '../run/scope.js';
+import { unicode } from '../unicode.js';
 import { SECRET, wrongKind } from '../values/index.js';
 import { atHole, type Hole, typedValue } from './hole.js';
 import type { Macro, Text } from './linked.js';
@@ -35,12 +36,13 @@ export function refuseNoItem(): never {
   );
 }
 
-const IN_WORD = /[\p{L}\p{N}_$]/u;
+const IN_WORD = unicode`[\p{L}\p{N}_$]`;
+const EDGES_OF_WORD = [unicode`^\p{L}`, unicode`\p{L}$`];
 
 /** For SQL: gives the join between two nodes, with a space where it would run into a word. Undefined if it never can. */
 export function spacedJoins(join: Text): ((before: Text | Macro, after: Text | Macro) => Text) | undefined {
   const { text } = join;
-  const [starts, ends] = [/^\p{L}/u.test(text), /\p{L}$/u.test(text)];
+  const [starts, ends] = EDGES_OF_WORD.map((edge) => edge.test(text));
   if (!starts && !ends) return undefined;
   const spaced = [text, ` ${text}`, `${text} `, ` ${text} `].map((each) => ({ ...join, text: each }));
   const isWord = (node: Text | Macro, at: number) => node.kind === 'macro' || IN_WORD.test(node.text.at(at) ?? 'a');

@@ -1,13 +1,14 @@
 // What values come to together with the text beside them: `-` and `-1` make a comment, and `.` and `.` leave a folder.
 
 import { Unresolved } from '../errors/index.js';
+import type { Regex } from '../unicode.js';
 import { Raw } from '../values/index.js';
 import { HOLE, type Hole } from './hole.js';
 import { holesIn } from './outline.js';
 
 /** Text that a place cannot take. */
 export interface Ban<Refusal> {
-  readonly pattern: RegExp;
+  readonly pattern: Regex;
   readonly refusal: Refusal;
 }
 

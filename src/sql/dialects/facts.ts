@@ -44,6 +44,8 @@ export interface Dialect {
   readonly disputedComment?: RegExp;
   /** Sticky, at any token: text after which there is no telling how the rest is read. */
   readonly doubtful?: RegExp;
+  /** What each match of `doubtful` holds, so that a text without it is not tried at every token. */
+  readonly doubtfulMark?: RegExp;
   /** Whether a dollar-quoted body may be no body at all, so that it takes no value. */
   readonly doubtsBodies?: true;
 

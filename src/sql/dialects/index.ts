@@ -179,6 +179,7 @@ export const DIALECTS: Readonly<Record<DialectName, Dialect>> = {
     quotings: { ...STANDARD_SQL.quotings, '`': wordsOnly(BACKTICK_NAME) },
     // Its first pass turns Unicode spaces into plain ones wherever it sees no quote open, and is easily misled.
     doubtful: /[\w\x80-\uffff]{0,200}[\u200b\u2060]/y,
+    doubtfulMark: /[\u200b\u2060]/,
     misreads: {
       after: /^\/\*.*(['"$]|--)|\\'|^`.*['"]/s,
       pattern: /[\u00a0\u2000-\u200b\u202f\u205f\u2060\u3000\ufeff]/,
@@ -209,6 +210,7 @@ export const DIALECTS: Readonly<Record<DialectName, Dialect>> = {
     // Only new versions have curly quotes, and what follows the format of an INSERT is data, not SQL.
     doubtful:
       /[\w\x80-\uffff]{0,200}[‘“]|format\s+(csv|tsv|tskv|tabsep|json|custom|template|regexp|line|raw)\w*\s+(?!settings\b)[^\s;]/iy,
+    doubtfulMark: /[‘“]|format/i,
     name: asName(cLike('"')),
     booleans: ['0', '1'],
     dateLiteral: clickhouseDate,
@@ -291,6 +293,7 @@ export const DIALECTS: Readonly<Record<DialectName, Dialect>> = {
     // Doris and StarRocks disagree on both, and the MySQL client that reaches them has comments that they lack.
     disputedComment: /^--.*\\$|^\/\*.*?\/\*/s,
     doubtful: /#|\/\*!/y,
+    doubtfulMark: /[#!]/,
     pipesAreOr: true,
     name: BACKTICK_NAME,
     like: { ...LIKE_BACKSLASH, cannotEscapeItself: true },
@@ -305,6 +308,7 @@ export const DIALECTS: Readonly<Record<DialectName, Dialect>> = {
     lineComment: TO_LF,
     disputedComment: EITHER_DISPUTE,
     doubtful: /\/\//y,
+    doubtfulMark: /\/\//,
     doubtsBodies: true,
     name: asName(QUOTED_NAME, NO_BACKSLASH),
     placeholders: { ...QUESTION_MARKS, own: OWN_MARK_OR_NAME, notInSelectList: true },

@@ -1,7 +1,7 @@
 // What SQL expects at each token: one small state that the scanner carries.
 
 import { matchesAt } from '../../syntax/sticky.js';
-import { type Clause, ENDS_ITEM, type Expectation, KEYWORDS, meaningIn, type Situation, wordSet } from './keywords.js';
+import { type Clause, ENDS_ITEM, type Expectation, meaningIn, type Situation, wordSet } from './keywords.js';
 import type { ClientCommand } from './lexer.js';
 import type { SqlToken } from './tokens.js';
 
@@ -114,7 +114,7 @@ export class ClauseReader {
       statement.language = this.outline.slice(token.start, token.end).toLowerCase().replaceAll("'", '');
     if (previous === 'escape' && frame.pattern) frame.pattern.escape = token;
     if (frame.pattern && ENDS_PATTERN.has(text)) frame.pattern = undefined;
-    this.expects = kind === 'symbol' ? this.afterSymbol(token) : this.afterOperand(text);
+    this.expects = kind === 'symbol' ? this.afterSymbol(token) : this.afterOperand(token);
     this.earlier = previous;
     this.previous = text;
   }
@@ -133,10 +133,9 @@ export class ClauseReader {
     if (rawStart !== undefined) statement.command = { key, start: rawStart, end: rawStart, hasBrackets: false };
   }
 
-  private afterOperand(word: string): Expectation {
+  private afterOperand({ text: word, meanings }: SqlToken): Expectation {
     const { frame, statement, expects, previous, earlier } = this;
     const { clause, awaitsFrom, awaitsAnd } = frame;
-    const meanings = KEYWORDS.get(word);
     const meaning =
       meanings &&
       meaningIn(meanings, { expects, clause, awaitsFrom, awaitsAnd, verb: statement.verb, previous, earlier });

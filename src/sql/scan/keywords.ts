@@ -49,7 +49,7 @@ export interface Situation {
   readonly earlier: string;
 }
 
-interface Meaning extends Partial<Pick<Situation, 'clause' | 'awaitsFrom' | 'awaitsAnd'>> {
+export interface Meaning extends Partial<Pick<Situation, 'clause' | 'awaitsFrom' | 'awaitsAnd'>> {
   readonly when?: (situation: Situation) => boolean;
   readonly expects: Expectation;
 }

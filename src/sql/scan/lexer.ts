@@ -9,7 +9,7 @@ import type { Mutable } from '../../values/index.js';
 import type { Dialect } from '../dialects/facts.js';
 import type { Quoting } from '../dialects/quotings.js';
 import { refuse } from '../refusals.js';
-import { KEYWORDS } from './keywords.js';
+import { KEYWORDS, type Meaning } from './keywords.js';
 import { quotingAt } from './quote-opener.js';
 import { hasLooseDelimiter, insideOf, type SqlToken } from './tokens.js';
 
@@ -37,11 +37,17 @@ const NAME_SO_FAR = /(?<=[a-z_\x80-\uffff][\w$\0\x80-\uffff]*)/iy;
 const BACKSLASH = '\\'.charCodeAt(0);
 const QUOTE = "'".charCodeAt(0);
 
-/** A keyword is given as the one string that the tables hold, which spares a copy and each comparison of its letters. */
+/** A keyword is found without copying its text, and is given as the one string that the tables hold, which is quick to compare. */
 const withLetter = (hash: number, code: number) => (hash * 31 + (code | 32)) & 1023;
-const KEYWORDS_BY_HASH = new Array<string | undefined>(1024).fill(undefined);
-for (const word of KEYWORDS.keys()) {
-  KEYWORDS_BY_HASH[[...word].reduce((hash, letter) => withLetter(hash, letter.charCodeAt(0)), 0)] = detached(word);
+const KEYWORDS_BY_HASH = new Array<Keyword[] | undefined>(1024).fill(undefined);
+for (const [word, meanings] of KEYWORDS) {
+  const hash = [...word].reduce((sum, letter) => withLetter(sum, letter.charCodeAt(0)), 0);
+  KEYWORDS_BY_HASH[hash] = [...(KEYWORDS_BY_HASH[hash] ?? []), { word: detached(word), meanings }];
+}
+
+interface Keyword {
+  readonly word: string;
+  readonly meanings: readonly Meaning[];
 }
 
 function isWordAt(word: string, source: string, start: number): boolean {
@@ -70,6 +76,8 @@ export class SqlLexer {
   private isAtStart = true;
   private within: SqlToken['within'] = undefined;
   private readonly source: string;
+  /** The dialect's own, unless it matches nowhere. */
+  private readonly doubtful: RegExp | undefined;
   private offset: number;
   /** Up to here there is nothing left to pass over. */
   private inertTo = 0;
@@ -86,6 +94,7 @@ export class SqlLexer {
     // Cut off at the range's end, so that nothing can read past a dollar-quoted body.
     this.source = source.slice(0, range.end);
     this.offset = range.start;
+    this.doubtful = macros || dialect.doubtfulMark?.test(this.source) === false ? undefined : dialect.doubtful;
   }
 
   /** Passes over the words and symbols that have no bearing on which macros count. */
@@ -123,8 +132,7 @@ export class SqlLexer {
   }
 
   private read(): SqlToken | undefined {
-    const { source } = this;
-    const { doubtful } = this.dialect;
+    const { source, doubtful } = this;
     for (let start = this.offset; start < source.length; start = this.offset) {
       let kind = classOf(source.charCodeAt(start));
       while (kind === SPACE && ++start < source.length) kind = classOf(source.charCodeAt(start));
@@ -142,7 +150,7 @@ export class SqlLexer {
       }
       if ((this.isAtStart || source.charCodeAt(start) === BACKSLASH) && !this.command) this.startCommand(start);
       if (kind === PLAIN_SYMBOL) return this.token('symbol', start, start + 1, source.charAt(start));
-      if (doubtful && !this.macros) this.isInDoubt ||= matchesAt(doubtful, source, start);
+      if (doubtful) this.isInDoubt ||= matchesAt(doubtful, source, start);
       const isWord = kind === LOWER || kind === IN_WORD || (kind === OPENER && this.macros?.spanAt(start));
       const token = isWord ? this.word() : this.other();
       if (token) return token;
@@ -178,6 +186,7 @@ export class SqlLexer {
       start,
       end: this.offset,
       text,
+      meanings: undefined,
       quoting: undefined,
       holdsQuote: false,
       isClosed,
@@ -243,9 +252,14 @@ export class SqlLexer {
         end = macroEnd ?? end + 1;
       }
     }
-    const keyword = KEYWORDS_BY_HASH[hash];
-    if (keyword?.length === end - start && isWordAt(keyword, source, start))
-      return this.token('word', start, end, keyword);
+    const keywords = KEYWORDS_BY_HASH[hash];
+    for (let index = 0; keywords && index < keywords.length; index++) {
+      const { word, meanings } = keywords[index] as Keyword;
+      if (word.length !== end - start || !isWordAt(word, source, start)) continue;
+      const token = this.token('word', start, end, word);
+      token.meanings = meanings;
+      return token;
+    }
     const text = source.slice(start, end);
     return this.token('word', start, end, isLower ? text : text.toLowerCase());
   }

@@ -44,7 +44,7 @@ export interface Place extends Surroundings {
   readonly role: Role;
 }
 
-const OPENS_PLACEHOLDER = [...'?:@#$'].map((mark) => mark.charCodeAt(0));
+const OPENS_PLACEHOLDER = new Uint8Array(128).map((_, code) => Number('?:@#$'.includes(String.fromCharCode(code))));
 const ON_COPY_LINE: Ban<Refusal> = { pattern: /[\r\n]/, refusal: 'onCommandLine' };
 const ON_COMMAND_LINE: Ban<Refusal> = { pattern: /[\r\n\\`$]/, refusal: 'onCommandLine' };
 
@@ -104,6 +104,7 @@ export class Script {
     checkLimit('nesting', bodies.length);
     const lexer = new SqlLexer(outline, dialect, bodies.at(-1));
     const clauses = new ClauseReader(outline);
+    const { misreads } = dialect;
     let { bans } = outer;
     let previous: SqlToken | undefined;
     /** The places of `previous`, which wait for the token after it. */
@@ -111,7 +112,6 @@ export class Script {
 
     for (let token = lexer.next(); token; token = lexer.next()) {
       const { kind, text, start, end } = token;
-      const { misreads } = dialect;
       if (misreads && kind !== 'word' && kind !== 'symbol' && !bans.includes(misreads)) {
         if (misreads.after.test(outline.slice(start, end))) bans = [...bans, misreads];
       }
@@ -177,7 +177,7 @@ export class Script {
   private note({ text, start }: SqlToken, statement: Statement): void {
     const { statements } = this;
     if (statements[statements.length - 1] !== statement && text !== ';') statements.push(statement);
-    if (this.ownPlaceholder || !OPENS_PLACEHOLDER.includes(this.outline.charCodeAt(start))) return;
+    if (this.ownPlaceholder || !OPENS_PLACEHOLDER[this.outline.charCodeAt(start)]) return;
     const own = this.dialect.placeholders?.own;
     const end = own && endOfMatch(own, this.outline, start);
     if (end !== undefined) this.ownPlaceholder = { start, end };

@@ -2,12 +2,15 @@
 import type { Span } from '../../errors/index.js';
 import { matchesAt } from '../../syntax/sticky.js';
 import type { Quoting } from '../dialects/quotings.js';
+import type { Meaning } from './keywords.js';
 
 export interface SqlToken extends Span {
   /** A word is a run of word characters, dots and macros. A hint is a comment whose macros count. */
   readonly kind: 'word' | 'symbol' | 'quoted' | 'comment' | 'hint' | 'body';
   /** A symbol's character, a word in lower case, a comment's first two characters, or a body's tag. */
   readonly text: string;
+  /** What a keyword may mean. */
+  readonly meanings: readonly Meaning[] | undefined;
   readonly quoting: Quoting | undefined;
   /** Whether a string has an escaped quote in it. */
   readonly holdsQuote: boolean;

@@ -1,6 +1,7 @@
 // A value that stands alone, outside quotes.
 
 import { parseTimeText } from '../../time/time-text.js';
+import { unicode } from '../../unicode.js';
 import { ForSql, isTimeAlone, isValidDate, joinTexts, QuotedName, Raw, scalarText } from '../../values/index.js';
 import type { Refusal } from '../refusals.js';
 import type { Role } from '../scan/clauses.js';
@@ -72,9 +73,11 @@ function asValueText(writer: HoleWriter, text: string, isPasting: boolean): stri
   return writer.refuse(refusalOfText(text, role));
 }
 
+const PHRASE = unicode`^\p{L}+([ ']\p{L}+)+$`;
+
 /** Quotes are the fix only for text that can be neither a column nor SQL. */
 function refusalOfText(text: string, { expects }: Role): Refusal {
-  const isPhrase = /^\p{L}+([ ']\p{L}+)+$/u.test(text) && !text.split(' ').some((word) => isKeyword(word, undefined));
+  const isPhrase = PHRASE.test(text) && !text.split(' ').some((word) => isKeyword(word, undefined));
   if (expects === 'comparand' && (isPhrase || parseTimeText(text) !== undefined)) return 'bareText';
   return /[(*+=<>]|\s/.test(text) && !isPhrase ? 'bareCode' : 'bareWord';
 }

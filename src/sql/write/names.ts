@@ -1,6 +1,7 @@
 // A value where SQL expects a name.
 
 import { checkLimit, LIMITS } from '../../errors/index.js';
+import { unicode } from '../../unicode.js';
 import { DECIMAL, joinTexts, QuotedName, Raw } from '../../values/index.js';
 import type { Role } from '../scan/clauses.js';
 import { NOT_A_NAME } from '../scan/keywords.js';
@@ -11,7 +12,7 @@ import type { HoleWriter } from './writer.js';
 const WORD = String.raw`[\p{L}_][\p{L}\p{M}\p{Nd}_]*`;
 /** Hive lets a name start with a digit, as in `2024_raw`. With the underscore, no engine reads one as a number. */
 const PART = String.raw`(?:\d+_(?=\p{L}))?${WORD}`;
-const NAME = new RegExp(String.raw`^(?!.*[^\0-\uffff])${PART}(?:\.${PART})*$`, 'u');
+const NAME = unicode`^(?!.*[^\0-\uffff])${PART}(?:\.${PART})*$`;
 const SPACE_AROUND = /^[ \t\r\n]+|(?<![ \t\r\n])[ \t\r\n]+$/g;
 
 export const trimmed = (text: string) => text.replace(SPACE_AROUND, '');

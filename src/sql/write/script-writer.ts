@@ -3,6 +3,7 @@
 import { Unresolved } from '../../errors/index.js';
 import { type Hole, keptText } from '../../template/hole.js';
 import { type Ban, groupOf, isTrusted, seamAt, textOfGroup } from '../../template/neighbours.js';
+import { unicode } from '../../unicode.js';
 import { Encoded, Raw, scalarText } from '../../values/index.js';
 import type { Escaping } from '../dialects/quotings.js';
 import type { Refusal } from '../refusals.js';
@@ -16,7 +17,7 @@ import { Variables } from './variables.js';
 import { checkWord, inStrictPlace, inWord } from './words.js';
 import { BAD_CHARACTER, HoleWriter } from './writer.js';
 
-const SETTING = /^[\p{L}\p{M}\p{Nd}_./:,=@+-]*$/u;
+const SETTING = unicode`^[\p{L}\p{M}\p{Nd}_./:,=@+-]*$`;
 const COMMENT_MARK: Ban<Refusal> = { pattern: /--|\/\*/, refusal: 'notASetting' };
 
 /** Whether `text` means what `written` does, so that it can be pasted as it is. */

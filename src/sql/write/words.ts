@@ -2,6 +2,7 @@
 
 import { HOLE, type Hole } from '../../template/hole.js';
 import { type Ban, type Group, isTrusted, textOfGroup } from '../../template/neighbours.js';
+import { unicode } from '../../unicode.js';
 import { DECIMAL, ForSql, isForSql, QuotedName } from '../../values/index.js';
 import type { Refusal } from '../refusals.js';
 import { identifiers, isDottedName, isKeyword, namePlaceOf } from './names.js';
@@ -9,7 +10,7 @@ import { checkLeadingZero } from './numbers.js';
 import { textOf } from './quoted.js';
 import type { HoleWriter } from './writer.js';
 
-const NOT_IN_WORD: Ban<Refusal> = { pattern: /[^\p{L}\p{M}\p{Nd}_]|[^\0-\uffff]/u, refusal: 'notAWord' };
+const NOT_IN_WORD: Ban<Refusal> = { pattern: unicode`[^\p{L}\p{M}\p{Nd}_]|[^\0-\uffff]`, refusal: 'notAWord' };
 
 function wordText(writer: HoleWriter, value: unknown): string {
   return Array.isArray(value) || isForSql(value) ? writer.refuse('notAWord') : textOf(writer, value);

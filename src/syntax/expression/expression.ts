@@ -1,6 +1,7 @@
 // The expressions of `#{…}`.
 
 import { Fault, quote, rewriting } from '../../errors/index.js';
+import { stickyUnicode } from '../../unicode.js';
 import { type Form, isObjectName, OBJECTS, type Parser } from '../grammar.js';
 import { namedTime, parseArguments, parseChoice, parseFallback } from '../macro/body.js';
 import { parseCyctime } from '../macro/cyctime.js';
@@ -8,6 +9,9 @@ import { TIME_FUNCTIONS } from '../macro/time-functions.js';
 import type { Expression, OperationNode, Operator, UnaryNode } from '../nodes.js';
 import type { Lexeme, Tokenizer } from '../tokenizer.js';
 import { parseExpressionString } from './string.js';
+
+/** What follows `window`. */
+const BOUND = stickyUnicode`\.(start|end)(?![\p{L}\p{N}_])`;
 
 export const EXPRESSION_FORM: Form = {
   delimiter: '#{',
@@ -164,7 +168,7 @@ function parseNamed({ tokens, flavor }: Parser): Expression | undefined {
   if (isObjectName(text) && tokens.eat('.')) {
     return { kind: 'property', name: `${text}.${parseMember(tokens).text}`, span: tokens.spanFrom(span.start) };
   }
-  const bound = text === 'window' ? tokens.scan(/\.(start|end)(?![\p{L}\p{N}_])/uy, 'name') : undefined;
+  const bound = text === 'window' ? tokens.scan(BOUND, 'name') : undefined;
   if (bound) return { kind: 'parameter', name: text + bound, span: tokens.spanFrom(span.start) };
   return namedTime(flavor.namedTimes, word) ?? { kind: 'parameter', name: text, span };
 }

@@ -3,6 +3,7 @@
 import { Fault, quote, suggestOneOf } from '../../errors/index.js';
 import { has } from '../../time/pattern/pattern.js';
 import { checkPattern } from '../../time/pattern/slips.js';
+import { stickyUnicode } from '../../unicode.js';
 import type { Flavor, NamedTimes, Parser } from '../grammar.js';
 import { bracesForm, parseNamedTime } from '../macro/body.js';
 import { parsePatternArgument, takePattern } from '../macro/java-pattern.js';
@@ -175,7 +176,7 @@ export const DOLPHINSCHEDULER: Flavor = {
     ANGLE_FORM,
     // ${setValue(k=…)} is the task's own output, which the scheduler reads back.
     { ...BRACES, onlyBefore: [/(?!\s*setValue\s*\()/y], bindsText: true },
-    { ...BRACES, delimiter: '!{', opener: '!{', onlyBefore: [/\s*[\p{L}_][\p{L}\p{N}_.-]*\s*[}?(]/uy] },
+    { ...BRACES, delimiter: '!{', opener: '!{', onlyBefore: [stickyUnicode`\s*[\p{L}_][\p{L}\p{N}_.-]*\s*[}?(]`] },
     { delimiter: '$[', opener: '$[', closer: ']', onlyBefore: [CALL, ...PATTERN_STARTS], body: parseClockTime },
   ],
   namedTimes: NAMED_TIMES,

@@ -1,6 +1,7 @@
 // The body of `$<…>` and `${…}`.
 
 import { Fault, nearest, quote, suggest } from '../../errors/index.js';
+import { stickyUnicode } from '../../unicode.js';
 import { DECIMAL } from '../../values/index.js';
 import type { BareTimeRule, Form, NamedTimes, Parser } from '../grammar.js';
 import type { Expression, LiteralNode } from '../nodes.js';
@@ -11,7 +12,7 @@ import { parseTimeFunction, TIME_FUNCTIONS } from './time-functions.js';
 const STRING = /'[^']*(?:''[^']*)*'|"[^"]*(?:""[^"]*)*"/y;
 /** Text made only of these is never a name. */
 const TIME_FIELDS = /^(yy|mm|dd|hh(24|12)?|mi|ss|[-:.T])+$/i;
-const CALL = /[\p{L}_][\p{L}\p{M}\p{N}_.]*\s*\(/uy;
+const CALL = stickyUnicode`[\p{L}_][\p{L}\p{M}\p{N}_.]*\s*\(`;
 
 /** `${…}`, where `bareTime` reads the flavor's formats and built-in names. */
 export function bracesForm(bareTime: BareTimeRule, ownNames: readonly string[]): Form {

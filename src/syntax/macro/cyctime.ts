@@ -1,6 +1,7 @@
 // cyctime expressions: a format and then any offsets, such as `yyyy-mm-1`.
 
 import { clip, Fault } from '../../errors/index.js';
+import { unicode } from '../../unicode.js';
 import type { NamedTimes, Parser } from '../grammar.js';
 import type { Expression, TimeNode } from '../nodes.js';
 import { Tokenizer } from '../tokenizer.js';
@@ -24,7 +25,7 @@ export type FormatRule = (
 ) => Pick<TimeNode, 'steps' | 'output'>;
 
 const CYCTIME = lookAtFormat(new Tokenizer('yyyy-mm-dd hh:mi:ss', 0)) as Format;
-const PLAIN_NAME = /^[\p{L}_]+$/u;
+const PLAIN_NAME = unicode`^[\p{L}_]+$`;
 
 export const CYCTIME_NAMES: NamedTimes = {
   cyctime: { steps: [], output: { kind: 'format', pattern: toPattern(CYCTIME, 'hh24') } },

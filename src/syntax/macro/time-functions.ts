@@ -7,6 +7,7 @@ import { checkPattern } from '../../time/pattern/slips.js';
 import { checkBucket } from '../../time/schedule/firings.js';
 import { PERIOD_NAMES, type Period, UNIT_NAMES, type Unit, unitNamed } from '../../time/units.js';
 import { zoneNamed } from '../../time/zone.js';
+import { stickyUnicode } from '../../unicode.js';
 import type { Parser } from '../grammar.js';
 import type { EdgeStep, Expression, Step, TimeNode, ZoneStep } from '../nodes.js';
 import type { Tokenizer } from '../tokenizer.js';
@@ -17,7 +18,7 @@ const INSTANT_OUTPUTS = { timestamp: 'milliseconds', unixtime: 'seconds', dateti
 export const TIME_FUNCTIONS: readonly string[] = ['dateformat', ...Object.keys(INSTANT_OUTPUTS)];
 
 export const STEP_FUNCTIONS = ['startOf', 'endOf', 'workday', 'zone', 'from'];
-const CALLED_WORD = /\p{L}\w*\s*\(/uy;
+const CALLED_WORD = stickyUnicode`\p{L}\w*\s*\(`;
 const EXAMPLE = 'dateformat(yyyy-MM-dd, -1, DAY)';
 
 type Journey = Pick<TimeNode, 'from' | 'steps'>;
