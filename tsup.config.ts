@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { defineConfig, type Options } from 'tsup';
 
 /** Node takes longer to find a dependency's many files than to run them, so what the library uses is inlined. */
-const INLINED = ['croner', 'date-fns', 'date-fns-tz', 'fastest-levenshtein', 'lossless-json'];
+const INLINED = ['date-fns', 'date-fns-tz', 'fastest-levenshtein', 'lossless-json'];
 const PUBLIC = { index: 'src/index.ts', editor: 'src/editor.ts' };
 
 const PROJECT = { project: 'src/project.ts' };

@@ -1,15 +1,17 @@
-// Cron expressions. croner matches wall time alone; what a zone makes of that is our own rule.
+// Cron expressions, as series of wall times. What a zone makes of those is the scheduler's rule, in `firings.ts`.
 
-import { Cron, CronPattern } from 'croner';
 import { Cache, detached } from '../../cache.js';
-import { type Advice, badOption, checkLimit, clip, quote, suggestOneOf } from '../../errors/index.js';
-import { DAY_MS, FIRST_DAY, floorTo, MINUTE_MS, SECOND_MS } from '../wall.js';
+import { type Advice, badOption, checkLimit, quote } from '../../errors/index.js';
+import { DAY_MS, FIRST_DAY } from '../wall.js';
+import { CRON_FIELDS, CronReader, type DaysOfMonth } from './cron-fields.js';
+import { wallTimesOf } from './cron-search.js';
 import { type WallSeries, withLastInterval } from './firings.js';
 
 /** An expression's fields. One of five is Unix cron, and one of six or seven is Quartz. */
 interface Fields {
   readonly isQuartz: boolean;
   readonly all: readonly string[];
+  readonly second: string;
   readonly minute: string;
   readonly hour: string;
   readonly day: string;
@@ -30,10 +32,17 @@ function stepsToSunday(item: string): boolean {
 }
 
 const FORMS = "Write five fields, as in '30 2 * * MON-FRI', or six with the seconds first.";
-const WEEKDAYS = 'MON TUE WED THU FRI SAT SUN'.split(' ');
-const MONTHS = 'JAN FEB MAR APR MAY JUN JUL AUG SEP OCT NOV DEC'.split(' ');
+const NICKNAMES = new Map([
+  ['@yearly', '0 0 1 1 *'],
+  ['@annually', '0 0 1 1 *'],
+  ['@monthly', '0 0 1 * *'],
+  ['@weekly', '0 0 * * 0'],
+  ['@daily', '0 0 * * *'],
+  ['@midnight', '0 0 * * *'],
+  ['@hourly', '0 * * * *'],
+]);
 
-/** Slips of typing, and then what croner accepts and systems read differently. */
+/** Slips of typing, and then what systems read differently. */
 const DISPUTES: readonly (readonly [applies: (fields: Fields) => boolean, reason: string, hint: string])[] = [
   [
     ({ all }) =>
@@ -47,7 +56,12 @@ const DISPUTES: readonly (readonly [applies: (fields: Fields) => boolean, reason
     'Write it as in 1,5 or 1-5.',
   ],
   [
-    ({ all }) => !all[0]?.startsWith('@') && (all.length < 5 || all.length > 7),
+    ({ all }) => all[0]?.startsWith('@') === true,
+    'is no name of a schedule',
+    `Write one of ${[...NICKNAMES.keys()].join(', ')} alone. For a step of time, give { every, from }.`,
+  ],
+  [
+    ({ all }) => all.length < 5 || all.length > 7,
     'does not have five, six or seven fields',
     `${FORMS} For a step of time, give { every, from }.`,
   ],
@@ -96,28 +110,19 @@ const DISPUTES: readonly (readonly [applies: (fields: Fields) => boolean, reason
 ];
 
 function fieldsOfCron(expression: string, countsFromMonday: boolean): Fields {
-  const all = expression.split(/\s+/);
+  const all = (NICKNAMES.get(expression.toLowerCase()) ?? expression).split(/\s+/);
   const isQuartz = all.length > 5;
-  const [minute = '', hour = '', day = '*', month = '*', weekday = '*', year = '*'] = all.slice(Number(isQuartz));
-  return { isQuartz, all, minute, hour, day, month, weekday, year, countsFromMonday };
+  const seven = isQuartz ? all : ['0', ...all];
+  const [second = '', minute = '', hour = '', day = '*', month = '*', weekday = '*', year = '*'] = seven;
+  return { isQuartz, all, second, minute, hour, day, month, weekday, year, countsFromMonday };
 }
 
-function matcherOf(expression: string, fields: Fields): WallSeries {
-  const options = { utcOffset: 0, sloppyRanges: true, alternativeWeekdays: fields.isQuartz };
-  const cron = new Cron(expression, options);
-  const hours = expression.startsWith('@') ? expression : `0 ${fields.hour} * * *`;
-  // Five fields fire only on the minute, and croner would try each second up to it.
-  const tickMs = fields.isQuartz ? SECOND_MS : MINUTE_MS;
-  return {
-    hasEveryHour: new CronPattern(hours, undefined, options).hour.every(Boolean),
-    hasWildcard: /^(\*|@hourly)/i.test(fields.minute) || fields.hour.startsWith('*'),
-    scheduler: fields.isQuartz && expression.includes('?') ? 'quartz' : 'unix',
-    ...withLastInterval({
-      // `previousRuns` is strict.
-      floor: (wallMs) => cron.previousRuns(1, new Date(floorTo(wallMs, SECOND_MS) + 1))[0]?.getTime(),
-      next: (wallMs) => cron.nextRun(new Date(floorTo(wallMs, tickMs) + tickMs - 1))?.getTime(),
-    }),
-  };
+/** Where both fields are restricted, Unix cron fires on the days of either. */
+function daysOfCron({ isQuartz, day, weekday }: Fields, reader: CronReader): DaysOfMonth {
+  const days = reader.days(day);
+  const weekdays = reader.weekdays(weekday, isQuartz ? CRON_FIELDS.quartzWeekday : CRON_FIELDS.unixWeekday);
+  if (!isRestricted(weekday)) return days;
+  return isRestricted(day) ? (...month) => [...days(...month), ...weekdays(...month)] : weekdays;
 }
 
 function readCron(expression: string, countsFromMonday: boolean): WallSeries {
@@ -125,26 +130,26 @@ function readCron(expression: string, countsFromMonday: boolean): WallSeries {
   const fields = fieldsOfCron(expression, countsFromMonday);
   const [, reason, hint = ''] = DISPUTES.find(([applies]) => applies(fields)) ?? [];
   if (reason !== undefined) throw refuse(reason, hint);
-  let matcher: WallSeries;
-  try {
-    matcher = matcherOf(expression, fields);
-  } catch (error) {
-    for (const [field, names, what] of [
-      [fields.month, MONTHS, 'month'],
-      [fields.weekday, WEEKDAYS, 'weekday'],
-    ] as const) {
-      const stray = field.match(/[a-z]{2,}/gi)?.find((word) => !names.includes(word.toUpperCase()));
-      if (stray) throw refuse(`has ${quote(stray)}, which is no ${what}`, suggestOneOf(stray, names));
-    }
-    const detail = clip((error as Error).message.replace(/^CronPattern: | \('.*'\)|\.$/g, ''));
-    throw refuse(`is not a cron expression: ${detail}`, FORMS);
-  }
-  if (matcher.next(FIRST_DAY * DAY_MS) === undefined)
-    throw refuse('never fires', 'Check that its months have that day.');
-  return matcher;
+  const reader = new CronReader(refuse);
+  const held = {
+    seconds: reader.held(fields.second, CRON_FIELDS.second),
+    minutes: reader.held(fields.minute, CRON_FIELDS.minute),
+    hours: reader.held(fields.hour, CRON_FIELDS.hour),
+    days: daysOfCron(fields, reader),
+    months: reader.held(fields.month, CRON_FIELDS.month),
+    years: reader.held(fields.year, CRON_FIELDS.year),
+  };
+  const times = wallTimesOf(held);
+  if (times.next(FIRST_DAY * DAY_MS) === undefined) throw refuse('never fires', 'Check that its months have that day.');
+  return {
+    hasEveryHour: held.hours.subarray(0, 24).every(Boolean),
+    hasWildcard: fields.minute.startsWith('*') || fields.hour.startsWith('*'),
+    scheduler: fields.isQuartz && expression.includes('?') ? 'quartz' : 'unix',
+    ...withLastInterval(times),
+  };
 }
 
-/** A matcher takes some 80 kB, whatever the length of its expression. */
+/** A matcher takes some 12 kB, whatever the length of its expression. */
 const matchers = new Cache<string, WallSeries>(100);
 
 export function cronOf(expression: string, countsFromMonday: boolean): WallSeries {

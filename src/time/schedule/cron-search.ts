@@ -1,0 +1,53 @@
+// Finds the wall times whose fields are all held, as an odometer turns.
+
+import { dayNumber, fieldsOf, HOUR_MS, isoWeekday, MINUTE_MS, SECOND_MS } from '../wall.js';
+import type { DaysOfMonth, Held } from './cron-fields.js';
+import type { Series } from './firings.js';
+
+export interface HeldFields {
+  readonly years: Held;
+  readonly months: Held;
+  readonly days: DaysOfMonth;
+  readonly hours: Held;
+  readonly minutes: Held;
+  readonly seconds: Held;
+}
+
+const midnightOf = (year: number, month: number, day: number) => new Date(0).setUTCFullYear(year, month - 1, day);
+
+export function wallTimesOf({ years, months, days, hours, minutes, seconds }: HeldFields): Series {
+  /** A month has one of four lengths, and starts on one of seven weekdays. */
+  const shapes: Held[] = [];
+  function daysIn([year = 0, month = 0]: readonly number[]): Held {
+    const first = dayNumber(midnightOf(year, month, 1));
+    const [length, weekday] = [dayNumber(midnightOf(year, month + 1, 1)) - first, isoWeekday(first) % 7];
+    const shape = (length - 28) * 7 + weekday;
+    if (!shapes[shape]) {
+      shapes[shape] = new Uint8Array(length + 1);
+      for (const day of days(length, weekday)) shapes[shape][day] = 1;
+    }
+    return shapes[shape];
+  }
+  const wheels = [years, months, undefined, hours, minutes, seconds];
+
+  /** The nearest time in the direction of `step`, which may be `wallMs` itself. */
+  function nearest(wallMs: number, step: 1 | -1): number | undefined {
+    const { year, month, day, hour, minute, second } = fieldsOf(wallMs);
+    const time = [year, month, day, hour, minute, second];
+    /** Sets this field and all the smaller ones. Once a larger one has moved, each starts from its edge. */
+    function turn(index: number, hasMoved: boolean): boolean {
+      if (index === time.length) return true;
+      const held = wheels[index] ?? daysIn(time);
+      const from = hasMoved ? (step > 0 ? 0 : held.length) : (time[index] as number);
+      for (let value = from; step > 0 ? value < held.length : value >= 0; value += step) {
+        time[index] = value;
+        if (held[value] && turn(index + 1, hasMoved || value !== from)) return true;
+      }
+      return false;
+    }
+    if (!turn(0, false)) return undefined;
+    const [y = 0, m = 0, d = 0, h = 0, min = 0, s = 0] = time;
+    return midnightOf(y, m, d) + h * HOUR_MS + min * MINUTE_MS + s * SECOND_MS;
+  }
+  return { floor: (wallMs) => nearest(wallMs, -1), next: (wallMs) => nearest(wallMs + SECOND_MS, 1) };
+}

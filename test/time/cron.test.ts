@@ -1,0 +1,88 @@
+// What each field of a cron expression matches. `schedules.test.ts` has what a zone makes of those times.
+import { Cron } from 'croner';
+import fc from 'fast-check';
+import { backfill, render } from 'timemacro';
+import { describe, expect, test } from 'vitest';
+import { cases, fails } from '../support/run.js';
+
+const WINDOW = '$<window.start> $<window.end>';
+
+test.each([
+  ['a nickname in any case', '@WEEKLY', '2024-06', '02 09 16 23 30'],
+  ['Sunday ends a range of names', '0 0 * * sat-sun', '2024-02', '03 04 10 11 17 18 24 25'],
+  ['Sunday to Sunday is one day', '0 0 * * SUN-SUN', '2024-02', '04 11 18 25'],
+  ["Sunday ends a range of Quartz's numbers", '0 0 0 ? * 7-1', '2024-02', '03 04 10 11 17 18 24 25'],
+  ['Unix cron fires on the day or the weekday', '0 0 1,15 * 7', '2024-02', '01 04 11 15 18 25'],
+  ['L is the last day, in a list too', '0 0 15,L * *', '2024-02', '15 29'],
+  ['W does not leave the month by its start', '0 0 0 1W * ?', '2024-06', '03'],
+  ['W does not leave the month by its end', '0 0 0 31W * ?', '2024-03', '29'],
+  ['W does not fire in a month that lacks its day', '0 0 0 31W * ?', '2024-06', ''],
+  ['LW is the last day from Monday to Friday', '0 0 0 LW * ?', '2024-08', '30'],
+  ['L after a weekday is its last', '0 0 0 ? * FRIL', '2024-05', '31'],
+  ['a fifth weekday is not in each month', '0 0 * * MON#5,THU#5', '2024-02', '29'],
+])('%s: %s in %s', (_, schedule, month, days) => {
+  const runs = [...backfill({ schedule, from: '2024-01-01', to: '2024-12-31', timeZone: 'UTC' })];
+  const dates = runs.map((run) => render('$<yyyy-mm-dd>', run)).filter((date) => date.startsWith(month));
+  expect(dates.map((date) => date.slice(-2)).join(' ')).toBe(days);
+});
+
+describe('a fault names its field and the fix', () => {
+  cases(
+    Object.entries({
+      '0 24 * * *': 'has "24", which is no hour',
+      '0 0 0 * *': 'has "0", which is no day',
+      '0 0 L-3 * *': 'which is no day',
+      '0 0 1-5W * *': 'which is no day',
+      '0 0 1 JUNE *': 'Did you mean "JUN"?',
+      '0 0 0 ? * 0': 'Write a number from 1 to 7',
+      '0 0 * * 5#6': 'which is no weekday',
+      '0 0 * * L': 'which is no weekday',
+      '0 0 * * 5-0': 'runs backwards',
+      '0 0 * * FRI-MON': 'runs backwards',
+      '0 1,,2 * * *': 'which is no hour',
+      '*/90 * * * *': 'Give one from 1 to 60, or give { every, from }',
+      '*/0 * * * *': 'has the step "*/0"',
+      '@every 1h': '@hourly',
+    }).map(([schedule, text]) => [WINDOW, fails('options', text), { schedule }]),
+  );
+});
+
+test('the runs before and after any time are those that croner finds', () => {
+  const listOf = (min: number, max: number, ...special: string[]) => {
+    const value = fc.integer({ min, max });
+    const range = fc.tuple(value, value).map((ends) => ends.sort((a, b) => a - b).join('-'));
+    const stepped = fc.tuple(range, fc.integer({ min: 1, max: 6 })).map((parts) => parts.join('/'));
+    const items = fc.array(fc.oneof(value, range, stepped), { minLength: 1, maxLength: 3 }).map(String);
+    return fc.oneof(items, fc.constantFrom('*', ...special));
+  };
+  const time = [listOf(0, 59, '*/15', '5/20'), listOf(0, 23, '*/5')];
+  const [day, month] = [listOf(1, 28, 'L', 'LW', '15W', '1W', '10,L'), listOf(1, 12, 'JAN-MAR', 'dec', '*/3')];
+  const named = ['MON-FRI', 'sat-sun', 'TUE#2', 'FRI#5', 'MON#L', '5L', '2#1,4#3'];
+  const schedule = fc.oneof(
+    fc.tuple(...time, day, month, listOf(0, 7, ...named)),
+    fc.tuple(listOf(0, 59), ...time, day, month, fc.constant('?')),
+    fc.tuple(listOf(0, 59), ...time, fc.constant('?'), month, listOf(1, 7, ...named), fc.constantFrom('*', '1990/2')),
+  );
+  const clock = fc.integer({ min: Date.UTC(2020, 0) / 1_000, max: Date.UTC(2030, 0) / 1_000 });
+  fc.assert(
+    fc.property(schedule, clock, (fields, seconds) => {
+      const options = { schedule: fields.join(' '), clock: seconds * 1_000, timeZone: 'UTC' };
+      const peer = new Cron(options.schedule, {
+        utcOffset: 0,
+        sloppyRanges: true,
+        alternativeWeekdays: fields.length > 5,
+      });
+      const [start, end] = [0, 1].map((index) =>
+        render(`$<timestamp(from(window.${index ? 'end' : 'start'}))>`, options),
+      );
+      const [first, second] = peer.nextRuns(2, new Date(Number(end))).map(Number);
+      expect([peer.nextRun(new Date(Number(start))), Number(end) <= options.clock]).toEqual([
+        new Date(Number(end)),
+        true,
+      ]);
+      const runs = backfill({ ...options, clock: undefined, from: options.clock + 1_000, to: second as number });
+      expect([...runs].map((run) => Number(render('$<timestamp()>', run)))).toEqual([first, second]);
+    }),
+    { numRuns: 1_000 },
+  );
+});
