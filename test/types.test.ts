@@ -103,7 +103,7 @@ test('the declarations promise only the values that are exported, and no interna
   };
   expect(program.getRootFileNames().map(valuesOf)).toEqual([
     Object.keys(timemacro).sort(),
-    ['analyze', 'complete'],
+    ['analyze', 'complete', 'coverageOf', 'textKindOf'],
     ['loadProject'],
   ]);
   const classes = program.getSourceFiles().flatMap(({ text }) => text.match(/(?<=^declare class )\w+/gm) ?? []);

@@ -117,7 +117,7 @@ const OWN: Partial<Record<DialectName, string[]>> = {
 
 const RESET = ['delete from log', "insert into log values (7, 'old', '2017-01-01')"];
 
-for (const { name, dialect, isAvailable, open } of ENGINES.filter((engine) => engine.dialect in OWN)) {
+for (const { name, dialect, isAvailable, open } of ENGINES.filter((engine) => engine.binds && engine.dialect in OWN)) {
   describe.runIf(isAvailable)(name, () => {
     // MariaDB does not know a repeated CASE for the same, inline or not.
     const templates = [...SHARED, ...(OWN[dialect] ?? [])].map((template) =>
