@@ -1,5 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { buildSync } from 'esbuild';
 import { expect, test } from 'vitest';
 
 /** Lowest first. */
@@ -71,4 +73,19 @@ test('the build has the licence of each package that it inlines, and the main en
   expect(
     loaded.join('\n').match(/^import .* from "[^.].*|\brequire\(.*|^\/\/ src\/(cli|editor|project).*/gm),
   ).toBeNull();
+});
+
+test('a bundle for `render` is under 110 kB gzipped, and holds nothing of `simulate`', () => {
+  const stdin = { contents: "export { render } from './dist/index.js';", resolveDir: process.cwd() };
+  const bundleOf = (minify: boolean) =>
+    buildSync({ stdin, bundle: true, minify, format: 'esm', write: false, tsconfigRaw: {} }).outputFiles[0]?.text ?? '';
+  expect(gzipSync(bundleOf(true)).length).toBeLessThan(110_000);
+  const namesIn = (code: string): string[] => code.match(/(?<=^(var|class|function\*?) )\w+/gm) ?? [];
+  const [, chunk = ''] = / from "\.\/(.*)";$/m.exec(readFileSync('dist/index.js', 'utf8')) ?? [];
+  const ofAnalysis = [chunk, 'index.js']
+    .flatMap((name) => readFileSync(join('dist', name), 'utf8').split(/^(?=\/\/ \S+\.[jt]s$)/m))
+    .filter((part) => /^\/\/ src\/(analysis\/|task\/simulate)/.test(part))
+    .flatMap(namesIn);
+  expect(ofAnalysis).toContain('simulate');
+  expect(namesIn(bundleOf(false)).filter((name) => ofAnalysis.includes(name))).toEqual([]);
 });

@@ -23,19 +23,24 @@ export interface Bound {
   readonly steps: readonly (Shift | 'day' | 'time')[];
 }
 
-/** For each function: whether it drops the time of day unless it has a format or an interval, and how a bare amount shifts. */
-const FUNCTIONS = new Map(
-  Object.entries<{ readonly toDay?: true; readonly sign?: 1 | -1; readonly unit?: Period }>({
-    'date to_date todate': { toDay: true },
-    'timestamp datetime to_timestamp todatetime str_to_date date_parse parse_date parse_datetime parse_timestamp from_iso8601_date unix_timestamp':
-      {},
-    'date_add adddate': { toDay: true, sign: 1, unit: 'day' },
-    'date_sub subdate': { toDay: true, sign: -1, unit: 'day' },
-    'dateadd timestampadd timestamp_add datetime_add adddays days_add': { sign: 1, unit: 'day' },
-    'timestamp_sub datetime_sub subtractdays days_sub': { sign: -1, unit: 'day' },
-    'add_months addmonths': { sign: 1, unit: 'month' },
-  }).flatMap(([names, row]) => names.split(' ').map((name) => [name, row] as const)),
-);
+interface SqlFunction {
+  readonly names: RegExp;
+  /** Whether it drops the time of day, unless it has a format or an interval. */
+  readonly toDay?: true;
+  /** How a bare amount shifts. */
+  readonly sign?: 1 | -1;
+  readonly unit?: Period;
+}
+
+const FUNCTIONS: readonly SqlFunction[] = [
+  { names: /^(date|to_?date)$/, toDay: true },
+  { names: /^((to_|unix_|parse_)?timestamp|(to|parse_)?datetime|str_to_date|date_parse|(parse|from_iso8601)_date)$/ },
+  { names: /^(date_add|adddate)$/, toDay: true, sign: 1, unit: 'day' },
+  { names: /^(date_sub|subdate)$/, toDay: true, sign: -1, unit: 'day' },
+  { names: /^(dateadd|timestamp_?add|datetime_add|adddays|days_add)$/, sign: 1, unit: 'day' },
+  { names: /^(timestamp_sub|datetime_sub|subtractdays|days_sub)$/, sign: -1, unit: 'day' },
+  { names: /^add_?months$/, sign: 1, unit: 'month' },
+];
 
 const TYPES =
   /^(date|datetime2?|timestamp(tz|_ntz)?(\(\d\))?( with(out)? time zone)?|(big)?int(eger)?|string|text|varchar(\(\d+\))?)$/;
@@ -123,7 +128,7 @@ export class BoundReader {
 
   /** Engines order the arguments differently, so each is known by its form. */
   private readCall(name: string, args: readonly Phrase[][], depth: number): Bound | undefined {
-    const row = FUNCTIONS.get(name);
+    const row = FUNCTIONS.find(({ names }) => names.test(name));
     const [time, other] = args.filter(this.hasTime);
     const bound = row && time && !other ? this.read(time, depth + 1) : undefined;
     if (!row || !bound) return undefined;

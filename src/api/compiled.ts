@@ -4,8 +4,10 @@ import { Matcher } from '../analysis/match.js';
 import { badOption, guarded, toMacroError } from '../errors/index.js';
 import { definitionsOf } from '../prepare/definitions.js';
 import { frozenCalendar } from '../run/calendar.js';
+import { AS_PARAMETER } from '../run/members.js';
 import { checkOptions, checkSameSyntax, copyOptions, fixedOption, NO_OPTIONS } from '../run/options.js';
-import { type Definitions, Scope } from '../run/scope.js';
+import type { Result } from '../run/result.js';
+import { type Definitions, type ParameterTemplate, Scope } from '../run/scope.js';
 import type { Explanation, Match, MatchOptions, Options } from '../run/types.js';
 import type { Program } from '../template/program.js';
 import { copyOf, isSameData, wrongKind } from '../values/index.js';
@@ -20,7 +22,9 @@ function snapshotOf(given: Options): Options {
 }
 
 /** What compiled text and compiled SQL have in common: a program, and the options that each call starts from. */
-export class Compiled {
+export abstract class Compiled implements ParameterTemplate {
+  /** It is set in the constructor, since bundlers keep a class with a computed key even where nothing uses it. */
+  declare readonly [AS_PARAMETER]: (scope: Scope) => Result;
   readonly source: string;
   readonly defaults: Options;
   protected readonly definitions: Definitions | undefined;
@@ -37,7 +41,11 @@ export class Compiled {
     this.source = program.source;
     this.defaults = defaults === NO_OPTIONS ? defaults : snapshotOf(defaults);
     this.definitions = definitionsOf(this.defaults);
+    Object.defineProperty(this, AS_PARAMETER, { value: this.asParameter });
   }
+
+  /** Its value where it is a parameter of another template. */
+  protected abstract asParameter(scope: Scope): Result;
 
   get parameters(): readonly string[] {
     this.names ??= guarded(this.source, () => inputsOf(this.program, this.defaults).map(({ name }) => name));

@@ -3,9 +3,8 @@
 import { AS_SQL } from '../guards/target.js';
 import { scopeOf } from '../prepare/definitions.js';
 import { cachedProgram, compileProgram } from '../prepare/programs.js';
-import { AS_PARAMETER } from '../run/members.js';
 import type { Result } from '../run/result.js';
-import type { ParameterTemplate, Scope } from '../run/scope.js';
+import type { Scope } from '../run/scope.js';
 import type { AnyParams, DialectName, Options, ParamsOf, Some, Template } from '../run/types.js';
 import { toBound, toParts } from '../sql/bind.js';
 import { includedText } from '../template/includes.js';
@@ -49,8 +48,8 @@ const programOf = (source: string, options: Options) => cachedProgram(source, op
 const renderOnce = (source: string, options: Options) => programOf(source, options).render(scopeOf(options));
 const bindOnce = (source: string, options: Options) => runBound(programOf(source, options), scopeOf(options));
 
-class CompiledSql extends Compiled implements SqlTemplate, ParameterTemplate {
-  [AS_PARAMETER](outer: Scope): Result {
+class CompiledSql extends Compiled implements SqlTemplate {
+  protected asParameter(outer: Scope): Result {
     const scope = outer.withDefaults(this.defaults, this.definitions);
     const dialect = scope.option('dialect');
     if (dialect === this.defaults.dialect) return this.program.fragment(scope);

@@ -4,10 +4,9 @@ import { badOption, guarded } from '../errors/index.js';
 import { asText, textTarget } from '../guards/target.js';
 import { scopeOf } from '../prepare/definitions.js';
 import { cachedProgram, compileProgram } from '../prepare/programs.js';
-import { AS_PARAMETER } from '../run/members.js';
 import { checkOptions, checkSameSyntax, copyOptions, syntaxOf } from '../run/options.js';
 import type { Result } from '../run/result.js';
-import type { ParameterTemplate, Scope } from '../run/scope.js';
+import type { Scope } from '../run/scope.js';
 import type { AnyParams, Clock, Options, ParamsOf, Some, Template, Time } from '../run/types.js';
 import type { TemplateNode } from '../syntax/nodes.js';
 import { parseText } from '../syntax/scanner.js';
@@ -15,8 +14,8 @@ import { Program } from '../template/program.js';
 import { withTemplate } from './call.js';
 import { Compiled } from './compiled.js';
 
-export class TextTemplate extends Compiled implements Template, ParameterTemplate {
-  [AS_PARAMETER](scope: Scope): Result {
+export class TextTemplate extends Compiled implements Template {
+  protected asParameter(scope: Scope): Result {
     return this.program.result(scope.withDefaults(this.defaults, this.definitions));
   }
 }

@@ -17,7 +17,7 @@ class DefinedTemplate extends Compiled implements Template {
     super(template.program, NO_OPTIONS);
   }
 
-  [AS_PARAMETER](scope: Scope): Result {
+  protected asParameter(scope: Scope): Result {
     return this.template[AS_PARAMETER](scope);
   }
 }

@@ -1,7 +1,8 @@
 // The only module that asks Intl or date-fns-tz anything. Offsets come from Intl, since date-fns-tz drops their seconds
 // and passes its other answers through a Date in the host's zone.
-import { enUS } from 'date-fns/locale/en-US';
-import { format } from 'date-fns-tz/format';
+import type { Locale } from 'date-fns';
+// This is the part of its `format` that names a zone. The rest would add 6 kB to a gzipped bundle.
+import { tzIntlTimeZoneName } from '../../node_modules/date-fns-tz/dist/esm/_lib/tzIntlTimeZoneName/index.js';
 import { Cache, remember } from '../cache.js';
 import { badOption, quote, suggest } from '../errors/index.js';
 import { formatOffset, parseOffset } from './offset.js';
@@ -119,7 +120,9 @@ class NamedZone implements Zone {
   }
 
   private askLabel(epochMs: number, style: string): string {
-    return format(Math.max(epochMs, EARLIEST_ASKED_MS), style, { timeZone: this.id, locale: enUS });
+    const options = { timeZone: this.id, locale: { code: 'en-US' } as Locale };
+    const date = new Date(Math.max(epochMs, EARLIEST_ASKED_MS));
+    return tzIntlTimeZoneName(style === 'z' ? 'short' : 'long', date, options) as string;
   }
 }
 

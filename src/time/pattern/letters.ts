@@ -1,7 +1,6 @@
 // What each letter of a pattern prints: Java's SimpleDateFormat in the US locale, with Q, R and I added.
-import type { Day, Month, Quarter } from 'date-fns';
+import type { Day } from 'date-fns';
 import { getWeekOfMonth } from 'date-fns/getWeekOfMonth';
-import { enUS } from 'date-fns/locale/en-US';
 import { formatOffset } from '../offset.js';
 import { DAY_MS, dayNumber, dayOfYear, fieldsOf, isoWeekday, startOfWeekFrom, type WallFields } from '../wall.js';
 import { wallDate } from '../wall-date.js';
@@ -41,13 +40,16 @@ const decidingDay = (wallMs: number, rule: WeekRule) =>
 
 export const weekOf = (wallMs: number, rule: WeekRule) => Math.ceil(dayOfYear(decidingDay(wallMs, rule)) / 7);
 export const weekYearOf = (wallMs: number, rule: WeekRule) => fieldsOf(decidingDay(wallMs, rule)).year;
-const quarterOf = ({ month }: WallFields) => Math.ceil(month / 3) as Quarter;
-export const monthName = (month: number, width: number) => enUS.localize.month((month - 1) as Month, nameWidth(width));
-export const dayName = (weekday: number, width: number) => enUS.localize.day((weekday % 7) as Day, nameWidth(width));
+const quarterOf = ({ month }: WallFields) => Math.ceil(month / 3);
+const MONTHS = 'January February March April May June July August September October November December'.split(' ');
+const DAYS = 'Sunday Monday Tuesday Wednesday Thursday Friday Saturday'.split(' ');
+const QUARTERS = ['1st', '2nd', '3rd', '4th'];
 
-function nameWidth(width: number): { width: 'wide' | 'abbreviated' } {
-  return { width: width > 3 ? 'wide' : 'abbreviated' };
-}
+const shortened = (name: string | undefined, width: number) => (name as string).slice(0, width > 3 ? undefined : 3);
+export const monthName = (month: number, width: number) => shortened(MONTHS[month - 1], width);
+export const dayName = (weekday: number, width: number) => shortened(DAYS[weekday % 7], width);
+const quarterName = (quarter: number, width: number) =>
+  width > 3 ? `${QUARTERS[quarter - 1]} quarter` : `Q${quarter}`;
 
 function digits(read: Read): Writer {
   return (width) => (moment) => String(read(moment)).padStart(width, '0');
@@ -88,7 +90,7 @@ const month = digitsOrName(
 );
 const quarter = digitsOrName(
   ({ fields }) => quarterOf(fields),
-  ({ fields }, width) => enUS.localize.quarter(quarterOf(fields), nameWidth(width)),
+  ({ fields }, width) => quarterName(quarterOf(fields), width),
 );
 
 export const LETTERS = {
