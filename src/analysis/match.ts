@@ -48,10 +48,10 @@ function expansionOf(program: Program, scope: Scope): Expansion {
   return expansion;
 }
 
-const shiftsOf = ({ time }: Stamp) => movesOf(time).filter(({ kind }) => kind !== 'startOf' && kind !== 'endOf');
+const shiftsOfStamp = ({ time }: Stamp) => movesOf(time).filter(({ kind }) => kind !== 'startOf' && kind !== 'endOf');
 
 /** The chain that spells the finest period. All the other times must be of the same run of steps. */
-function spellingOf(stamps: readonly HoleStamp[], scope: Scope): readonly number[] {
+function finestChain(stamps: readonly HoleStamp[], scope: Scope): readonly number[] {
   const [split] = splitFaults(stamps, true);
   if (split) throw placed(split[1], split[0].hole);
   const lengthOf = (chain: readonly number[]) => {
@@ -63,7 +63,7 @@ function spellingOf(stamps: readonly HoleStamp[], scope: Scope): readonly number
   const isAlike = (stamp: Stamp, other: Stamp) =>
     stamp.time.start === other.time.start &&
     stamp.time.zone === other.time.zone &&
-    isSameMoves(shiftsOf(stamp), shiftsOf(other));
+    isSameMoves(shiftsOfStamp(stamp), shiftsOfStamp(other));
   const stray = stamps.find(
     (stamp, index) => !chain.includes(index) && !chain.some((each) => isAlike(stamp, stamps[each] as Stamp)),
   );
@@ -101,7 +101,7 @@ export class Matcher {
     const texts = textsOf(expansion.nodes);
     const layout = { write: () => '', audits: [], isForeign: () => false };
     const stamps = stampsOf({ ...expansion, texts, layout }).map((stamp) => ({ ...stamp, group: this }));
-    const chain = spellingOf(stamps, scope);
+    const chain = finestChain(stamps, scope);
     for (const [index, hole] of expansion.holes.entries()) {
       this.addText(texts[index] as string);
       atHole(hole, () => this.addHole(hole, stamps));

@@ -11,7 +11,12 @@ test.each([
   ['a nickname in any case', '@WEEKLY', '2024-06', '02 09 16 23 30'],
   ['Sunday ends a range of names', '0 0 * * sat-sun', '2024-02', '03 04 10 11 17 18 24 25'],
   ['Sunday to Sunday is one day', '0 0 * * SUN-SUN', '2024-02', '04 11 18 25'],
-  ["Sunday ends a range of Quartz's numbers", '0 0 0 ? * 7-1', '2024-02', '03 04 10 11 17 18 24 25'],
+  [
+    "a range of Quartz's weekdays may cross Sunday",
+    '0 0 0 ? * SAT-MON',
+    '2024-02',
+    '03 04 05 10 11 12 17 18 19 24 25 26',
+  ],
   ['Unix cron fires on the day or the weekday', '0 0 1,15 * 7', '2024-02', '01 04 11 15 18 25'],
   ['L is the last day, in a list too', '0 0 15,L * *', '2024-02', '15 29'],
   ['W does not leave the month by its start', '0 0 0 1W * ?', '2024-06', '03'],
@@ -61,7 +66,14 @@ test('the runs before and after any time are those that croner finds', () => {
   const schedule = fc.oneof(
     fc.tuple(...time, day, month, listOf(0, 7, ...named)),
     fc.tuple(listOf(0, 59), ...time, day, month, fc.constant('?')),
-    fc.tuple(listOf(0, 59), ...time, fc.constant('?'), month, listOf(1, 7, ...named), fc.constantFrom('*', '1990/2')),
+    fc.tuple(
+      listOf(0, 59),
+      ...time,
+      fc.constant('?'),
+      month,
+      listOf(1, 7, 'FRI-TUE', '6-3/2', ...named),
+      fc.constantFrom('*', '1990/2'),
+    ),
   );
   const clock = fc.integer({ min: Date.UTC(2020, 0) / 1_000, max: Date.UTC(2030, 0) / 1_000 });
   fc.assert(

@@ -33,7 +33,7 @@ export class CronReader {
 
   /** A list of `*`, `5`, `1-5` and `MON`, any of which may have a step. */
   held(list: string, field: Field): Held {
-    const held = new Uint8Array(field.max + 2);
+    const held = new Uint8Array(field.max + 1);
     for (const item of list.split(',')) {
       const [isRead, first, last, step] = /^(?:[*?]|(\w+)(?:-(\w+))?|(?=\/))(?:\/(\d+))?$/.exec(item) ?? [];
       if (!isRead) throw this.stray(item, field);
@@ -44,7 +44,7 @@ export class CronReader {
       const [size, most] = [Number(step ?? 1), field.max - field.min + 1];
       if (size < 1 || size > most)
         throw this.refuse(`has the step ${quote(item)}`, `Give one from 1 to ${most}, or give { every, from }.`);
-      for (let value = from; value <= to; value += size) held[value] = 1;
+      for (let value = from; value <= to; value += size) held[value > field.max ? value - 7 : value] = 1;
     }
     return held;
   }
@@ -94,10 +94,11 @@ export class CronReader {
     return value;
   }
 
-  /** Sunday ends a week as well as starting it. Unix cron calls that 7, and does not agree on 0. */
+  /** In Quartz a range of weekdays may run on into the next week. In Unix cron it does so only as far as `SUN`. */
   private end(text: string, from: number, field: Field): number {
     const value = this.number(text, field);
-    return field.names === WEEKDAY_NAMES && value === field.min && value < from && text !== '0' ? value + 7 : value;
+    const mayRunOn = field === CRON_FIELDS.quartzWeekday || text.toUpperCase() === 'SUN';
+    return value < from && mayRunOn ? value + 7 : value;
   }
 
   private stray(text: string, { what, min, max, names }: Field): Fault {
