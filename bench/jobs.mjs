@@ -38,8 +38,8 @@ function seenOnce(kilobytes, dialect = 'postgres', { quote, java, strftime } = I
   };
 }
 
-function previousWorkday(count, isCompiled) {
-  const holidays = Array.from({ length: count }, (_, n) =>
+function previousWorkday(isCompiled) {
+  const holidays = Array.from({ length: 300 }, (_, n) =>
     new Date(Date.UTC(2020, 0, 1) + n * 12 * DAY_MS).toISOString().slice(0, 10),
   );
   const [source, calendar, isHoliday] = [
@@ -173,13 +173,10 @@ function matching() {
 const LIQUID = 'LiquidJS `parseAndRenderSync`';
 const JOBS = [
   ['A script of 100 kB, seen once', LIQUID, () => seenOnce(100)],
-  ['The same, at ten times the size', LIQUID, () => seenOnce(1_000)],
   ['A loop of 200 items in SQL, of another length each time', 'LiquidJS `renderSync`', () => loop(200)],
   ['The same loop, at ten times the size', 'LiquidJS `renderSync`', () => loop(2_000)],
-  ['The previous workday, 300 holidays', 'Luxon and a Set', () => previousWorkday(300, true)],
-  ['The same, 40,000 holidays', 'Luxon and a Set', () => previousWorkday(40_000, true)],
-  ['The same, 300 holidays passed on each call', 'Luxon and a Set', () => previousWorkday(300, false)],
-  ['The same, 40,000 passed on each call', 'Luxon and a Set', () => previousWorkday(40_000, false)],
+  ['The previous workday, 300 holidays', 'Luxon and a Set', () => previousWorkday(true)],
+  ['The same, with the holidays passed on each call', 'Luxon and a Set', () => previousWorkday(false)],
   [
     'Last ISO week',
     'Luxon',

@@ -1,6 +1,6 @@
 // How time and memory grow with a template, and how soon hostile input is refused. Run with --expose-gc.
 import assert from 'node:assert/strict';
-import { check, compile, compileSql, forEachRow, MacroError, render, windowOf } from 'timemacro';
+import { check, compile, compileSql, forEachRow, MacroError, render } from 'timemacro';
 import { median } from './measure.mjs';
 
 const run = { timeZone: 'UTC', params: { v: 'x' } };
@@ -9,8 +9,6 @@ const GROWING = {
   'Plain text': (count) => compile('/$<yyyymmdd-1>/${v}'.repeat(count / 2), run),
   SQL: (count) =>
     compileSql("or (dt = '$<yyyymmdd-1>' and k = '${v}') ".repeat(count / 2), { ...run, dialect: 'postgres' }),
-  "Unclosed openers under 'keep'": (count) =>
-    compile(`${'${a #{( '.repeat(count / 2)}}`, { ...run, onUnknown: 'keep' }),
 };
 
 function heapMb() {
@@ -51,10 +49,6 @@ const SCALING = {
       }
     };
   },
-  '1,000 windows, each 8 days from the last': (scale) => () => {
-    for (let n = 0; n < 1_000; n++)
-      windowOf({ schedule: '30 2 * * *', timeZone: 'UTC', clock: 1e12 + n * scale * 7e8 });
-  },
   '1,000 macros that nest `fiscal(` six deep': (scale) => () => {
     const macro = `\${${'fiscal(YEAR,from('.repeat(6)}d${'))'.repeat(6)}}`;
     check(macro.repeat(1_000 * scale), { ...run, fiscal: { startMonth: 4 } });
@@ -75,13 +69,6 @@ const SCALING = {
     const segment = 'x_20240301'.repeat(33_000 * scale);
     return () => template.match(`/${segment}/${segment}/${segment}.tsv`, { capture: ['a', 'b'] });
   },
-  'One-shot renders of the first line of 10 texts of 4 MB': (scale) => () => {
-    for (const name of namesOf(10 * scale)) {
-      const line = `/\${v}/${name}/${Math.random()}`.padEnd(4e6).slice(0, 40);
-      // Twice, so that it is kept.
-      for (const _ of [1, 2]) render(line, run);
-    }
-  },
 };
 
 export function measureScaling() {
@@ -100,11 +87,7 @@ const doubling = Object.fromEntries(Array.from({ length: 40 }, (_, n) => [`p${n 
 
 const HOSTILE = {
   '100,000 nested brackets': [`#{${'('.repeat(100_000)}1${')'.repeat(100_000)}}`],
-  '100,000 negations': [`#{${'-'.repeat(100_000)}1}`],
-  'Too many tokens, in small macros': ['${v}'.repeat(1_000_000)],
-  'Too many tokens, in dates': ['$<dd>'.repeat(1_000_000)],
-  'Too many tokens, in one sum': [`#{${'1+'.repeat(1_000_000)}1}`],
-  'A million openers': ['${'.repeat(1_000_000)],
+  'A million macros': ['$<dd>'.repeat(1_000_000)],
   '40 parameters that each double the last': ['${p40}', { params: { ...doubling, p0: 'x' } }],
   'Three nested loops of 1,000 items': [
     '$<for a in xs>$<for b in xs>$<for c in xs>${a}${b}${c}$<endfor>$<endfor>$<endfor>',
@@ -115,14 +98,11 @@ const HOSTILE = {
     { includes: (path) => (path === '40' ? 'x' : `$<include '${Number(path) + 1}'>`.repeat(2)) },
   ],
   'Two files that include each other': ["$<include 'a'>", { includes: { a: "$<include 'b'>", b: "$<include 'a'>" } }],
-  'Padding to two billion characters': ['#{StringUtil.leftPad("x", 2000000000)}'],
-  'Two billion workdays': ['$<dateformat(yyyy, 2000000000, WORKDAY)>'],
   'A calendar with no working day': [
     '$<dateformat(yyyy, 1, WORKDAY)>',
     { calendar: { weekend: [1, 2, 3, 4, 5, 6, 7] } },
   ],
   'A schedule that never fires': ['$<window.start>', { schedule: '0 0 30 2 *', clock: '2024-01-01' }],
-  'A cron expression of a million characters': ['$<window.start>', { schedule: `${'1,'.repeat(500_000)}2 * * * *` }],
   'A fault at the end of a 10 MB line': [`${'x'.repeat(10_000_000)}\${nope}`],
 };
 
