@@ -6,7 +6,7 @@ import { DateTime } from 'luxon';
 import { backfill, compile, compileSql, render, renderSql, simulate } from 'timemacro';
 import schema from '../config.schema.json' with { type: 'json' };
 import { timeAt, ZONE } from './headline.mjs';
-import { race } from './measure.mjs';
+import { inOwnProcess, race } from './measure.mjs';
 
 const DAY_MS = 86_400_000;
 const runAt = (call) => ({ clock: timeAt(call), timeZone: ZONE });
@@ -203,15 +203,18 @@ function measure(work, { ours, peer, checked = 3_000 }) {
   return race({ ours, peer });
 }
 
-export function measureJobs(only = /./) {
-  const chosen = JOBS.filter(([work]) => only.test(work));
-  return chosen.map(([work, peerName, prepare]) => ({ work, peerName, ...measure(work, prepare()) }));
+export function measureJob(index) {
+  const [work, peerName, prepare] = JOBS[index];
+  return { work, peerName, ...measure(work, prepare()) };
 }
 
-/** A script of 1 kB in each dialect, with its dates in quotes and outside them. */
-export function measureDialects(dialects = schema.definitions.options.properties.dialect.anyOf[0].enum) {
-  return dialects.map((dialect) => [
-    dialect,
-    ...[IN_QUOTES, OUTSIDE_QUOTES].map((dates) => measure(dialect, seenOnce(1, dialect, dates))),
-  ]);
+/** A script of 1 kB, with its dates in quotes and outside them. */
+export const measureDialect = (dialect) =>
+  [IN_QUOTES, OUTSIDE_QUOTES].map((dates) => measure(dialect, seenOnce(1, dialect, dates)));
+
+export const measureJobs = () => JOBS.map((_, index) => inOwnProcess(import.meta.url, 'measureJob', index));
+
+export function measureDialects() {
+  const dialects = schema.definitions.options.properties.dialect.anyOf[0].enum;
+  return dialects.map((dialect) => [dialect, ...inOwnProcess(import.meta.url, 'measureDialect', dialect)]);
 }

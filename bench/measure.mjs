@@ -1,3 +1,5 @@
+import { execFileSync } from 'node:child_process';
+
 const ROUNDS = 9;
 const ROUND_MS = 120;
 
@@ -41,4 +43,10 @@ export function race(runs) {
     for (const entrant of entrants) entrant.samples.push((timeCalls(entrant, entrant.calls) * 1_000) / entrant.calls);
   }
   return Object.fromEntries(entrants.map(({ name, samples }) => [name, median(samples)]));
+}
+
+/** What a module's function gives in a fresh process, so that no row depends on what V8 learnt from those before it. */
+export function inOwnProcess(url, name, argument) {
+  const probe = `console.log(JSON.stringify((await import('${url}')).${name}(${JSON.stringify(argument)})));`;
+  return JSON.parse(execFileSync(process.execPath, [...process.execArgv, '--input-type=module', '-e', probe]));
 }

@@ -31,7 +31,7 @@ printTable(
     timeOf(ours),
     peerName,
     timeOf(peer),
-    `${(peer / ours).toFixed(1)}×`,
+    `${(peer / ours).toFixed(peer < ours ? 2 : 1)}×`,
   ]),
 );
 

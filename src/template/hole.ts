@@ -9,18 +9,24 @@ import type { IncludedFile, Macro } from './linked.js';
 /** Stands for a hole in an outline. */
 export const HOLE = '\0';
 
-export interface Hole {
-  readonly macro: Macro;
-  readonly scope: Scope;
-  readonly result: Result;
+/** A class, since V8 allocates literals in its old space once a large template has made them seem long-lived. */
+export class Hole {
   /** That of its result, or `Unresolved` where it has none. */
   value: unknown;
-  /** What takes its place, once that is written. */
-  text: string;
+  /** What takes its place, once that is written. Until then it counts as a digit, for those beside it. */
+  text = '1';
   /** Whether its text also takes the place of the quotes around it. */
-  takesQuotes: boolean;
-  /** The innermost fragment or include that it is in. */
-  readonly region: Region | undefined;
+  takesQuotes = false;
+
+  constructor(
+    readonly macro: Macro,
+    readonly scope: Scope,
+    readonly result: Result,
+    /** The innermost fragment or include that it is in. */
+    readonly region: Region | undefined,
+  ) {
+    this.value = result.value;
+  }
 }
 
 /** A stretch of the outline that one macro or tag brought in. `from` and `to` count texts and holes together. */
@@ -57,8 +63,7 @@ export function holeOf(macro: Macro, scope: Scope, region?: Region): Hole {
   } catch (thrown) {
     result = new Result(unresolved(thrown, macro, scope, region), CONSTANT);
   }
-  // A digit is what a hole that is never written counts as, for those beside it.
-  return { macro, scope, result, value: result.value, text: '1', takesQuotes: false, region };
+  return new Hole(macro, scope, result, region);
 }
 
 /** Whether its macro is written in the template or in a file that it includes, and not in a fragment. */

@@ -5,13 +5,12 @@ import { detached } from '../../cache.js';
 import { checkLimit, type Fault, type Span } from '../../errors/index.js';
 import { endOfMatch, matchesAt } from '../../syntax/sticky.js';
 import { HOLE } from '../../template/hole.js';
-import type { Mutable } from '../../values/index.js';
 import type { Dialect } from '../dialects/facts.js';
 import type { Quoting } from '../dialects/quotings.js';
 import { refuse } from '../refusals.js';
 import { KEYWORDS, type Meaning } from './keywords.js';
 import { quotingAt } from './quote-opener.js';
-import { hasLooseDelimiter, insideOf, type SqlToken } from './tokens.js';
+import { hasLooseDelimiter, insideOf, SqlToken } from './tokens.js';
 
 /** The macros of a template's source. */
 export interface MacroSource {
@@ -179,19 +178,9 @@ export class SqlLexer {
     return end === undefined ? this.endOf(key === undefined ? /(?:--|\/\/)\s/y : /--/y) !== undefined : end <= lineEnd;
   }
 
-  private token(kind: SqlToken['kind'], start: number, end: number, text: string, isClosed = true): Mutable<SqlToken> {
+  private token(kind: SqlToken['kind'], start: number, end: number, text: string, isClosed = true): SqlToken {
     this.offset = Math.min(end, this.source.length);
-    return {
-      kind,
-      start,
-      end: this.offset,
-      text,
-      meanings: undefined,
-      quoting: undefined,
-      holdsQuote: false,
-      isClosed,
-      within: this.within,
-    };
+    return new SqlToken(kind, start, this.offset, text, isClosed, this.within);
   }
 
   /** Where a string that opens here ends at the latest. The value of a setting may have several lines. */

@@ -4,20 +4,25 @@ import { matchesAt } from '../../syntax/sticky.js';
 import type { Quoting } from '../dialects/quotings.js';
 import type { Meaning } from './keywords.js';
 
-export interface SqlToken extends Span {
-  /** A word is a run of word characters, dots and macros. A hint is a comment whose macros count. */
-  readonly kind: 'word' | 'symbol' | 'quoted' | 'comment' | 'hint' | 'body';
-  /** A symbol's character, a word in lower case, a comment's first two characters, or a body's tag. */
-  readonly text: string;
+export class SqlToken implements Span {
   /** What a keyword may mean. */
-  readonly meanings: readonly Meaning[] | undefined;
-  readonly quoting: Quoting | undefined;
+  meanings: readonly Meaning[] | undefined = undefined;
+  quoting: Quoting | undefined = undefined;
   /** Whether a string has an escaped quote in it. */
-  readonly holdsQuote: boolean;
-  /** False where the SQL ends inside it. */
-  readonly isClosed: boolean;
-  /** The comment that is read as SQL, if the token is in one. */
-  readonly within: 'hint' | 'runnableComment' | undefined;
+  holdsQuote = false;
+
+  constructor(
+    /** A word is a run of word characters, dots and macros. A hint is a comment whose macros count. */
+    readonly kind: 'word' | 'symbol' | 'quoted' | 'comment' | 'hint' | 'body',
+    readonly start: number,
+    readonly end: number,
+    /** A symbol's character, a word in lower case, a comment's first two characters, or a body's tag. */
+    readonly text: string,
+    /** False where the SQL ends inside it. */
+    readonly isClosed: boolean,
+    /** The comment that is read as SQL, if the token is in one. */
+    readonly within: 'hint' | 'runnableComment' | undefined,
+  ) {}
 }
 
 /** What lies between a body's tags. */
