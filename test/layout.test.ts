@@ -7,6 +7,7 @@ import { expect, test } from 'vitest';
 /** Lowest first. */
 const LAYERS = [
   'cache.ts',
+  'lists.ts',
   'unicode.ts',
   'errors',
   'time',

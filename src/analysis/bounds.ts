@@ -11,7 +11,7 @@ import { type Period, unitNamed } from '../time/units.js';
 import { DAY_MS, SECOND_MS } from '../time/wall.js';
 import { own } from '../values/index.js';
 
-export interface Shift {
+interface Shift {
   readonly count: number;
   readonly unit: Period;
 }

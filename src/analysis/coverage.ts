@@ -1,11 +1,12 @@
 // The time that the runs of a range name between them.
 
 import { orNothing } from '../errors/index.js';
+import { firstIndex } from '../lists.js';
 import { toWall } from '../time/instant.js';
 import { endOf } from '../time/steps.js';
 import { UNITS } from '../time/units.js';
 import { dayNumber } from '../time/wall.js';
-import { type DaySet, firstWhere } from '../time/workdays.js';
+import type { DaySet } from '../time/workdays.js';
 import type { Zone } from '../time/zone.js';
 
 /** Half-open, in epoch milliseconds. */
@@ -22,8 +23,8 @@ export class Stretches {
   add({ start, end }: Stretch): Stretch[] {
     const { all } = this;
     if (end <= start) return [];
-    const from = firstWhere(0, all.length - 1, (index) => (all[index] as Stretch).end >= start);
-    const to = firstWhere(from, all.length - 1, (index) => (all[index] as Stretch).start > end);
+    const from = firstIndex(all, (each) => each.end >= start);
+    const to = firstIndex(all, (each) => each.start > end, from);
     const merged = {
       start: Math.min(start, from < to ? (all[from] as Stretch).start : start),
       end: Math.max(end, from < to ? (all[to - 1] as Stretch).end : end),

@@ -2,11 +2,11 @@
 
 import { type Fault, toFault } from '../errors/index.js';
 import type { Treatment } from '../guards/target.js';
+import { firstIndex } from '../lists.js';
 import { type Draft, hasPiece } from '../template/draft.js';
 import { placed } from '../template/hole.js';
 import { splitFaults } from '../template/splits.js';
 import { type HoleStamp, stampsOf } from '../template/stamps.js';
-import { firstWhere } from '../time/workdays.js';
 import type { Sheet } from './ranges.js';
 
 export interface JobTemplate {
@@ -31,8 +31,7 @@ export function stampsOfJob(job: readonly Pick<JobTemplate, 'object'>[], drafts:
     for (const stamp of stampsOf(draft, job[template]?.object)) stamps.push(stamp);
     sheets.push({ draft, template, from, to: stamps.length });
   }
-  const templateAt = (index: number) =>
-    sheets[firstWhere(0, sheets.length - 1, (at) => (sheets[at] as Sheet).to > index)]?.template ?? 0;
+  const templateAt = (index: number) => sheets[firstIndex(sheets, (each) => each.to > index)]?.template ?? 0;
   return { stamps, sheets, templateAt };
 }
 

@@ -8,7 +8,7 @@ import type { HoleStamp } from '../template/stamps.js';
 import { TIME } from '../values/index.js';
 import { plansOf, type RangePlan, type Sheet } from './ranges.js';
 
-export type KeyedPlan = readonly [key: string, plan: RangePlan];
+type KeyedPlan = readonly [key: string, plan: RangePlan];
 
 /** A macro in a block counts as the block, so that branches which take turns make one range. */
 function anchorOf(hole: Hole): Macro {

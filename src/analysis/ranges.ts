@@ -2,6 +2,7 @@
 
 import { Unresolved } from '../errors/index.js';
 import type { GuardedLayout } from '../guards/layout.js';
+import { groupBy } from '../lists.js';
 import { type Tail, tailOf } from '../periods/spell.js';
 import { chainTo, headsOf, type Stamp, spellingsOf } from '../periods/stamps.js';
 import { BOUND_NAMES } from '../run/window.js';
@@ -57,16 +58,6 @@ function edgeOf(chain: readonly number[], stamps: readonly Stamp[], steps: Bound
   const [written] = /^ ?(Z|[+-]\d\d(:?\d\d)?)(?=['"])/.exec(tail.rest) ?? [];
   const offsetMs = written === undefined ? undefined : parseOffset(written.trim());
   return { chain, steps, offsetMs, tail: { ...tail, rest: tail.rest.slice(written?.length) } };
-}
-
-export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item)) ?? [];
-    groups.set(keyOf(item), group);
-    group.push(item);
-  }
-  return groups;
 }
 
 /** The ranges of one text of SQL. `holes` are its own, and `indexes` the stamps that each of them has. */

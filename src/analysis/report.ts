@@ -1,5 +1,6 @@
 // What a simulation found of one range, in a sentence.
 
+import { counted } from '../errors/index.js';
 import { isRepeated } from '../time/instant.js';
 import { formatterFor } from '../time/pattern/format.js';
 import { startOf } from '../time/steps.js';
@@ -25,9 +26,6 @@ const lengthOf = (zone: Zone, stretch: Stretch) =>
   isWholeDays(zone, stretch)
     ? Math.round((stretch.end - stretch.start) / DAY_MS) * DAY_MS
     : stretch.end - stretch.start;
-
-export const counted = (count: number, noun: string) =>
-  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 
 function durationText(ms: number): string {
   const [noun, sizeMs] = SIZES.find(([, each]) => ms % each === 0 || ms >= each * 10) as (typeof SIZES)[0];

@@ -17,7 +17,7 @@ import { timeNamedBy } from './named-time.js';
 import { Plans } from './plans.js';
 import { Trials } from './trial.js';
 
-export interface TimedFault {
+interface TimedFault {
   readonly atMs: number;
   readonly template: number;
   readonly fault: Fault;

@@ -14,7 +14,7 @@ import { Program } from '../template/program.js';
 import { withTemplate } from './call.js';
 import { Compiled } from './compiled.js';
 
-export class TextTemplate extends Compiled implements Template {
+class TextTemplate extends Compiled implements Template {
   protected asParameter(scope: Scope): Result {
     return this.program.result(scope.withDefaults(this.defaults, this.definitions));
   }

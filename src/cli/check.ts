@@ -1,7 +1,6 @@
 import { extname } from 'node:path';
-import { groupBy } from '../analysis/ranges.js';
-import { counted } from '../analysis/report.js';
-import { listOf } from '../errors/index.js';
+import { counted, listOf } from '../errors/index.js';
+import { groupBy } from '../lists.js';
 import { Checker, fileError } from '../project/checking.js';
 import { asJson, type Command, ignoreClosedPipe, print, TEMPLATES } from './command.js';
 import { asAnnotation, asLine, FINDING_FORMATS, findingOf } from './findings.js';

@@ -4,7 +4,7 @@ import type { MacroError } from '../errors/index.js';
 import type { FilePlace } from '../project/source.js';
 import { commandsHint } from './hints.js';
 
-export interface Finding extends FilePlace {
+interface Finding extends FilePlace {
   readonly code: string;
   readonly message: string;
   readonly hint: string;

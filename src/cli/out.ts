@@ -2,8 +2,7 @@
 import { chmodSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
-import { counted } from '../analysis/report.js';
-import { orNothing } from '../errors/index.js';
+import { counted, orNothing } from '../errors/index.js';
 import { isInside } from '../project/paths.js';
 import type { Source } from '../project/source.js';
 import { UsageError } from '../project/usage.js';

@@ -1,6 +1,6 @@
-import { counted, sentenceOf, timeText } from '../analysis/report.js';
+import { sentenceOf, timeText } from '../analysis/report.js';
 import type { Simulator } from '../analysis/simulation.js';
-import { oneOf } from '../errors/index.js';
+import { counted, oneOf } from '../errors/index.js';
 import type { Source } from '../project/source.js';
 import { UsageError } from '../project/usage.js';
 import { workdaysOf } from '../run/calendar.js';

@@ -1,6 +1,6 @@
 // From the flags to the layers that they put over the config.
 
-import { groupBy } from '../analysis/ranges.js';
+import { groupBy } from '../lists.js';
 import { readText } from '../project/files.js';
 import { parseObject } from '../project/json.js';
 import { type Layer, tidied } from '../project/layer.js';

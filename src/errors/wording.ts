@@ -65,3 +65,6 @@ export function isSlipOf(name: string, other: string): boolean {
   // Another first letter makes another word, as in `x_axis` and `y_axis`.
   return isSwap || (distance(a, b) === 1 && (a.length !== b.length || (at > 0 && a.length > 3)));
 }
+
+export const counted = (count: number, noun: string) =>
+  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;

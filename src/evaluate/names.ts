@@ -40,7 +40,7 @@ export function namesLike(name: string, scope: Scope): string[] {
 }
 
 /** Suggests no parameter that the template reads already: a target must not become its own source. */
-export function suggestParameter(name: string, others: readonly string[], scope: Scope, otherwise: string): Advice {
+function suggestParameter(name: string, others: readonly string[], scope: Scope, otherwise: string): Advice {
   const meant = [...namesLike(name, scope), ...others].filter((other) => isSlipOf(name, other));
   const [only, second] = meant.filter((other) => !scope.template?.reads(other));
   if (only === undefined) return otherwise;

@@ -1,5 +1,6 @@
 // The layout of a guarded text: each value is written, and then passes the checks of every text that it stands in.
 import { checkLimit, type Span, UNKNOWN, Unresolved } from '../errors/index.js';
+import { firstIndex } from '../lists.js';
 import type { Standing } from '../periods/stamps.js';
 import { checkNotRepeated, piecesOf } from '../run/result.js';
 import type { DialectName } from '../run/types.js';
@@ -16,7 +17,6 @@ import { groupOf, isTrusted, textOfGroup } from '../template/neighbours.js';
 import { type Extent, extentsIn, holesIn, outlineOf } from '../template/outline.js';
 import { isLiteral } from '../template/stamps.js';
 import type { Audit, Layout, Write } from '../template/target.js';
-import { firstWhere } from '../time/workdays.js';
 import { isForSql, toText } from '../values/index.js';
 import type { Check, Inner, KindHint, Passage } from './guard.js';
 import { guardFor } from './kinds.js';
@@ -121,7 +121,7 @@ export class GuardedLayout implements Layout, Passage {
   holesIn({ start, end }: Span): number[] {
     const { offsets } = this;
     const found: number[] = [];
-    const first = firstWhere(0, offsets.length - 1, (index) => (offsets[index] as number) >= start);
+    const first = firstIndex(offsets, (each) => each >= start);
     for (let index = first; (offsets[index] ?? end) < end; index++) found.push(index);
     return found;
   }

@@ -8,7 +8,7 @@ import type { Options, ParamRules } from '../run/types.js';
 import { copyOf, isSameData } from '../values/index.js';
 import { DefinedParameter, rulesOf } from './definition.js';
 
-export type DefinedParameters = ReadonlyMap<string, DefinedParameter>;
+type DefinedParameters = ReadonlyMap<string, DefinedParameter>;
 
 function inDefinition<Outcome>(name: string, isSecret: boolean, body: () => Outcome): Outcome {
   try {

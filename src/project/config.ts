@@ -13,7 +13,7 @@ import { type JsonString, stringsOf } from './json-strings.js';
 import { type ConfigDefinition, type Layer, tidied, withoutVariable } from './layer.js';
 import { UsageError } from './usage.js';
 
-export interface Override {
+interface Override {
   readonly layer: Layer;
   readonly glob: string;
   /** Makes the error for a fault of its glob. */

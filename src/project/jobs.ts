@@ -1,8 +1,8 @@
 // Which files are jobs.
 import { basename, resolve } from 'node:path';
-import { groupBy } from '../analysis/ranges.js';
 import { orNothing } from '../errors/index.js';
 import { asText } from '../guards/target.js';
+import { groupBy } from '../lists.js';
 import { compileProgram } from '../prepare/programs.js';
 import type { ParamRules } from '../run/types.js';
 import { CONFIG_NAME, EXTENSIONS, globbed, isInside, isManifest, isSearched, pathFrom, search } from './paths.js';

@@ -29,7 +29,7 @@ interface SourceTemplate extends JobTemplate, Partial<Spot> {
   readonly inFile: (span: Span) => Span;
 }
 
-export interface SourceFacts {
+interface SourceFacts {
   /** What a message calls it. */
   readonly name: string;
   /** From the root of the includes. Undefined for text that is in no file. */

@@ -12,7 +12,7 @@ import { CONFIG_NAME, globbed, isInside, kindOfFile, pathFrom } from './paths.js
 import { Source } from './source.js';
 import { UsageError } from './usage.js';
 
-export interface WorkspaceSettings {
+interface WorkspaceSettings {
   /** What paths are relative to, in and out. */
   readonly cwd: string;
   readonly config?: string | undefined;

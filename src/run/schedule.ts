@@ -14,7 +14,7 @@ import type { Scope } from './scope.js';
 import type { CronSchedule } from './types.js';
 
 /** When a job runs. */
-export interface Timetable extends Series {
+interface Timetable extends Series {
   /** When its scheduler starts it, where that is on other days too, since a scheduler knows no holidays. */
   readonly started?: Series;
 }

@@ -16,7 +16,7 @@ export interface WindowRules {
   readonly align: Period | undefined;
 }
 
-export const WINDOW_KEYS = ['until', 'lag', 'since', 'lookback', 'align'] as const;
+const WINDOW_KEYS = ['until', 'lag', 'since', 'lookback', 'align'] as const;
 
 function readLag(lag: unknown): number {
   const { count, unit } = parseEvery(lag, "The window's lag", 0);

@@ -1,14 +1,14 @@
 // The comparisons of a statement that have a macro, with the chain of `and` that each is in.
 
 import { LIMITS } from '../errors/index.js';
+import { firstIndex } from '../lists.js';
 import type { Standing } from '../periods/stamps.js';
 import { HOLE } from '../template/hole.js';
-import { firstWhere } from '../time/workdays.js';
 import { type Mutable, own } from '../values/index.js';
 import { AND, type Term, termsOf } from './operators.js';
 import { INTERVAL_UNIT, wordSet } from './scan/keywords.js';
 import { tokensOf } from './scan/lexer.js';
-import type { Place, Script } from './scan/script.js';
+import type { Script } from './scan/script.js';
 
 /** A term, or brackets or a `case` with what they hold. */
 export interface Phrase extends Term {
@@ -166,7 +166,7 @@ export function comparisonsOf(script: Script): readonly Comparison[] {
 /** The indexes of the holes in some phrases. */
 export function holesAmong({ places }: Script, phrases: readonly Phrase[]): number[] {
   const [from = 0, to = 0] = [phrases[0]?.start ?? 0, phrases.at(-1)?.end ?? 0].map((offset) =>
-    firstWhere(0, places.length - 1, (index) => (places[index] as Place).offset >= offset),
+    firstIndex(places, (each) => each.offset >= offset),
   );
   return Array.from({ length: to - from }, (_, index) => from + index);
 }

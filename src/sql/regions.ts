@@ -2,12 +2,12 @@
 // may be any part of a statement, but an operator beside one must not take it apart.
 
 import type { Span } from '../errors/index.js';
+import { firstIndex } from '../lists.js';
 import { matchesAt } from '../syntax/sticky.js';
 import type { Expansion } from '../template/expansion.js';
 import { HOLE, placed, type Region } from '../template/hole.js';
 import { type Extent, textAt } from '../template/outline.js';
 import type { Audit } from '../template/target.js';
-import { firstWhere } from '../time/workdays.js';
 import type { Dialect } from './dialects/facts.js';
 import { AND, NOT, OR, type Term, termsOf } from './operators.js';
 import { type Refusal, refuse } from './refusals.js';
@@ -74,8 +74,8 @@ function operatorFault(inside: readonly Term[], [before, after]: readonly (Term 
 
 /** The indexes of the first item that overlaps a stretch, and of the first after it. */
 function rangeOf(items: readonly Span[], { start, end }: Span): [from: number, to: number] {
-  const from = firstWhere(0, items.length - 1, (index) => (items[index] as Span).end > start);
-  return [from, firstWhere(from, items.length - 1, (index) => (items[index] as Span).start >= end)];
+  const from = firstIndex(items, (each) => each.end > start);
+  return [from, firstIndex(items, (each) => each.start >= end, from)];
 }
 
 /** The items that overlap a stretch, and the one on each side of them. */
@@ -138,7 +138,7 @@ export function regionAudits({ outline, dialect }: Script, all: readonly Extent[
   const extents = all.filter(({ join }) => join === undefined || looseIn(join, dialect).level < Infinity);
   if (extents.length === 0) return [];
   const tokens = tokensOf(outline, dialect, (body) => {
-    const next = extents[firstWhere(0, extents.length - 1, (index) => (extents[index] as Extent).start >= body.start)];
+    const next = extents[firstIndex(extents, (each) => each.start >= body.start)];
     return next !== undefined && next.start <= body.end;
   });
   const terms = termsOf(tokens, dialect);

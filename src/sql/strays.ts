@@ -1,13 +1,12 @@
 // Other tools' macros that are faults in SQL alone, since other text may have its own use for them.
 
 import type { Span } from '../errors/index.js';
+import { firstIndex } from '../lists.js';
 import { strayFault } from '../syntax/strays.js';
 import { textAt } from '../template/outline.js';
 import type { Audit } from '../template/target.js';
-import { firstWhere } from '../time/workdays.js';
 import { tokensOf } from './scan/lexer.js';
 import type { Script } from './scan/script.js';
-import type { SqlToken } from './scan/tokens.js';
 
 const STRAY = /\$(?:bizdate|bizmonth|cyctime|gmtdate)(?![\w$])|\{\{-?\s*(?!variables\.)[a-z_(]|\{%-?\s*[a-z]/gi;
 const DATAWORKS = {
@@ -25,7 +24,7 @@ export function strayAudits({ outline, dialect }: Script): Audit[] {
   const tokens = found.length === 0 ? [] : tokensOf(outline, dialect, () => false);
   const firsts = new Map<typeof JINJA, Span>();
   for (const { 0: text, index: start } of found) {
-    const kind = tokens[firstWhere(0, tokens.length - 1, (index) => (tokens[index] as SqlToken).end > start)]?.kind;
+    const kind = tokens[firstIndex(tokens, (each) => each.end > start)]?.kind;
     const stray = text.startsWith('$') ? DATAWORKS : JINJA;
     const counts = stray === JINJA ? kind === 'symbol' : kind !== 'comment' && text === text.toLowerCase();
     if (counts && !firsts.has(stray)) firsts.set(stray, { start, end: start + text.length });

@@ -32,7 +32,7 @@ export function objectAt({ path, isKey }: Spot): string | undefined {
       );
 }
 
-export interface Visitor {
+interface Visitor {
   replace(source: string, spot: Spot): unknown;
   /** Takes the fault of a key that came out like an earlier one. */
   clash(fault: Fault, source: string, spot: Spot): void;

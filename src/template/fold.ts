@@ -1,7 +1,7 @@
 // A long loop is laid out as a short one. Where its items have the same text, and each leaves the reader as it found it,
 // one in the middle stands for all the others. So a list of another length needs no new layout.
 
-import { firstWhere } from '../time/workdays.js';
+import { firstIndex } from '../lists.js';
 import type { Expansion } from './expansion.js';
 import type { Hole } from './hole.js';
 import type { Layout } from './target.js';
@@ -97,8 +97,7 @@ export function foldedLayout(
 ): Layout | undefined {
   const dropped = [0];
   for (const { count, nodes: each } of repeats) dropped.push((dropped.at(-1) as number) + (count - KEPT) * each);
-  const moved = (at: number) =>
-    at - (dropped[firstWhere(0, repeats.length - 1, (index) => (repeats[index] as Repeat).from >= at)] as number);
+  const moved = (at: number) => at - (dropped[firstIndex(repeats, (each) => each.from >= at)] as number);
   const short = layOut({
     nodes: shortened(nodes, repeats, (repeat) => [repeat.from, repeat.nodes]),
     regions: regions.map((region) => ({ ...region, from: moved(region.from), to: moved(region.to) })),

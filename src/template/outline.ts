@@ -1,7 +1,7 @@
 // An outline is an expansion as one text, with a `HOLE` for each hole.
 
 import type { Failure, Fault, Span } from '../errors/index.js';
-import { firstWhere } from '../time/workdays.js';
+import { firstIndex } from '../lists.js';
 import type { Expansion } from './expansion.js';
 import { HOLE, outOf, type Region } from './hole.js';
 import type { Macro, Text } from './linked.js';
@@ -59,7 +59,7 @@ export function extentsIn(
   { start, end }: Span,
   decode: (text: string) => string = String,
 ): Extent[] {
-  const after = (offset: number) => firstWhere(0, all.length - 1, (index) => (all[index] as Extent).start >= offset);
+  const after = (offset: number) => firstIndex(all, (each) => each.start >= offset);
   const inside = all
     .slice(after(start), after(end))
     .filter((extent) => extent.kind !== 'fragment' && extent.end <= end);

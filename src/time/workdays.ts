@@ -1,17 +1,7 @@
 import { badOption, badValue } from '../errors/index.js';
+import { firstIndex, firstWhere } from '../lists.js';
 import { UNITS } from './units.js';
 import { DAY_MS, dayNumber, FIRST_DAY, fieldsOf, isoWeekday, LAST_DAY } from './wall.js';
-
-/** The first whole number from `low` to `high` that passes `test`, or `high + 1`; once true, `test` must stay true. */
-export function firstWhere(low: number, high: number, test: (candidate: number) => boolean): number {
-  let [from, to] = [low, high + 1];
-  while (from < to) {
-    const middle = (from + to) >> 1;
-    if (test(middle)) to = middle;
-    else from = middle + 1;
-  }
-  return from;
-}
 
 /** Up to this many days are walked one by one, which is quicker than a search. */
 const LONGEST_WALK = 14;
@@ -128,5 +118,5 @@ export function workingDays(
 
 function counterOf(days: readonly number[]): (day: number) => number {
   const sorted = Int32Array.from(new Set(days)).sort();
-  return (day) => firstWhere(0, sorted.length - 1, (index) => (sorted[index] as number) > day);
+  return (day) => firstIndex(sorted, (each) => each > day);
 }

@@ -7,7 +7,7 @@ import type { Dialect } from '../dialects/facts.js';
 import type { Refusal } from '../refusals.js';
 import { hasLooseDelimiter, type SqlToken } from './tokens.js';
 
-export interface Neighbourhood {
+interface Neighbourhood {
   readonly outline: string;
   readonly dialect: Dialect;
   readonly previous: SqlToken | undefined;

@@ -18,7 +18,7 @@ const SPACE_AROUND = /^[ \t\r\n]+|(?<![ \t\r\n])[ \t\r\n]+$/g;
 export const trimmed = (text: string) => text.replace(SPACE_AROUND, '');
 
 /** `items` also takes numbers, which are positions or constants there. */
-export type NamePlace = 'name' | 'database' | 'columns' | 'items';
+type NamePlace = 'name' | 'database' | 'columns' | 'items';
 
 export function namePlaceOf({ expects, clause, previous, next, isItem }: Role): NamePlace | undefined {
   // `clustered by (a) into 8 buckets`

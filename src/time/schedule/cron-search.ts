@@ -4,7 +4,7 @@ import { dayNumber, fieldsOf, HOUR_MS, isoWeekday, MINUTE_MS, SECOND_MS } from '
 import type { DaysOfMonth, Held } from './cron-fields.js';
 import type { Series } from './firings.js';
 
-export interface HeldFields {
+interface HeldFields {
   readonly years: Held;
   readonly months: Held;
   readonly days: DaysOfMonth;

@@ -1,0 +1,27 @@
+// Searching and grouping, which Node 20 has no built-in for.
+
+/** The first whole number from `low` to `high` that passes `test`, or `high + 1`; once true, `test` must stay true. */
+export function firstWhere(low: number, high: number, test: (candidate: number) => boolean): number {
+  let [from, to] = [low, high + 1];
+  while (from < to) {
+    const middle = (from + to) >> 1;
+    if (test(middle)) to = middle;
+    else from = middle + 1;
+  }
+  return from;
+}
+
+/** Where the first item of a sorted list is that passes `test`, or the list's length. */
+export function firstIndex<Item>(items: ArrayLike<Item>, test: (item: Item) => boolean, from = 0): number {
+  return firstWhere(from, items.length - 1, (index) => test(items[index] as Item));
+}
+
+export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) {
+    const group = groups.get(keyOf(item)) ?? [];
+    groups.set(keyOf(item), group);
+    group.push(item);
+  }
+  return groups;
+}
