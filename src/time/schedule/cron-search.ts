@@ -13,14 +13,16 @@ interface HeldFields {
   readonly seconds: Held;
 }
 
-const midnightOf = (year: number, month: number, day: number) => new Date(0).setUTCFullYear(year, month - 1, day);
+function wallAt([year = 0, month = 1, day = 1, hour = 0, minute = 0, second = 0]: readonly number[]): number {
+  return new Date(0).setUTCFullYear(year, month - 1, day) + hour * HOUR_MS + minute * MINUTE_MS + second * SECOND_MS;
+}
 
 export function wallTimesOf({ years, months, days, hours, minutes, seconds }: HeldFields): Series {
   /** A month has one of four lengths, and starts on one of seven weekdays. */
   const shapes: Held[] = [];
   function daysIn([year = 0, month = 0]: readonly number[]): Held {
-    const first = dayNumber(midnightOf(year, month, 1));
-    const [length, weekday] = [dayNumber(midnightOf(year, month + 1, 1)) - first, isoWeekday(first) % 7];
+    const first = dayNumber(wallAt([year, month]));
+    const [length, weekday] = [dayNumber(wallAt([year, month + 1])) - first, isoWeekday(first) % 7];
     const shape = (length - 28) * 7 + weekday;
     if (!shapes[shape]) {
       shapes[shape] = new Uint8Array(length + 1);
@@ -28,7 +30,7 @@ export function wallTimesOf({ years, months, days, hours, minutes, seconds }: He
     }
     return shapes[shape];
   }
-  const wheels = [years, months, undefined, hours, minutes, seconds];
+  const wheels = [years, months, daysIn, hours, minutes, seconds];
 
   /** The nearest time in the direction of `step`, which may be `wallMs` itself. */
   function nearest(wallMs: number, step: 1 | -1): number | undefined {
@@ -37,7 +39,8 @@ export function wallTimesOf({ years, months, days, hours, minutes, seconds }: He
     /** Sets this field and all the smaller ones. Once a larger one has moved, each starts from its edge. */
     function turn(index: number, hasMoved: boolean): boolean {
       if (index === time.length) return true;
-      const held = wheels[index] ?? daysIn(time);
+      const wheel = wheels[index] as Held | typeof daysIn;
+      const held = typeof wheel === 'function' ? wheel(time) : wheel;
       const from = hasMoved ? (step > 0 ? 0 : held.length) : (time[index] as number);
       for (let value = from; step > 0 ? value < held.length : value >= 0; value += step) {
         time[index] = value;
@@ -45,9 +48,7 @@ export function wallTimesOf({ years, months, days, hours, minutes, seconds }: He
       }
       return false;
     }
-    if (!turn(0, false)) return undefined;
-    const [y = 0, m = 0, d = 0, h = 0, min = 0, s = 0] = time;
-    return midnightOf(y, m, d) + h * HOUR_MS + min * MINUTE_MS + s * SECOND_MS;
+    return turn(0, false) ? wallAt(time) : undefined;
   }
   return { floor: (wallMs) => nearest(wallMs, -1), next: (wallMs) => nearest(wallMs + SECOND_MS, 1) };
 }
