@@ -7,11 +7,12 @@ import { workdaysOf } from '../run/calendar.js';
 import { timeAt } from '../run/clock.js';
 import { Scope } from '../run/scope.js';
 import type { Options, Time } from '../run/types.js';
-import { asDates, simulating } from '../task/simulate.js';
+import { asDates, simulateJob } from '../task/simulate.js';
 import type { Hole } from '../template/hole.js';
 import { toInstant } from '../time/instant.js';
 import { shift } from '../time/steps.js';
 import { UNITS } from '../time/units.js';
+import { midnightOf } from '../time/wall.js';
 import { asJson, type Command, ignoreClosedPipe, print, TEMPLATES } from './command.js';
 import { asAnnotation, asLine, FINDING_FORMATS, findingOf } from './findings.js';
 import type { Flags } from './flags.js';
@@ -26,7 +27,7 @@ function yearAhead(options: Options): { from: Time; to: Time } {
   const scope = new Scope(options);
   const [zone, fromMs] = [scope.zone(), scope.now()];
   const last = workdaysOf(options.calendar).years?.[1];
-  const knownMs = last === undefined ? Infinity : toInstant(zone, new Date(0).setUTCFullYear(last + 1));
+  const knownMs = last === undefined ? Infinity : toInstant(zone, midnightOf(last + 1));
   return {
     from: timeAt(fromMs),
     to: timeAt(Math.min(shift(zone, fromMs, 1, UNITS.year), knownMs > fromMs ? knownMs : Infinity) - 1),
@@ -40,12 +41,13 @@ function simulateInput(input: Source, flags: Flags): Simulator {
     );
   const hasRange = flags.from !== undefined || input.options.window?.since !== undefined;
   const plan = { ...planOf(flags, input.options), ...(hasRange ? {} : yearAhead(input.options)) };
-  let last: Simulator | undefined;
-  for (last of simulating(input.templates, plan))
-    if (process.stderr.isTTY && last.runs % PROGRESS_RUNS === 0)
-      process.stderr.write(`\r\x1b[K${input.name}: ${counted(last.runs, 'run')}`);
+  const progress = (runs: number) => {
+    if (process.stderr.isTTY && runs % PROGRESS_RUNS === 0)
+      process.stderr.write(`\r\x1b[K${input.name}: ${counted(runs, 'run')}`);
+  };
+  const simulator = simulateJob(input.templates, plan, { progress });
   if (process.stderr.isTTY) process.stderr.write('\r\x1b[K');
-  return last as Simulator;
+  return simulator;
 }
 
 function reportOf(input: Source, flags: Flags) {

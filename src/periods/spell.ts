@@ -6,7 +6,7 @@ import type { Scope } from '../run/scope.js';
 import { changeBetween, endOfGap, isRepeated, toInstant, toWall } from '../time/instant.js';
 import { ISO_WEEKS, US_WEEKS, type WeekRule, weekYearOf } from '../time/pattern/letters.js';
 import { type Period, UNITS } from '../time/units.js';
-import { DAY_MS, fieldsOf, floorTo, HOUR_MS, startOfWeekFrom, wallOf } from '../time/wall.js';
+import { DAY_MS, fieldsOf, floorTo, HOUR_MS, midnightOf, startOfWeekFrom, wallOf } from '../time/wall.js';
 import type { Zone } from '../time/zone.js';
 import type { Level } from './shape.js';
 import type { Stamp } from './stamps.js';
@@ -29,7 +29,7 @@ export function periodAround(wallMs: number, level: Level, scope: Scope, size = 
   if (level === 'iso_year' || level === 'us_year') {
     const rule = WEEK_YEARS[level] as WeekRule;
     const startOfYear = (year: number) =>
-      startOfWeekFrom(rule.weekStartsOn, new Date(0).setUTCFullYear(year, 0, rule.firstWeekContainsDate));
+      startOfWeekFrom(rule.weekStartsOn, midnightOf(year, 1, rule.firstWeekContainsDate));
     return { start: startOfYear(weekYearOf(wallMs, rule)), end: startOfYear(weekYearOf(wallMs, rule) + 1) };
   }
   const unit = measureOf(level, scope);

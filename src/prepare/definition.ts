@@ -1,24 +1,22 @@
 // One defined parameter: its default, and the rules that any value of it must keep.
 
-import {
-  badOption,
-  badValue,
-  checkLimit,
-  clip,
-  Fault,
-  LIMITS,
-  listOf,
-  oneOf,
-  quote,
-  toFault,
-  UNKNOWN,
-} from '../errors/index.js';
+import { badOption, badValue, clip, Fault, listOf, oneOf, quote, toFault, UNKNOWN } from '../errors/index.js';
 import { Result } from '../run/result.js';
 import { type Definition, isTemplate, type Scope } from '../run/scope.js';
 import { isSecretName } from '../run/secrets.js';
 import type { Options, ParamRules, ParamType } from '../run/types.js';
 import { parseTimeText } from '../time/time-text.js';
-import { CONSTANT, checkKeys, DATA, isValidDate, numberText, QuotedName, REUSED, SAMPLE } from '../values/index.js';
+import {
+  CONSTANT,
+  checkKeys,
+  DATA,
+  isValidDate,
+  numberText,
+  QuotedName,
+  REUSED,
+  SAMPLE,
+  splitAtCommas,
+} from '../values/index.js';
 import { bodyOf, DateDefault, TemplateDefault } from './defaults.js';
 import { inFormat, spelt } from './given-dates.js';
 import { type Convert, TYPES } from './param-types.js';
@@ -70,9 +68,9 @@ const keyOf = (value: unknown) =>
 
 function itemsOf(value: unknown): readonly unknown[] {
   if (typeof value !== 'string') return Array.isArray(value) ? value : [value];
-  const items = value.split(',', LIMITS.pieces.most + 1);
-  checkLimit('pieces', items.length);
-  return items.map((item) => item.trim()).filter(Boolean);
+  return splitAtCommas(value)
+    .map((item) => item.trim())
+    .filter(Boolean);
 }
 
 export class DefinedParameter implements Definition {

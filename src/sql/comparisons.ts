@@ -5,8 +5,8 @@ import { firstIndex } from '../lists.js';
 import type { Standing } from '../periods/stamps.js';
 import { HOLE } from '../template/hole.js';
 import { type Mutable, own } from '../values/index.js';
-import { AND, type Term, termsOf } from './operators.js';
-import { INTERVAL_UNIT, wordSet } from './scan/keywords.js';
+import { AND, ENDS_EXPRESSION, type Term, termsOf } from './operators.js';
+import { INTERVAL_UNIT } from './scan/keywords.js';
 import { tokensOf } from './scan/lexer.js';
 import type { Script } from './scan/script.js';
 
@@ -37,9 +37,7 @@ const MIRRORED: Readonly<Record<string, Comparison['operator']>> = {
   '>': '<',
   '>=': '<=',
 };
-const STARTS_EXPRESSION = wordSet(
-  ', ; select from where prewhere on set having qualify by limit union except intersect as when then else',
-);
+const STARTS_EXPRESSION = new Set([...ENDS_EXPRESSION, 'prewhere']);
 
 function phrasesOf(terms: readonly Term[]): Phrase[] {
   const open: Mutable<Phrase>[] = [];

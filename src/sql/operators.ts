@@ -32,6 +32,11 @@ export interface Term extends Span {
   readonly nests: number;
 }
 
+/** These end an expression, so that no operator reaches past one. */
+export const ENDS_EXPRESSION = wordSet(
+  ', ; select from where on set having qualify by limit union except intersect as when then else',
+);
+
 /** After any other keyword an operand starts. */
 const ENDS_OPERAND = wordSet(') ] end null true false');
 

@@ -9,18 +9,13 @@ import { HOLE, placed, type Region } from '../template/hole.js';
 import { type Extent, textAt } from '../template/outline.js';
 import type { Audit } from '../template/target.js';
 import type { Dialect } from './dialects/facts.js';
-import { AND, NOT, OR, type Term, termsOf } from './operators.js';
+import { AND, ENDS_EXPRESSION, NOT, OR, type Term, termsOf } from './operators.js';
 import { type Refusal, refuse } from './refusals.js';
-import { wordSet } from './scan/keywords.js';
 import { tokensOf } from './scan/lexer.js';
 import type { Script } from './scan/script.js';
 import type { SqlToken } from './scan/tokens.js';
 
 const IN_WORD = /[\w.$\0\x80-\uffff]/;
-/** These end an expression, so that an operator beyond one is no concern of the fragment's neighbours. */
-const ENDS_EXPRESSION = wordSet(
-  ', ; select from where on set having qualify by limit union except intersect as when then else',
-);
 
 /** Whether it stands alone and closes what it opens. `inside` are the tokens that overlap it. */
 function seamFault(

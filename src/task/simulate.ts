@@ -51,8 +51,14 @@ export interface Simulation {
   readonly unread: SourceSpan[];
 }
 
-/** Takes each run of a plan in turn, and pauses after each. */
-export function* simulating(job: readonly JobTemplate[], plan: Plan, watch?: RangeWatcher): Generator<Simulator> {
+interface Observers {
+  readonly watch?: RangeWatcher | undefined;
+  /** Is told how many runs have been tried, at the start and after each. */
+  readonly progress?: (runs: number) => void;
+}
+
+/** Takes each run of a plan in turn. */
+export function simulateJob(job: readonly JobTemplate[], plan: Plan, { watch, progress }: Observers = {}): Simulator {
   const runsInOrder = () => runsOf({ ...copyOptions(plan), order: 'oldest' });
   const runs = runsInOrder();
   // Counting them takes a tenth of the time of trying them.
@@ -67,11 +73,11 @@ export function* simulating(job: readonly JobTemplate[], plan: Plan, watch?: Ran
     every === undefined ? options : { ...options, schedule: { every, from: 0 } },
     watch,
   );
-  yield simulator;
+  progress?.(0);
   try {
     for (const run of runs) {
       simulator.add(run);
-      yield simulator;
+      progress?.(simulator.runs);
     }
   } catch (thrown) {
     const fault = toFault(thrown);
@@ -79,6 +85,7 @@ export function* simulating(job: readonly JobTemplate[], plan: Plan, watch?: Ran
     // The schedule itself has run out of its calendar.
     simulator.report([0, fault]);
   }
+  return simulator;
 }
 
 /** One in a fragment stands at the macro that brought that in. */
@@ -126,18 +133,12 @@ export const placingIn = (source: string): Placing => ({
   spanIn: (_, span) => span,
 });
 
-export function simulateJob(job: readonly JobTemplate[], plan: Plan, watch?: RangeWatcher): Simulator {
-  let last: Simulator | undefined;
-  for (const simulator of simulating(job, plan, watch)) last = simulator;
-  return last as Simulator;
-}
-
 /** For a template on its own, which the plan says how to read. */
 export function simulateAlone(source: string, plan: Options & BackfillRange, watch?: RangeWatcher): Simulator {
   checkSource(source);
   if (!isTable(plan))
     throw badOption('simulate takes the options of a backfill.', 'Give them as { from, to, schedule, timeZone }.');
-  return simulateJob([{ source, treatment: ownTreatment(plan) }], plan, watch);
+  return simulateJob([{ source, treatment: ownTreatment(plan) }], plan, { watch });
 }
 
 /**

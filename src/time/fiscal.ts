@@ -1,7 +1,16 @@
 // A fiscal calendar: twelve months a year, which are the calendar's or are whole weeks.
 
 import { badOption } from '../errors/index.js';
-import { type CalendarUnit, DAY_MS, dayNumber, fieldsOf, floorTo, isoWeekday, startOfWeekFrom } from './wall.js';
+import {
+  type CalendarUnit,
+  DAY_MS,
+  dayNumber,
+  fieldsOf,
+  floorTo,
+  isoWeekday,
+  midnightOf,
+  startOfWeekFrom,
+} from './wall.js';
 import { addWallMonths } from './wall-date.js';
 
 /** A company's own year. US retail is `{ startMonth: 2, namedBy: 'start', weeks: { pattern: '4-5-4', endDay: 6, end: 'nearest' } }`. */
@@ -67,7 +76,7 @@ export class FiscalCalendar {
   private firstDay(month: number): number {
     const { startMonth, weeks } = this.fiscal;
     const yearStart = weeks ? floorTo(month, 12) : month;
-    const nominal = dayNumber(new Date(0).setUTCFullYear(0, yearStart + startMonth - 1, 1));
+    const nominal = dayNumber(midnightOf(0, yearStart + startMonth));
     if (!weeks) return nominal;
     const back = (isoWeekday(nominal - 1) - weeks.endDay + 7) % 7;
     const lengths = weeks.pattern.split('-').map(Number);

@@ -75,9 +75,14 @@ export function dayOfYear(wallMs: number): number {
   return dayNumber(wallMs) - (FIRST_DAY + 365 * years + leapDays) + 1;
 }
 
+/** Unlike `Date.UTC`, it takes the years before 100 as they are. A month or a day past its end runs on. */
+export function midnightOf(year: number, month = 1, day = 1): number {
+  return new Date(0).setUTCFullYear(year, month - 1, day);
+}
+
 /** The wall time with these fields, or undefined where there is none, as for 30 February. */
 export function wallOf({ year, month, day, hour, minute, second, millisecond }: WallFields): number | undefined {
-  const midnight = new Date(0).setUTCFullYear(year, month - 1, day);
+  const midnight = midnightOf(year, month, day);
   const exists = isInRange(midnight) && fieldsOf(midnight).month === month && day <= 31;
   if (!exists || hour > 23 || minute > 59 || second > 59 || millisecond > 999) return undefined;
   return midnight + hour * HOUR_MS + minute * MINUTE_MS + second * SECOND_MS + millisecond;

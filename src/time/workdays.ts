@@ -1,7 +1,7 @@
 import { badOption, badValue } from '../errors/index.js';
 import { firstIndex, firstWhere } from '../lists.js';
 import { UNITS } from './units.js';
-import { DAY_MS, dayNumber, FIRST_DAY, fieldsOf, isoWeekday, LAST_DAY } from './wall.js';
+import { DAY_MS, dayNumber, FIRST_DAY, fieldsOf, isoWeekday, LAST_DAY, midnightOf } from './wall.js';
 
 /** Up to this many days are walked one by one, which is quicker than a search. */
 const LONGEST_WALK = 14;
@@ -9,7 +9,7 @@ const LONGEST_WALK = 14;
 export type Years = readonly [first: number, last: number];
 
 export const yearOfDay = (day: number) => fieldsOf(day * DAY_MS).year;
-const firstDayOf = (year: number) => dayNumber(new Date(0).setUTCFullYear(year));
+const firstDayOf = (year: number) => dayNumber(midnightOf(year));
 
 /** Some of the calendar's days, numbered from 1970. It counts and searches, so a long step is as quick as a short one. */
 export class DaySet {

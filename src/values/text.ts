@@ -1,7 +1,7 @@
 // Values as plain text.
 
 import { isDate } from 'date-fns/isDate';
-import { badValue, checkLength, type Fault } from '../errors/index.js';
+import { badValue, checkLength, checkLimit, type Fault, LIMITS } from '../errors/index.js';
 import { formatInstant } from '../time/pattern/format.js';
 import { type Zoned, zoneFor } from './dates.js';
 import { isValidDate, KIND, kindOf } from './kinds.js';
@@ -69,4 +69,11 @@ export function toText(value: unknown, render: Zoned): string {
 export function concat(left: string, right: string): string {
   checkLength(left.length + right.length);
   return left + right;
+}
+
+/** The items of a list that is given as text. It stops at the limit, so a huge text is never split whole. */
+export function splitAtCommas(text: string): string[] {
+  const items = text.split(',', LIMITS.pieces.most + 1);
+  checkLimit('pieces', items.length);
+  return items;
 }

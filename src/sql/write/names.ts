@@ -1,8 +1,6 @@
 // A value where SQL expects a name.
-
-import { checkLimit, LIMITS } from '../../errors/index.js';
 import { unicode } from '../../unicode.js';
-import { DECIMAL, joinTexts, QuotedName, Raw } from '../../values/index.js';
+import { DECIMAL, joinTexts, QuotedName, Raw, splitAtCommas } from '../../values/index.js';
 import type { Role } from '../scan/clauses.js';
 import { NOT_A_NAME } from '../scan/keywords.js';
 import { asNumber } from './numbers.js';
@@ -40,11 +38,7 @@ export const isDottedName = (text: string) => NAME.test(text);
 
 /** The items of a list of names, as text with commas or as an array. */
 function itemsOf(writer: HoleWriter, value: unknown, takesList: boolean): readonly unknown[] {
-  if (typeof value === 'string' && takesList) {
-    const items = value.split(',', LIMITS.pieces.most + 1);
-    checkLimit('pieces', items.length);
-    return items.map(trimmed);
-  }
+  if (typeof value === 'string' && takesList) return splitAtCommas(value).map(trimmed);
   if (!Array.isArray(value)) return [value];
   if (!takesList) writer.refuse('codeAsName');
   return value.length > 0 ? value : writer.refuse('emptyList');

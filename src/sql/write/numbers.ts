@@ -44,9 +44,7 @@ export function checkNoDateSpelt(writer: HoleWriter, index: number, holes: reado
 /** A zero that a parameter brings marks a code. Real scripts say `month = ${month}`, so 00 to 09 pass on their own. */
 export function checkLeadingZero(writer: HoleWriter, number: string, origin: Origin): void {
   if (!(origin & DATA) || !/^0\d/.test(number)) return;
-  const { outline, place } = writer;
-  if (number.length > 2 || /[-/]/.test(outline.charAt(place.token.start - 1) + outline.charAt(place.token.end)))
-    writer.refuse('leadingZero');
+  if (number.length > 2 || writer.isBesideSign) writer.refuse('leadingZero');
 }
 
 export function asNumber(writer: HoleWriter, text: string): string {

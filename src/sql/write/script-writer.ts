@@ -45,8 +45,7 @@ export class ScriptWriter {
     if (variables?.isForeign(index, holes)) variables.checkNotGiven(index, holes);
     const writer = new HoleWriter(script, place, hole, bound);
     const { token, role } = place;
-    const isBesideSign = /[-/]/.test(script.outline.charAt(token.start - 1) + script.outline.charAt(token.end));
-    const mayBeInDate = isBesideSign && token.kind === 'word' && !isTrusted(hole) && !role.statement.command;
+    const mayBeInDate = token.kind === 'word' && writer.isBesideSign && !isTrusted(hole) && !role.statement.command;
     if (mayBeInDate) checkNotInDate(writer, holes[index + 1]);
     hole.text = this.textAt(writer, holes);
     if (mayBeInDate) checkNoDateSpelt(writer, index, holes);

@@ -45,6 +45,12 @@ export class HoleWriter {
     return this.outline.charAt(this.place.offset + distance);
   }
 
+  /** Whether its word touches a `-` or a `/`, as a piece of a date does. */
+  get isBesideSign(): boolean {
+    const { start, end } = this.place.token;
+    return /[-/]/.test(this.outline.charAt(start - 1) + this.outline.charAt(end));
+  }
+
   refuse(refusal: Refusal): never {
     throw refuse(refusal, this.hole.macro.written);
   }

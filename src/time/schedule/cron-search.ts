@@ -1,6 +1,6 @@
 // Finds the wall times whose fields are all held, as an odometer turns.
 
-import { dayNumber, fieldsOf, HOUR_MS, isoWeekday, MINUTE_MS, SECOND_MS } from '../wall.js';
+import { dayNumber, fieldsOf, HOUR_MS, isoWeekday, MINUTE_MS, midnightOf, SECOND_MS } from '../wall.js';
 import type { DaysOfMonth, Held } from './cron-fields.js';
 import type { Series } from './firings.js';
 
@@ -14,15 +14,15 @@ interface HeldFields {
 }
 
 function wallAt([year = 0, month = 1, day = 1, hour = 0, minute = 0, second = 0]: readonly number[]): number {
-  return new Date(0).setUTCFullYear(year, month - 1, day) + hour * HOUR_MS + minute * MINUTE_MS + second * SECOND_MS;
+  return midnightOf(year, month, day) + hour * HOUR_MS + minute * MINUTE_MS + second * SECOND_MS;
 }
 
 export function wallTimesOf({ years, months, days, hours, minutes, seconds }: HeldFields): Series {
   /** A month has one of four lengths, and starts on one of seven weekdays. */
   const shapes: Held[] = [];
   function daysIn([year = 0, month = 0]: readonly number[]): Held {
-    const first = dayNumber(wallAt([year, month]));
-    const [length, weekday] = [dayNumber(wallAt([year, month + 1])) - first, isoWeekday(first) % 7];
+    const first = dayNumber(midnightOf(year, month));
+    const [length, weekday] = [dayNumber(midnightOf(year, month + 1)) - first, isoWeekday(first) % 7];
     const shape = (length - 28) * 7 + weekday;
     if (!shapes[shape]) {
       shapes[shape] = new Uint8Array(length + 1);

@@ -142,7 +142,7 @@ function readCron(expression: string, countsFromMonday: boolean): WallSeries {
   const times = wallTimesOf(held);
   if (times.next(FIRST_DAY * DAY_MS) === undefined) throw refuse('never fires', 'Check that its months have that day.');
   return {
-    hasEveryHour: held.hours.subarray(0, 24).every(Boolean),
+    hasEveryHour: held.hours.every(Boolean),
     hasWildcard: fields.minute.startsWith('*') || fields.hour.startsWith('*'),
     scheduler: fields.isQuartz && expression.includes('?') ? 'quartz' : 'unix',
     ...withLastInterval(times),
