@@ -254,6 +254,14 @@ describe('links and copies', () => {
     );
   });
 
+  test('a link of format 2 opens whole', async () => {
+    await open();
+    await page.goto(home + readFileSync('test/stored/link-2.txt', 'utf8').trim());
+    await result().toBe(
+      "select * from orders where ts >= '2024-03-27 04:00:00' and ts < '2024-03-31 12:00:00' and ds = '20240331'\nand region in ('eu', 'uk') and buyer = 'O''Neil' and x = '${other}'",
+    );
+  });
+
   test('a link of format 1 keeps its kind of text', async () => {
     await open({ source: 'a: ${v}', target: 'yaml', 'param.v': '1' });
     await textOf('#kind').toBe('Read as YAML');
