@@ -1,4 +1,5 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { resolve, sep } from 'node:path';
 import { defineConfig, type Options } from 'tsup';
 
 /** Node takes longer to find a dependency's many files than to run them, so what the library uses is inlined. */
@@ -20,7 +21,26 @@ const ASCII_ONLY = {
   }),
 };
 
+/** Leaves the imports between the library's own files as they are, and still inlines its dependencies. */
+const OWN_FILES_APART: NonNullable<Options['esbuildPlugins']>[number] = {
+  name: 'own-files-apart',
+  setup(build) {
+    const isOwn = (path: string) => path.startsWith(resolve('src') + sep);
+    build.onResolve({ filter: /^\./ }, ({ path, importer, resolveDir }) =>
+      isOwn(importer) && isOwn(resolve(resolveDir, path)) ? { path, external: true } : undefined,
+    );
+  },
+};
+
 const BUILDS: Options[] = [
+  // For bundlers, which leave out each file that an application does not use. Node would be slow to load so many.
+  {
+    entry: ['src/**/*.ts', '!src/{cli,project}/**', '!src/project.ts'],
+    outDir: 'dist/modules',
+    format: 'esm',
+    splitting: false,
+    esbuildPlugins: [OWN_FILES_APART],
+  },
   // The code that both entries use goes in a third file.
   { entry: PUBLIC, format: 'esm', dts: true },
   { entry: PUBLIC, format: 'cjs', dts: true },

@@ -1,4 +1,12 @@
+export { type BackfillRange, type BackfillRun, backfill } from './api/backfill.js';
 export { check } from './api/check.js';
+export { compile } from './api/compiled.js';
+export { type AddFields, customFields, type FieldValue } from './api/custom-fields.js';
+export { type DefinedParam, defineParams } from './api/define-params.js';
+export { forEachRow } from './api/for-each.js';
+export { parse } from './api/parse.js';
+export { type Rendered, renderConfig } from './api/render-config.js';
+export { type SimulatedRange, type Simulation, type SourceSpan, simulate, type TimeSpan } from './api/simulate.js';
 export {
   type BoundSql,
   bindSql,
@@ -8,20 +16,13 @@ export {
   type SqlParts,
   type SqlTemplate,
 } from './api/sql.js';
-export { compile, evaluate, parse, render } from './api/text.js';
-export type { ErrorCode, Span } from './errors/fault.js';
-export { MacroError } from './errors/macro-error.js';
-export { fixedClock, systemClock } from './run/clock.js';
-export type * from './run/types.js';
-export type * from './syntax/nodes.js';
-export { type BackfillRange, type BackfillRun, backfill } from './task/backfill.js';
-export { type AddFields, customFields, type FieldValue } from './task/custom-fields.js';
-export { type DefinedParam, defineParams } from './task/define-params.js';
-export { forEachRow } from './task/for-each.js';
-export { type Rendered, renderConfig } from './task/render-config.js';
-export { type SimulatedRange, type Simulation, type SourceSpan, simulate, type TimeSpan } from './task/simulate.js';
-export { windowOf } from './task/window.js';
-export type { Fiscal } from './time/fiscal.js';
-export type { Scheduler } from './time/schedule/firings.js';
-export type { Rows } from './values/rows.js';
-export { type Identifier, identifier, type RawSql, raw } from './values/trusted.js';
+export { evaluate, render } from './api/text.js';
+export { windowOf } from './api/window.js';
+export type { ErrorCode, Span } from './core/errors/fault.js';
+export { MacroError } from './core/errors/macro-error.js';
+export { fixedClock, systemClock } from './core/options/clock.js';
+export type * from './core/options/types.js';
+export type * from './core/syntax/nodes.js';
+export type { Fiscal } from './core/time/fiscal.js';
+export type { Rows } from './core/values/rows.js';
+export { type Identifier, identifier, type RawSql, raw } from './core/values/trusted.js';

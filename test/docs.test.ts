@@ -7,7 +7,7 @@ import * as editor from 'timemacro/editor';
 import * as project from 'timemacro/project';
 import ts from 'typescript';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { BUILTINS } from '../src/evaluate/builtins/index.js';
+import { DATAARTS_FUNCTIONS as BUILTINS } from '../src/vendors/dataarts/builtins.js';
 import { openDrivers } from './support/drivers.js';
 import { MARIADB_SOCKET } from './support/engines.js';
 import { blocksOf, tableExamplesOf, toScript } from './support/markdown.js';

@@ -4,25 +4,18 @@ import { gzipSync } from 'node:zlib';
 import { buildSync } from 'esbuild';
 import { expect, test } from 'vitest';
 
-/** Lowest first. */
+/** Each folder or file imports only from those before it. */
 const LAYERS = [
-  'cache.ts',
-  'lists.ts',
-  'unicode.ts',
-  'errors',
-  'time',
-  'values',
-  'syntax',
-  'run',
-  'periods',
-  'evaluate',
-  'template',
+  'core',
   'sql',
   'guards',
-  'prepare',
+  'schedules',
+  'parameters',
+  'vendors',
+  'options.ts',
+  'language.ts',
   'analysis',
   'api',
-  'task',
   'index.ts',
   'editor',
   'editor.ts',
@@ -40,7 +33,17 @@ const imports = files.flatMap((file) =>
 );
 const layerOf = (path: string) => LAYERS.indexOf(path.split('/')[0]?.replace('.js', '.ts') ?? '');
 
+test('the core imports nothing from outside itself, and SQL nothing from the guards', () => {
+  const foldersImportedBy = (folder: string) =>
+    imports
+      .filter(({ file, target }) => file.startsWith(`${folder}/`) && /^\.(?!.*node_modules)/.test(target))
+      .map(({ file, target }) => join(dirname(file), target).split('/')[0]);
+  expect(new Set(foldersImportedBy('core'))).toEqual(new Set(['core']));
+  expect(new Set(foldersImportedBy('sql'))).toEqual(new Set(['core', 'sql']));
+});
+
 test('imports run one way', () => {
+  expect(files.filter((file) => layerOf(file) < 0)).toEqual([]);
   const upward = imports.filter(
     ({ file, target }) => target.startsWith('.') && layerOf(join(dirname(file), target)) > layerOf(file),
   );
@@ -76,17 +79,37 @@ test('the build has the licence of each package that it inlines, and the main en
   ).toBeNull();
 });
 
-test('a bundle for `render` is under 110 kB gzipped, and holds nothing of `simulate`', () => {
-  const stdin = { contents: "export { render } from './dist/index.js';", resolveDir: process.cwd() };
-  const bundleOf = (minify: boolean) =>
-    buildSync({ stdin, bundle: true, minify, format: 'esm', write: false, tsconfigRaw: {} }).outputFiles[0]?.text ?? '';
-  expect(gzipSync(bundleOf(true)).length).toBeLessThan(110_000);
-  const namesIn = (code: string): string[] => code.match(/(?<=^(var|class|function\*?) )\w+/gm) ?? [];
-  const [, chunk = ''] = / from "\.\/(.*)";$/m.exec(readFileSync('dist/index.js', 'utf8')) ?? [];
-  const ofAnalysis = [chunk, 'index.js']
-    .flatMap((name) => readFileSync(join('dist', name), 'utf8').split(/^(?=\/\/ \S+\.[jt]s$)/m))
-    .filter((part) => /^\/\/ src\/(analysis\/|task\/simulate)/.test(part))
-    .flatMap(namesIn);
-  expect(ofAnalysis).toContain('simulate');
-  expect(namesIn(bundleOf(false)).filter((name) => ofAnalysis.includes(name))).toEqual([]);
+/** Bundles one export as an application would, by the package's name and its `exports`. */
+function bundleOf(name: string): { gzippedBytes: number; modules: string[] } {
+  const stdin = { contents: `export { ${name} } from 'timemacro';`, resolveDir: process.cwd() };
+  const { outputFiles, metafile } = buildSync({
+    stdin,
+    bundle: true,
+    minify: true,
+    format: 'esm',
+    write: false,
+    metafile: true,
+    tsconfigRaw: {},
+  });
+  return {
+    gzippedBytes: gzipSync(outputFiles[0]?.text ?? '').length,
+    modules: Object.values(metafile.outputs).flatMap(({ inputs }) =>
+      Object.keys(inputs).filter((path) => inputs[path]?.bytesInOutput),
+    ),
+  };
+}
+
+test.each([
+  ['fixedClock', 4],
+  ['windowOf', 24],
+  ['parse', 32],
+  ['render', 110],
+])('a bundle for %s is under %d kB gzipped', (name, kilobytes) => {
+  expect(bundleOf(name).gzippedBytes).toBeLessThan(kilobytes * 1_000);
+});
+
+test('a bundle for render holds nothing of check or simulate', () => {
+  const analysisIn = (name: string) => bundleOf(name).modules.filter((path) => path.includes('/analysis/'));
+  expect(analysisIn('simulate')).not.toEqual([]);
+  expect(analysisIn('render')).toEqual([]);
 });

@@ -1,15 +1,15 @@
 // A bound of a range in SQL: a literal that may be typed, cast, converted, or shifted by a constant.
 
-import { LIMITS } from '../errors/index.js';
-import { periodAround, type Spelt } from '../periods/spell.js';
-import { measureOf } from '../run/fiscal.js';
-import type { Scope } from '../run/scope.js';
+import { LIMITS } from '../core/errors/index.js';
+import { measureOf } from '../core/evaluate/fiscal.js';
+import type { Scope } from '../core/evaluate/scope.js';
+import { type PrintedInterval, periodAround } from '../core/split-dates/printed-interval.js';
+import { toWall } from '../core/time/instant.js';
+import { shift } from '../core/time/steps.js';
+import { type Period, unitNamed } from '../core/time/units.js';
+import { DAY_MS, SECOND_MS } from '../core/time/wall.js';
+import { own } from '../core/values/index.js';
 import { type Phrase, splitAt } from '../sql/comparisons.js';
-import { toWall } from '../time/instant.js';
-import { shift } from '../time/steps.js';
-import { type Period, unitNamed } from '../time/units.js';
-import { DAY_MS, SECOND_MS } from '../time/wall.js';
-import { own } from '../values/index.js';
 
 interface Shift {
   readonly count: number;
@@ -159,8 +159,13 @@ function typed(bound: Bound, type: string | undefined): Bound | undefined {
 }
 
 /** What a period comes to, after a bound's steps. */
-export function afterSteps(spelt: Spelt, steps: Bound['steps'], isOnItsOwn: boolean, scope: Scope): Spelt {
-  return steps.reduce((period: Spelt, step): Spelt => {
+export function afterSteps(
+  spelt: PrintedInterval,
+  steps: Bound['steps'],
+  isOnItsOwn: boolean,
+  scope: Scope,
+): PrintedInterval {
+  return steps.reduce((period: PrintedInterval, step): PrintedInterval => {
     const { start, end, zone, isWall } = period;
     if (typeof step === 'string') {
       // A date that names its whole month on its own still does so once it is typed.

@@ -1,27 +1,29 @@
 // Finds faults without a real run.
 
-import { amended, checkLimit, type Failure, type Fault, quote, toFault, Unresolved } from '../errors/index.js';
-import { ownTreatment, textTarget } from '../guards/target.js';
-import { definitionsOf, scopeOf } from '../prepare/definitions.js';
-import { compileProgram } from '../prepare/programs.js';
-import { workdaysOf } from '../run/calendar.js';
-import { isFixed, isPlanned, readTime } from '../run/clock.js';
-import { checkOptions, checkSource, copyOptions, NO_OPTIONS, syntaxOf } from '../run/options.js';
-import { timetableOf } from '../run/schedule.js';
-import { Scope } from '../run/scope.js';
-import type { Options, Params } from '../run/types.js';
+import { amended, checkLimit, type Failure, type Fault, quote, toFault, Unresolved } from '../core/errors/index.js';
+import { Scope } from '../core/evaluate/scope.js';
+import { workdaysOf } from '../core/options/calendar.js';
+import { checkSource, NO_OPTIONS } from '../core/options/check.js';
+import { isFixed, isPlanned, readTime } from '../core/options/clock.js';
+import { syntaxOf } from '../core/options/syntax.js';
+import type { Options, Params } from '../core/options/types.js';
+import { splitFaults } from '../core/split-dates/faults.js';
+import { findPrintedTimes } from '../core/split-dates/macro-times.js';
+import type { FaultSink } from '../core/syntax/reader.js';
+import { type EvaluatedMacro, withSourceLocation } from '../core/template/evaluated-macro.js';
+import type { LinkedMacro } from '../core/template/linked.js';
+import { isProgramTemplate, type Program } from '../core/template/program.js';
+import type { Draft } from '../core/template/target.js';
+import { own, PARTIAL_DATE, WINDOW } from '../core/values/index.js';
+import { readOptionsFor, textTarget } from '../guards/target.js';
+import { compileProgram, definitionsOf, scopeOf } from '../language.js';
+import { checkOptions, copyOptions } from '../options.js';
+import { timetableOf } from '../schedules/timetable.js';
 import { dialectNamed } from '../sql/dialects/names.js';
-import type { FaultSink } from '../syntax/reader.js';
-import type { Draft } from '../template/draft.js';
-import { type Hole, placed } from '../template/hole.js';
-import type { Macro } from '../template/linked.js';
-import { isProgramTemplate, type Program } from '../template/program.js';
-import { splitFaults } from '../template/splits.js';
-import { stampsOf } from '../template/stamps.js';
-import { own, PIECE, WINDOW } from '../values/index.js';
+import { FLAVORS } from '../vendors/flavors.js';
+import { type DryRun, DryRunner, ownMacrosOf } from './dry-run.js';
 import { usesOf } from './inputs.js';
 import { type JobFault, type JobTemplate, splitsAcross } from './job.js';
-import { ownHolesOf, type Trial, Trials } from './trial.js';
 import { nearMisses, unknownNames } from './unknown-names.js';
 import { windowFaults } from './window-bounds.js';
 
@@ -46,7 +48,7 @@ export function collectFaults(search: (sink: FaultSink) => void): Fault[] {
 /** Also reads the options that a render reads only when it needs them. */
 export function checkAllOptions(options: unknown): asserts options is Options {
   checkOptions(options);
-  syntaxOf(options);
+  syntaxOf(FLAVORS, options);
   definitionsOf(options);
   if (options.schedule !== undefined) timetableOf(new Scope(options, NO_OPTIONS, 'anyRun'));
   if (options.job?.startTime !== undefined) readTime(options.job.startTime, "The job's startTime");
@@ -57,8 +59,8 @@ export function checkAllOptions(options: unknown): asserts options is Options {
 
 /** Reports the faults of trials. A macro has those of the first trial that finds any. */
 export class Findings {
-  private readonly tried = new Map<Macro, Hole>();
-  private readonly faulty = new Set<Macro | string>();
+  private readonly tried = new Map<LinkedMacro, EvaluatedMacro>();
+  private readonly faulty = new Set<LinkedMacro | string>();
 
   /** @param showsAwaited Whether what was not given is a fault, although a real run may have it. */
   constructor(
@@ -67,41 +69,43 @@ export class Findings {
   ) {}
 
   /** The first hole of each macro that has no fault. */
-  get soundHoles(): Hole[] {
-    return [...this.tried.values()].filter(({ macro }) => !this.faulty.has(macro));
+  get soundMacros(): EvaluatedMacro[] {
+    return [...this.tried.values()].filter(({ linked }) => !this.faulty.has(linked));
   }
 
-  add(trial: Trial): void {
+  add(dryRun: DryRun): void {
     const { tried, faulty } = this;
-    const isNew = ({ macro }: Hole) => !tried.has(macro);
-    const stamps = trial.draft.holes.some(({ result }) => result.origin & (PIECE | WINDOW))
-      ? stampsOf(trial.draft)
+    const isNew = ({ linked }: EvaluatedMacro) => !tried.has(linked);
+    const printedTimes = dryRun.draft.macros.some(({ result }) => result.origin & (PARTIAL_DATE | WINDOW))
+      ? findPrintedTimes(dryRun.draft)
       : [];
-    const together = [...splitFaults(stamps, true), ...windowFaults(trial.draft, stamps)];
+    const together = [...splitFaults(printedTimes, true), ...windowFaults(dryRun.draft, printedTimes)];
     const failures = [
-      ...trial.failures,
-      ...together.map(([{ hole }, fault]) => [hole, placed(fault, hole)] as const),
-    ].filter(([hole]) => !trial.isRuledOut || isNew(hole));
-    for (const hole of ownHolesOf(trial).filter(isNew)) {
-      const { macro } = hole;
-      const names = macro.node.keepIfUnknown || tried.has(macro) ? [] : unknownNames(hole);
-      tried.set(macro, hole);
-      for (const fault of names) this.report(toFault(placed(fault, hole)));
-      if (names.length > 0) faulty.add(macro);
+      ...dryRun.failures,
+      ...together.map(([{ macro }, fault]) => [macro, withSourceLocation(fault, macro)] as const),
+    ].filter(([macro]) => !dryRun.isRuledOut || isNew(macro));
+    for (const macro of ownMacrosOf(dryRun).filter(isNew)) {
+      const { linked } = macro;
+      const names = linked.node.keepIfUnknown || tried.has(linked) ? [] : unknownNames(macro);
+      tried.set(linked, macro);
+      for (const fault of names) this.report(toFault(withSourceLocation(fault, macro)));
+      if (names.length > 0) faulty.add(linked);
     }
-    for (const [{ macro }, failure] of failures) {
+    for (const [{ linked }, failure] of failures) {
       const why = failure instanceof Unresolved ? failure.why : undefined;
-      if (faulty.has(macro) || why === 'unknown' || (why === 'awaited' && !this.showsAwaited)) continue;
-      faulty.add(macro);
+      if (faulty.has(linked) || why === 'unknown' || (why === 'awaited' && !this.showsAwaited)) continue;
+      faulty.add(linked);
       this.report(toFault(failure));
     }
-    for (const fault of trial.faults) this.report(fault);
+    for (const fault of dryRun.faults) this.report(fault);
   }
 
   /** Adds what only all the trials together show. */
   finish(program: Program, options: Options): void {
     const hasTemplates = options.define || Object.values(options.params ?? {}).some(isProgramTemplate);
-    const inner = hasTemplates ? usesOf(program, options).flatMap(({ isInner, macro }) => (isInner ? macro : [])) : [];
+    const inner = hasTemplates
+      ? usesOf(program, options).flatMap(({ isInner, linked }) => (isInner ? linked : []))
+      : [];
     for (const failure of nearMisses([...this.tried.values()], [...new Set(inner)])) this.report(toFault(failure));
   }
 
@@ -113,18 +117,18 @@ export class Findings {
 }
 
 /** Tries each value of each `oneOf` that the template reads and that is not given. */
-function* tryChoices(trials: Trials, options: Options): Generator<Trial> {
+function* tryChoices(dryRunner: DryRunner, options: Options): Generator<DryRun> {
   const open = [...(definitionsOf(options) ?? [])].filter(
     ([name, { choices }]) => choices && own(options.params as Params, name) === undefined,
   );
-  const read = new Set(open.length > 0 ? usesOf(trials.program, options).map(({ name }) => name) : []);
+  const read = new Set(open.length > 0 ? usesOf(dryRunner.program, options).map(({ name }) => name) : []);
   for (const [name, { choices }] of open.filter(([each]) => read.has(each))) {
     for (const [index, choice] of [...(choices?.values() ?? [])].entries()) {
       const scope = scopeOf({ ...options, params: { ...options.params, [name]: choice } }, 'anyRun');
       const named = (failure: Failure) =>
         amended(failure, (fault) => fault.within(`value ${index + 1} of ${quote(name)}`));
-      for (const trial of trials.everyBranch(scope, false))
-        yield { ...trial, failures: new Map([...trial.failures].map(([hole, failure]) => [hole, named(failure)])) };
+      for (const dryRun of dryRunner.everyBranch(scope, false))
+        yield { ...dryRun, failures: new Map([...dryRun.failures].map(([macro, failure]) => [macro, named(failure)])) };
     }
   }
 }
@@ -133,26 +137,30 @@ function* tryChoices(trials: Trials, options: Options): Generator<Trial> {
  * Tries the run that the options give, as far as they fix one, and then every branch of any run. It gives the trials,
  * with that run's first.
  */
-export function* tryOut(trials: Trials, options: Options): Generator<Trial> {
+export function* tryOut(dryRunner: DryRunner, options: Options): Generator<DryRun> {
   const given = copyOptions(options);
-  if (isFixed(given.clock) || given.define) yield trials.run(scopeOf(given, 'trial'));
-  yield* trials.everyBranch(scopeOf(given, 'anyRun'));
-  yield* tryChoices(trials, given);
+  if (isFixed(given.clock) || given.define) yield dryRunner.run(scopeOf(given, 'trial'));
+  yield* dryRunner.everyBranch(scopeOf(given, 'anyRun'));
+  yield* tryChoices(dryRunner, given);
 }
 
 /** Checks one template. It gives the faults, and its program and trials where it could be read. */
-function tryTemplate({ source, treatment, isTyped }: JobTemplate, options: Options, onTrial?: (trial: Trial) => void) {
+function tryTemplate(
+  { source, readOptions, isTyped }: JobTemplate,
+  options: Options,
+  onTrial?: (dryRun: DryRun) => void,
+) {
   let program: Program | undefined;
   let draft: Draft | undefined;
   const faults = collectFaults((sink) => {
-    program = compileProgram(source, options, treatment, sink);
+    program = compileProgram(source, options, readOptions, sink);
     const findings = new Findings(sink);
     // The real time is no run's planned time, and would make the result differ from day to day.
     const planned = isPlanned(options.clock) ? options : { ...copyOptions(options), clock: undefined };
-    for (const trial of tryOut(new Trials(program, isTyped), planned)) {
-      findings.add(trial);
-      onTrial?.(trial);
-      if (trial.draft.holes[0]?.scope.isTimeless) draft ??= trial.draft;
+    for (const dryRun of tryOut(new DryRunner(program, isTyped), planned)) {
+      findings.add(dryRun);
+      onTrial?.(dryRun);
+      if (dryRun.draft.macros[0]?.scope.isTimeless) draft ??= dryRun.draft;
     }
     findings.finish(program, options);
   });
@@ -163,10 +171,10 @@ function tryTemplate({ source, treatment, isTyped }: JobTemplate, options: Optio
 export function checkJob(
   job: readonly JobTemplate[],
   options: Options,
-  onTrial?: (trial: Trial, template: number) => void,
+  onTrial?: (dryRun: DryRun, template: number) => void,
 ) {
   const tried = job.map((template, index) =>
-    tryTemplate(template, options, onTrial && ((trial) => onTrial(trial, index))),
+    tryTemplate(template, options, onTrial && ((dryRun) => onTrial(dryRun, index))),
   );
   const own = tried.flatMap(({ faults }, index) => faults.map((fault): JobFault => [index, fault]));
   const isNew = ([index, { start }]: JobFault) => !tried[index]?.faults.some((fault) => fault.start === start);
@@ -184,5 +192,5 @@ export function findFaults(source: string, options: Options): Fault[] {
     checkSource(source);
     checkAllOptions(options);
   });
-  return faulty.length > 0 ? faulty : tryTemplate({ source, treatment: ownTreatment(options) }, options).faults;
+  return faulty.length > 0 ? faulty : tryTemplate({ source, readOptions: readOptionsFor(options) }, options).faults;
 }

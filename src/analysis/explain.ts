@@ -1,26 +1,26 @@
 // Says in words what each macro means.
 
-import { clip, listOf, UNKNOWN, Unresolved } from '../errors/index.js';
-import { builtinParameter } from '../evaluate/builtins/parameters.js';
-import { isGiven } from '../evaluate/names.js';
-import { isOverridden } from '../evaluate/time.js';
-import { asFormat } from '../evaluate/travel.js';
-import { type Move, Result, type TimeOrigin } from '../run/result.js';
-import type { Scope } from '../run/scope.js';
-import { MASK } from '../run/secrets.js';
-import type { Explanation } from '../run/types.js';
-import type { Amount, DatesNode, Expression, Output, ShiftStep } from '../syntax/nodes.js';
-import type { Draft } from '../template/draft.js';
-import { type Hole, holeOf, isOwnHole } from '../template/hole.js';
-import { textsOf } from '../template/outline.js';
-import type { Program } from '../template/program.js';
-import { joined, write } from '../template/write.js';
-import { formatInstant } from '../time/pattern/format.js';
-import { dayName, LETTERS } from '../time/pattern/letters.js';
-import { parsePattern } from '../time/pattern/pattern.js';
-import { labelOf, type Unit } from '../time/units.js';
-import type { Zone } from '../time/zone.js';
-import { isPlainRecord, SECRET, scalarText, toJson } from '../values/index.js';
+import { clip, listOf, UNKNOWN, Unresolved } from '../core/errors/index.js';
+import { builtinParameter } from '../core/evaluate/builtins.js';
+import { asFormat } from '../core/evaluate/date-pipeline.js';
+import { isGiven } from '../core/evaluate/names.js';
+import { type Move, Result, type TimeOrigin } from '../core/evaluate/result.js';
+import type { Scope } from '../core/evaluate/scope.js';
+import { isOverridden } from '../core/evaluate/time.js';
+import type { Explanation } from '../core/options/types.js';
+import type { Amount, DatesNode, Expression, Output, ShiftStep } from '../core/syntax/nodes.js';
+import { type EvaluatedMacro, evaluateMacro, isOutsideFragment } from '../core/template/evaluated-macro.js';
+import { textsOf } from '../core/template/outline.js';
+import type { Program } from '../core/template/program.js';
+import type { Draft } from '../core/template/target.js';
+import { joined, write } from '../core/template/write.js';
+import { formatInstant } from '../core/time/pattern/format.js';
+import { dayName, LETTERS } from '../core/time/pattern/letters.js';
+import { parsePattern } from '../core/time/pattern/pattern.js';
+import { labelOf, type Unit } from '../core/time/units.js';
+import type { Zone } from '../core/time/zone.js';
+import { isPlainRecord, MASK, SECRET, scalarText, toJson } from '../core/values/index.js';
+import { BUILTINS } from '../language.js';
 import { wholeNamesIn } from './unknown-names.js';
 
 /** Seconds, which is what a fraction of a day comes to, are told in the largest unit that holds them whole. */
@@ -88,7 +88,9 @@ function describeTime({ startMs, steps, output }: TimeOrigin, zone: Zone): strin
 
 function describeName(name: string, scope: Scope): string {
   if (scope.isLocal(name)) return `the name ${clip(name)} of a loop or an include`;
-  return (isGiven(name, scope) ? undefined : builtinParameter(name)?.meaning) ?? `the parameter ${clip(name)}`;
+  return (
+    (isGiven(name, scope) ? undefined : builtinParameter(name, BUILTINS)?.meaning) ?? `the parameter ${clip(name)}`
+  );
 }
 
 function describeDates({ range, unit, pattern }: DatesNode, items: readonly Result[] = []): string {
@@ -131,7 +133,14 @@ function describe(node: Expression, scope: Scope, result?: Result): string {
   }
 }
 
-export function explanationOf({ macro: { node, written }, scope, result, value, text, region }: Hole): Explanation {
+export function explanationOf({
+  linked: { node, written },
+  scope,
+  result,
+  value,
+  text,
+  region,
+}: EvaluatedMacro): Explanation {
   const row = { text: written, ...(region?.file && { file: region.file.path }), span: { ...node.span } };
   if (result.origin & SECRET) return { ...row, value: MASK, meaning: 'a secret, or made from one' };
   const meaning = value instanceof Unresolved ? 'not ours, so kept as written' : describe(node.body, scope, result);
@@ -139,35 +148,35 @@ export function explanationOf({ macro: { node, written }, scope, result, value, 
 }
 
 /** What a macro means that has no value in this run, such as one in a branch not taken. A date is told by the run's clock. */
-export function meaningOf({ macro, scope }: Hole, run: Scope): string {
-  const { body } = macro.node;
+export function meaningOf({ linked, scope }: EvaluatedMacro, run: Scope): string {
+  const { body } = linked.node;
   const isLocal = wholeNamesIn(body).some((name) => scope.isLocal(name));
-  const hole = isLocal ? undefined : holeOf(macro, run);
-  return hole && !(hole.value instanceof Unresolved) ? explanationOf(hole).meaning : describe(body, scope);
+  const macro = isLocal ? undefined : evaluateMacro(linked, run);
+  return macro && !(macro.value instanceof Unresolved) ? explanationOf(macro).meaning : describe(body, scope);
 }
 
 /** The template's own holes in a written draft, where a fragment is one. One that a trial could not write is unknown. */
-export function writtenHoles({ nodes, holes, regions }: Draft): Hole[] {
+export function writtenMacros({ nodes, macros, regions }: Draft): EvaluatedMacro[] {
   const fragments = regions
-    .filter(({ kind, hole }) => kind === 'fragment' && isOwnHole(hole))
-    .map(({ hole, from, to, firstHole }): [number, Hole] => {
+    .filter(({ kind, macro }) => kind === 'fragment' && isOutsideFragment(macro))
+    .map(({ macro, from, to, firstMacro }): [number, EvaluatedMacro] => {
       const texts = textsOf(nodes.slice(from, to));
-      const inside = holes.slice(firstHole, firstHole + texts.length - 1);
-      const value = inside.some((each) => each.value === UNKNOWN) ? UNKNOWN : hole.value;
-      return [firstHole, { ...hole, value, text: joined(texts, inside) }];
+      const inside = macros.slice(firstMacro, firstMacro + texts.length - 1);
+      const value = inside.some((each) => each.value === UNKNOWN) ? UNKNOWN : macro.value;
+      return [firstMacro, { ...macro, value, text: joined(texts, inside) }];
     });
-  const own = [...holes.entries()].filter(([, hole]) => isOwnHole(hole));
-  return [...fragments, ...own].sort(([a], [b]) => a - b).map(([, hole]) => hole);
+  const own = [...macros.entries()].filter(([, macro]) => isOutsideFragment(macro));
+  return [...fragments, ...own].sort(([a], [b]) => a - b).map(([, macro]) => macro);
 }
 
 /** With `isTyped`, a template that is one macro may give what has no text, such as an object. It is told as JSON. */
-export function explainedHoles(program: Program, scope: Scope, isTyped = false): Hole[] {
+export function explainedMacros(program: Program, scope: Scope, isTyped = false): EvaluatedMacro[] {
   scope.hidesSecrets = true;
   const draft = program.draft(scope);
-  const [only] = isTyped && program.onlyMacro ? draft.holes : [];
+  const [only] = isTyped && program.onlyMacro ? draft.macros : [];
   if (only && (only.value === null || Array.isArray(only.value) || isPlainRecord(only.value))) {
     return [{ ...only, text: toJson(only.value, (date) => scalarText(date, scope)) }];
   }
   write(draft);
-  return writtenHoles(draft);
+  return writtenMacros(draft);
 }

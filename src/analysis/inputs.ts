@@ -1,26 +1,24 @@
 // The parameters that a template reads, and what each of their places takes.
 
-import { DATE } from '../evaluate/builtins/define.js';
-import { BUILTINS } from '../evaluate/builtins/index.js';
-import { dottedNames, parameterReadBy } from '../evaluate/names.js';
-import { definitionsOf } from '../prepare/definitions.js';
-import { memberAt } from '../run/members.js';
-import { NO_OPTIONS } from '../run/options.js';
-import { Scope } from '../run/scope.js';
-import { isSecretName, MASK } from '../run/secrets.js';
-import type { Options, ParamRules, Params } from '../run/types.js';
-import type { SqlLayout } from '../sql/bind.js';
+import { dottedNames, parameterReadBy } from '../core/evaluate/names.js';
+import { Scope } from '../core/evaluate/scope.js';
+import { NO_OPTIONS } from '../core/options/check.js';
+import type { Options, ParamRules, Params } from '../core/options/types.js';
+import type { Expression } from '../core/syntax/nodes.js';
+import { BARE_TAG } from '../core/syntax/tags.js';
+import { childrenOf } from '../core/syntax/walk.js';
+import { type EvaluatedMacro, includeChainOf } from '../core/template/evaluated-macro.js';
+import type { LinkedMacro } from '../core/template/linked.js';
+import { isProgramTemplate, type Program, type ProgramTemplate } from '../core/template/program.js';
+import { copyOf, encoderNamed, isSecretName, MASK, memberAt, own, toWhole } from '../core/values/index.js';
+import { BUILTINS, definitionsOf } from '../language.js';
+import { scriptOf } from '../sql/layout.js';
 import type { Place } from '../sql/scan/script.js';
-import { isDirection, isListPlace } from '../sql/write/alone.js';
 import { namePlaceOf } from '../sql/write/names.js';
-import type { Expression } from '../syntax/nodes.js';
-import { BARE_TAG } from '../syntax/tags.js';
-import { childrenOf } from '../syntax/walk.js';
-import { type Hole, wayTo } from '../template/hole.js';
-import type { Macro } from '../template/linked.js';
-import { isProgramTemplate, type Program, type ProgramTemplate } from '../template/program.js';
-import { copyOf, encoderNamed, own, toWhole } from '../values/index.js';
-import { ownHolesOf, type Trial, Trials } from './trial.js';
+import { isDirection, isListPlace } from '../sql/write/unquoted.js';
+import { DATAARTS_FUNCTIONS } from '../vendors/dataarts/builtins.js';
+import { DATE } from '../vendors/dataarts/declare.js';
+import { type DryRun, DryRunner, ownMacrosOf } from './dry-run.js';
 import { testedNames } from './unknown-names.js';
 
 export type InputKind = 'text' | 'number' | 'name' | 'list' | 'time';
@@ -64,7 +62,7 @@ function takenBy(node: Expression, child: Expression, index: number, outer: Inpu
     }
     case 'call': {
       if (encoderNamed(node.name) === 'identifier') return 'name';
-      const { read } = BUILTINS.get(node.name)?.args?.[index] ?? {};
+      const { read } = DATAARTS_FUNCTIONS.get(node.name)?.args?.[index] ?? {};
       return read === DATE.read ? 'time' : read === toWhole ? 'number' : outer === 'list' ? outer : 'text';
     }
     default:
@@ -73,19 +71,21 @@ function takenBy(node: Expression, child: Expression, index: number, outer: Inpu
 }
 
 /** Each macro and expression of a tag, in the order that they are written, with what its place takes. */
-function holesOf(trials: Iterable<Trial>): [Hole, InputKind | undefined][] {
-  const found = new Map<string, [Hole, InputKind | undefined]>();
-  for (const trial of trials) {
-    const { holes, layout } = trial.draft;
-    const { script } = layout as Partial<SqlLayout>;
-    const taken = new Map(holes.map((hole, index) => [hole, script ? takenAt(script.places[index] as Place) : 'text']));
-    for (const hole of ownHolesOf(trial)) {
-      const starts = wayTo(hole).map(({ macro }) =>
-        String(macro !== hole.macro ? macro.node.span.end - 1 : macro.node.body.span.start).padStart(9),
+function macrosOf(dryRunner: Iterable<DryRun>): [EvaluatedMacro, InputKind | undefined][] {
+  const found = new Map<string, [EvaluatedMacro, InputKind | undefined]>();
+  for (const dryRun of dryRunner) {
+    const { macros, layout } = dryRun.draft;
+    const script = scriptOf(layout);
+    const taken = new Map(
+      macros.map((macro, index) => [macro, script ? takenAt(script.places[index] as Place) : 'text']),
+    );
+    for (const macro of ownMacrosOf(dryRun)) {
+      const starts = includeChainOf(macro).map(({ linked }) =>
+        String(linked !== macro.linked ? linked.node.span.end - 1 : linked.node.body.span.start).padStart(9),
       );
       found.set(starts.reverse().join(), [
-        hole,
-        hole.macro.role === 'list' ? 'list' : (taken.get(hole) as InputKind | undefined),
+        macro,
+        macro.linked.role === 'list' ? 'list' : (taken.get(macro) as InputKind | undefined),
       ]);
     }
   }
@@ -103,7 +103,7 @@ function templateNamed(name: string, options: Options): ProgramTemplate | undefi
 /** One use of a parameter. */
 interface Use {
   readonly name: string;
-  readonly macro: Macro;
+  readonly linked: LinkedMacro;
   readonly isRequired: boolean;
   readonly kind: InputKind | undefined;
   readonly rules: ParamRules | undefined;
@@ -118,21 +118,23 @@ export function usesOf(program: Program, options: Options, seen = new Set<Progra
   seen.add(program);
   const definitions = definitionsOf(options);
   const isKey = (name: string) => definitions?.has(name) || own(options.params as Params, name) !== undefined;
-  for (const [hole, taken] of holesOf(new Trials(program).everyBranch(new Scope(NO_OPTIONS, NO_OPTIONS, 'blind')))) {
-    const [{ macro, scope }, tested] = [hole, testedNames(hole)];
+  for (const [macro, taken] of macrosOf(
+    new DryRunner(program).everyBranch(new Scope(NO_OPTIONS, NO_OPTIONS, 'blind')),
+  )) {
+    const [{ linked, scope }, tested] = [macro, testedNames(macro)];
     const visit = (node: Expression, kind: InputKind | undefined) => {
       const key = node.kind === 'access' ? dottedNames(node).findLast(isKey) : undefined;
       const overriding = node.kind === 'time' && definitions?.has(node.name ?? '') ? node.name : undefined;
-      const name = key ?? overriding ?? parameterReadBy(node);
+      const name = key ?? overriding ?? parameterReadBy(node, BUILTINS);
       if (name !== undefined && !scope.isLocal(name) && !BARE_TAG.test(name)) {
-        uses.push({ name, macro, kind, isInner, isRequired: !tested.has(name), rules: definitions?.get(name)?.rules });
+        uses.push({ name, linked, kind, isInner, isRequired: !tested.has(name), rules: definitions?.get(name)?.rules });
         const template = templateNamed(name, options);
         if (template) uses.push(...usesOf(template.program, under(options, template.defaults), seen));
       }
       for (const [index, child] of childrenOf(node).entries())
         if (index > 0 || key === undefined) visit(child, takenBy(node, child, index, kind));
     };
-    visit(macro.node.body, taken);
+    visit(linked.node.body, taken);
   }
   return uses;
 }

@@ -1,17 +1,18 @@
 // A job is what one file or one call runs: a template, or the strings of a config.
 
-import { type Fault, toFault } from '../errors/index.js';
-import type { Treatment } from '../guards/target.js';
-import { firstIndex } from '../lists.js';
-import { type Draft, hasPiece } from '../template/draft.js';
-import { placed } from '../template/hole.js';
-import { splitFaults } from '../template/splits.js';
-import { type HoleStamp, stampsOf } from '../template/stamps.js';
-import type { Sheet } from './ranges.js';
+import { type Fault, toFault } from '../core/errors/index.js';
+import { splitFaults } from '../core/split-dates/faults.js';
+import { findPrintedTimes, type MacroTime } from '../core/split-dates/macro-times.js';
+import { withSourceLocation } from '../core/template/evaluated-macro.js';
+import { hasPartialDate } from '../core/template/expansion.js';
+import type { TemplateReadOptions } from '../core/template/program-cache.js';
+import type { Draft } from '../core/template/target.js';
+import { firstIndex } from '../core/util/lists.js';
+import type { IndexedDraft } from './ranges.js';
 
 export interface JobTemplate {
   readonly source: string;
-  readonly treatment: Treatment;
+  readonly readOptions: TemplateReadOptions;
   /** Whether one that is a single macro keeps its value's type. */
   readonly isTyped?: boolean;
   /** For a config's string: the path of its object, whose times stand together. */
@@ -22,17 +23,18 @@ export interface JobTemplate {
 export type JobFault = readonly [template: number, fault: Fault];
 
 /** The stamps of all a job's drafts, and which of them each draft has. */
-export function stampsOfJob(job: readonly Pick<JobTemplate, 'object'>[], drafts: readonly (Draft | undefined)[]) {
-  const stamps: HoleStamp[] = [];
-  const sheets: (Sheet & { readonly template: number })[] = [];
+export function printedTimesOfJob(job: readonly Pick<JobTemplate, 'object'>[], drafts: readonly (Draft | undefined)[]) {
+  const printedTimes: MacroTime[] = [];
+  const indexedDrafts: (IndexedDraft & { readonly template: number })[] = [];
   for (const [template, draft] of drafts.entries()) {
     if (!draft) continue;
-    const from = stamps.length;
-    for (const stamp of stampsOf(draft, job[template]?.object)) stamps.push(stamp);
-    sheets.push({ draft, template, from, to: stamps.length });
+    const from = printedTimes.length;
+    for (const printed of findPrintedTimes(draft, job[template]?.object)) printedTimes.push(printed);
+    indexedDrafts.push({ draft, template, from, to: printedTimes.length });
   }
-  const templateAt = (index: number) => sheets[firstIndex(sheets, (each) => each.to > index)]?.template ?? 0;
-  return { stamps, sheets, templateAt };
+  const templateAt = (index: number) =>
+    indexedDrafts[firstIndex(indexedDrafts, (each) => each.to > index)]?.template ?? 0;
+  return { printedTimes, indexedDrafts, templateAt };
 }
 
 /** The dates that are split across a config's strings. */
@@ -41,10 +43,10 @@ export function splitsAcross(
   drafts: readonly (Draft | undefined)[],
   always: boolean,
 ): JobFault[] {
-  if (drafts.length < 2 || !drafts.some((draft) => draft && hasPiece(draft))) return [];
-  const { stamps, templateAt } = stampsOfJob(job, drafts);
-  return splitFaults(stamps, always).map(([stamp, fault]) => [
-    templateAt(stamps.indexOf(stamp)),
-    toFault(placed(fault, stamp.hole)),
+  if (drafts.length < 2 || !drafts.some((draft) => draft && hasPartialDate(draft))) return [];
+  const { printedTimes, templateAt } = printedTimesOfJob(job, drafts);
+  return splitFaults(printedTimes, always).map(([printed, fault]) => [
+    templateAt(printedTimes.indexOf(printed)),
+    toFault(withSourceLocation(fault, printed.macro)),
   ]);
 }

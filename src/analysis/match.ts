@@ -1,24 +1,38 @@
 // From a text, such as a partition's path, back to the period that it names.
-import { badOption, Fault, isUnknown, orNothing, quote, Unresolved } from '../errors/index.js';
-import { unknownParameter } from '../evaluate/names.js';
-import { escapeRegExp, instantsOf, type Readable, readableOf, UNCLEAR } from '../periods/reading.js';
-import { instantsBetween, lastEdgeOf, periodAround, periodOf, type Tail, tailOf } from '../periods/spell.js';
-import { isSameMoves, movesOf } from '../periods/split.js';
-import { type Stamp, spellingsOf } from '../periods/stamps.js';
-import { definitionsOf } from '../prepare/definitions.js';
-import { copyOptions } from '../run/options.js';
-import { piecesOf, type TimeOrigin } from '../run/result.js';
-import { Scope } from '../run/scope.js';
-import type { Match, Options } from '../run/types.js';
-import type { Expansion } from '../template/expansion.js';
-import { atHole, type Hole, keptText, placed, typedValue, variableName } from '../template/hole.js';
-import { textsOf } from '../template/outline.js';
-import type { Program } from '../template/program.js';
-import { splitFaults } from '../template/splits.js';
-import { type HoleStamp, stampsOf } from '../template/stamps.js';
-import { toInstantNear, toWall } from '../time/instant.js';
-import { Encoded, isValidDate, SAMPLE, TIME, toText, zoneFor } from '../values/index.js';
-import type { Stretch } from './coverage.js';
+import { badOption, Fault, isUnknown, orNothing, quote, Unresolved } from '../core/errors/index.js';
+import { unknownParameter } from '../core/evaluate/names.js';
+import { piecesOf, type TimeOrigin } from '../core/evaluate/result.js';
+import { Scope } from '../core/evaluate/scope.js';
+import type { Match, Options } from '../core/options/types.js';
+import { splitFaults } from '../core/split-dates/faults.js';
+import { isSameMoves, movesOf } from '../core/split-dates/find-splits.js';
+import { findPrintedTimes, type MacroTime } from '../core/split-dates/macro-times.js';
+import {
+  instantsBetween,
+  lastEdgeOf,
+  periodAround,
+  periodOf,
+  type Tail,
+  tailOf,
+} from '../core/split-dates/printed-interval.js';
+import { type PrintedTime, spellingsOf } from '../core/split-dates/printed-time.js';
+import {
+  atMacro,
+  type EvaluatedMacro,
+  keptText,
+  typedValue,
+  withSourceLocation,
+} from '../core/template/evaluated-macro.js';
+import { Expander } from '../core/template/expand.js';
+import type { LinkedMacro } from '../core/template/linked.js';
+import { textsOf } from '../core/template/outline.js';
+import type { Program } from '../core/template/program.js';
+import { toInstantNear, toWall } from '../core/time/instant.js';
+import { Encoded, isValidDate, SAMPLE, TIME, toText, zoneFor } from '../core/values/index.js';
+import { BUILTINS, definitionsOf } from '../language.js';
+import { copyOptions } from '../options.js';
+import type { Interval } from './intervals.js';
+import { escapeRegExp, instantsOf, type Readable, readableOf, UNCLEAR } from './match-reader.js';
 
 /** Stands for the value of a parameter that is to be read from the text. It is made of letters, which any guard passes. */
 const markOf = (index: number) => `\u{13cf}${'\u{13a0}'.repeat(index)}\u{13cf}`;
@@ -27,52 +41,48 @@ const MARK = /\u13cf(\u13a0*)\u13cf/;
 const notOnePeriod = (reason: string) =>
   new Fault('pattern', reason, 'To be matched, a template must print one date, with its year.');
 
-/** Any run's expansion, which must not depend on which run it is. */
-function expansionOf(program: Program, scope: Scope): Expansion {
-  const decided = (hole: Hole) => {
-    if (isUnknown(hole.value)) throw placed(notOnePeriod('This depends on the time, or on a function of yours.'), hole);
-    return typedValue(hole);
-  };
-  const expansion = program.expand(scope, {
-    choose: ({ branches }, inner, test) => {
-      const branch = branches.find(({ condition }) => !condition || decided(test(condition, inner)));
-      return branch && [branch, inner];
-    },
-    enter: ({ branches: [body] }, inner) => body && [body, inner],
-    note: decided,
-    fail: (failure) => {
-      throw failure;
-    },
-  });
-  for (const hole of expansion.holes) decided(hole);
-  return expansion;
+/** Throws if the macro's value depends on which run it is. */
+function checkDecided(macro: EvaluatedMacro): EvaluatedMacro {
+  if (isUnknown(macro.value))
+    throw withSourceLocation(notOnePeriod('This depends on the time, or on a function of yours.'), macro);
+  typedValue(macro);
+  return macro;
 }
 
-const shiftsOfStamp = ({ time }: Stamp) => movesOf(time).filter(({ kind }) => kind !== 'startOf' && kind !== 'endOf');
+/** Expands a template whose tags must come to the same in every run. */
+class MatchExpander extends Expander {
+  protected override evaluateInTag(linked: LinkedMacro, scope: Scope): EvaluatedMacro {
+    return checkDecided(super.evaluateInTag(linked, scope));
+  }
+}
+
+const shiftsOfStamp = ({ time }: PrintedTime) =>
+  movesOf(time).filter(({ kind }) => kind !== 'startOf' && kind !== 'endOf');
 
 /** The chain that spells the finest period. All the other times must be of the same run of steps. */
-function finestChain(stamps: readonly HoleStamp[], scope: Scope): readonly number[] {
-  const [split] = splitFaults(stamps, true);
-  if (split) throw placed(split[1], split[0].hole);
+function finestChain(printedTimes: readonly MacroTime[], scope: Scope): readonly number[] {
+  const [split] = splitFaults(printedTimes, true);
+  if (split) throw withSourceLocation(split[1], split[0].macro);
   const lengthOf = (chain: readonly number[]) => {
-    const { start, end } = periodAround(0, (stamps[chain.at(-1) as number] as Stamp).shape.finest, scope);
+    const { start, end } = periodAround(0, (printedTimes[chain.at(-1) as number] as PrintedTime).shape.finest, scope);
     return end - start;
   };
-  const [chain] = spellingsOf(stamps).sort((a, b) => lengthOf(a) - lengthOf(b));
+  const [chain] = spellingsOf(printedTimes).sort((a, b) => lengthOf(a) - lengthOf(b));
   if (!chain) throw notOnePeriod('The template spells no period.');
-  const isAlike = (stamp: Stamp, other: Stamp) =>
-    stamp.time.start === other.time.start &&
-    stamp.time.zone === other.time.zone &&
-    isSameMoves(shiftsOfStamp(stamp), shiftsOfStamp(other));
-  const stray = stamps.find(
-    (stamp, index) => !chain.includes(index) && !chain.some((each) => isAlike(stamp, stamps[each] as Stamp)),
+  const isAlike = (printed: PrintedTime, other: PrintedTime) =>
+    printed.time.start === other.time.start &&
+    printed.time.zone === other.time.zone &&
+    isSameMoves(shiftsOfStamp(printed), shiftsOfStamp(other));
+  const stray = printedTimes.find(
+    (printed, index) =>
+      !chain.includes(index) && !chain.some((each) => isAlike(printed, printedTimes[each] as PrintedTime)),
   );
-  if (stray) throw placed(notOnePeriod('The template has two times with different shifts.'), stray.hole);
+  if (stray) throw withSourceLocation(notOnePeriod('The template has two times with different shifts.'), stray.macro);
   return chain;
 }
 
 interface Printed {
-  readonly stamp: HoleStamp | undefined;
+  readonly printed: MacroTime | undefined;
   readonly time: TimeOrigin;
   readonly readable: Readable;
   /** Its group in the regular expression, which those of its fields follow. */
@@ -97,14 +107,18 @@ export class Matcher {
     private readonly scope: Scope,
     private readonly capture: readonly string[],
   ) {
-    const expansion = expansionOf(program, scope);
+    const expansion = new MatchExpander(program.expandRules).add(program.nodes, scope);
+    expansion.macros.forEach(checkDecided);
     const texts = textsOf(expansion.nodes);
-    const layout = { write: () => '', audits: [], isForeign: () => false };
-    const stamps = stampsOf({ ...expansion, texts, layout }).map((stamp) => ({ ...stamp, group: this }));
-    const chain = finestChain(stamps, scope);
-    for (const [index, hole] of expansion.holes.entries()) {
+    const layout = { write: () => '', textChecks: [], isForeign: () => false };
+    const printedTimes = findPrintedTimes({ ...expansion, texts, layout }).map((printed) => ({
+      ...printed,
+      group: this,
+    }));
+    const chain = finestChain(printedTimes, scope);
+    for (const [index, macro] of expansion.macros.entries()) {
       this.addText(texts[index] as string);
-      atHole(hole, () => this.addHole(hole, stamps));
+      atMacro(macro, () => this.addMacro(macro, printedTimes));
     }
     this.addText(texts.at(-1) as string);
     const missing = capture.find((name) => !this.groups.has(name));
@@ -114,8 +128,8 @@ export class Matcher {
         'Capture only a parameter that stands in the text.',
       );
     this.pattern = new RegExp(`^${this.source}${this.source.endsWith('/') ? '' : '$'}`);
-    this.chain = chain.map((index) => this.times.find(({ stamp }) => stamp === stamps[index]) as Printed);
-    this.tail = tailOf(stamps[chain.at(-1) as number] as Stamp);
+    this.chain = chain.map((index) => this.times.find(({ printed }) => printed === printedTimes[index]) as Printed);
+    this.tail = tailOf(printedTimes[chain.at(-1) as number] as PrintedTime);
   }
 
   static of(program: Program, options: Options, defaults: Options, capture: readonly string[]): Matcher {
@@ -138,51 +152,55 @@ export class Matcher {
     const fields = this.chain.flatMap(({ group, readable }) =>
       found.slice(group + 1, group + 1 + readable.letters.length),
     );
-    const stretches = instantsOf(letters, fields, zone).flatMap(
+    const intervals = instantsOf(letters, fields, zone).flatMap(
       (epochMs) => orNothing(() => this.periodAt(epochMs, found)) ?? [],
     );
-    const [first, last] = [stretches[0], stretches.at(-1)];
+    const [first, last] = [intervals[0], intervals.at(-1)];
     return first && last ? { start: new Date(first.start), end: new Date(last.end), params } : null;
   }
 
-  private periodAt(epochMs: number, found: RegExpExecArray): Stretch[] | undefined {
+  private periodAt(epochMs: number, found: RegExpExecArray): Interval[] | undefined {
     if (!this.chain.every((each) => this.printsAt(each, epochMs, found))) return undefined;
-    const stamps = this.chain.map(({ stamp, time }) => ({ ...(stamp as Stamp), time: { ...time, epochMs } }));
-    const period = periodOf(stamps, this.tail, true, this.scope) ?? periodOf(stamps, this.tail, false, this.scope);
-    const stretches =
+    const printedTimes = this.chain.map(({ printed, time }) => ({
+      ...(printed as PrintedTime),
+      time: { ...time, epochMs },
+    }));
+    const period =
+      periodOf(printedTimes, this.tail, true, this.scope) ?? periodOf(printedTimes, this.tail, false, this.scope);
+    const intervals =
       period && period.start < period.end
         ? instantsBetween(period, period.start, period, period.end).filter(({ start, end }) => start < end)
         : [];
     // Another time, such as a folder's year, is right if it is that of either end of the period.
     const agrees = (atMs: number | undefined) =>
       atMs !== undefined && this.times.every((each) => this.chain.includes(each) || this.printsAt(each, atMs, found));
-    return agrees(epochMs) || agrees(stretches[0]?.start) || agrees((stretches.at(-1)?.end ?? Number.NaN) - 1)
-      ? stretches
+    return agrees(epochMs) || agrees(intervals[0]?.start) || agrees((intervals.at(-1)?.end ?? Number.NaN) - 1)
+      ? intervals
       : undefined;
   }
 
   /** Shifts play no part, but a time that ends in the edge of a unit prints only such edges. */
-  private printsAt({ time, readable, group, stamp }: Printed, epochMs: number, found: RegExpExecArray): boolean {
+  private printsAt({ time, readable, group, printed }: Printed, epochMs: number, found: RegExpExecArray): boolean {
     const edge = lastEdgeOf(time);
-    if (!edge || !stamp) return readable.print(epochMs) === found[group];
+    if (!edge || !printed) return readable.print(epochMs) === found[group];
     const { zone, steps } = time;
     const wallMs = toWall(zone, epochMs);
-    const [unit, printed] = [
+    const [unit, field] = [
       periodAround(wallMs, edge.period, this.scope, edge.size),
-      periodAround(wallMs, stamp.shape.finest, this.scope),
+      periodAround(wallMs, printed.shape.finest, this.scope),
     ];
     const isEnd =
       steps.findLast(({ kind }) => kind !== 'zone')?.kind === 'endOf' || ('edge' in edge && edge.edge === 'last');
     const edgeMs = isEnd ? toInstantNear(zone, unit.end, epochMs) - 1 : toInstantNear(zone, unit.start, epochMs);
-    return readable.print(unit.end - unit.start > printed.end - printed.start ? edgeMs : epochMs) === found[group];
+    return readable.print(unit.end - unit.start > field.end - field.start ? edgeMs : epochMs) === found[group];
   }
 
-  private addHole(hole: Hole, stamps: readonly HoleStamp[]): void {
-    const { result, scope, value } = hole;
+  private addMacro(macro: EvaluatedMacro, printedTimes: readonly MacroTime[]): void {
+    const { result, scope, value } = macro;
     if (value instanceof Unresolved || !(result.origin & TIME)) {
       if (result.origin & SAMPLE)
-        throw unknownParameter({ name: variableName(hole.macro) ?? hole.macro.written }, scope);
-      this.addText(value instanceof Unresolved ? keptText(hole, value) : toText(value, scope));
+        throw unknownParameter({ name: macro.linked.node.variable ?? macro.linked.written }, scope, BUILTINS);
+      this.addText(value instanceof Unresolved ? keptText(macro, value) : toText(value, scope));
       return;
     }
     if (Array.isArray(value) || (value instanceof Encoded && value.text !== toText(value.value, scope)))
@@ -191,7 +209,7 @@ export class Matcher {
       if (part.time)
         this.addTime(
           part.time,
-          stamps.find((stamp) => stamp.result === part && stamp.hole === hole),
+          printedTimes.find((printed) => printed.result === part && printed.macro === macro),
           part.value,
         );
       else if (part.origin & TIME) throw notOnePeriod('This time cannot be read back from its text.');
@@ -199,11 +217,11 @@ export class Matcher {
     }
   }
 
-  private addTime(given: TimeOrigin, stamp: HoleStamp | undefined, value: unknown): void {
+  private addTime(given: TimeOrigin, printed: MacroTime | undefined, value: unknown): void {
     const time = isValidDate(value) ? { ...given, zone: zoneFor(value, this.scope) } : given;
     const readable = readableOf(time.output, time.zone);
     if (this.isOpen && readable.isOpenAt[0]) throw UNCLEAR;
-    this.times.push({ stamp, time, readable, group: ++this.groupCount });
+    this.times.push({ printed, time, readable, group: ++this.groupCount });
     this.source += `(${readable.source})`;
     this.groupCount += readable.letters.length;
     this.isOpen = readable.isOpenAt[1];

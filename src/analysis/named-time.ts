@@ -1,19 +1,19 @@
 // The time that one run names by a range.
 
-import { instantsBetween, periodOf, type Spelt } from '../periods/spell.js';
-import type { HoleStamp } from '../template/stamps.js';
-import { endOfGap, toInstant, toWall } from '../time/instant.js';
-import { SAMPLE, zoneFor } from '../values/index.js';
+import type { MacroTime } from '../core/split-dates/macro-times.js';
+import { instantsBetween, type PrintedInterval, periodOf } from '../core/split-dates/printed-interval.js';
+import { endOfGap, toInstant, toWall } from '../core/time/instant.js';
+import { SAMPLE, zoneFor } from '../core/values/index.js';
 import { afterSteps } from './bounds.js';
-import type { Stretch } from './coverage.js';
+import type { Interval } from './intervals.js';
 import type { Edge, RangePlan } from './ranges.js';
 
-function periodAt(edge: Edge, stamps: readonly HoleStamp[], isOnItsOwn: boolean): Spelt | undefined {
-  const chain = edge.chain.map((index) => stamps[index] as HoleStamp);
-  const { hole, time, result } = chain.at(-1) as HoleStamp;
+function periodAt(edge: Edge, printedTimes: readonly MacroTime[], isOnItsOwn: boolean): PrintedInterval | undefined {
+  const chain = edge.chain.map((index) => printedTimes[index] as MacroTime);
+  const { macro, time, result } = chain.at(-1) as MacroTime;
   const spelt = chain.some(({ origin }) => origin & SAMPLE)
     ? undefined
-    : periodOf(chain, edge.tail, isOnItsOwn, hole.scope);
+    : periodOf(chain, edge.tail, isOnItsOwn, macro.scope);
   if (!spelt) return undefined;
   const { start, end, zone, isWall } = spelt;
   let period = spelt;
@@ -23,27 +23,27 @@ function periodAt(edge: Edge, stamps: readonly HoleStamp[], isOnItsOwn: boolean)
   else if (
     !isWall &&
     time.output.kind === 'date' &&
-    /^[^(]*:\d\d(\.\d+)?'?$/.test(hole.text) &&
-    !/:\d\d(\.\d+)? ?[+-]/.test(hole.text)
+    /^[^(]*:\d\d(\.\d+)?'?$/.test(macro.text) &&
+    !/:\d\d(\.\d+)? ?[+-]/.test(macro.text)
   ) {
-    const written = zoneFor(result.value instanceof Date ? result.value : new Date(start), hole.scope);
+    const written = zoneFor(result.value instanceof Date ? result.value : new Date(start), macro.scope);
     period = { start: toWall(written, start), end: toWall(written, start) + end - start, zone: written, isWall: true };
   }
-  return edge.steps.length === 0 ? period : afterSteps(period, edge.steps, isOnItsOwn, hole.scope);
+  return edge.steps.length === 0 ? period : afterSteps(period, edge.steps, isOnItsOwn, macro.scope);
 }
 
 /** Undefined where it is not understood, and no stretch where the range is empty. */
-export function timeNamedBy({ items, limits }: RangePlan, stamps: readonly HoleStamp[]): Stretch[] | undefined {
+export function timeNamedBy({ items, limits }: RangePlan, printedTimes: readonly MacroTime[]): Interval[] | undefined {
   if (items.length > 0) {
-    const periods = items.map((edge) => periodAt(edge, stamps, true));
+    const periods = items.map((edge) => periodAt(edge, printedTimes, true));
     if (periods.includes(undefined)) return undefined;
-    return (periods as Spelt[]).flatMap((each) =>
+    return (periods as PrintedInterval[]).flatMap((each) =>
       each.start < each.end ? instantsBetween(each, each.start, each, each.end) : [],
     );
   }
-  const sides: { period: Spelt; ms: number; epochMs: number }[] = [];
+  const sides: { period: PrintedInterval; ms: number; epochMs: number }[] = [];
   for (const { edge, isLower, isInclusive } of limits) {
-    const period = periodAt(edge, stamps, false);
+    const period = periodAt(edge, printedTimes, false);
     if (!period) return undefined;
     const ms = isLower === isInclusive ? period.start : period.end;
     const epochMs = period.isWall ? toInstant(period.zone, ms, endOfGap) : ms;

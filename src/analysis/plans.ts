@@ -1,20 +1,20 @@
 // The ranges of each run, under keys that are the same from run to run.
 
-import { Cache } from '../cache.js';
-import { piecesOf } from '../run/result.js';
-import { type Hole, ownHoleOf, wayTo } from '../template/hole.js';
-import type { Macro } from '../template/linked.js';
-import type { HoleStamp } from '../template/stamps.js';
-import { TIME } from '../values/index.js';
-import { plansOf, type RangePlan, type Sheet } from './ranges.js';
+import { piecesOf } from '../core/evaluate/result.js';
+import type { MacroTime } from '../core/split-dates/macro-times.js';
+import { type EvaluatedMacro, includeChainOf, macroOutsideFragments } from '../core/template/evaluated-macro.js';
+import type { LinkedMacro } from '../core/template/linked.js';
+import { Cache } from '../core/util/cache.js';
+import { TIME } from '../core/values/index.js';
+import { type IndexedDraft, plansOf, type RangePlan } from './ranges.js';
 
 type KeyedPlan = readonly [key: string, plan: RangePlan];
 
 /** A macro in a block counts as the block, so that branches which take turns make one range. */
-function anchorOf(hole: Hole): Macro {
-  let { macro } = ownHoleOf(hole);
-  while (macro.under) macro = macro.under;
-  return macro;
+function anchorOf(macro: EvaluatedMacro): LinkedMacro {
+  let { linked } = macroOutsideFragments(macro);
+  while (linked.under) linked = linked.under;
+  return linked;
 }
 
 export class Plans {
@@ -22,11 +22,11 @@ export class Plans {
   private nextId = 0;
   private readonly known = new Cache<string, readonly KeyedPlan[]>(1_000_000);
 
-  of(sheets: readonly Sheet[], stamps: readonly HoleStamp[]): readonly KeyedPlan[] {
-    const signature = this.signatureOf(sheets, stamps);
+  of(indexedDrafts: readonly IndexedDraft[], printedTimes: readonly MacroTime[]): readonly KeyedPlan[] {
+    const signature = this.signatureOf(indexedDrafts, printedTimes);
     return (
       this.known.get(signature) ??
-      this.known.set(signature, this.keyed(plansOf(sheets, stamps), stamps), signature.length)
+      this.known.set(signature, this.keyed(plansOf(indexedDrafts, printedTimes), printedTimes), signature.length)
     );
   }
 
@@ -36,31 +36,31 @@ export class Plans {
   }
 
   /** The same for runs whose stamps stand alike, and whose other values are the same. */
-  private signatureOf(sheets: readonly Sheet[], stamps: readonly HoleStamp[]): string {
+  private signatureOf(indexedDrafts: readonly IndexedDraft[], printedTimes: readonly MacroTime[]): string {
     let signature = '';
-    for (const { draft } of sheets) {
+    for (const { draft } of indexedDrafts) {
       signature += `${this.idOf(draft.layout)}|`;
-      for (const { result, text, macro } of draft.holes)
-        signature += result.origin & TIME ? `${this.idOf(macro)},` : `${text}\0`;
+      for (const { result, text, linked } of draft.macros)
+        signature += result.origin & TIME ? `${this.idOf(linked)},` : `${text}\0`;
     }
-    for (const { shape, index, after, time } of stamps)
+    for (const { shape, index, after, time } of printedTimes)
       signature += `${index}${shape.coarsest}${shape.finest}${shape.tail}${after}${time.start}`;
     return signature;
   }
 
   /** The items of a loop have one macro, and so one key. */
-  private keyed(plans: readonly RangePlan[], stamps: readonly HoleStamp[]): KeyedPlan[] {
-    const macrosByKind = new Map<string, Macro[]>();
+  private keyed(plans: readonly RangePlan[], printedTimes: readonly MacroTime[]): KeyedPlan[] {
+    const macrosByKind = new Map<string, LinkedMacro[]>();
     return plans.map((plan) => {
-      const { hole, result } = stamps[plan.stamps[0] as number] as HoleStamp;
-      const [, ...tags] = wayTo(hole);
+      const { macro, result } = printedTimes[plan.printedTimes[0] as number] as MacroTime;
+      const [, ...tags] = includeChainOf(macro);
       const kind =
-        [anchorOf(hole), ...tags.map(({ macro }) => macro)].map((macro) => this.idOf(macro)).join() + plan.subject;
-      const macros = [...new Set([...(macrosByKind.get(kind) ?? []), hole.macro])];
-      macrosByKind.set(kind, macros);
+        [anchorOf(macro), ...tags.map(({ linked }) => linked)].map((linked) => this.idOf(linked)).join() + plan.subject;
+      const linkedMacros = [...new Set([...(macrosByKind.get(kind) ?? []), macro.linked])];
+      macrosByKind.set(kind, linkedMacros);
       // One parameter may spell several periods.
-      const part = Array.isArray(hole.result.value) ? 0 : piecesOf(hole.result).indexOf(result);
-      return [`${kind} ${macros.indexOf(hole.macro)} ${part}`, plan];
+      const part = Array.isArray(macro.result.value) ? 0 : piecesOf(macro.result).indexOf(result);
+      return [`${kind} ${linkedMacros.indexOf(macro.linked)} ${part}`, plan];
     });
   }
 }

@@ -1,18 +1,25 @@
 // What a draft's times are read as: ranges in SQL, and in other text the periods that it spells and a window.
 
-import { Unresolved } from '../errors/index.js';
-import type { GuardedLayout } from '../guards/layout.js';
-import { groupBy } from '../lists.js';
-import { type Tail, tailOf } from '../periods/spell.js';
-import { chainTo, headsOf, type Stamp, spellingsOf } from '../periods/stamps.js';
-import { BOUND_NAMES } from '../run/window.js';
-import { type Comparison, comparisonsOf, holesAmong, type Phrase, splitAt, textOfPhrases } from '../sql/comparisons.js';
+import { Unresolved } from '../core/errors/index.js';
+import type { MacroTime } from '../core/split-dates/macro-times.js';
+import { type Tail, tailOf } from '../core/split-dates/printed-interval.js';
+import { chainTo, findParentParts, type PrintedTime, spellingsOf } from '../core/split-dates/printed-time.js';
+import { type EvaluatedMacro, MACRO_MARK } from '../core/template/evaluated-macro.js';
+import type { Draft } from '../core/template/target.js';
+import { parseOffset } from '../core/time/offset.js';
+import { groupBy } from '../core/util/lists.js';
+import { TIME } from '../core/values/index.js';
+import { BOUND_NAMES } from '../schedules/window.js';
+import {
+  type Comparison,
+  comparisonsOf,
+  macrosAmong,
+  type Phrase,
+  splitAt,
+  textOfPhrases,
+} from '../sql/comparisons.js';
+import { sqlAt } from '../sql/layout.js';
 import type { Script } from '../sql/scan/script.js';
-import type { Draft } from '../template/draft.js';
-import { HOLE, type Hole } from '../template/hole.js';
-import type { HoleStamp } from '../template/stamps.js';
-import { parseOffset } from '../time/offset.js';
-import { TIME } from '../values/index.js';
 import { type Bound, BoundReader } from './bounds.js';
 
 /** A chain of stamps, by index, with what follows it. */
@@ -40,7 +47,7 @@ export interface RangePlan {
   readonly items: readonly Edge[];
   readonly limits: readonly Limit[];
   /** All its stamps, in order. */
-  readonly stamps: readonly number[];
+  readonly printedTimes: readonly number[];
 }
 
 function planOf(
@@ -49,12 +56,12 @@ function planOf(
   items: readonly Edge[],
   limits: readonly Limit[],
 ): RangePlan {
-  const stamps = [...items, ...limits.map(({ edge }) => edge)].flatMap(({ chain }) => chain);
-  return { subject, isOptional, items, limits, stamps: [...new Set(stamps)].sort((a, b) => a - b) };
+  const printedTimes = [...items, ...limits.map(({ edge }) => edge)].flatMap(({ chain }) => chain);
+  return { subject, isOptional, items, limits, printedTimes: [...new Set(printedTimes)].sort((a, b) => a - b) };
 }
 
-function edgeOf(chain: readonly number[], stamps: readonly Stamp[], steps: Bound['steps'] = []): Edge {
-  const tail = tailOf(stamps[chain.at(-1) as number] as Stamp);
+function edgeOf(chain: readonly number[], printedTimes: readonly PrintedTime[], steps: Bound['steps'] = []): Edge {
+  const tail = tailOf(printedTimes[chain.at(-1) as number] as PrintedTime);
   const [written] = /^ ?(Z|[+-]\d\d(:?\d\d)?)(?=['"])/.exec(tail.rest) ?? [];
   const offsetMs = written === undefined ? undefined : parseOffset(written.trim());
   return { chain, steps, offsetMs, tail: { ...tail, rest: tail.rest.slice(written?.length) } };
@@ -66,21 +73,22 @@ class SqlRanges {
 
   constructor(
     private readonly script: Script,
-    holes: readonly Hole[],
+    macros: readonly EvaluatedMacro[],
     private readonly indexes: ReadonlyMap<number, readonly number[]>,
-    private readonly stamps: readonly HoleStamp[],
+    private readonly printedTimes: readonly MacroTime[],
     private readonly heads: readonly (number | undefined)[],
   ) {
     this.bounds = new BoundReader(
       (phrases) =>
-        holesAmong(script, phrases).some(
-          (index) => (holes[index] as Hole).result.origin & TIME || holes[index]?.value instanceof Unresolved,
+        macrosAmong(script, phrases).some(
+          (index) =>
+            (macros[index] as EvaluatedMacro).result.origin & TIME || macros[index]?.value instanceof Unresolved,
         ),
       (phrases) => {
-        const inside = holesAmong(script, phrases);
+        const inside = macrosAmong(script, phrases);
         return textOfPhrases(phrases, script.outline).replaceAll(
-          HOLE,
-          () => holes[inside.shift() as number]?.text ?? '',
+          MACRO_MARK,
+          () => macros[inside.shift() as number]?.text ?? '',
         );
       },
     );
@@ -96,20 +104,21 @@ class SqlRanges {
   }
 
   private stampsAmong(phrases: readonly Phrase[]): number[] {
-    return holesAmong(this.script, phrases).flatMap((index) => this.indexes.get(index) ?? []);
+    return macrosAmong(this.script, phrases).flatMap((index) => this.indexes.get(index) ?? []);
   }
 
   /** One for a literal that is a time and nothing else, and one for each item of a list. */
   private edgesOf(phrases: readonly Phrase[]): Edge[] | undefined {
-    const { stamps, script } = this;
+    const { printedTimes, script } = this;
     const { literal, steps = [] } = this.bounds.read(phrases) ?? {};
     const own = literal ? this.stampsAmong([literal]) : [];
     const last = own.toSorted((a, b) => chainTo(a, this.heads).length - chainTo(b, this.heads).length).at(-1);
-    if (!literal || last === undefined || holesAmong(script, [literal]).some((index) => !this.indexes.has(index)))
+    if (!literal || last === undefined || macrosAmong(script, [literal]).some((index) => !this.indexes.has(index)))
       return undefined;
-    if (Array.isArray(stamps[last]?.hole.result.value)) return own.map((index) => edgeOf([index], stamps, steps));
-    const edge = edgeOf(chainTo(last, this.heads), stamps, steps);
-    const [before = ''] = textOfPhrases([literal], script.outline).split(HOLE);
+    if (Array.isArray(printedTimes[last]?.macro.result.value))
+      return own.map((index) => edgeOf([index], printedTimes, steps));
+    const edge = edgeOf(chainTo(last, this.heads), printedTimes, steps);
+    const [before = ''] = textOfPhrases([literal], script.outline).split(MACRO_MARK);
     const [rest = ''] = edge.tail.rest.split(/['"\s),;]/);
     return own.every((index) => edge.chain.includes(index)) && !/\d/.test(before) && !/[\d%]/.test(rest)
       ? [edge]
@@ -141,12 +150,12 @@ class SqlRanges {
 
   /** Columns that spell one period are one range. A head is none on its own beside a piece that was not understood. */
   private joined(plans: readonly RangePlan[], chain: readonly Comparison[]): RangePlan[] {
-    const shapeAt = (index: number) => (this.stamps[index] as Stamp).shape;
+    const shapeAt = (index: number) => (this.printedTimes[index] as PrintedTime).shape;
     const edgesIn = ({ items, limits }: RangePlan) => [...items, ...limits.map(({ edge }) => edge)];
     const whole = plans.filter((plan) =>
       edgesIn(plan).every(({ chain: [first] }) => shapeAt(first as number).parents.length === 0),
     );
-    const read = new Set(whole.flatMap(({ stamps }) => stamps));
+    const read = new Set(whole.flatMap(({ printedTimes }) => printedTimes));
     const stray = chain
       .flatMap(({ operands }) => this.stampsAmong(operands.flat()))
       .filter((index) => !read.has(index));
@@ -156,22 +165,22 @@ class SqlRanges {
     return whole
       .filter(({ items }) => !items.some((edge) => isOpen(edge.chain.at(-1) as number)))
       .map((plan) => {
-        const parts = whole.filter((other) => other.stamps.every((index) => plan.stamps.includes(index)));
+        const parts = whole.filter((other) => other.printedTimes.every((index) => plan.printedTimes.includes(index)));
         return { ...plan, subject: parts.map(({ subject }) => subject).join(', ') };
       });
   }
 }
 
 /** Whether a stamp prints that bound of the window, unmoved. */
-export function isBoundOfWindow({ time }: Stamp, name: (typeof BOUND_NAMES)[number]): boolean {
+export function isBoundOfWindow({ time }: PrintedTime, name: (typeof BOUND_NAMES)[number]): boolean {
   return time.start === name && time.steps.every(({ kind }) => kind === 'zone');
 }
 
-function textPlans(stamps: readonly HoleStamp[], heads: readonly (number | undefined)[]): RangePlan[] {
-  const edges = spellingsOf(stamps, heads)
-    .filter(([first]) => !stamps[first as number]?.isInSql)
-    .map((chain) => edgeOf(chain, stamps));
-  const lastOf = ({ chain }: Edge) => stamps[chain.at(-1) as number] as HoleStamp;
+function textPlans(printedTimes: readonly MacroTime[], heads: readonly (number | undefined)[]): RangePlan[] {
+  const edges = spellingsOf(printedTimes, heads)
+    .filter(([first]) => !printedTimes[first as number]?.isInSql)
+    .map((chain) => edgeOf(chain, printedTimes));
+  const lastOf = ({ chain }: Edge) => printedTimes[chain.at(-1) as number] as MacroTime;
   const [starts = [], ends = []] = BOUND_NAMES.map((name) =>
     edges.filter((edge) => isBoundOfWindow(lastOf(edge), name)),
   );
@@ -188,37 +197,42 @@ function textPlans(stamps: readonly HoleStamp[], heads: readonly (number | undef
       })),
     ),
   );
-  const inWindows = new Set(windows.flatMap((plan) => plan.stamps));
+  const inWindows = new Set(windows.flatMap((plan) => plan.printedTimes));
   const periods = edges.filter(({ chain }) => !inWindows.has(chain.at(-1) as number));
-  const byList = groupBy(periods, (edge) => (Array.isArray(lastOf(edge).hole.result.value) ? lastOf(edge).hole : edge));
+  const byList = groupBy(periods, (edge) =>
+    Array.isArray(lastOf(edge).macro.result.value) ? lastOf(edge).macro : edge,
+  );
   return [...windows, ...[...byList.values()].map((items) => planOf(undefined, false, items, []))];
 }
 
 /** A draft, with its stamps' place among those of all the drafts of its file. */
-export interface Sheet {
+export interface IndexedDraft {
   readonly draft: Draft;
   readonly from: number;
   readonly to: number;
 }
 
 /** In the order of their first stamps. */
-export function plansOf(sheets: readonly Sheet[], stamps: readonly HoleStamp[]): RangePlan[] {
-  const heads = headsOf(stamps);
-  const inSql = sheets.flatMap(({ draft: { layout, holes }, from, to }) => {
-    const own = Array.from({ length: to - from }, (_, index) => from + index).filter((index) => stamps[index]?.isInSql);
-    const placeOf = (index: number) =>
-      (layout as GuardedLayout).sqlAt((stamps[index] as HoleStamp).index) as [GuardedLayout, number];
-    return [...groupBy(own, (index) => placeOf(index)[0])].flatMap(([{ script }, inside]) => {
+export function plansOf(indexedDrafts: readonly IndexedDraft[], printedTimes: readonly MacroTime[]): RangePlan[] {
+  const heads = findParentParts(printedTimes);
+  const inSql = indexedDrafts.flatMap(({ draft: { layout, macros }, from, to }) => {
+    const own = Array.from({ length: to - from }, (_, index) => from + index).filter(
+      (index) => printedTimes[index]?.isInSql,
+    );
+    const placeOf = (index: number) => sqlAt(layout, (printedTimes[index] as MacroTime).index) as [Script, number];
+    return [...groupBy(own, (index) => placeOf(index)[0])].flatMap(([script, inside]) => {
       const first = inside[0] as number;
-      const offset = (stamps[first] as HoleStamp).index - placeOf(first)[1];
+      const offset = (printedTimes[first] as MacroTime).index - placeOf(first)[1];
       return new SqlRanges(
-        script as Script,
-        holes.slice(offset),
+        script,
+        macros.slice(offset),
         groupBy(inside, (index) => placeOf(index)[1]),
-        stamps,
+        printedTimes,
         heads,
       ).plans();
     });
   });
-  return [...inSql, ...textPlans(stamps, heads)].sort((a, b) => (a.stamps[0] as number) - (b.stamps[0] as number));
+  return [...inSql, ...textPlans(printedTimes, heads)].sort(
+    (a, b) => (a.printedTimes[0] as number) - (b.printedTimes[0] as number),
+  );
 }

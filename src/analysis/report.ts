@@ -1,14 +1,14 @@
 // What a simulation found of one range, in a sentence.
 
-import { counted } from '../errors/index.js';
-import { isRepeated } from '../time/instant.js';
-import { formatterFor } from '../time/pattern/format.js';
-import { startOf } from '../time/steps.js';
-import { UNITS } from '../time/units.js';
-import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from '../time/wall.js';
-import type { Zone } from '../time/zone.js';
-import type { Stretch } from './coverage.js';
-import type { Followed } from './followed.js';
+import { counted } from '../core/errors/index.js';
+import { isRepeated } from '../core/time/instant.js';
+import { formatterFor } from '../core/time/pattern/format.js';
+import { startOf } from '../core/time/steps.js';
+import { UNITS } from '../core/time/units.js';
+import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from '../core/time/wall.js';
+import type { Zone } from '../core/time/zone.js';
+import type { Interval } from './intervals.js';
+import type { RangeTracker } from './range-tracker.js';
 
 const SIZES: readonly (readonly [string, number])[] = [
   ['day', DAY_MS],
@@ -19,13 +19,13 @@ const SIZES: readonly (readonly [string, number])[] = [
 ];
 
 const isMidnight = (zone: Zone, epochMs: number) => startOf(zone, epochMs, UNITS.day) === epochMs;
-const isWholeDays = (zone: Zone, { start, end }: Stretch) => isMidnight(zone, start) && isMidnight(zone, end);
+const isWholeDays = (zone: Zone, { start, end }: Interval) => isMidnight(zone, start) && isMidnight(zone, end);
 
 /** A day of 23 or 25 hours is a day too. */
-const lengthOf = (zone: Zone, stretch: Stretch) =>
-  isWholeDays(zone, stretch)
-    ? Math.round((stretch.end - stretch.start) / DAY_MS) * DAY_MS
-    : stretch.end - stretch.start;
+const lengthOf = (zone: Zone, interval: Interval) =>
+  isWholeDays(zone, interval)
+    ? Math.round((interval.end - interval.start) / DAY_MS) * DAY_MS
+    : interval.end - interval.start;
 
 function durationText(ms: number): string {
   const [noun, sizeMs] = SIZES.find(([, each]) => ms % each === 0 || ms >= each * 10) as (typeof SIZES)[0];
@@ -37,25 +37,25 @@ export function timeText(zone: Zone, epochMs: number): string {
   return formatterFor(`EEE d MMM yyyy ${clock}${isRepeated(zone, epochMs) ? 'XXX' : ''}`)(zone, epochMs);
 }
 
-function stretchText(zone: Zone, stretch: Stretch): string {
+function stretchText(zone: Zone, interval: Interval): string {
   const day = (epochMs: number) => formatterFor('EEE d MMM yyyy')(zone, epochMs);
-  const [first, last] = [day(stretch.start), day(stretch.end - 1)];
-  if (isWholeDays(zone, stretch))
+  const [first, last] = [day(interval.start), day(interval.end - 1)];
+  if (isWholeDays(zone, interval))
     return first === last ? first : `${first.slice(-4) === last.slice(-4) ? first.slice(0, -5) : first} to ${last}`;
-  return `${timeText(zone, stretch.start)} to ${timeText(zone, stretch.end).replace(`${first} `, '')}`;
+  return `${timeText(zone, interval.start)} to ${timeText(zone, interval.end).replace(`${first} `, '')}`;
 }
 
-function told(verb: string, stretches: readonly Stretch[], zone: Zone): string[] {
-  const [first] = stretches;
+function told(verb: string, intervals: readonly Interval[], zone: Zone): string[] {
+  const [first] = intervals;
   if (!first) return [];
-  const lengths = stretches.map((each) => lengthOf(zone, each)).sort((a, b) => a - b);
+  const lengths = intervals.map((each) => lengthOf(zone, each)).sort((a, b) => a - b);
   const amount = [...new Set([lengths[0], lengths.at(-1)])].map((ms) => durationText(ms as number)).join(' to ');
-  const when = stretches.length === 1 ? ':' : `, ${counted(stretches.length, 'time')}; first`;
+  const when = intervals.length === 1 ? ':' : `, ${counted(intervals.length, 'time')}; first`;
   return [`${verb.replace('%', amount)}${when} ${stretchText(zone, first)}`];
 }
 
 /** Such as "dt leaves out 2 days, 52 times; first Fri 5 Jan to Sat 6 Jan 2024". */
-export function sentenceOf(range: Followed, gaps = range.gaps()): string {
+export function sentenceOf(range: RangeTracker, gaps = range.gaps()): string {
   const { subject, zone, overlaps, takesWholeDays } = range;
   const found = [...told('leaves out %', gaps, zone), ...told('takes in % more than once', overlaps.all, zone)];
   const caveat = takesWholeDays ? ` (this takes ${subject} to hold whole days, with no time of day)` : '';

@@ -1,21 +1,21 @@
 // Tries a job at each of its runs, and follows what its ranges cover between them.
-import { badValue, clip, type Failure, Fault, toFault, Unresolved } from '../errors/index.js';
-import { definitionsOf } from '../prepare/definitions.js';
-import { NO_OPTIONS } from '../run/options.js';
-import { type Definitions, Scope } from '../run/scope.js';
-import type { Options } from '../run/types.js';
-import type { Draft } from '../template/draft.js';
-import { type Hole, placed, wayTo } from '../template/hole.js';
-import type { Macro } from '../template/linked.js';
-import type { HoleStamp } from '../template/stamps.js';
-import { TIME } from '../values/index.js';
+import { badValue, clip, type Failure, Fault, toFault, Unresolved } from '../core/errors/index.js';
+import { type Definitions, Scope } from '../core/evaluate/scope.js';
+import { NO_OPTIONS } from '../core/options/check.js';
+import type { Options } from '../core/options/types.js';
+import type { MacroTime } from '../core/split-dates/macro-times.js';
+import { type EvaluatedMacro, includeChainOf, withSourceLocation } from '../core/template/evaluated-macro.js';
+import type { LinkedMacro } from '../core/template/linked.js';
+import type { Draft } from '../core/template/target.js';
+import { TIME } from '../core/values/index.js';
+import { definitionsOf } from '../language.js';
 import { checkAllOptions, checkJob } from './check.js';
-import type { Stretch } from './coverage.js';
-import { Followed } from './followed.js';
-import { type JobFault, type JobTemplate, splitsAcross, stampsOfJob } from './job.js';
+import { DryRunner } from './dry-run.js';
+import type { Interval } from './intervals.js';
+import { type JobFault, type JobTemplate, printedTimesOfJob, splitsAcross } from './job.js';
 import { timeNamedBy } from './named-time.js';
 import { Plans } from './plans.js';
-import { Trials } from './trial.js';
+import { RangeTracker } from './range-tracker.js';
 
 interface TimedFault {
   readonly atMs: number;
@@ -36,10 +36,10 @@ const sharedBoundary = (subject: string) =>
     'Compare with >= at the start, and with < at the end.',
   );
 
-const wrongFolder = ({ macro }: Hole) =>
+const wrongFolder = ({ linked }: EvaluatedMacro) =>
   new Fault(
     'pattern',
-    `In this run, the path's ${clip(macro.written)} does not hold this time.`,
+    `In this run, the path's ${clip(linked.written)} does not hold this time.`,
     'Give both the same steps.',
   );
 
@@ -49,8 +49,8 @@ const isRealFailure = (failure: Failure) =>
 
 /** A period that plain text spells. */
 interface Spelling {
-  readonly last: HoleStamp;
-  readonly period: Stretch;
+  readonly last: MacroTime;
+  readonly period: Interval;
 }
 
 /** Whether a path goes on from a folder to a shorter period that is outside it. A week may well reach into the next month. */
@@ -65,16 +65,16 @@ function leaves({ last, period: outer }: Spelling, { last: { word }, period }: S
 }
 
 /** Is told what each run names of each range. */
-export type RangeWatcher = (range: Followed, atMs: number, named: readonly Stretch[]) => void;
+export type RangeWatcher = (range: RangeTracker, atMs: number, named: readonly Interval[]) => void;
 
 export class Simulator {
   runs = 0;
   firstMs: number | undefined;
   private readonly found = new Map<string, TimedFault>();
-  private readonly followed = new Map<string, Followed>();
+  private readonly followed = new Map<string, RangeTracker>();
   /** Each time macro, with its template, until it is found in a range. */
-  private readonly times = new Map<Macro, readonly [number, Hole] | undefined>();
-  private readonly trials: readonly (Trials | undefined)[];
+  private readonly times = new Map<LinkedMacro, readonly [number, EvaluatedMacro] | undefined>();
+  private readonly dryRunner: readonly (DryRunner | undefined)[];
   private readonly checked: readonly JobFault[];
   private readonly definitions: Definitions | undefined;
   private readonly plans = new Plans();
@@ -86,12 +86,13 @@ export class Simulator {
     private readonly watch?: RangeWatcher,
   ) {
     checkAllOptions(options);
-    const { faults, programs } = checkJob(job, { ...options, clock: undefined }, (trial, template) => {
-      for (const hole of trial.draft.holes)
-        if (hole.result.origin & TIME && !this.times.has(hole.macro)) this.times.set(hole.macro, [template, hole]);
+    const { faults, programs } = checkJob(job, { ...options, clock: undefined }, (dryRun, template) => {
+      for (const macro of dryRun.draft.macros)
+        if (macro.result.origin & TIME && !this.times.has(macro.linked))
+          this.times.set(macro.linked, [template, macro]);
     });
     this.checked = faults;
-    this.trials = programs.map((program, index) => program && new Trials(program, job[index]?.isTyped));
+    this.dryRunner = programs.map((program, index) => program && new DryRunner(program, job[index]?.isTyped));
     this.definitions = definitionsOf(options);
   }
 
@@ -100,13 +101,14 @@ export class Simulator {
   }
 
   /** In the order that they are written. */
-  get ranges(): Followed[] {
-    const startOf = ({ holes: [first] }: Followed) => wayTo(first as Hole).at(-1)?.macro.node.span.start ?? 0;
+  get ranges(): RangeTracker[] {
+    const startOf = ({ macros: [first] }: RangeTracker) =>
+      includeChainOf(first as EvaluatedMacro).at(-1)?.linked.node.span.start ?? 0;
     return [...this.followed.values()].sort((a, b) => a.template - b.template || startOf(a) - startOf(b));
   }
 
   /** The time macros that are in no range. */
-  get unread(): (readonly [template: number, Hole])[] {
+  get unread(): (readonly [template: number, EvaluatedMacro])[] {
     return [...this.times.values()].filter((each) => each !== undefined);
   }
 
@@ -117,12 +119,12 @@ export class Simulator {
     this.firstMs ??= this.atMs;
     if (this.runs++ === 0) for (const fault of this.checked) this.report(fault);
     const failures: JobFault[] = [];
-    const drafts = this.trials.map((trials, template) => {
+    const drafts = this.dryRunner.map((dryRunner, template) => {
       try {
-        const trial = trials?.run(scope);
-        for (const failure of [...(trial?.failures.values() ?? []), ...(trial?.faults ?? [])])
+        const dryRun = dryRunner?.run(scope);
+        for (const failure of [...(dryRun?.failures.values() ?? []), ...(dryRun?.faults ?? [])])
           if (isRealFailure(failure)) failures.push([template, toFault(failure)]);
-        return trial?.draft;
+        return dryRun?.draft;
       } catch (thrown) {
         failures.push([template, toFault(thrown)]);
         return undefined;
@@ -140,31 +142,32 @@ export class Simulator {
     if (!this.found.has(key)) this.found.set(key, { atMs: this.atMs, template, fault });
   }
 
-  private reportAt({ template }: Followed, hole: Hole | undefined, fault: Fault): void {
-    this.report([template, toFault(placed(fault, hole as Hole))]);
+  private reportAt({ template }: RangeTracker, macro: EvaluatedMacro | undefined, fault: Fault): void {
+    this.report([template, toFault(withSourceLocation(fault, macro as EvaluatedMacro))]);
   }
 
   private follow(drafts: readonly (Draft | undefined)[]): void {
-    const { stamps, sheets, templateAt } = stampsOfJob(this.job, drafts);
-    const inRun = new Map<Followed, Stretch[]>();
+    const { printedTimes, indexedDrafts, templateAt } = printedTimesOfJob(this.job, drafts);
+    const inRun = new Map<RangeTracker, Interval[]>();
     let before: Spelling | undefined;
-    for (const [key, plan] of this.plans.of(sheets, stamps)) {
-      const named = timeNamedBy(plan, stamps);
+    for (const [key, plan] of this.plans.of(indexedDrafts, printedTimes)) {
+      const named = timeNamedBy(plan, printedTimes);
       if (!named) continue;
-      const range = this.followed.get(key) ?? new Followed(templateAt(plan.stamps[0] as number), plan, stamps);
+      const range =
+        this.followed.get(key) ?? new RangeTracker(templateAt(plan.printedTimes[0] as number), plan, printedTimes);
       this.followed.set(key, range);
-      for (const index of plan.stamps) this.times.set((stamps[index] as HoleStamp).hole.macro, undefined);
+      for (const index of plan.printedTimes) this.times.set((printedTimes[index] as MacroTime).macro.linked, undefined);
       inRun.set(range, inRun.get(range)?.concat(named) ?? named);
-      if (named.length === 0 && !plan.isOptional) this.reportAt(range, range.holes[0], emptyRange(range.subject));
+      if (named.length === 0 && !plan.isOptional) this.reportAt(range, range.macros[0], emptyRange(range.subject));
       const [period] = plan.subject === undefined && plan.items.length === 1 ? named : [];
-      const spelling = period && { last: stamps[plan.stamps.at(-1) as number] as HoleStamp, period };
+      const spelling = period && { last: printedTimes[plan.printedTimes.at(-1) as number] as MacroTime, period };
       if (before && spelling && leaves(before, spelling))
-        this.reportAt(range, range.holes[0], wrongFolder(before.last.hole));
+        this.reportAt(range, range.macros[0], wrongFolder(before.last.macro));
       before = spelling;
     }
     for (const [range, named] of inRun) {
       this.watch?.(range, this.atMs, named);
-      if (range.add(named)) this.reportAt(range, range.holes.at(-1), sharedBoundary(range.subject));
+      if (range.add(named)) this.reportAt(range, range.macros.at(-1), sharedBoundary(range.subject));
     }
   }
 }

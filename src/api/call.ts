@@ -1,6 +1,7 @@
-import { toMacroError } from '../errors/index.js';
-import { checkOptions, checkSource, NO_OPTIONS } from '../run/options.js';
-import type { Options } from '../run/types.js';
+import { toMacroError } from '../core/errors/index.js';
+import { checkSource, NO_OPTIONS } from '../core/options/check.js';
+import type { Options } from '../core/options/types.js';
+import { checkOptions } from '../options.js';
 
 /** Runs the body of a public call on checked arguments, so that nothing but a `MacroError` leaves it. */
 export function withTemplate<Outcome>(

@@ -1,7 +1,7 @@
 import { findFaults } from '../analysis/check.js';
-import { locator, MacroError } from '../errors/index.js';
-import { NO_OPTIONS } from '../run/options.js';
-import type { Options } from '../run/types.js';
+import { locator, MacroError } from '../core/errors/index.js';
+import { NO_OPTIONS } from '../core/options/check.js';
+import type { Options } from '../core/options/types.js';
 
 /**
  * Every error that can be found without running, not just the first. With `params` it finds unknown names too, with

@@ -1,16 +1,29 @@
-import { explainedHoles, explanationOf } from '../analysis/explain.js';
+import { explainedMacros, explanationOf } from '../analysis/explain.js';
 import { inputsOf } from '../analysis/inputs.js';
 import { Matcher } from '../analysis/match.js';
-import { badOption, guarded, toMacroError } from '../errors/index.js';
-import { definitionsOf } from '../prepare/definitions.js';
-import { frozenCalendar } from '../run/calendar.js';
-import { AS_PARAMETER } from '../run/members.js';
-import { checkOptions, checkSameSyntax, copyOptions, fixedOption, NO_OPTIONS } from '../run/options.js';
-import type { Result } from '../run/result.js';
-import { type Definitions, type ParameterTemplate, Scope } from '../run/scope.js';
-import type { Explanation, Match, MatchOptions, Options } from '../run/types.js';
-import type { Program } from '../template/program.js';
-import { copyOf, isSameData, wrongKind } from '../values/index.js';
+import { badOption, rethrowAsMacroError, toMacroError } from '../core/errors/index.js';
+import type { Result } from '../core/evaluate/result.js';
+import { type Definitions, type ParameterTemplate, Scope } from '../core/evaluate/scope.js';
+import { frozenCalendar } from '../core/options/calendar.js';
+import { NO_OPTIONS } from '../core/options/check.js';
+import { checkSameSyntax, fixedOption } from '../core/options/syntax.js';
+import type {
+  AnyParams,
+  Explanation,
+  Match,
+  MatchOptions,
+  Options,
+  ParamsOf,
+  Some,
+  Template,
+} from '../core/options/types.js';
+import type { Program } from '../core/template/program.js';
+import { asText } from '../core/template/program-cache.js';
+import { AS_PARAMETER, copyOf, isSameData, wrongKind } from '../core/values/index.js';
+import { compileProgram, definitionsOf } from '../language.js';
+import { checkOptions, copyOptions } from '../options.js';
+import { FLAVORS } from '../vendors/flavors.js';
+import { withTemplate } from './call.js';
 
 const renderProgram = (program: Program, scope: Scope) => program.render(scope);
 
@@ -48,7 +61,9 @@ export abstract class Compiled implements ParameterTemplate {
   protected abstract asParameter(scope: Scope): Result;
 
   get parameters(): readonly string[] {
-    this.names ??= guarded(this.source, () => inputsOf(this.program, this.defaults).map(({ name }) => name));
+    this.names ??= rethrowAsMacroError(this.source, () =>
+      inputsOf(this.program, this.defaults).map(({ name }) => name),
+    );
     return this.names;
   }
 
@@ -57,7 +72,7 @@ export abstract class Compiled implements ParameterTemplate {
   }
 
   explain(options?: Options): Explanation[] {
-    return this.call((program, scope) => explainedHoles(program, scope).map(explanationOf), options);
+    return this.call((program, scope) => explainedMacros(program, scope).map(explanationOf), options);
   }
 
   match(text: string, options: MatchOptions = NO_OPTIONS): Match | null {
@@ -79,7 +94,7 @@ export abstract class Compiled implements ParameterTemplate {
   protected call<Outcome>(run: (program: Program, scope: Scope) => Outcome, options = NO_OPTIONS): Outcome {
     try {
       checkOptions(options);
-      checkSameSyntax(this.program.syntax, options);
+      checkSameSyntax(FLAVORS, this.program.syntax, options);
       const given = options[this.fixed];
       if (given !== undefined && given !== this.defaults[this.fixed]) throw fixedOption(this.fixed);
       const definitions = options.define ? definitionsOf(options, this.defaults) : this.definitions;
@@ -88,4 +103,27 @@ export abstract class Compiled implements ParameterTemplate {
       throw toMacroError(thrown, this.source);
     }
   }
+}
+
+class TextTemplate extends Compiled implements Template {
+  protected asParameter(scope: Scope): Result {
+    return this.program.result(scope.withDefaults(this.defaults, this.definitions));
+  }
+}
+
+/**
+ * Parses and prepares a template once. `options` are the defaults of each call, and `params` merge by name. With the
+ * parameters' type, as in `compile<{ region: string }>(…)`, a misspelt one does not compile.
+ *
+ * @example compile('/$<region>/$<yyyymmdd>', { timeZone: 'UTC' }).render({ params: { region: 'eu' } })
+ */
+export function compile<P extends ParamsOf<P> = AnyParams>(
+  source: string,
+  options?: Options<Some<NoInfer<P>>>,
+): Template<P> {
+  return withTemplate(
+    source,
+    options,
+    (_, checked) => new TextTemplate(compileProgram(source, checked, asText(checked.guard)), checked),
+  );
 }

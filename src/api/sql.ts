@@ -1,14 +1,13 @@
 // The public calls for SQL.
 
-import { AS_SQL } from '../guards/target.js';
-import { scopeOf } from '../prepare/definitions.js';
-import { cachedProgram, compileProgram } from '../prepare/programs.js';
-import type { Result } from '../run/result.js';
-import type { Scope } from '../run/scope.js';
-import type { AnyParams, DialectName, Options, ParamsOf, Some, Template } from '../run/types.js';
+import type { Result } from '../core/evaluate/result.js';
+import type { Scope } from '../core/evaluate/scope.js';
+import type { AnyParams, DialectName, Options, ParamsOf, Some, Template } from '../core/options/types.js';
+import { includedText } from '../core/template/includes.js';
+import type { Program } from '../core/template/program.js';
+import { AS_SQL } from '../core/template/program-cache.js';
+import { cachedProgram, compileProgram, scopeOf } from '../language.js';
 import { toBound, toParts } from '../sql/bind.js';
-import { includedText } from '../template/includes.js';
-import type { Program } from '../template/program.js';
 import { withTemplate } from './call.js';
 import { Compiled } from './compiled.js';
 

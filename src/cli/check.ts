@@ -1,6 +1,6 @@
 import { extname } from 'node:path';
-import { counted, listOf } from '../errors/index.js';
-import { groupBy } from '../lists.js';
+import { counted, listOf } from '../core/errors/index.js';
+import { groupBy } from '../core/util/lists.js';
 import { Checker, fileError } from '../project/checking.js';
 import { asJson, type Command, ignoreClosedPipe, print, TEMPLATES } from './command.js';
 import { asAnnotation, asLine, FINDING_FORMATS, findingOf } from './findings.js';

@@ -1,6 +1,6 @@
+import { formatterFor } from '../core/time/pattern/format.js';
+import type { Zone } from '../core/time/zone.js';
 import type { Workspace } from '../project/workspace.js';
-import { formatterFor } from '../time/pattern/format.js';
-import type { Zone } from '../time/zone.js';
 import type { Flags } from './flags.js';
 
 export interface Request {

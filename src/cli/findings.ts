@@ -1,6 +1,7 @@
 // What `check` and `simulate` report, in their formats.
+
 import { relative } from 'node:path';
-import type { MacroError } from '../errors/index.js';
+import type { MacroError } from '../core/errors/index.js';
 import type { FilePlace } from '../project/source.js';
 import { commandsHint } from './hints.js';
 

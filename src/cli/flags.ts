@@ -1,8 +1,9 @@
 // Every flag, with its line of help and the commands that take it.
+
 import { parseArgs } from 'node:util';
-import { listOf } from '../errors/index.js';
+import { listOf } from '../core/errors/index.js';
+import { own } from '../core/values/index.js';
 import { UsageError } from '../project/usage.js';
-import { own } from '../values/index.js';
 
 export interface Flag {
   readonly type: 'string' | 'boolean';

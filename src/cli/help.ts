@@ -1,4 +1,4 @@
-import { listOf } from '../errors/index.js';
+import { listOf } from '../core/errors/index.js';
 import type { Command } from './command.js';
 import { FLAGS, type Flag } from './flags.js';
 import { table } from './table.js';

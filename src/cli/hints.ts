@@ -1,5 +1,5 @@
 // The library's hints, in the command's own words.
-import type { MacroError } from '../errors/index.js';
+import type { MacroError } from '../core/errors/index.js';
 
 const WORDS: readonly (readonly [RegExp, string])[] = [
   [

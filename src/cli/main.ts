@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { version } from '../../package.json';
-import { Fault, MacroError, oneOf, toMacroError } from '../errors/index.js';
+import { Fault, MacroError, oneOf, toMacroError } from '../core/errors/index.js';
 import { UsageError } from '../project/usage.js';
 import { checkCommand } from './check.js';
 import { type Command, print } from './command.js';

@@ -1,15 +1,15 @@
 import { createInterface } from 'node:readline';
 import { Matcher } from '../analysis/match.js';
-import { toFault } from '../errors/index.js';
-import { asText } from '../guards/target.js';
-import { compileProgram } from '../prepare/programs.js';
+import { toFault } from '../core/errors/index.js';
+import { Scope } from '../core/evaluate/scope.js';
+import { NO_OPTIONS } from '../core/options/check.js';
+import type { Options } from '../core/options/types.js';
+import { asText } from '../core/template/program-cache.js';
+import { compileProgram } from '../language.js';
 import type { Source } from '../project/source.js';
 import { UsageError } from '../project/usage.js';
-import { NO_OPTIONS } from '../run/options.js';
-import { Scope } from '../run/scope.js';
-import type { Options } from '../run/types.js';
-import { shiftedBy } from '../run/window.js';
-import { parseEvery } from '../time/schedule/every.js';
+import { parseEvery } from '../schedules/every.js';
+import { shiftedBy } from '../schedules/window.js';
 import { type Command, print } from './command.js';
 import { readInputs } from './inputs.js';
 

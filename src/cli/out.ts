@@ -1,8 +1,9 @@
 // Writes rendered files into a folder. Each is replaced by one rename, so none is ever missing or partial.
+
 import { chmodSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
-import { counted, orNothing } from '../errors/index.js';
+import { counted, orNothing } from '../core/errors/index.js';
 import { isInside } from '../project/paths.js';
 import type { Source } from '../project/source.js';
 import { UsageError } from '../project/usage.js';

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
+import { type Plan, runsOf } from '../api/backfill.js';
+import type { Options } from '../core/options/types.js';
 import { UsageError } from '../project/usage.js';
-import type { Options } from '../run/types.js';
-import { type Plan, runsOf } from '../task/backfill.js';
 import type { Flags } from './flags.js';
 import { timeIn } from './workspace.js';
 

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
-import { scopeOf } from '../prepare/definitions.js';
+import { scopeOf } from '../language.js';
 import { UsageError } from '../project/usage.js';
-import { boundsOf } from '../run/window.js';
+import { boundsOf } from '../schedules/window.js';
 import { type Command, isoText, print } from './command.js';
 import { filesOf } from './inputs.js';
 import { runsInRange } from './range.js';

@@ -1,18 +1,18 @@
 import { sentenceOf, timeText } from '../analysis/report.js';
 import type { Simulator } from '../analysis/simulation.js';
-import { counted, oneOf } from '../errors/index.js';
+import { asDates, simulateJob } from '../api/simulate.js';
+import { counted, oneOf } from '../core/errors/index.js';
+import { Scope } from '../core/evaluate/scope.js';
+import { workdaysOf } from '../core/options/calendar.js';
+import { timeAt } from '../core/options/clock.js';
+import type { Options, Time } from '../core/options/types.js';
+import type { EvaluatedMacro } from '../core/template/evaluated-macro.js';
+import { toInstant } from '../core/time/instant.js';
+import { shift } from '../core/time/steps.js';
+import { UNITS } from '../core/time/units.js';
+import { midnightOf } from '../core/time/wall.js';
 import type { Source } from '../project/source.js';
 import { UsageError } from '../project/usage.js';
-import { workdaysOf } from '../run/calendar.js';
-import { timeAt } from '../run/clock.js';
-import { Scope } from '../run/scope.js';
-import type { Options, Time } from '../run/types.js';
-import { asDates, simulateJob } from '../task/simulate.js';
-import type { Hole } from '../template/hole.js';
-import { toInstant } from '../time/instant.js';
-import { shift } from '../time/steps.js';
-import { UNITS } from '../time/units.js';
-import { midnightOf } from '../time/wall.js';
 import { asJson, type Command, ignoreClosedPipe, print, TEMPLATES } from './command.js';
 import { asAnnotation, asLine, FINDING_FORMATS, findingOf } from './findings.js';
 import type { Flags } from './flags.js';
@@ -55,9 +55,9 @@ function reportOf(input: Source, flags: Flags) {
   const zone = new Scope(input.options).zone();
   const ranges = simulator.ranges.map((range) => {
     const gaps = range.gaps();
-    const { subject, template, holes, overlaps } = range;
+    const { subject, template, macros, overlaps } = range;
     return {
-      ...input.placeOf(template, holes[0] as Hole),
+      ...input.placeOf(template, macros[0] as EvaluatedMacro),
       subject,
       message: sentenceOf(range, gaps),
       gaps: asDates(gaps),
@@ -69,9 +69,9 @@ function reportOf(input: Source, flags: Flags) {
     const when = atMs === simulator.firstMs ? '' : `First on ${timeText(zone, atMs)}: `;
     return { ...finding, at: new Date(atMs), message: when + finding.message };
   });
-  const unread = simulator.unread.map(([template, hole]) => ({
-    ...input.placeOf(template, hole),
-    message: `${hole.macro.written} is in no range that can be followed, so its gaps are not known`,
+  const unread = simulator.unread.map(([template, macro]) => ({
+    ...input.placeOf(template, macro),
+    message: `${macro.linked.written} is in no range that can be followed, so its gaps are not known`,
   }));
   return { file: input.name, runs: simulator.runs, faults, ranges, unread };
 }
@@ -95,7 +95,7 @@ export const simulateCommand: Command = {
           code: 'range',
           level: fails(range) ? 'error' : range.gaps.length + range.overlaps.length > 0 ? 'warning' : undefined,
         })),
-        ...unread.map((macro) => ({ ...macro, code: 'unread', level: 'notice' })),
+        ...unread.map((linked) => ({ ...linked, code: 'unread', level: 'notice' })),
       ]
         .map((note) => (note.file === job ? note : { ...note, message: `In ${job}, ${note.message}` }))
         .sort((a, b) => a.line - b.line);

@@ -1,4 +1,4 @@
-import { displayWidth } from '../errors/index.js';
+import { displayWidth } from '../core/errors/index.js';
 
 /** One cell must not push the other columns off the screen. */
 const WIDEST_PADDING = 60;

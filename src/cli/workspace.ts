@@ -1,16 +1,15 @@
 // From the flags to the layers that they put over the config.
 
-import { groupBy } from '../lists.js';
+import { pinned, systemClock } from '../core/options/clock.js';
+import type { Scheduler, Time, WindowOptions } from '../core/options/types.js';
+import { groupBy } from '../core/util/lists.js';
+import { type AnyRecord, asBoolean } from '../core/values/index.js';
 import { readText } from '../project/files.js';
 import { parseObject } from '../project/json.js';
 import { type Layer, tidied } from '../project/layer.js';
 import { UsageError } from '../project/usage.js';
 import { Workspace } from '../project/workspace.js';
-import { pinned, systemClock } from '../run/clock.js';
-import type { Time, WindowOptions } from '../run/types.js';
-import { mergeWindows } from '../run/window-rules.js';
-import type { Scheduler } from '../time/schedule/firings.js';
-import { type AnyRecord, asBoolean } from '../values/index.js';
+import { mergeWindows } from '../schedules/window-rules.js';
 import type { Flags } from './flags.js';
 import { readStdin, STDIN } from './stdin.js';
 

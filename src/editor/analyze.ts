@@ -1,16 +1,17 @@
 import { checkAllOptions, collectFaults, Findings, tryOut } from '../analysis/check.js';
-import { explanationOf, meaningOf, writtenHoles } from '../analysis/explain.js';
+import { type DryRun, DryRunner } from '../analysis/dry-run.js';
+import { explanationOf, meaningOf, writtenMacros } from '../analysis/explain.js';
 import { type Input, inputsOf } from '../analysis/inputs.js';
-import { type Trial, Trials } from '../analysis/trial.js';
-import { type Fault, orNothing, UNKNOWN } from '../errors/index.js';
-import { scopeOf } from '../prepare/definitions.js';
-import { pinned } from '../run/clock.js';
-import { checkSource, copyOptions, NO_OPTIONS } from '../run/options.js';
-import type { Scope } from '../run/scope.js';
-import type { Explanation, Options } from '../run/types.js';
-import { type Token, Trail } from '../syntax/trail.js';
-import type { Hole } from '../template/hole.js';
-import type { Program } from '../template/program.js';
+import { type Fault, orNothing, UNKNOWN } from '../core/errors/index.js';
+import type { Scope } from '../core/evaluate/scope.js';
+import { checkSource, NO_OPTIONS } from '../core/options/check.js';
+import { pinned } from '../core/options/clock.js';
+import type { Explanation, Options } from '../core/options/types.js';
+import { ParseTrace, type Token } from '../core/syntax/parse-trace.js';
+import type { EvaluatedMacro } from '../core/template/evaluated-macro.js';
+import type { Program } from '../core/template/program.js';
+import { scopeOf } from '../language.js';
+import { copyOptions } from '../options.js';
 import { type Diagnostic, diagnosticsOf } from './diagnostics.js';
 import { readHalfTyped, tokensIn } from './tokens.js';
 
@@ -27,24 +28,28 @@ export interface Analysis {
 }
 
 /** The macros and conditions that have this run's own value. */
-function valuesOf({ draft, conditions, failures }: Trial, faults: readonly Fault[]): Explanation[] {
+function valuesOf({ draft, conditions, failures }: DryRun, faults: readonly Fault[]): Explanation[] {
   const faulty = new Set(faults.map(({ start }) => start));
-  const all = [...conditions.filter(({ macro }) => macro.role === 'condition'), ...writtenHoles(draft)];
+  const all = [...conditions.filter(({ linked }) => linked.role === 'condition'), ...writtenMacros(draft)];
   // A macro in a loop has the value of its first turn.
-  const firsts = new Map(all.toReversed().map((hole) => [hole.macro, hole]));
+  const firsts = new Map(all.toReversed().map((macro) => [macro.linked, macro]));
   return [...firsts.values()]
     .filter(({ region }) => !region)
-    .filter((hole) => hole.scope.mode === 'trial' && hole.value !== UNKNOWN && !failures.has(hole))
-    .filter(({ macro }) => !faulty.has(macro.node.span.start))
+    .filter((macro) => macro.scope.mode === 'trial' && macro.value !== UNKNOWN && !failures.has(macro))
+    .filter(({ linked }) => !faulty.has(linked.node.span.start))
     .map(explanationOf)
     .sort((a, b) => a.span.start - b.span.start);
 }
 
-function othersOf(holes: readonly Hole[], macros: readonly Explanation[], run: Scope): Analysis['others'] {
+function othersOf(all: readonly EvaluatedMacro[], macros: readonly Explanation[], run: Scope): Analysis['others'] {
   const starts = new Set(macros.map(({ span }) => span.start));
-  return holes
-    .filter(({ region, macro }) => !region && !starts.has(macro.node.span.start))
-    .map((hole) => ({ text: hole.macro.written, span: { ...hole.macro.node.span }, meaning: meaningOf(hole, run) }))
+  return all
+    .filter(({ region, linked }) => !region && !starts.has(linked.node.span.start))
+    .map((macro) => ({
+      text: macro.linked.written,
+      span: { ...macro.linked.node.span },
+      meaning: meaningOf(macro, run),
+    }))
     .sort((a, b) => a.span.start - b.span.start);
 }
 
@@ -54,13 +59,13 @@ function othersOf(holes: readonly Hole[], macros: readonly Explanation[], run: S
  * @example analyze('dt=$<yyyymmdd-1> ${regoin}', { timeZone: 'UTC', params: { region: 'eu' } }).diagnostics[0].fix
  */
 export function analyze(source: string, options: Options = NO_OPTIONS): Analysis {
-  const trail = new Trail();
+  const trace = new ParseTrace();
   let program: Program | undefined;
   let macros: Explanation[] = [];
   let others: Analysis['others'] = [];
   const ofText = collectFaults((sink) => {
     checkSource(source);
-    program = readHalfTyped(source, options, trail, sink);
+    program = readHalfTyped(source, options, trace, sink);
   });
   const ofRuns = collectFaults((sink) => {
     checkAllOptions(options);
@@ -69,19 +74,19 @@ export function analyze(source: string, options: Options = NO_OPTIONS): Analysis
     const findings = new Findings((fault) => found.push(fault) && sink(fault), true);
     const run = { ...copyOptions(options), clock: pinned(options.clock) };
     let isFirst = true;
-    for (const trial of tryOut(new Trials(program), run)) {
-      findings.add(trial);
-      if (isFirst) macros = valuesOf(trial, found);
+    for (const dryRun of tryOut(new DryRunner(program), run)) {
+      findings.add(dryRun);
+      if (isFirst) macros = valuesOf(dryRun, found);
       isFirst = false;
     }
-    others = othersOf(findings.soundHoles, macros, scopeOf(run, 'trial'));
+    others = othersOf(findings.soundMacros, macros, scopeOf(run, 'trial'));
     findings.finish(program, options);
   });
   // The template has its inputs although the options be faulty.
   const inputsWith = (given: Options) => orNothing(() => program && inputsOf(program, copyOptions(given)));
   const inputs = inputsWith(options) ?? inputsWith(NO_OPTIONS) ?? [];
   return {
-    tokens: tokensIn(source, trail),
+    tokens: tokensIn(source, trace),
     diagnostics: diagnosticsOf([...ofText, ...ofRuns], source),
     macros,
     others,

@@ -1,8 +1,11 @@
-import { orNothing } from '../errors/index.js';
-import { copyOptions, NO_OPTIONS, syntaxOf } from '../run/options.js';
-import type { Options } from '../run/types.js';
-import { flavorNamed } from '../syntax/flavors/index.js';
-import { type Token, type TokenKind, Trail } from '../syntax/trail.js';
+import { orNothing } from '../core/errors/index.js';
+import { NO_OPTIONS } from '../core/options/check.js';
+import { syntaxOf } from '../core/options/syntax.js';
+import type { Options } from '../core/options/types.js';
+import { flavorNamed } from '../core/syntax/grammar.js';
+import { ParseTrace, type Token, type TokenKind } from '../core/syntax/parse-trace.js';
+import { copyOptions } from '../options.js';
+import { FLAVORS } from '../vendors/flavors.js';
 import { readHalfTyped, tokensIn } from './tokens.js';
 import { type Completion, type CompletionKind, TAGS, type Word, wordsFor, wordsInBrackets } from './vocabulary.js';
 
@@ -34,15 +37,15 @@ function restOf({ kind, text }: Word, after: string): number {
   return /[ (]$/.test(text) && after[length] === text.at(-1) ? length + 1 : length;
 }
 
-function trailOf(source: string, options: Options): Trail {
-  const trail = new Trail();
-  readHalfTyped(source, options, trail);
-  return trail;
+function trailOf(source: string, options: Options): ParseTrace {
+  const trace = new ParseTrace();
+  readHalfTyped(source, options, trace);
+  return trace;
 }
 
 /** What may start where `before` ends. */
 function wordsAfter(before: string, options: Options): Word[] {
-  const flavor = flavorNamed(syntaxOf(options).flavor);
+  const flavor = flavorNamed(FLAVORS, syntaxOf(FLAVORS, options).flavor);
   const { wanted, names } = trailOf(before, options);
   const takesName = wanted.some((each) => each === 'value' || each === 'operand' || each === 'parameter');
   const locals = takesName
@@ -60,10 +63,11 @@ const BEFORE_KEYWORD = [
 ];
 
 function candidates(before: string, options: Options): { start: number; words: Word[] } {
-  const { flavor, delimiters } = syntaxOf(options);
+  const { flavor, delimiters } = syntaxOf(FLAVORS, options);
   // `$[` is a macro only once a date follows it, so the parser has nothing to say yet.
   const typed = delimiters.includes('$[') ? /\$\[\s*([\w-]*)$/.exec(before.slice(-40))?.[1] : undefined;
-  if (typed !== undefined) return { start: before.length - typed.length, words: wordsInBrackets(flavorNamed(flavor)) };
+  if (typed !== undefined)
+    return { start: before.length - typed.length, words: wordsInBrackets(flavorNamed(FLAVORS, flavor)) };
   const file = /\$<\s*include\s*(['"][^'"\n]*)$/i.exec(before.slice(-300))?.[1];
   const untaken =
     file ?? BEFORE_KEYWORD.map((pattern) => pattern.exec(before.slice(-300))?.groups?.typed).find(Boolean);
@@ -79,20 +83,22 @@ function candidates(before: string, options: Options): { start: number; words: W
  * @example complete('$<dateformat(yyyy, -1, QU', 25).map(({ label }) => label) // ['QUARTER', 'FISCAL_QUARTER']
  */
 export function complete(source: string, offset: number, options: Options = NO_OPTIONS): Completion[] {
-  const completions = orNothing(() => {
-    const before = source.slice(0, Math.max(0, offset));
-    // Under 'keep', a macro that is not closed yet would be text.
-    const { start, words } = candidates(before, { ...copyOptions(options), onUnknown: 'error' });
-    const typed = before
-      .slice(start)
-      .toLowerCase()
-      .replace(/^['"]\/?/, '');
-    const after = start < before.length ? source.slice(before.length, before.length + 300) : '';
-    const rankOf = ({ label }: Word) => Math.sign(label.toLowerCase().indexOf(typed));
-    return [...new Map(words.map((word) => [word.text, word])).values()]
-      .filter((word) => rankOf(word) >= 0)
-      .sort((a, b) => rankOf(a) - rankOf(b))
-      .map((word) => ({ ...word, span: { start, end: before.length + restOf(word, after) } }));
-  });
-  return completions ?? [];
+  return orNothing(() => findCompletions(source, offset, options)) ?? [];
+}
+
+/** Like `complete`, but throws if the options are faulty. */
+export function findCompletions(source: string, offset: number, options: Options = NO_OPTIONS): Completion[] {
+  const before = source.slice(0, Math.max(0, offset));
+  // Under 'keep', a macro that is not closed yet would be text.
+  const { start, words } = candidates(before, { ...copyOptions(options), onUnknown: 'error' });
+  const typed = before
+    .slice(start)
+    .toLowerCase()
+    .replace(/^['"]\/?/, '');
+  const after = start < before.length ? source.slice(before.length, before.length + 300) : '';
+  const rankOf = ({ label }: Word) => Math.sign(label.toLowerCase().indexOf(typed));
+  return [...new Map(words.map((word) => [word.text, word])).values()]
+    .filter((word) => rankOf(word) >= 0)
+    .sort((a, b) => rankOf(a) - rankOf(b))
+    .map((word) => ({ ...word, span: { start, end: before.length + restOf(word, after) } }));
 }

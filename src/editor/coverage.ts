@@ -1,10 +1,8 @@
 // A simulation, with what a page needs to draw it.
 
-import type { Followed } from '../analysis/followed.js';
+import type { RangeTracker } from '../analysis/range-tracker.js';
 import { sentenceOf } from '../analysis/report.js';
-import { orNothing } from '../errors/index.js';
-import type { Options } from '../run/types.js';
-import type { BackfillRange } from '../task/backfill.js';
+import type { BackfillRange } from '../api/backfill.js';
 import {
   asDates,
   placingIn,
@@ -13,7 +11,9 @@ import {
   simulateAlone,
   simulationOf,
   type TimeSpan,
-} from '../task/simulate.js';
+} from '../api/simulate.js';
+import { orNothing } from '../core/errors/index.js';
+import type { Options } from '../core/options/types.js';
 
 export interface CoveredRange extends SimulatedRange {
   /** The sentence that the command prints, such as "dt leaves out 2 days, 52 times; first Fri 5 Jan to Sat 6 Jan 2024". */
@@ -32,7 +32,7 @@ export interface Coverage extends Simulation {
  */
 export function coverageOf(source: string, plan: Options & BackfillRange): Coverage | undefined {
   return orNothing(() => {
-    const runs = new Map<Followed, CoveredRange['runs']>();
+    const runs = new Map<RangeTracker, CoveredRange['runs']>();
     const simulator = simulateAlone(source, plan, (range, atMs, named) => {
       const own = runs.get(range) ?? [];
       runs.set(range, own);

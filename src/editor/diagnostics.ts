@@ -1,4 +1,4 @@
-import { type ErrorCode, Fault, locator, type Span } from '../errors/index.js';
+import { type ErrorCode, Fault, locator, type Span } from '../core/errors/index.js';
 
 /** An edit: `text` takes the place of `span`. */
 export interface Fix {

@@ -1,7 +1,8 @@
-import { orNothing } from '../errors/index.js';
+import { orNothing } from '../core/errors/index.js';
+import { NO_OPTIONS } from '../core/options/check.js';
+import type { GuardName, Options } from '../core/options/types.js';
 import { kindOfSource } from '../guards/target.js';
-import { NO_OPTIONS } from '../run/options.js';
-import type { GuardName, Options } from '../run/types.js';
+import { LANGUAGE } from '../language.js';
 
 /**
  * The kind of text that a template is, as the command decides it: `guard`, or else what its start shows, or else SQL where
@@ -10,5 +11,5 @@ import type { GuardName, Options } from '../run/types.js';
  * @example textKindOf('https://api.test/u?name=${buyer}', { dialect: 'postgres' }) // 'url'
  */
 export function textKindOf(source: string, options: Options = NO_OPTIONS): GuardName | undefined {
-  return orNothing(() => kindOfSource(source, options, { writes: 'sqlByDefault', guard: options.guard }));
+  return orNothing(() => kindOfSource(LANGUAGE, source, options, { writes: 'sqlByDefault', guard: options.guard }));
 }

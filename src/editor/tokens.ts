@@ -1,13 +1,16 @@
 // Half-typed text under half-set options, read by the real parser as far as it goes.
 
-import { orNothing, type Span } from '../errors/index.js';
-import { ownTreatment, targetFor, textTarget } from '../guards/target.js';
-import { NO_OPTIONS, syntaxOf } from '../run/options.js';
-import type { Options } from '../run/types.js';
-import type { FaultSink } from '../syntax/reader.js';
-import type { Token, Trail } from '../syntax/trail.js';
-import { type Program, readProgram } from '../template/program.js';
-import { DECIMAL } from '../values/index.js';
+import { orNothing, type Span } from '../core/errors/index.js';
+import { NO_OPTIONS } from '../core/options/check.js';
+import { syntaxOf } from '../core/options/syntax.js';
+import type { Options } from '../core/options/types.js';
+import type { ParseTrace, Token } from '../core/syntax/parse-trace.js';
+import type { FaultSink } from '../core/syntax/reader.js';
+import { type Program, readProgram } from '../core/template/program.js';
+import { DECIMAL } from '../core/values/index.js';
+import { readOptionsFor, targetFor, textTarget } from '../guards/target.js';
+import { LANGUAGE } from '../language.js';
+import { FLAVORS } from '../vendors/flavors.js';
 
 /** A name and its bracket are one token to the parser, and so is a pattern with the space after it. */
 function trimmed(source: string, { kind, span }: Token): Token[] {
@@ -21,7 +24,7 @@ function trimmed(source: string, { kind, span }: Token): Token[] {
 }
 
 /** In order and apart, although the SQL scanner may look ahead. The pieces of a string are joined. */
-export function tokensIn(source: string, { tokens: taken }: Trail): Token[] {
+export function tokensIn(source: string, { tokens: taken }: ParseTrace): Token[] {
   const tokens: { kind: Token['kind']; span: Span }[] = [];
   for (const { kind, span } of taken
     .flatMap((token) => trimmed(source, token))
@@ -36,8 +39,19 @@ export function tokensIn(source: string, { tokens: taken }: Trail): Token[] {
 }
 
 /** A faulty option is read as if it were not given. */
-export function readHalfTyped(source: string, options: Options, trail: Trail, sink: FaultSink = () => {}): Program {
-  const syntax = orNothing(() => syntaxOf(options)) ?? syntaxOf(NO_OPTIONS);
-  const target = orNothing(() => targetFor(source, options, ownTreatment(options))) ?? textTarget({});
-  return readProgram(source, syntax, { target, includes: orNothing(() => options.includes), sink, trail });
+export function readHalfTyped(
+  source: string,
+  options: Options,
+  trace: ParseTrace,
+  sink: FaultSink = () => {},
+): Program {
+  const syntax = orNothing(() => syntaxOf(FLAVORS, options)) ?? syntaxOf(FLAVORS, NO_OPTIONS);
+  const target = orNothing(() => targetFor(LANGUAGE, source, options, readOptionsFor(options))) ?? textTarget({});
+  return readProgram(source, syntax, {
+    language: LANGUAGE,
+    target,
+    includes: orNothing(() => options.includes),
+    sink,
+    trace,
+  });
 }

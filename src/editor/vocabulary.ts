@@ -1,20 +1,20 @@
 // The words that may stand at each kind of place, from the language's own tables.
 
 import { describeOutput } from '../analysis/explain.js';
-import type { Span } from '../errors/index.js';
-import { BUILTINS } from '../evaluate/builtins/index.js';
-import { PARAMETERS } from '../evaluate/builtins/parameters.js';
-import { signatureOf } from '../evaluate/calls.js';
-import type { Options, ParamRules } from '../run/types.js';
-import type { Flavor } from '../syntax/grammar.js';
-import { CALENDAR_FUNCTIONS } from '../syntax/macro/calendar-functions.js';
-import { STEP_FUNCTIONS, TIME_FUNCTIONS } from '../syntax/macro/time-functions.js';
-import type { Wanted } from '../syntax/trail.js';
-import { formatterFor } from '../time/pattern/format.js';
-import { LETTERS } from '../time/pattern/letters.js';
-import { labelOf, UNITS, type Unit, unitNamed } from '../time/units.js';
-import { zoneNamed, zoneNames } from '../time/zone.js';
-import { ENCODERS, own } from '../values/index.js';
+import type { Span } from '../core/errors/index.js';
+import type { Options, ParamRules } from '../core/options/types.js';
+import type { Flavor } from '../core/syntax/grammar.js';
+import { CALENDAR_FUNCTIONS } from '../core/syntax/macro/calendar-functions.js';
+import { STEP_FUNCTIONS, TIME_FUNCTIONS } from '../core/syntax/macro/time-functions.js';
+import type { Wanted } from '../core/syntax/parse-trace.js';
+import { formatterFor } from '../core/time/pattern/format.js';
+import { LETTERS } from '../core/time/pattern/letters.js';
+import { labelOf, UNITS, type Unit, unitNamed } from '../core/time/units.js';
+import { zoneNamed, zoneNames } from '../core/time/zone.js';
+import { ENCODERS, own } from '../core/values/index.js';
+import { BUILTINS } from '../language.js';
+import { DATAARTS_FUNCTIONS } from '../vendors/dataarts/builtins.js';
+import { signatureOf } from '../vendors/dataarts/link.js';
 
 export type CompletionKind =
   'parameter' | 'function' | 'step' | 'unit' | 'zone' | 'builtin' | 'pattern' | 'keyword' | 'file';
@@ -106,7 +106,7 @@ function common(options: Options, { namedTimes }: Flavor): Word[] {
   );
   return [
     ...parameters(options),
-    ...[...PARAMETERS].map(([name, { meaning }]) => word('builtin', name, `Gives ${meaning}.`)),
+    ...[...BUILTINS.parameters].map(([name, { meaning }]) => word('builtin', name, `Gives ${meaning}.`)),
     ...Object.entries(namedTimes).map(([name, { steps, output }]) =>
       word(
         'builtin',
@@ -155,7 +155,9 @@ export function wordsFor(wanted: Wanted, options: Options, flavor: Flavor): Word
         ...common(options, flavor).filter(
           ({ label }) => !(label.includes('.') && Object.hasOwn(flavor.namedTimes, label)),
         ),
-        ...[...BUILTINS].map(([name, { args }]) => (args ? call : word)('builtin', name, signatureOf(name, args))),
+        ...[...DATAARTS_FUNCTIONS].map(([name, { args }]) =>
+          (args ? call : word)('builtin', name, signatureOf(name, args)),
+        ),
       ];
     case 'parameter':
       return parameters(options);

@@ -1,6 +1,6 @@
 // Reads HOCON or TOML far enough to know what each hole stands in.
 
-import type { Passage } from './guard.js';
+import type { GuardInput } from './guard.js';
 import { guardScalar, type Style } from './scalars.js';
 
 export interface AssignmentSyntax {
@@ -10,16 +10,16 @@ export interface AssignmentSyntax {
   readonly styles: Readonly<Record<string, Style>>;
 }
 
-export function guardAssignments(passage: Passage, { token, styles }: AssignmentSyntax): void {
+export function guardAssignments(input: GuardInput, { token, styles }: AssignmentSyntax): void {
   const brackets: string[] = [];
   let [key, isValue] = ['', false];
-  for (const { 0: text, 1: comment, 2: string, 3: bare, index } of passage.outline.matchAll(token)) {
+  for (const { 0: text, 1: comment, 2: string, 3: bare, index } of input.outline.matchAll(token)) {
     const isInList = brackets.at(-1) === '[';
     if (comment ?? string ?? bare) {
       const quote = string?.match(/^(?:"""|''')(?=.{3})|^./s)?.[0] ?? '';
       const span = { start: index + quote.length, end: index + text.trimEnd().length - quote.length };
       const style = styles[comment ? 'comment' : quote || (isValue ? 'value' : 'key')] as Style;
-      guardScalar(passage, { ...span, quote, key: isValue && !comment ? key : undefined, isInList }, style);
+      guardScalar(input, { ...span, quote, key: isValue && !comment ? key : undefined, isInList }, style);
       if (!isValue && !comment) key = text;
     } else if (text === '=' || text === ':') isValue = true;
     else {

@@ -1,10 +1,10 @@
 // Which kind of text an outline is, by its own start or by its key in a config.
 
-import type { GuardName } from '../run/types.js';
+import type { GuardName } from '../core/options/types.js';
+import type { KindHint } from '../core/template/program-cache.js';
+import { endOfMatch, unicode } from '../core/util/regex.js';
 import { startsStatement } from '../sql/statements.js';
-import { endOfMatch } from '../syntax/sticky.js';
-import { unicode } from '../unicode.js';
-import type { KindHint } from './guard.js';
+import { SHEBANG } from './find-macros.js';
 import { PATH_START } from './path.js';
 import { URL_START } from './url.js';
 
@@ -22,8 +22,6 @@ function isSql(outline: string): boolean {
   const text = outline.slice(start);
   return startsStatement(text) && (!READS_AS_PROSE.test(text) || ONLY_IN_SQL.test(text));
 }
-
-export const SHEBANG = /^\ufeff?#!/;
 
 const STARTS: readonly (readonly [GuardName, RegExp])[] = [
   ['shell', SHEBANG],

@@ -1,68 +1,61 @@
 // A guard knows one kind of text, and refuses a value that would break out of its place there.
 
-import { type Advice, clip, Fault, type Span } from '../errors/index.js';
-import type { GuardName } from '../run/types.js';
+import { type Advice, clip, Fault, type Span } from '../core/errors/index.js';
+import { encodedMacro, withMacroAs } from '../core/template/advice.js';
+import type { EvaluatedMacro } from '../core/template/evaluated-macro.js';
+import type { KindHint } from '../core/template/program-cache.js';
+import type { Layout } from '../core/template/target.js';
+import { matchesAt } from '../core/util/regex.js';
+import { Encoded, type Encoder } from '../core/values/index.js';
 import type { Script } from '../sql/scan/script.js';
-import { matchesAt } from '../syntax/sticky.js';
-import { encodedMacro, withMacroAs } from '../template/advice.js';
-import type { Hole } from '../template/hole.js';
-import type { Layout } from '../template/target.js';
-import { Encoded, type Encoder } from '../values/index.js';
 
 /** Throws where the hole's text may not be pasted. `holes` are those of its passage. */
-export type Check = (hole: Hole, holes: readonly Hole[]) => void;
-
-/** How to tell what kind a text is. */
-export interface KindHint {
-  readonly guard?: GuardName | undefined;
-  /** The kind where the text does not show one, such as a config's key selects. */
-  readonly fallback?: GuardName | undefined;
-}
+export type Check = (macro: EvaluatedMacro, macros: readonly EvaluatedMacro[]) => void;
 
 /** A text inside another. */
 export interface Inner extends KindHint {
   /** Its guard, where that is none of the named ones. */
   readonly by?: Guard;
   /** Whether it applies to this render's values. */
-  readonly when?: (holes: readonly Hole[]) => boolean;
+  readonly when?: (macros: readonly EvaluatedMacro[]) => boolean;
   /** Undoes the outer text's escapes. */
   readonly decode?: ((text: string) => string) | undefined;
   /** A value as the outer text's reader hands it on, which undoes that text's own encoder. */
-  readonly received?: (hole: Hole) => unknown;
+  readonly received?: (macro: EvaluatedMacro) => unknown;
   /** Whether it is written as SQL, where it is SQL and the render has a dialect. */
   readonly mayWriteSql?: boolean;
 }
 
 /** What a guard works on: a whole outline, or a text inside one. Its holes are numbered from 0. */
-export interface Passage {
+export interface GuardInput {
   readonly outline: string;
   /** Where each hole is. */
   readonly offsets: readonly number[];
   /** The holes in a stretch, by index. */
-  holesIn(span: Span): number[];
+  macrosIn(span: Span): number[];
   /** Checks a value, unless it is trusted. */
   watch(index: number, check: Check): void;
   /** Checks a stretch as its values leave it, unless all are trusted. `hole` is the last that is not. */
-  watchText(span: Span, check: (text: string, hole: Hole, holes: readonly Hole[]) => void): void;
+  watchText(span: Span, check: (text: string, macro: EvaluatedMacro, macros: readonly EvaluatedMacro[]) => void): void;
   /** Guards a text inside. Its checks come before any that are added later, since its encoder may satisfy those. */
   nest(span: Span, inner: Inner): void;
   /** Whether the hole's text has been written as SQL. */
-  isWrittenAsSql(index: number, hole: Hole): boolean;
+  isWrittenAsSql(index: number, macro: EvaluatedMacro): boolean;
   /** Says that it is SQL, and how that was read. */
   readAs(script: Script): void;
   /** Says which macros are the text's own variables. */
   hasVariables(isForeign: Layout['isForeign']): void;
 }
 
-export type Guard = (passage: Passage) => void;
+export type Guard = (input: GuardInput) => void;
 
-export function isEncodedBy({ value }: Hole, encoder: Encoded['encoder']): boolean {
+export function isEncodedBy({ value }: EvaluatedMacro, encoder: Encoded['encoder']): boolean {
   return value instanceof Encoded && value.encoder === encoder;
 }
 
 /** For `Inner.received`. */
-export function without(encoder: Encoded['encoder']): (hole: Hole) => unknown {
-  return (hole) => (isEncodedBy(hole, encoder) ? (hole.value as Encoded).value : hole.value);
+export function unwrapEncoder(encoder: Encoded['encoder']): (macro: EvaluatedMacro) => unknown {
+  return (macro) => (isEncodedBy(macro, encoder) ? (macro.value as Encoded).value : macro.value);
 }
 
 export const unsafeText = (reason: string, advice: Advice) => new Fault('unsafe-text', reason, advice);
@@ -73,7 +66,7 @@ export const unsafeText = (reason: string, advice: Advice) => new Fault('unsafe-
  */
 export function needsEncoder(
   reason: string,
-  { macro: { written } }: Hole,
+  { linked: { written } }: EvaluatedMacro,
   encoder: Encoder,
   otherwise?: string,
 ): Fault {
@@ -85,7 +78,12 @@ export function needsEncoder(
 }
 
 /** For a value in a string that `json(…)` can write: in place of the quotes, or around all that they hold. */
-export function needsJson(reason: string, { macro: { written }, value }: Hole, quote: string, isWhole: boolean): Fault {
+export function needsJson(
+  reason: string,
+  { linked: { written }, value }: EvaluatedMacro,
+  quote: string,
+  isWhole: boolean,
+): Fault {
   const hint = 'Write % in place of the whole string.';
   if (isWhole && !Array.isArray(value))
     return unsafeText(reason, withMacroAs(quote + written + quote, encodedMacro(written, 'json'), hint));

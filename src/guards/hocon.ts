@@ -28,4 +28,4 @@ const HOCON: AssignmentSyntax = {
   },
 };
 
-export const guardHocon: Guard = (passage) => guardAssignments(passage, HOCON);
+export const guardHocon: Guard = (input) => guardAssignments(input, HOCON);

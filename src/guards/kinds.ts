@@ -1,7 +1,8 @@
 // The guard of each kind of text.
-import type { GuardName } from '../run/types.js';
+import type { GuardName } from '../core/options/types.js';
+import type { KindHint } from '../core/template/program-cache.js';
 import { kindFor } from './detect.js';
-import type { Guard, KindHint } from './guard.js';
+import type { Guard } from './guard.js';
 import { guardHocon } from './hocon.js';
 import { guardJson } from './json.js';
 import { guardProperties } from './properties.js';
@@ -26,8 +27,6 @@ const GUARDS: Readonly<Record<GuardName, Guard>> = {
   properties: guardProperties,
   none: () => {},
 };
-
-export const GUARD_NAMES = Object.keys(GUARDS) as GuardName[];
 
 export function guardFor(outline: string, hint: KindHint): Guard {
   const kind = kindFor(outline, hint);

@@ -1,124 +1,113 @@
 // The layout of a guarded text: each value is written, and then passes the checks of every text that it stands in.
-import { checkLimit, type Span, UNKNOWN, Unresolved } from '../errors/index.js';
-import { firstIndex } from '../lists.js';
-import type { Standing } from '../periods/stamps.js';
-import { checkNotRepeated, piecesOf } from '../run/result.js';
-import type { DialectName } from '../run/types.js';
-import { standingsIn } from '../sql/comparisons.js';
-import type { Dialect } from '../sql/dialects/facts.js';
+
+import { checkLimit, FOREIGN, type Span, Unresolved } from '../core/errors/index.js';
+import { checkNotRepeated, piecesOf } from '../core/evaluate/result.js';
+import type { DialectName } from '../core/options/types.js';
+import { isLiteral } from '../core/split-dates/macro-times.js';
+import type { TimeGrouping } from '../core/split-dates/printed-time.js';
+import { type EvaluatedMacro, keptText, MACRO_MARK, refuseNull } from '../core/template/evaluated-macro.js';
+import { groupOf, isTrusted, textOfGroup } from '../core/template/neighbours.js';
+import { type Extent, extentsIn, macroOffsetsIn, outlineOf } from '../core/template/outline.js';
+import type { KindHint } from '../core/template/program-cache.js';
+import type { Layout, TextCheck, Write } from '../core/template/target.js';
+import { firstIndex } from '../core/util/lists.js';
+import { isForSql, toText } from '../core/values/index.js';
 import { DIALECTS } from '../sql/dialects/index.js';
 import { dialectNamed } from '../sql/dialects/names.js';
-import { regionAudits } from '../sql/regions.js';
-import { Script } from '../sql/scan/script.js';
-import { strayAudits } from '../sql/strays.js';
-import { ScriptWriter } from '../sql/write/script-writer.js';
-import { HOLE, type Hole, keptText, refuseNull } from '../template/hole.js';
-import { groupOf, isTrusted, textOfGroup } from '../template/neighbours.js';
-import { type Extent, extentsIn, holesIn, outlineOf } from '../template/outline.js';
-import { isLiteral } from '../template/stamps.js';
-import type { Audit, Layout, Write } from '../template/target.js';
-import { isForSql, toText } from '../values/index.js';
-import type { Check, Inner, KindHint, Passage } from './guard.js';
+import { foreignMacroChecks } from '../sql/foreign-macros.js';
+import { SqlLayout, sqlLayout } from '../sql/layout.js';
+import { regionChecks } from '../sql/regions.js';
+import type { Script } from '../sql/scan/script.js';
+import type { Check, GuardInput, Inner } from './guard.js';
 import { guardFor } from './kinds.js';
-import { isOrdinaryString, PlainText } from './plain-strings.js';
-import { guardTextsInSql } from './sql.js';
+import { findTextsInSql } from './sql.js';
 
-const FOREIGN = new Unresolved('foreign', UNKNOWN.fault);
-
-function paste(index: number, holes: readonly Hole[]): string {
-  const hole = holes[index] as Hole;
-  const { value } = hole;
+function paste(index: number, macros: readonly EvaluatedMacro[]): string {
+  const macro = macros[index] as EvaluatedMacro;
+  const { value } = macro;
   if (typeof value === 'string') return value;
-  if (value === null) refuseNull(hole);
-  return value instanceof Unresolved ? keptText(hole, value) : toText(value, hole.scope);
+  if (value === null) refuseNull(macro);
+  return value instanceof Unresolved ? keptText(macro, value) : toText(value, macro.scope);
 }
+
+const PASTED: Layout = { write: paste, textChecks: [], isForeign: () => false };
+
+/** Pastes each value, except a window's bound that would be ambiguous without its offset. */
+const PASTED_WITH_TIMES: Layout = {
+  ...PASTED,
+  write(index, macros) {
+    const { result, scope } = macros[index] as EvaluatedMacro;
+    checkNotRepeated(result, scope);
+    return paste(index, macros);
+  },
+};
 
 /** What a layout knows of one hole. */
 interface Rules {
-  write: Write;
+  /** Writes the value as SQL, if it stands in embedded SQL and the render has a dialect. */
+  writeSql: Write | undefined;
   readonly checks: Check[];
-  plain: PlainText | undefined;
   isForeign: Layout['isForeign'] | undefined;
-  /** Whether it stands in SQL that a dialect may write. */
-  mayBeSql: boolean;
   /** The text inside this one that it stands in, and its index there. */
   inner: readonly [GuardedLayout, number] | undefined;
 }
 
-export class GuardedLayout implements Layout, Passage {
+class GuardedLayout implements Layout, GuardInput {
   readonly offsets: readonly number[];
-  audits: Audit[] = [];
-  script: Script | undefined = undefined;
+  textChecks: TextCheck[];
   private readonly rules: readonly Rules[];
-  /** Whether a check looks at all of a render's holes. */
-  private readsAll = false;
-  private standings: readonly Standing[] | undefined = undefined;
-  private alike: Map<number, boolean> | undefined = undefined;
+  /** Set if a guard has read the text as SQL. */
+  private sql: SqlLayout | undefined = undefined;
 
-  /** @param depth How many texts it lies inside. */
+  /**
+   * @param base Writes the values that this layout then checks.
+   * @param depth How many other texts this one is embedded in.
+   */
   constructor(
     readonly outline: string,
     private readonly regions: readonly Extent[],
-    write: Write = paste,
+    public base = PASTED,
     private readonly depth = 0,
   ) {
     checkLimit('nesting', depth);
-    this.offsets = holesIn(outline);
-    this.rules = this.offsets.map(() => ({
-      write,
-      checks: [],
-      plain: undefined,
-      isForeign: undefined,
-      mayBeSql: false,
-      inner: undefined,
-    }));
+    this.offsets = macroOffsetsIn(outline);
+    this.textChecks = [...base.textChecks];
+    this.rules = this.offsets.map(() => ({ writeSql: undefined, checks: [], isForeign: undefined, inner: undefined }));
   }
 
   guardAs(hint: Inner): this {
     // A macro that is all of its text is the author's own.
-    if (this.outline !== HOLE) (hint.by ?? guardFor(this.outline, hint))(this);
-    else if (!hint.by) this.watch(0, (hole) => guardEncodedText(hole, hint, this.depth));
+    if (this.outline !== MACRO_MARK) (hint.by ?? guardFor(this.outline, hint))(this);
+    else if (!hint.by) this.watch(0, (macro) => guardEncodedText(macro, hint, this.depth));
     return this;
   }
 
-  write(index: number, holes: readonly Hole[], bound?: string[]): string {
-    const hole = holes[index] as Hole;
+  write(index: number, macros: readonly EvaluatedMacro[], bound?: string[]): string {
+    const macro = macros[index] as EvaluatedMacro;
     const rules = this.rules[index] as Rules;
-    if (rules.plain !== undefined && !bound && rules.plain.holds(hole)) return hole.value as string;
-    if (rules.isForeign?.(index, holes)) hole.value = FOREIGN;
-    const text = rules.write(index, holes, bound);
-    hole.text = text;
-    for (const check of rules.checks) check(hole, holes);
+    if (rules.inner === undefined && this.sql?.isPlain(index, macro)) return macro.value as string;
+    if (rules.isForeign?.(index, macros)) macro.value = FOREIGN;
+    const isSql = rules.writeSql && this.isWrittenAsSql(index, macro);
+    const text = isSql ? (rules.writeSql as Write)(index, macros) : this.base.write(index, macros, bound);
+    macro.text = text;
+    for (const check of rules.checks) check(macro, macros);
     return text;
   }
 
-  isForeign(index: number, holes: readonly Hole[]): boolean {
-    return this.rules[index]?.isForeign?.(index, holes) ?? false;
+  isForeign(index: number, macros: readonly EvaluatedMacro[]): boolean {
+    return this.rules[index]?.isForeign?.(index, macros) || this.base.isForeign(index, macros);
   }
 
-  /** The layout of the SQL that the hole stands in, which may lie inside this text, and its index there. */
-  sqlAt(index: number): readonly [GuardedLayout, number] | undefined {
-    const inner = this.rules[index]?.inner;
-    return this.script ? [this, index] : inner?.[0].sqlAt(inner[1]);
+  embeddedAt(index: number): readonly [Layout, number] | undefined {
+    return this.rules[index]?.inner;
   }
 
-  standingOf(index: number): Standing | undefined {
-    const [layout, at = 0] = this.sqlAt(index) ?? [];
-    if (!layout?.script) return undefined;
-    layout.standings ??= standingsIn(layout.script);
-    return layout.standings[at];
+  groupingOf(index: number): TimeGrouping | undefined {
+    const [inner, innerIndex = 0] = this.embeddedAt(index) ?? [];
+    return this.base.groupingOf?.(index) ?? inner?.groupingOf?.(innerIndex);
   }
 
-  isAlikeAt(index: number, other: number): boolean {
-    const { script } = this;
-    if (!script || this.readsAll) return false;
-    const key = index * this.offsets.length + other;
-    this.alike ??= new Map();
-    if (!this.alike.has(key)) this.alike.set(key, (script.stateAt(index) ?? 0) === script.stateAt(other));
-    return this.alike.get(key) === true;
-  }
-
-  holesIn({ start, end }: Span): number[] {
+  macrosIn({ start, end }: Span): number[] {
     const { offsets } = this;
     const found: number[] = [];
     const first = firstIndex(offsets, (each) => each >= start);
@@ -127,127 +116,120 @@ export class GuardedLayout implements Layout, Passage {
   }
 
   watch(index: number, check: Check): void {
-    this.rules[index]?.checks.push((hole, holes) => isTrusted(hole) || check(hole, holes));
+    this.rules[index]?.checks.push((macro, macros) => isTrusted(macro) || check(macro, macros));
   }
 
-  watchText(span: Span, check: (text: string, hole: Hole, holes: readonly Hole[]) => void): void {
-    const last = this.holesIn(span).at(-1);
+  watchText(span: Span, check: (text: string, macro: EvaluatedMacro, macros: readonly EvaluatedMacro[]) => void): void {
+    const last = this.macrosIn(span).at(-1);
     if (last === undefined) return;
     const group = groupOf(this.outline.slice(span.start, span.end), last);
-    this.rules[last]?.checks.push((_, holes) => {
-      const own = holes.slice(group.first, last + 1);
-      const hole = own.findLast((each) => !isTrusted(each));
-      if (hole) check(textOfGroup(group, holes), hole, own);
+    this.rules[last]?.checks.push((_, macros) => {
+      const own = macros.slice(group.first, last + 1);
+      const macro = own.findLast((each) => !isTrusted(each));
+      if (macro) check(textOfGroup(group, macros), macro, own);
     });
   }
 
   nest(span: Span, hint: Inner): void {
-    const indexes = this.holesIn(span);
+    const indexes = this.macrosIn(span);
     const [first] = indexes;
     if (first === undefined) return;
     const text = this.outline.slice(span.start, span.end);
     const regions = this.regions.length > 0 ? extentsIn(this.outline, this.regions, span, hint.decode) : [];
-    const inner = new GuardedLayout(hint.decode?.(text) ?? text, regions, paste, this.depth + 1).guardAs(hint);
-    for (const audit of inner.audits) this.audits.push(audit);
-    this.readsAll = true;
+    const inner = new GuardedLayout(hint.decode?.(text) ?? text, regions, PASTED, this.depth + 1).guardAs(hint);
+    for (const audit of inner.textChecks) this.textChecks.push(audit);
     const copiesOf = copier(first, indexes.length, hint);
-    const written = hint.mayWriteSql && this.depth === 0 && inner.script && layoutsOfSql(inner);
+    const written = hint.mayWriteSql && this.depth === 0 && inner.sql && layoutsOfSql(inner);
     for (const index of indexes) {
       const rules = this.rules[index] as Rules;
-      const check: Check = (hole, holes) => {
-        const copies = copiesOf(holes);
-        if (hint.when?.(copies) === false || this.isWrittenAsSql(index, hole) || isForSql(hole.value)) return;
+      const check: Check = (macro, macros) => {
+        const copies = copiesOf(macros);
+        if (hint.when?.(copies) === false || this.isWrittenAsSql(index, macro) || isForSql(macro.value)) return;
         inner.write(index - first, copies);
       };
-      rules.plain = undefined;
       rules.inner ??= [inner, index - first];
       rules.checks.push(check);
       if (inner.rules[index - first]?.isForeign)
-        rules.isForeign ??= (_, holes) => inner.isForeign(index - first, copiesOf(holes));
-      if (!written || inner.script?.places[index - first]?.kind === 'comment') continue;
-      rules.mayBeSql = true;
-      rules.write = (_, holes) => {
-        const hole = holes[index] as Hole;
-        if (!this.isWrittenAsSql(index, hole)) return paste(index, holes);
-        const copy = copiesOf(holes)[index - first] as Hole;
-        copy.text = written(hole.scope.option('dialect')).write(index - first, copiesOf(holes));
-        hole.takesQuotes = copy.takesQuotes;
+        rules.isForeign ??= (_, macros) => inner.isForeign(index - first, copiesOf(macros));
+      if (!written || inner.sql?.script.places[index - first]?.kind === 'comment') continue;
+      rules.writeSql = (_, macros) => {
+        const macro = macros[index] as EvaluatedMacro;
+        const copy = copiesOf(macros)[index - first] as EvaluatedMacro;
+        copy.text = written(macro.scope.option('dialect')).write(index - first, copiesOf(macros));
+        macro.takesQuotes = copy.takesQuotes;
         return copy.text;
       };
     }
   }
 
-  isWrittenAsSql(index: number, { scope }: Hole): boolean {
-    return this.rules[index]?.mayBeSql === true && scope.option('dialect') !== undefined;
+  isWrittenAsSql(index: number, { scope }: EvaluatedMacro): boolean {
+    return this.rules[index]?.writeSql !== undefined && scope.option('dialect') !== undefined;
   }
 
   readAs(script: Script): void {
-    this.script = script;
-    // The offsets of a text inside another are not the template's.
-    this.audits =
-      this.depth > 0
-        ? regionAudits(script, this.regions, true)
-        : [...regionAudits(script, this.regions), ...strayAudits(script)];
-    for (const [index, place] of script.places.entries()) {
-      if (isOrdinaryString(place, script.dialect)) (this.rules[index] as Rules).plain = new PlainText();
-    }
+    const isEmbedded = this.depth > 0;
+    // Positions in an embedded text are not the template's, so a fault in the text itself could not be located.
+    this.textChecks = [
+      ...regionChecks(script, this.regions, isEmbedded),
+      ...(isEmbedded ? [] : foreignMacroChecks(script)),
+    ];
+    this.sql = new SqlLayout(script, this.base, []);
+    this.base = this.sql;
   }
 
   hasVariables(isForeign: Layout['isForeign']): void {
-    this.readsAll = true;
-    for (const rules of this.rules) Object.assign(rules, { isForeign, plain: undefined });
+    for (const rules of this.rules) rules.isForeign = isForeign;
   }
 }
 
 /** Gives an inner text its own copies of a render's holes, which it makes once for each render. */
-function copier(first: number, count: number, { received }: Inner): (holes: readonly Hole[]) => Hole[] {
-  let copies: WeakMap<readonly Hole[], Hole[]> | undefined;
-  return (holes) => {
+function copier(
+  first: number,
+  count: number,
+  { received }: Inner,
+): (macros: readonly EvaluatedMacro[]) => EvaluatedMacro[] {
+  let copies: WeakMap<readonly EvaluatedMacro[], EvaluatedMacro[]> | undefined;
+  return (macros) => {
     copies ??= new WeakMap();
     const own =
-      copies.get(holes) ??
-      holes.slice(first, first + count).map((hole) => ({ ...hole, value: received ? received(hole) : hole.value }));
-    copies.set(holes, own);
+      copies.get(macros) ??
+      macros
+        .slice(first, first + count)
+        .map((macro) => ({ ...macro, value: received ? received(macro) : macro.value }));
+    copies.set(macros, own);
     return own;
   };
 }
 
 /** `json("a = '${v}'")` answers for JSON alone, so the string inside it is guarded as any other would be. */
-function guardEncodedText(hole: Hole, hint: KindHint, depth: number): void {
-  const parts = typeof hole.result.value === 'object' && piecesOf(hole.result);
+function guardEncodedText(macro: EvaluatedMacro, hint: KindHint, depth: number): void {
+  const parts = typeof macro.result.value === 'object' && piecesOf(macro.result);
   if (!parts || parts.length < 2) return;
-  const outline = parts.map((part) => (isLiteral(part) ? outlineOf([part.value as string]) : HOLE)).join('');
-  const holes = parts.filter((part) => !isLiteral(part)).map((result) => ({ ...hole, result, value: result.value }));
-  const layout = new GuardedLayout(outline, [], paste, depth + 1).guardAs(hint);
-  for (const index of holes.keys()) layout.write(index, holes);
+  const outline = parts.map((part) => (isLiteral(part) ? outlineOf([part.value as string]) : MACRO_MARK)).join('');
+  const macros = parts.filter((part) => !isLiteral(part)).map((result) => ({ ...macro, result, value: result.value }));
+  const layout = new GuardedLayout(outline, [], PASTED, depth + 1).guardAs(hint);
+  for (const index of macros.keys()) layout.write(index, macros);
 }
 
-export function textLayout(outline: string, regions: readonly Extent[], hint: KindHint): GuardedLayout {
-  const pasteTime: Write = (index, holes) => {
-    const { result, scope } = holes[index] as Hole;
-    checkNotRepeated(result, scope);
-    return paste(index, holes);
-  };
-  return new GuardedLayout(outline, regions, hint.guard === 'none' ? paste : pasteTime).guardAs(hint);
+export function textLayout(outline: string, regions: readonly Extent[], hint: KindHint): Layout {
+  return new GuardedLayout(outline, regions, hint.guard === 'none' ? PASTED : PASTED_WITH_TIMES).guardAs(hint);
 }
 
-export function sqlLayout(outline: string, regions: readonly Extent[], dialect: Dialect): GuardedLayout {
-  const script = new Script(outline, dialect);
-  const writer = new ScriptWriter(script);
-  const layout = new GuardedLayout(outline, regions, (index, holes, bound) => writer.write(index, holes, bound));
-  const { variables } = writer;
-  layout.readAs(script);
-  if (variables) layout.hasVariables((index, holes) => variables.isForeign(index, holes));
-  guardTextsInSql(script, layout);
+/** Adds the checks for the paths, JSON and client commands inside SQL, if it has any. */
+export function withGuardsInSql(sql: SqlLayout, regions: readonly Extent[]): Layout {
+  const texts = findTextsInSql(sql.script);
+  if (texts.length === 0) return sql;
+  const layout = new GuardedLayout(sql.script.outline, regions, sql);
+  for (const [span, inner] of texts) layout.nest(span, inner);
   return layout;
 }
 
 /** Lays out a text that is SQL for whichever dialect a render has. */
-function layoutsOfSql({ outline }: Passage): (name: string | undefined) => GuardedLayout {
-  const layouts: Partial<Record<DialectName, GuardedLayout>> = {};
+function layoutsOfSql({ outline }: GuardInput): (name: string | undefined) => Layout {
+  const layouts: Partial<Record<DialectName, Layout>> = {};
   return (name) => {
     const dialect = dialectNamed(name);
-    layouts[dialect] ??= sqlLayout(outline, [], DIALECTS[dialect]);
+    layouts[dialect] ??= withGuardsInSql(sqlLayout(outline, [], DIALECTS[dialect]), []);
     return layouts[dialect];
   };
 }

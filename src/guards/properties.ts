@@ -1,6 +1,6 @@
 // Java's properties have no quotes: a value is the rest of its line.
 
-import { endOfMatch } from '../syntax/sticky.js';
+import { endOfMatch } from '../core/util/regex.js';
 import { type Guard, unescaped } from './guard.js';
 import { COMMENT, guardScalar, type Style } from './scalars.js';
 
@@ -15,13 +15,13 @@ const VALUE: Style = { bans: /[\r\n\\]/, breaks: /^[ \t\f]/, decode: unescaped, 
 /** Where only a space parts it from its key. */
 const SPACED_VALUE: Style = { ...VALUE, breaks: /^[ \t\f=:]/ };
 
-export const guardProperties: Guard = (passage) => {
+export const guardProperties: Guard = (input) => {
   const line = new RegExp(LINE);
-  line.lastIndex = endOfMatch(/\s*/y, passage.outline, 0) as number;
-  for (const { 1: comment, 2: key, 3: separator, indices = [] } of passage.outline.matchAll(line)) {
+  line.lastIndex = endOfMatch(/\s*/y, input.outline, 0) as number;
+  for (const { 1: comment, 2: key, 3: separator, indices = [] } of input.outline.matchAll(line)) {
     const guard = (group: number, style: Style, owner?: string) => {
       const [start = 0, end = 0] = indices[group] ?? [];
-      guardScalar(passage, { start, end, quote: '', key: owner, isInList: false }, style);
+      guardScalar(input, { start, end, quote: '', key: owner, isInList: false }, style);
     };
     if (comment) guard(1, COMMENT);
     guard(2, KEY);

@@ -1,16 +1,16 @@
 // What the guards of JSON, YAML, HOCON, TOML and properties have in common: a value must stay in its scalar.
-import type { Fault, Span } from '../errors/index.js';
-import { withMacroAs } from '../template/advice.js';
-import type { Hole } from '../template/hole.js';
-import { type Encoded, TIME, toText } from '../values/index.js';
+import type { Fault, Span } from '../core/errors/index.js';
+import { withMacroAs } from '../core/template/advice.js';
+import type { EvaluatedMacro } from '../core/template/evaluated-macro.js';
+import { type Encoded, TIME, toText } from '../core/values/index.js';
 import { kindOfKey } from './detect.js';
 import {
   AFTER_ESCAPE,
   followsEscape,
+  type GuardInput,
   isEncodedBy,
   needsEncoder,
   needsJson,
-  type Passage,
   unescaped,
   unsafeText,
 } from './guard.js';
@@ -47,34 +47,35 @@ export const isDecimalTime = (text: string, isTime: boolean) => isTime && /^\d+\
 
 const BREAKS_OUT = 'The value has text that would end its place in the file, or be read as syntax.';
 
-function refusal(hole: Hole, { quote, start, end }: Scalar, { hint }: Style, isSql = false): Fault {
+function refusal(macro: EvaluatedMacro, { quote, start, end }: Scalar, { hint }: Style, isSql = false): Fault {
   if (isSql) return unsafeText(BREAKS_OUT, 'Parse the file first, and render it with renderConfig.');
   if (hint) return unsafeText(BREAKS_OUT, hint);
   const mayBeSyntax =
-    quote === '' && end - start === 1 && (Array.isArray(hole.value) || /^([[{"'*&]|$)/.test(hole.text));
-  if (mayBeSyntax) return needsEncoder(BREAKS_OUT, hole, 'json', 'For a list or an object, pass one and not its text.');
-  return needsJson(BREAKS_OUT, hole, quote, end - start === 1);
+    quote === '' && end - start === 1 && (Array.isArray(macro.value) || /^([[{"'*&]|$)/.test(macro.text));
+  if (mayBeSyntax)
+    return needsEncoder(BREAKS_OUT, macro, 'json', 'For a list or an object, pass one and not its text.');
+  return needsJson(BREAKS_OUT, macro, quote, end - start === 1);
 }
 
-function misread({ macro: { written }, text }: Hole, isWhole: boolean): Fault {
+function misread({ linked: { written }, text }: EvaluatedMacro, isWhole: boolean): Fault {
   const reason = 'Outside quotes, the value would be read as another: a number, a boolean or null.';
   if (!isWhole || /^(|~|null)$/i.test(text))
     return unsafeText(reason, 'If it is text, put the whole value in double quotes.');
   return unsafeText(reason, withMacroAs(written, `"${written}"`, 'Write %.'));
 }
 
-export function guardScalar(passage: Passage, scalar: Scalar, style: Style): void {
-  const indexes = passage.holesIn(scalar);
+export function guardScalar(input: GuardInput, scalar: Scalar, style: Style): void {
+  const indexes = input.macrosIn(scalar);
   if (indexes.length === 0) return;
-  const { outline, offsets } = passage;
+  const { outline, offsets } = input;
   const { bans, bansInText, breaks, misreads, decode, takesJson } = style;
   const isWhole = scalar.end - scalar.start === 1;
   if (scalar.key !== undefined)
-    passage.nest(scalar, { decode, fallback: kindOfKey(scalar.key, scalar.isInList), mayWriteSql: true });
+    input.nest(scalar, { decode, fallback: kindOfKey(scalar.key, scalar.isInList), mayWriteSql: true });
 
-  const isJson = (hole: Hole) => isWhole && isEncodedBy(hole, 'json') && takesJson !== undefined;
+  const isJson = (macro: EvaluatedMacro) => isWhole && isEncodedBy(macro, 'json') && takesJson !== undefined;
   /** The commas between a list's items are our own. */
-  const textsOf = ({ value, scope }: Hole, text: string) =>
+  const textsOf = ({ value, scope }: EvaluatedMacro, text: string) =>
     isWhole &&
     scalar.isInList &&
     !scalar.quote &&
@@ -86,29 +87,33 @@ export function guardScalar(passage: Passage, scalar: Scalar, style: Style): voi
   for (const index of indexes) {
     const offset = offsets[index] as number;
     const isAfterEscape = decode === unescaped && followsEscape(outline, offset);
-    passage.watch(index, (hole) => {
+    input.watch(index, (macro) => {
       if (isAfterEscape) throw AFTER_ESCAPE;
-      if (isJson(hole) && takesJson?.((hole.value as Encoded).value)) return;
-      if (isEncodedBy(hole, 'json')) throw misplacedJson(hole, scalar, style);
-      const isSql = passage.isWrittenAsSql(index, hole);
+      if (isJson(macro) && takesJson?.((macro.value as Encoded).value)) return;
+      if (isEncodedBy(macro, 'json')) throw misplacedJson(macro, scalar, style);
+      const isSql = input.isWrittenAsSql(index, macro);
       const isBanned = (text: string) => bans.test(text) || (!isSql && bansInText?.test(text));
       // An escaped quote of SQL's is two characters, and the value can take the place of only one.
-      if (textsOf(hole, hole.text).some(isBanned) || (hole.takesQuotes && outline[offset + 1] === '\\'))
-        throw refusal(hole, scalar, style, isSql);
+      if (textsOf(macro, macro.text).some(isBanned) || (macro.takesQuotes && outline[offset + 1] === '\\'))
+        throw refusal(macro, scalar, style, isSql);
     });
   }
   if (!breaks && !misreads) return;
-  passage.watchText(scalar, (whole, hole, holes) => {
-    if (isJson(hole)) return;
-    for (const text of textsOf(hole, whole)) {
-      if (breaks?.test(text)) throw refusal(hole, scalar, style);
-      const isTime = holes.some(({ result }) => result.origin & TIME);
-      if (misreads?.(text, isTime)) throw misread(hole, isWhole && text === whole);
+  input.watchText(scalar, (whole, macro, macros) => {
+    if (isJson(macro)) return;
+    for (const text of textsOf(macro, whole)) {
+      if (breaks?.test(text)) throw refusal(macro, scalar, style);
+      const isTime = macros.some(({ result }) => result.origin & TIME);
+      if (misreads?.(text, isTime)) throw misread(macro, isWhole && text === whole);
     }
   });
 }
 
-function misplacedJson({ macro: { written } }: Hole, { quote, start, end }: Scalar, { hint, takesJson }: Style): Fault {
+function misplacedJson(
+  { linked: { written } }: EvaluatedMacro,
+  { quote, start, end }: Scalar,
+  { hint, takesJson }: Style,
+): Fault {
   if (end - start === 1 && takesJson)
     return unsafeText('This file has no null, and no object as JSON writes one.', 'Give each member a key of its own.');
   const reason = 'json(…) writes its own quotes.';

@@ -1,7 +1,7 @@
 // Reads a shell script far enough to know what each hole stands in, and which variables it sets.
-import { checkLimit, type Span } from '../errors/index.js';
-import { endOfMatch, matchesAt } from '../syntax/sticky.js';
-import { HOLE } from '../template/hole.js';
+import { checkLimit, type Span } from '../core/errors/index.js';
+import { MACRO_MARK } from '../core/template/evaluated-macro.js';
+import { endOfMatch, matchesAt } from '../core/util/regex.js';
 
 export type ShellPlace =
   | 'word' // gzip ▮
@@ -49,7 +49,7 @@ export class ShellReader {
   /** For each variable, the words that set it. */
   readonly variables = new Map<string, Span[]>();
   /** Each hole, by the depth of commands that it is in. */
-  private readonly holes: { readonly offset: number; readonly depth: number }[] = [];
+  private readonly macros: { readonly offset: number; readonly depth: number }[] = [];
   /** The variables that were declared with `-i` or `-A`, as in `i:count`. */
   private readonly declared = new Set<string>();
   private offset = 0;
@@ -66,13 +66,13 @@ export class ShellReader {
     checkLimit('nesting', depth);
     const { outline } = this;
     const command: Command = { verb: '', flags: '', last: undefined, isInTest: false };
-    let [start, firstHole, brackets, openCases, around] = [this.offset, this.holes.length, 0, 0, outer];
+    let [start, firstMacro, brackets, openCases, around] = [this.offset, this.macros.length, 0, 0, outer];
     const endWord = () => {
       if (this.offset === start || outer === 'arithmetic' || close === '}') return;
       const word = {
         start,
         end: this.offset,
-        firstHole,
+        firstMacro,
         text: outline.slice(start, Math.min(this.offset, start + 200)),
       };
       if (close === ')' && command.verb === '')
@@ -86,7 +86,7 @@ export class ShellReader {
       if (isClosed() && (openCases === 0 || outline.slice(start, this.offset) === 'esac')) break;
       if (character === '#' && this.offset === start && close !== '}' && outer !== 'arithmetic') {
         this.take(endOfMatch(close === '`' ? /[^\n`]*/y : /[^\n]*/y, outline, this.offset) as number, 'comment', depth);
-        [start, firstHole] = [this.offset, this.holes.length];
+        [start, firstMacro] = [this.offset, this.macros.length];
       } else if (character === "'" || character === '"') this.quoted(character, around, depth);
       else if (this.offset === start && !around && this.subscript(depth)) continue;
       else if (this.expansion(around, depth) || (outer !== 'arithmetic' && this.hereDocument())) continue;
@@ -97,7 +97,7 @@ export class ShellReader {
         if (!/[ \t<>]/.test(character) && !command.isInTest)
           Object.assign(command, { verb: '', flags: '', last: undefined });
         if (character === '\n') this.readDocuments(depth);
-        [start, firstHole] = [this.offset, this.holes.length];
+        [start, firstMacro] = [this.offset, this.macros.length];
       } else this.take(this.offset + (character === '\\' ? 2 : 1), around ?? 'word', depth);
     }
     endWord();
@@ -107,7 +107,7 @@ export class ShellReader {
   private addWord(word: Word, command: Command, depth: number): void {
     const { text, start, end } = word;
     const { verb, last } = command;
-    if (this.holes.length > word.firstHole)
+    if (this.macros.length > word.firstMacro)
       this.words.push({ start, end, previous: verb === '' ? '' : (last?.text ?? '') });
     const name = /^([A-Za-z_]\w*)(\+?=|$)/.exec(text)?.[1];
     const isAssignment = name !== undefined && name !== text && (verb === '' || DECLARES.test(verb));
@@ -129,17 +129,17 @@ export class ShellReader {
   }
 
   /** What a command inside the word prints is its own affair. */
-  private markArithmetic({ firstHole, end }: Word, depth: number): void {
-    for (const hole of this.holes.slice(firstHole)) {
-      const place = this.places.get(hole.offset) === 'word' ? 'numberWord' : 'arithmetic';
-      if (hole.offset < end && hole.depth === depth) this.places.set(hole.offset, place);
+  private markArithmetic({ firstMacro, end }: Word, depth: number): void {
+    for (const macro of this.macros.slice(firstMacro)) {
+      const place = this.places.get(macro.offset) === 'word' ? 'numberWord' : 'arithmetic';
+      if (macro.offset < end && macro.depth === depth) this.places.set(macro.offset, place);
     }
   }
 
   private take(end: number, place: ShellPlace, depth: number): void {
     for (; this.offset < Math.min(end, this.end); this.offset++) {
-      if (this.outline[this.offset] !== HOLE) continue;
-      this.holes.push({ offset: this.offset, depth });
+      if (this.outline[this.offset] !== MACRO_MARK) continue;
+      this.macros.push({ offset: this.offset, depth });
       this.places.set(this.offset, place);
     }
   }
@@ -210,7 +210,7 @@ export class ShellReader {
 interface Word extends Span {
   readonly text: string;
   /** How many holes come before it. */
-  readonly firstHole: number;
+  readonly firstMacro: number;
 }
 
 /** The command that is being read. */

@@ -1,31 +1,25 @@
 // A value must stay one word of a shell script, and run nothing.
 
-import { clip, type Fault } from '../errors/index.js';
-import { matchesAt } from '../syntax/sticky.js';
-import { encodedMacro, withMacroAs } from '../template/advice.js';
-import { HOLE, type Hole, variableName } from '../template/hole.js';
-import type { Layout } from '../template/target.js';
-import { unicode } from '../unicode.js';
-import { toText } from '../values/index.js';
+import { clip, type Fault } from '../core/errors/index.js';
+import type { Expression } from '../core/syntax/nodes.js';
+import { childrenOf } from '../core/syntax/walk.js';
+import { encodedMacro, withMacroAs } from '../core/template/advice.js';
+import { type EvaluatedMacro, MACRO_MARK } from '../core/template/evaluated-macro.js';
+import type { Layout } from '../core/template/target.js';
+import { matchesAt, unicode } from '../core/util/regex.js';
+import { toText } from '../core/values/index.js';
 import { kindOfKey } from './detect.js';
 import {
   type Check,
   followsEscape,
   type Guard,
+  type GuardInput,
   isEncodedBy,
   needsEncoder,
-  type Passage,
   unsafeText,
-  without,
+  unwrapEncoder,
 } from './guard.js';
 import { type HereDocument, type ShellPlace, ShellReader, type ShellWord } from './shell-reader.js';
-
-/**
- * Sticky: a `${…}` that is the shell's, since it is escaped or has syntax that only a shell has. `${yyyy/mm}`,
- * `${dd+1}` and `${hh:mi:ss}` are dates.
- */
-export const SHELLS_OWN =
-  /(?<=(?<!\\)\\(?:\\\\){0,100})\$\{|\$\{(?!(?:yy|mm|dd|hh)\w*(?:[/+]|:[a-z]))(?:[\d@*#?$!]|-\}|[a-z_]\w*(?:[[%#/^,@=+]|\?(?!\?)|:[-=?+\d ($]|:\w+:))/iy;
 
 const NOT_IN_WORD = unicode`[^\p{L}\p{M}\p{Nd}_./:,+=@%-]`;
 const NOT_IN_QUOTES = unicode`[^\p{L}\p{M}\p{Nd}_./:,+=@% -]`;
@@ -34,22 +28,22 @@ const REASON = 'The value has a character that the shell would act on.';
 function checkArithmetic(outline: string, offset: number, isWord: boolean): Check {
   // After `10#` or another digit, a zero does not lead.
   const pattern = /[\d#]/.test(outline.charAt(offset - 1)) ? /^\d+$/ : /^[-+]?(0?[0-7]|[1-9]\d*)$/;
-  return (hole) => {
-    if (pattern.test(isWord ? toText(without('shell')(hole), hole.scope) : hole.text)) return;
+  return (macro) => {
+    if (pattern.test(isWord ? toText(unwrapEncoder('shell')(macro), macro.scope) : macro.text)) return;
     const hint =
       'Give a whole number, without shell(…). For one with a leading zero, such as a month, write 10# before the macro.';
     throw unsafeText('The shell works this out as arithmetic, where it runs other text and reads 08 as octal.', hint);
   };
 }
 
-function refusal(hole: Hole, place: ShellPlace, isWhole: boolean): Fault {
-  const { written } = hole.macro;
+function refusal(macro: EvaluatedMacro, place: ShellPlace, isWhole: boolean): Fault {
+  const { written } = macro.linked;
   const mended = encodedMacro(written, 'shell');
   // Options, a pattern or a variable may be meant for the shell to read.
-  const mayBeCode = /^-|[*?]|^~|\$[\w{]/.test(hole.text);
+  const mayBeCode = /^-|[*?]|^~|\$[\w{]/.test(macro.text);
   if (place === 'word') {
     const asCode = `If the value is meant to be code, write ${clip(encodedMacro(written, 'raw'))}.`;
-    return needsEncoder(REASON, hole, 'shell', mayBeCode ? asCode : undefined);
+    return needsEncoder(REASON, macro, 'shell', mayBeCode ? asCode : undefined);
   }
   if (place !== '"' && place !== "'")
     return unsafeText(REASON, `Assign it first, as in name=${clip(mended)}, and use $name here.`);
@@ -64,11 +58,11 @@ function checkAt(place: ShellPlace, outline: string, offset: number): Check {
   const followsMark = !isLiteral && (outline[offset - 1] === '$' || followsEscape(outline, offset));
   const bans = place === 'word' || place === 'unsure' ? NOT_IN_WORD : NOT_IN_QUOTES;
   const isWhole = outline[offset - 1] === place && outline[offset + 1] === place;
-  return (hole) => {
-    if (followsMark || (followsName && /^\w/.test(hole.text)))
+  return (macro) => {
+    if (followsMark || (followsName && /^\w/.test(macro.text)))
       throw unsafeText('The value would become part of the variable or the escape before it.', 'Put "" between them.');
-    if (!isEncodedBy(hole, 'shell')) {
-      if (bans.test(hole.text)) throw refusal(hole, place, isWhole);
+    if (!isEncodedBy(macro, 'shell')) {
+      if (bans.test(macro.text)) throw refusal(macro, place, isWhole);
     } else if (place !== 'word') {
       const hint = 'Assign it to a variable first, outside any quotes.';
       throw unsafeText('shell(…) writes its own quotes, which may mean nothing here.', hint);
@@ -86,58 +80,65 @@ function unquoted(word: string): string {
   );
 }
 
-function guardWord(passage: Passage, word: ShellWord): void {
-  const text = passage.outline.slice(word.start, word.end);
+function guardWord(input: GuardInput, word: ShellWord): void {
+  const text = input.outline.slice(word.start, word.end);
   const [assignment = '', name] = /^([\w.-]+)=/.exec(text) ?? [];
   const value = unquoted(text.slice(assignment.length));
   // An unquoted word is too short to be what a key such as `sql_mode` suggests.
-  const key = /["']/.test(text) || value === HOLE ? (name ?? word.previous.match(/^--.*/)?.[0]) : undefined;
+  const key = /["']/.test(text) || value === MACRO_MARK ? (name ?? word.previous.match(/^--.*/)?.[0]) : undefined;
   const byKey = kindOfKey(key ?? '');
   const fallback = byKey ?? (value.includes('/') && !/\s/.test(value) ? 'path' : undefined);
   const span = { start: word.start + assignment.length, end: word.end };
-  passage.nest(span, { decode: unquoted, received: without('shell'), fallback });
+  input.nest(span, { decode: unquoted, received: unwrapEncoder('shell'), fallback });
   if (!/^\0+$/.test(text)) return;
-  passage.watchText(word, (written, hole) => {
+  input.watchText(word, (written, macro) => {
     const reason = 'The value is empty, so the shell would drop the argument.';
-    if (written === '') throw needsEncoder(reason, hole, 'shell', 'To leave the argument out, put it in $<if …>.');
+    if (written === '') throw needsEncoder(reason, macro, 'shell', 'To leave the argument out, put it in $<if …>.');
   });
 }
 
-function guardDocument(passage: Passage, document: HereDocument): void {
+function guardDocument(input: GuardInput, document: HereDocument): void {
   const { start, end, endLine, isLiteral } = document;
-  const text = passage.outline.slice(start, end);
+  const text = input.outline.slice(start, end);
   const decode = isLiteral ? undefined : (inside: string) => inside.replace(/\\([$`\\])|\\\n/g, '$1');
-  passage.nest({ start, end: start + text.trimEnd().length }, { decode });
+  input.nest({ start, end: start + text.trimEnd().length }, { decode });
   for (const { 0: line, index } of text.matchAll(/.+/g)) {
-    passage.watchText({ start: start + index, end: start + index + line.length }, (written) => {
+    input.watchText({ start: start + index, end: start + index + line.length }, (written) => {
       if (written.trim() === endLine)
         throw unsafeText('The value would end the here-document.', 'Choose another word to end it.');
     });
   }
 }
 
+function mentions(node: Expression, name: string | undefined): boolean {
+  return (
+    ('name' in node && node.name?.match(/\w+/g)?.includes(name as string)) ||
+    childrenOf(node).some((child) => mentions(child, name))
+  );
+}
+
 /** A variable is the script's own if it sets it without reading it, and no parameter has its name. */
-function ownVariables(passage: Passage, { variables }: ShellReader): Layout['isForeign'] {
+function ownVariables(input: GuardInput, { variables }: ShellReader): Layout['isForeign'] {
   const setters = (name: string) =>
     (variables.get(name) ?? [])
-      .filter(({ start, end }) => !new RegExp(`\\$\\{?${name}\\b`).test(passage.outline.slice(start, end)))
-      .map((span) => passage.holesIn(span));
+      .filter(({ start, end }) => !new RegExp(`\\$\\{?${name}\\b`).test(input.outline.slice(start, end)))
+      .map((span) => input.macrosIn(span));
   const known = new Map([...variables.keys()].map((name) => [name, setters(name)]));
-  return (index, holes) => {
-    const { macro, scope } = holes[index] as Hole;
-    const name = variableName(macro);
-    const reads = (at: number) => (holes[at] as Hole).macro.written.match(/\w+/g)?.includes(name as string);
+  return (index, macros) => {
+    const { linked, scope } = macros[index] as EvaluatedMacro;
+    const name = linked.node.variable;
+    const reads = (at: number) => mentions((macros[at] as EvaluatedMacro).linked.node.body, name);
     return name !== undefined && !scope.has(name) && (known.get(name)?.some((inside) => !inside.some(reads)) ?? false);
   };
 }
 
-export const guardShell: Guard = (passage) => {
-  const { outline, offsets } = passage;
+export const guardShell: Guard = (input) => {
+  const { outline, offsets } = input;
   const reader = new ShellReader(outline);
-  if (reader.variables.size > 0) passage.hasVariables(ownVariables(passage, reader));
-  for (const word of reader.words) guardWord(passage, word);
-  for (const document of reader.documents) guardDocument(passage, document);
+  if (reader.variables.size > 0) input.hasVariables(ownVariables(input, reader));
+  for (const word of reader.words) guardWord(input, word);
+  for (const document of reader.documents) guardDocument(input, document);
   for (const [index, offset] of offsets.entries()) {
-    passage.watch(index, checkAt(reader.places.get(offset) ?? 'unsure', outline, offset));
+    input.watch(index, checkAt(reader.places.get(offset) ?? 'unsure', outline, offset));
   }
 };

@@ -1,6 +1,11 @@
 // SQL with no dialect to write for. A value passes where every engine reads it, pasted, as `renderSql` would write it.
 
-import { Fault, toFault } from '../errors/index.js';
+import { Fault, type Span, toFault } from '../core/errors/index.js';
+import type { EvaluatedMacro } from '../core/template/evaluated-macro.js';
+import { seamAt, textOfGroup } from '../core/template/neighbours.js';
+import { parseTimeText } from '../core/time/time-text.js';
+import { matchesAt, unicode } from '../core/util/regex.js';
+import { TIME } from '../core/values/index.js';
 import type { Dialect } from '../sql/dialects/facts.js';
 import { BRACKETS, DIALECTS, STANDARD_SQL, TO_LF } from '../sql/dialects/index.js';
 import { asName, bothStrings, doubled, type Escaping } from '../sql/dialects/quotings.js';
@@ -10,14 +15,8 @@ import { wordSet } from '../sql/scan/keywords.js';
 import { fillsQuotes, type Place, Script } from '../sql/scan/script.js';
 import { HIVE_COMMAND } from '../sql/statements.js';
 import { isPasteable, ScriptWriter } from '../sql/write/script-writer.js';
-import { matchesAt } from '../syntax/sticky.js';
-import type { Hole } from '../template/hole.js';
-import { seamAt, textOfGroup } from '../template/neighbours.js';
-import { parseTimeText } from '../time/time-text.js';
-import { unicode } from '../unicode.js';
-import { TIME } from '../values/index.js';
 import { kindOfText } from './detect.js';
-import { type Check, type Guard, type Passage, unescaped } from './guard.js';
+import { type Check, type Guard, type Inner, unescaped } from './guard.js';
 import { guardPath } from './path.js';
 import { guardWords } from './text.js';
 import { STORAGE_URL } from './url.js';
@@ -70,43 +69,43 @@ function checkAt(script: Script, index: number, writer: ScriptWriter): Check {
   const place = script.places[index] as Place;
   const { kind, token, hazard, isInDoubt, offset, bans } = place;
   if (token.text === '/*' && !token.isClosed) return () => refuseToPaste('unclosedComment');
-  const formsMark = (mark: RegExp, holes: readonly Hole[]) => {
+  const formsMark = (mark: RegExp, macros: readonly EvaluatedMacro[]) => {
     const seam = seamAt(script.outline, offset, index);
-    return seam !== undefined && mark.test(textOfGroup(seam, holes));
+    return seam !== undefined && mark.test(textOfGroup(seam, macros));
   };
   if (isInDoubt) {
-    return (hole, holes) => {
-      const { text } = hole;
+    return (macro, macros) => {
+      const { text } = macro;
       const isPlain =
         WORD_OR_NUMBER.test(text) ||
-        (TIME_TEXT.test(text) && (hole.result.origin & TIME || parseTimeText(text) !== undefined));
-      if (!isPlain || (text.startsWith('-') && formsMark(/--/, holes))) refuseToPaste('inDoubt');
+        (TIME_TEXT.test(text) && (macro.result.origin & TIME || parseTimeText(text) !== undefined));
+      if (!isPlain || (text.startsWith('-') && formsMark(/--/, macros))) refuseToPaste('inDoubt');
     };
   }
   if (kind === 'comment') {
-    return (hole, holes) => {
-      if (token.text !== '/*' ? /[\r\n]|\\$/.test(hole.text) : formsMark(/\*\/|\/\*|^\*(M?!|\+)/, holes))
+    return (macro, macros) => {
+      if (token.text !== '/*' ? /[\r\n]|\\$/.test(macro.text) : formsMark(/\*\/|\/\*|^\*(M?!|\+)/, macros))
         refuseToPaste('inComment');
     };
   }
   if (kind === 'quoted' && !hazard) {
     // A function may well take a list in one string, as `find_in_set` does.
     const takesList = !fillsQuotes(place) || place.role.clause === 'call';
-    return (hole) => {
-      if (!takesList && Array.isArray(hole.value)) refuseToPaste('listInString');
-      if (QUOTE_OR_BACKSLASH.test(hole.text)) refuseToPaste('needsDialect');
-      for (const { pattern, refusal } of bans) if (pattern.test(hole.text)) refuseToPaste(refusal);
+    return (macro) => {
+      if (!takesList && Array.isArray(macro.value)) refuseToPaste('listInString');
+      if (QUOTE_OR_BACKSLASH.test(macro.text)) refuseToPaste('needsDialect');
+      for (const { pattern, refusal } of bans) if (pattern.test(macro.text)) refuseToPaste(refusal);
     };
   }
-  return (hole, holes) => {
-    const { text } = hole;
+  return (macro, macros) => {
+    const { text } = macro;
     let written: string;
     try {
-      written = writer.write(index, holes);
+      written = writer.write(index, macros);
     } catch (thrown) {
       refuseToPaste(toFault(thrown));
     }
-    hole.text = text;
+    macro.text = text;
     if (!isPasteable(text, written)) refuseToPaste('needsDialect');
   };
 }
@@ -118,27 +117,29 @@ function namesPath({ previous, statement: { verb } }: Role): boolean {
 }
 
 /** The JSON and the paths in the strings of any SQL, and the words of a client's commands. */
-export function guardTextsInSql({ outline, places }: Script, passage: Passage): void {
+export function findTextsInSql({ outline, places }: Script): [Span, Inner][] {
+  const texts: [Span, Inner][] = [];
   for (const [index, { token, role }] of places.entries()) {
     const { command } = role.statement;
     if (command && !command.hasBrackets && places[index - 1]?.role.statement !== role.statement)
-      passage.nest(command, { by: guardWords });
+      texts.push([command, { by: guardWords }]);
     const { quoting } = token;
     if (!quoting || quoting.isName || places[index - 1]?.token === token) continue;
     const span = { start: token.start + quoting.close.length, end: token.end - quoting.close.length };
-    if (namesPath(role) || matchesAt(STORAGE_URL, outline, span.start)) passage.nest(span, { by: guardPath });
+    if (namesPath(role) || matchesAt(STORAGE_URL, outline, span.start)) texts.push([span, { by: guardPath }]);
     else if (matchesAt(/\s*[[{]/y, outline, span.start)) {
       const decode = quoting.unfinishedEscape ? unescaped : String;
       if (kindOfText(decode(outline.slice(span.start, span.end))) === 'json')
-        passage.nest(span, { decode, guard: 'json' });
+        texts.push([span, { decode, guard: 'json' }]);
     }
   }
+  return texts;
 }
 
-export const guardSql: Guard = (passage) => {
-  const script = new Script(passage.outline, ANY_ENGINE);
+export const guardSql: Guard = (input) => {
+  const script = new Script(input.outline, ANY_ENGINE);
   const writer = new ScriptWriter(script, true);
-  passage.readAs(script);
-  guardTextsInSql(script, passage);
-  for (const index of script.places.keys()) passage.watch(index, checkAt(script, index, writer));
+  input.readAs(script);
+  for (const [span, inner] of findTextsInSql(script)) input.nest(span, inner);
+  for (const index of script.places.keys()) input.watch(index, checkAt(script, index, writer));
 };

@@ -1,8 +1,8 @@
 // What holds in any text: a path or a URL is a word, and a value stays in quotes that are plainly code's.
-import type { Span } from '../errors/index.js';
-import { endOfMatch, matchesAt } from '../syntax/sticky.js';
-import { HOLE, type Hole } from '../template/hole.js';
-import { followsEscape, type Guard, type Passage, unsafeText } from './guard.js';
+import type { Span } from '../core/errors/index.js';
+import { type EvaluatedMacro, MACRO_MARK } from '../core/template/evaluated-macro.js';
+import { endOfMatch, matchesAt } from '../core/util/regex.js';
+import { followsEscape, type Guard, type GuardInput, unsafeText } from './guard.js';
 import { guardPath, PATH_START } from './path.js';
 import { guardUrl, URL_OPENERS, URL_START } from './url.js';
 
@@ -30,15 +30,15 @@ function stringsIn(outline: string, quote: string): Span[] {
   return strings;
 }
 
-function guardQuotes(passage: Passage): void {
-  const { outline, offsets } = passage;
+function guardQuotes(input: GuardInput): void {
+  const { outline, offsets } = input;
   const reason = 'The value has the quote around it, or ends in a backslash, and so would end its string.';
   const hint = "For SQL, use renderSql, or give the text's kind and a dialect. If this is prose, set guard to 'none'.";
   for (const quote of QUOTES.filter((each) => outline.includes(each))) {
-    for (const index of stringsIn(outline, quote).flatMap((span) => passage.holesIn(span))) {
+    for (const index of stringsIn(outline, quote).flatMap((span) => input.macrosIn(span))) {
       // `\▮'` with nothing in it escapes the quote too.
       const isAfterBackslash = followsEscape(outline, offsets[index] as number);
-      passage.watch(index, ({ text }) => {
+      input.watch(index, ({ text }) => {
         if (text.includes(quote) || text.endsWith('\\') || (isAfterBackslash && text === ''))
           throw unsafeText(reason, hint);
       });
@@ -56,40 +56,40 @@ const WORD = new RegExp(
 );
 
 /** A path that a macro opens is a URL if that macro's value is. */
-const guardOpenedPath: Guard = (passage) => {
-  const { outline } = passage;
+const guardOpenedPath: Guard = (input) => {
+  const { outline } = input;
   const whole = { start: 0, end: outline.length };
-  for (const [scheme, isOfScheme] of outline.startsWith(HOLE) && passage.offsets.length > 1 ? URL_OPENERS : []) {
-    const when = ([opener]: readonly Hole[]) => typeof opener?.value === 'string' && isOfScheme(opener.value);
-    passage.nest(whole, { by: (inner) => guardUrl(inner, scheme), when });
+  for (const [scheme, isOfScheme] of outline.startsWith(MACRO_MARK) && input.offsets.length > 1 ? URL_OPENERS : []) {
+    const when = ([opener]: readonly EvaluatedMacro[]) => typeof opener?.value === 'string' && isOfScheme(opener.value);
+    input.nest(whole, { by: (inner) => guardUrl(inner, scheme), when });
   }
-  guardPath(passage);
+  guardPath(input);
 };
 
-export const guardWords: Guard = (passage) => {
-  for (const { 0: word, index: start, groups } of passage.outline.matchAll(WORD)) {
-    if (!word.includes(HOLE)) continue;
+export const guardWords: Guard = (input) => {
+  for (const { 0: word, index: start, groups } of input.outline.matchAll(WORD)) {
+    if (!word.includes(MACRO_MARK)) continue;
     // What ends a sentence, a statement or a bracket is no part of the word.
     const end = start + word.search(/(?<![.,;:)\]}&])[.,;:)\]}&]*$/);
-    if (groups?.url) passage.nest({ start, end }, { by: guardUrl });
-    else if (word.startsWith(HOLE) && word.includes('?')) passage.nest({ start, end }, { by: guardOpenedPath });
+    if (groups?.url) input.nest({ start, end }, { by: guardUrl });
+    else if (word.startsWith(MACRO_MARK) && word.includes('?')) input.nest({ start, end }, { by: guardOpenedPath });
     else {
       // It may be a list of paths.
       for (const { 0: path, index } of word.slice(0, end - start).matchAll(/[^,;)]+/g)) {
         const span = { start: start + index, end: start + index + path.length };
-        if (/[\\/]/.test(path)) passage.nest(span, { by: guardOpenedPath });
+        if (/[\\/]/.test(path)) input.nest(span, { by: guardOpenedPath });
       }
     }
   }
 };
 
-export const guardAnyText: Guard = (passage) => {
-  guardQuotes(passage);
-  guardWords(passage);
+export const guardAnyText: Guard = (input) => {
+  guardQuotes(input);
+  guardWords(input);
 };
 
 /** A whole text that is a path may hold spaces, and may be a command with more words. */
-export const guardPathText: Guard = (passage) => {
-  guardOpenedPath(passage);
-  if (/[\s='"]/.test(passage.outline)) guardAnyText(passage);
+export const guardPathText: Guard = (input) => {
+  guardOpenedPath(input);
+  if (/[\s='"]/.test(input.outline)) guardAnyText(input);
 };

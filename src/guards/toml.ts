@@ -1,5 +1,5 @@
 // Outside quotes, TOML takes only a number, a boolean or a time.
-import { isPlainRecord } from '../values/index.js';
+import { isPlainRecord } from '../core/values/index.js';
 import { type AssignmentSyntax, guardAssignments } from './assignments.js';
 import { type Guard, unescaped } from './guard.js';
 import { COMMENT, isDecimalTime, type Style } from './scalars.js';
@@ -36,4 +36,4 @@ const TOML: AssignmentSyntax = {
   },
 };
 
-export const guardToml: Guard = (passage) => guardAssignments(passage, TOML);
+export const guardToml: Guard = (input) => guardAssignments(input, TOML);

@@ -1,10 +1,9 @@
 // A value must stay in its own part of a URL.
 
-import type { Fault } from '../errors/index.js';
-import { endOfMatch, matchesAt } from '../syntax/sticky.js';
-import type { Hole } from '../template/hole.js';
-import { unicode } from '../unicode.js';
-import { isEncodedBy, needsEncoder, type Passage, unsafeText } from './guard.js';
+import type { Fault } from '../core/errors/index.js';
+import type { EvaluatedMacro } from '../core/template/evaluated-macro.js';
+import { endOfMatch, matchesAt, unicode } from '../core/util/regex.js';
+import { type GuardInput, isEncodedBy, needsEncoder, unsafeText } from './guard.js';
 import { guardPath, watchOpener, watchSegments } from './path.js';
 
 export const URL_START = /[a-z][\w+.-]{0,30}:\/\/|jdbc:|(?:file|sqlite):(?=[\0/.\w])/i;
@@ -39,18 +38,18 @@ const NOT_IN = {
 
 type Part = keyof typeof NOT_IN;
 
-function refusal(part: Part, hole: Hole, isWholeItem: boolean): Fault {
+function refusal(part: Part, macro: EvaluatedMacro, isWholeItem: boolean): Fault {
   const reason = `The value has a character that a URL's ${part} would lose or act on.`;
   if (part === 'host' || part === 'port' || part === 'settings')
     return unsafeText(reason, 'Give each part a macro of its own.');
   if (isWholeItem)
-    return needsEncoder(reason, hole, 'url', 'If the value is a whole query, give each item its own macro.');
-  if (/%[\da-f]{2}/i.test(hole.text))
-    return needsEncoder(reason, hole, 'url', 'If the value is encoded already, decode it first.');
-  const isSeveral = (part === 'path' && /[/?]/.test(hole.text)) || (part === 'user' && hole.text.includes(':'));
+    return needsEncoder(reason, macro, 'url', 'If the value is a whole query, give each item its own macro.');
+  if (/%[\da-f]{2}/i.test(macro.text))
+    return needsEncoder(reason, macro, 'url', 'If the value is encoded already, decode it first.');
+  const isSeveral = (part === 'path' && /[/?]/.test(macro.text)) || (part === 'user' && macro.text.includes(':'));
   return needsEncoder(
     reason,
-    hole,
+    macro,
     'url',
     isSeveral ? 'If the value is several parts, give each its own macro.' : undefined,
   );
@@ -95,12 +94,12 @@ function untrusted(text: string, part: Part, before: string, after: string, sche
 }
 
 /** @param opened The scheme of the URL that a macro opens, where that is known. */
-export function guardUrl(passage: Passage, opened?: Scheme): void {
-  const { outline, offsets } = passage;
+export function guardUrl(input: GuardInput, opened?: Scheme): void {
+  const { outline, offsets } = input;
   const start = endOfMatch(/\s*/y, outline, 0) as number;
   const scheme = opened ?? schemeOf(outline.slice(start, start + 40)) ?? 'strict';
   if (scheme === 'path') {
-    guardPath(passage, endOfMatch(/\s*\w+:\/*(\0(?![^/]))?/y, outline, 0));
+    guardPath(input, endOfMatch(/\s*\w+:\/*(\0(?![^/]))?/y, outline, 0));
     return;
   }
   const parts = partsOf(outline, start, scheme);
@@ -110,20 +109,20 @@ export function guardUrl(passage: Passage, opened?: Scheme): void {
     const [found] = parts.find(([, end]) => offset < end) as [Part, number];
     const isPort = found === 'host' && matchesAt(/(?<=:\d{0,5})(?![^[]{0,50}\])/y, outline, offset);
     const part = isPort ? 'port' : found;
-    passage.watch(index, (hole) => {
+    input.watch(index, (macro) => {
       const text =
-        isEncodedBy(hole, 'url') && part !== 'port' ? undefined : untrusted(hole.text, part, before, after, scheme);
-      if (text && NOT_IN[part].test(text)) throw refusal(part, hole, /[?&]$/.test(before) && /^[&#]?$/.test(after));
+        isEncodedBy(macro, 'url') && part !== 'port' ? undefined : untrusted(macro.text, part, before, after, scheme);
+      if (text && NOT_IN[part].test(text)) throw refusal(part, macro, /[?&]$/.test(before) && /^[&#]?$/.test(after));
     });
   }
   const [, pathEnd] = parts.find(([part]) => part === 'path') as [Part, number];
-  if (scheme === 'storage') guardPath(passage, start, pathEnd);
-  else if (scheme === 'strict' || !/^\s*[^/]*\/\/\0\s*$/.test(outline)) guardSegments(passage, pathEnd);
+  if (scheme === 'storage') guardPath(input, start, pathEnd);
+  else if (scheme === 'strict' || !/^\s*[^/]*\/\/\0\s*$/.test(outline)) guardSegments(input, pathEnd);
 }
 
-function guardSegments(passage: Passage, end: number): void {
-  watchOpener(passage);
-  watchSegments(passage, { start: 0, end }, (names, { isOpener, isLast }) => {
+function guardSegments(input: GuardInput, end: number): void {
+  watchOpener(input);
+  watchSegments(input, { start: 0, end }, (names, { isOpener, isLast }) => {
     // A URL may end in a slash, and so may the base that opens it.
     const inner = names.slice(isOpener ? 1 : 0, isLast && names.length > 1 ? -1 : undefined);
     if (!inner.includes('') && !names.some((name) => name === '.' || name === '..')) return;

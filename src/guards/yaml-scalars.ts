@@ -1,6 +1,6 @@
 // Reads YAML far enough to know what each hole stands in.
 
-import { endOfMatch, matchesAt } from '../syntax/sticky.js';
+import { endOfMatch, matchesAt } from '../core/util/regex.js';
 import type { Scalar } from './scalars.js';
 
 export interface YamlScalar extends Scalar {

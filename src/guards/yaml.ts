@@ -1,7 +1,7 @@
 // A value must stay in its scalar of YAML, and be the same value to the readers of 1.1 and 1.2.
 
-import { endOfMatch, matchesAt } from '../syntax/sticky.js';
-import { type Guard, type Passage, unescaped, unsafeText } from './guard.js';
+import { endOfMatch, matchesAt } from '../core/util/regex.js';
+import { type Guard, type GuardInput, unescaped, unsafeText } from './guard.js';
 import { COMMENT, CONTROL, guardScalar, isDecimalTime, type Style } from './scalars.js';
 import { readYaml, type YamlScalar } from './yaml-scalars.js';
 
@@ -35,21 +35,21 @@ const STYLES: Readonly<Record<string, Style>> = {
 };
 
 /** Where a value starts a line, its own spaces would count as indentation. */
-function watchIndentation(passage: Passage, scalar: YamlScalar): void {
-  const { outline, offsets } = passage;
-  for (const index of passage.holesIn(scalar)) {
+function watchIndentation(input: GuardInput, scalar: YamlScalar): void {
+  const { outline, offsets } = input;
+  for (const index of input.macrosIn(scalar)) {
     const start = offsets[index] as number;
     if (!matchesAt(/(?<=\n[ \t]*)/y, outline, start)) continue;
-    passage.watchText({ start, end: endOfMatch(/\0+[^\r\n]?/y, outline, start) as number }, (text) => {
+    input.watchText({ start, end: endOfMatch(/\0+[^\r\n]?/y, outline, start) as number }, (text) => {
       if (/^[ \t]/.test(text))
         throw unsafeText('The value starts a line with a space, which YAML reads as indentation.', 'Trim the value.');
     });
   }
 }
 
-export const guardYaml: Guard = (passage) => {
-  for (const scalar of readYaml(passage.outline)) {
-    guardScalar(passage, scalar, STYLES[scalar.quote || scalar.style] as Style);
-    if (scalar.style !== 'comment') watchIndentation(passage, scalar);
+export const guardYaml: Guard = (input) => {
+  for (const scalar of readYaml(input.outline)) {
+    guardScalar(input, scalar, STYLES[scalar.quote || scalar.style] as Style);
+    if (scalar.style !== 'comment') watchIndentation(input, scalar);
   }
 };

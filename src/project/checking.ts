@@ -1,16 +1,16 @@
 // `check` on a project's files.
 
 import { checkJob } from '../analysis/check.js';
+import { ownMacrosOf } from '../analysis/dry-run.js';
 import type { JobFault } from '../analysis/job.js';
-import { ownHolesOf } from '../analysis/trial.js';
 import { testedNames, wholeNamesIn } from '../analysis/unknown-names.js';
-import { badOption, Fault, MacroError, toFault, toMacroError } from '../errors/index.js';
-import { isGiven } from '../evaluate/names.js';
-import { BOUND_NAMES, hasWindow } from '../run/window.js';
-import type { Expression } from '../syntax/nodes.js';
-import { walk } from '../syntax/walk.js';
-import { type Hole, placed } from '../template/hole.js';
-import type { Macro } from '../template/linked.js';
+import { badOption, Fault, MacroError, toFault, toMacroError } from '../core/errors/index.js';
+import { isGiven } from '../core/evaluate/names.js';
+import type { Expression } from '../core/syntax/nodes.js';
+import { walk } from '../core/syntax/walk.js';
+import { type EvaluatedMacro, withSourceLocation } from '../core/template/evaluated-macro.js';
+import type { LinkedMacro } from '../core/template/linked.js';
+import { BOUND_NAMES, hasWindow } from '../schedules/window.js';
 import type { Source } from './source.js';
 
 /** Faults of the options alone, such as that a file is not text, have no line. */
@@ -21,17 +21,20 @@ const readsWindow = (node: Expression) =>
   (node.kind === 'parameter' && BOUND_NAMES.some((name) => name === node.name));
 
 /** In a project the options are all there, so a window that has no schedule would fail on its first run. */
-function windowFault(hole: Hole): Fault | undefined {
+function windowFault(macro: EvaluatedMacro): Fault | undefined {
   let found: Expression | undefined;
-  walk(hole.macro.node.body, (node) => {
+  walk(macro.linked.node.body, (node) => {
     const name = node.kind === 'parameter' ? node.name : 'window.start';
-    if (readsWindow(node) && !isGiven(name, hole.scope) && !testedNames(hole).has(name)) found ??= node;
+    if (readsWindow(node) && !isGiven(name, macro.scope) && !testedNames(macro).has(name)) found ??= node;
   });
   const hint = 'Add "schedule" to the config, or "window" if each run gives its own with --since.';
   return (
     found &&
     toFault(
-      placed(new Fault('unknown-name', 'This needs a window, and there is no schedule.', hint).near(found.span), hole),
+      withSourceLocation(
+        new Fault('unknown-name', 'This needs a window, and there is no schedule.', hint).near(found.span),
+        macro,
+      ),
     )
   );
 }
@@ -53,14 +56,14 @@ export class Checker {
 
   add(source: Source): void {
     try {
-      const seen = new Set<Macro>();
+      const seen = new Set<LinkedMacro>();
       const windows: JobFault[] = [];
-      const { faults } = checkJob(source.templates, source.options, (trial, template) => {
-        for (const hole of ownHolesOf(trial).filter(({ macro }) => !seen.has(macro) && seen.add(macro))) {
-          const { macro, scope } = hole;
-          const fault = hasWindow(scope) ? undefined : windowFault(hole);
+      const { faults } = checkJob(source.templates, source.options, (dryRun, template) => {
+        for (const macro of ownMacrosOf(dryRun).filter(({ linked }) => !seen.has(linked) && seen.add(linked))) {
+          const { linked, scope } = macro;
+          const fault = hasWindow(scope) ? undefined : windowFault(macro);
           if (fault) windows.push([template, fault]);
-          for (const name of macro.node.keepIfUnknown ? [] : wholeNamesIn(macro.node.body))
+          for (const name of linked.node.keepIfUnknown ? [] : wholeNamesIn(linked.node.body))
             if (!isGiven(name, scope)) this.untried.add(name);
         }
       });

@@ -1,12 +1,13 @@
 // timemacro.config.json, or the file that --config names.
+
 import { pathToFileURL } from 'node:url';
 import { isDeepStrictEqual } from 'node:util';
 import { checkAllOptions } from '../analysis/check.js';
-import { badOption, Fault, orNothing, quote, suggestOneOf, toFault } from '../errors/index.js';
-import { definitionsOf } from '../prepare/definitions.js';
-import { OPTION_NAMES } from '../run/options.js';
-import type { Path } from '../task/config-walk.js';
-import { type AnyRecord, isTable, own } from '../values/index.js';
+import type { Path } from '../api/config-walk.js';
+import { badOption, Fault, orNothing, quote, suggestOneOf, toFault } from '../core/errors/index.js';
+import { type AnyRecord, isTable, own } from '../core/values/index.js';
+import { definitionsOf } from '../language.js';
+import { OPTION_NAMES } from '../options.js';
 import { readText } from './files.js';
 import { dataError, parseObject } from './json.js';
 import { type JsonString, stringsOf } from './json-strings.js';

@@ -1,7 +1,8 @@
 // The globs of a config's overrides.
+
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
-import { nearest, quote } from '../errors/index.js';
+import { nearest, quote } from '../core/errors/index.js';
 
 const tidy = (glob: string) => glob.trim().replaceAll('\\', '/').replace(/\/$/, '');
 

@@ -1,10 +1,11 @@
 // Which files are jobs.
+
 import { basename, resolve } from 'node:path';
-import { orNothing } from '../errors/index.js';
-import { asText } from '../guards/target.js';
-import { groupBy } from '../lists.js';
-import { compileProgram } from '../prepare/programs.js';
-import type { ParamRules } from '../run/types.js';
+import { orNothing } from '../core/errors/index.js';
+import type { ParamRules } from '../core/options/types.js';
+import { asText } from '../core/template/program-cache.js';
+import { groupBy } from '../core/util/lists.js';
+import { compileProgram } from '../language.js';
 import { CONFIG_NAME, EXTENSIONS, globbed, isInside, isManifest, isSearched, pathFrom, search } from './paths.js';
 import { UsageError } from './usage.js';
 import type { Workspace } from './workspace.js';
@@ -33,12 +34,12 @@ function includedBy(workspace: Workspace, file: string): string[] {
   const source = orNothing(() => workspace.sourceOf(file));
   if (!source) return [];
   const defaults = Object.values(source.options.define ?? {}).map((rules) => String((rules as ParamRules).value));
-  const ofDefinitions = defaults.map((text) => ({ source: text, treatment: asText() }));
+  const ofDefinitions = defaults.map((text) => ({ source: text, readOptions: asText() }));
   return [...(orNothing(() => source.templates) ?? []), ...ofDefinitions]
     .filter((template) => TAG.test(template.source))
     .flatMap((template) => [
       ...(orNothing(() =>
-        compileProgram(template.source, source.options, template.treatment, () => {}),
+        compileProgram(template.source, source.options, template.readOptions, () => {}),
       )?.included?.keys() ?? []),
     ]);
 }

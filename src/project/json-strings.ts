@@ -1,12 +1,12 @@
 // Where each string of a JSON file stands, so that a fault in one gets the file's line and column.
 
-import type { Span } from '../errors/index.js';
-import type { Spot } from '../task/config-walk.js';
+import type { ConfigLocation } from '../api/config-walk.js';
+import type { Span } from '../core/errors/index.js';
 
 const TOKEN = /("[^"\\]*(?:\\.[^"\\]*)*")(\s*:)?|[[\]{},]/g;
 const ESCAPE = /\\(?:u....|.)/g;
 
-export interface JsonString extends Spot {
+export interface JsonString extends ConfigLocation {
   readonly source: string;
   /** Where a span of `source` lies in the file. */
   readonly inFile: (span: Span) => Span;

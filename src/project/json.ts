@@ -1,7 +1,8 @@
 // JSON files, read without rounding a number.
+
 import { type NumberParser, parse } from 'lossless-json';
-import { Fault, locator, toFault } from '../errors/index.js';
-import { type AnyRecord, exactNumber, isPlainRecord } from '../values/index.js';
+import { Fault, locator, toFault } from '../core/errors/index.js';
+import { type AnyRecord, exactNumber, isPlainRecord } from '../core/values/index.js';
 import { UsageError } from './usage.js';
 
 /** By what stands where the parser stopped. */

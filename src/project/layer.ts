@@ -1,11 +1,10 @@
 // One source of options: the config, a profile, an override, the flags, or the options of a call.
 
-import { badOption } from '../errors/index.js';
-import { mergeDefinitions } from '../prepare/definitions.js';
-import { isStepSchedule } from '../run/schedule-forms.js';
-import { isSecretName } from '../run/secrets.js';
-import type { CronSchedule, Options, ParamDefinition, ParamRules, Params, Schedule } from '../run/types.js';
-import { isTable, own } from '../values/index.js';
+import { badOption } from '../core/errors/index.js';
+import type { CronSchedule, Options, ParamDefinition, ParamRules, Params, Schedule } from '../core/options/types.js';
+import { isSecretName, isTable, own } from '../core/values/index.js';
+import { mergeDefinitions } from '../parameters/definitions.js';
+import { isStepSchedule } from '../schedules/options.js';
 
 /** A config's definition may take its value from the environment. */
 export type ConfigDefinition = string | (ParamRules & { readonly fromEnv?: string | undefined });

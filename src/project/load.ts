@@ -1,12 +1,12 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
+import type { BackfillRange, Plan } from '../api/backfill.js';
+import { type Simulation, simulateJob, simulationOf } from '../api/simulate.js';
 import type { BoundSql } from '../api/sql.js';
-import { badOption, type MacroError, orNothing, quote, toMacroError } from '../errors/index.js';
-import { checkOptions, copyOptions } from '../run/options.js';
-import type { Options } from '../run/types.js';
-import type { BackfillRange, Plan } from '../task/backfill.js';
-import { type Simulation, simulateJob, simulationOf } from '../task/simulate.js';
-import { checkKeys } from '../values/index.js';
+import { badOption, type MacroError, orNothing, quote, toMacroError } from '../core/errors/index.js';
+import type { Options } from '../core/options/types.js';
+import { checkKeys } from '../core/values/index.js';
+import { checkOptions, copyOptions } from '../options.js';
 import { Checker, fileError } from './checking.js';
 import { jobsOf } from './jobs.js';
 import { isManifest, search } from './paths.js';

@@ -1,9 +1,10 @@
 // From files, folders and globs to the files that they mean.
+
 import { realpathSync, statSync } from 'node:fs';
 import { basename, dirname, extname, isAbsolute, relative, resolve, sep } from 'node:path';
 import { globSync, isDynamicPattern } from 'tinyglobby';
-import type { GuardName } from '../run/types.js';
-import { own } from '../values/index.js';
+import type { GuardName } from '../core/options/types.js';
+import { own } from '../core/values/index.js';
 
 export const CONFIG_NAME = 'timemacro.config.json';
 

@@ -1,9 +1,8 @@
 // The options that may leave a project, for a job queue or a log.
 
-import { isTemplate } from '../run/scope.js';
-import { holdsSecret, isSecretName } from '../run/secrets.js';
-import type { Options, ParamRules } from '../run/types.js';
-import { type AnyRecord, isSameData, own } from '../values/index.js';
+import { isTemplate } from '../core/evaluate/scope.js';
+import type { Options, ParamRules } from '../core/options/types.js';
+import { type AnyRecord, holdsSecret, isSameData, isSecretName, own } from '../core/values/index.js';
 import type { Layered } from './layer.js';
 
 /** As JSON, without a secret or anything from the environment. A default that such a value hides goes too. */

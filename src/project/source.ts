@@ -1,21 +1,21 @@
 // One input, with its options: a file of a project, or text that stands at its root.
+
 import { isDeepStrictEqual } from 'node:util';
 import { isDate } from 'date-fns/isDate';
 import { stringify } from 'lossless-json';
-import { explainedHoles, explanationOf } from '../analysis/explain.js';
+import { explainedMacros, explanationOf } from '../analysis/explain.js';
 import type { JobTemplate } from '../analysis/job.js';
+import { type ConfigLocation, objectAt } from '../api/config-walk.js';
+import { type ErrorMaker, readOptionsAt, renderStrings } from '../api/render-config.js';
+import type { Placing } from '../api/simulate.js';
 import type { BoundSql } from '../api/sql.js';
-import { type Fault, locator, MacroError, type Position, type Span, toFault } from '../errors/index.js';
-import { scopeOf } from '../prepare/definitions.js';
-import { cachedProgram, compileProgram } from '../prepare/programs.js';
-import type { Explanation, GuardName, Options } from '../run/types.js';
+import { type Fault, locator, MacroError, type Position, type Span, toFault } from '../core/errors/index.js';
+import type { Explanation, GuardName, Options } from '../core/options/types.js';
+import { type EvaluatedMacro, macroOutsideFragments } from '../core/template/evaluated-macro.js';
+import type { Program } from '../core/template/program.js';
+import { scalarText } from '../core/values/index.js';
+import { cachedProgram, compileProgram, scopeOf } from '../language.js';
 import { toBound } from '../sql/bind.js';
-import { objectAt, type Spot } from '../task/config-walk.js';
-import { type ErrorMaker, renderStrings, treatmentAt } from '../task/render-config.js';
-import type { Placing } from '../task/simulate.js';
-import { type Hole, ownHoleOf } from '../template/hole.js';
-import type { Program } from '../template/program.js';
-import { scalarText } from '../values/index.js';
 import { parseJsonFile } from './json.js';
 import { stringsOf } from './json-strings.js';
 
@@ -25,7 +25,7 @@ export interface FilePlace extends Position {
 }
 
 /** One template of an input: the whole of it, or a string of a config. */
-interface SourceTemplate extends JobTemplate, Partial<Spot> {
+interface SourceTemplate extends JobTemplate, Partial<ConfigLocation> {
   readonly inFile: (span: Span) => Span;
 }
 
@@ -63,14 +63,14 @@ export class Source implements Placing {
       this.placing(-1, () => parseJsonFile(text));
       this.ownTemplates = stringsOf(text).map((each) => ({
         ...each,
-        treatment: { ...treatmentAt(each, this.options), path },
+        readOptions: { ...readOptionsAt(each, this.options), path },
         isTyped: !each.isKey,
         object: objectAt(each),
       }));
     } else {
       // A config's dialect is there for every input. A file that is SQL shows it, but a clause typed with -e does not.
       const writes = path === undefined ? 'sqlByDefault' : 'sqlIfShown';
-      this.ownTemplates = [{ source: text, treatment: { writes, guard: kind, path }, inFile: (span) => span }];
+      this.ownTemplates = [{ source: text, readOptions: { writes, guard: kind, path }, inFile: (span) => span }];
     }
     return this.ownTemplates;
   }
@@ -93,18 +93,18 @@ export class Source implements Placing {
 
   /** What is not written as SQL has nothing to bind. */
   bind(timing?: Options): BoundSql {
-    if (this.facts.kind === 'config' || !this.placing(0, () => this.program).writesSql)
+    if (this.facts.kind === 'config' || !this.placing(0, () => this.program).target.takesFragments)
       return { text: this.render(timing), values: [] };
     return this.placing(0, () => toBound(this.program.draft(scopeOf({ ...this.options, ...timing }))));
   }
 
   explain(): (FilePlace & Omit<Explanation, 'span' | 'file'>)[] {
-    return this.templates.flatMap(({ source, treatment, isTyped }, template) =>
+    return this.templates.flatMap(({ source, readOptions, isTyped }, template) =>
       this.placing(template, () =>
-        explainedHoles(compileProgram(source, this.options, treatment), scopeOf(this.options), isTyped),
-      ).map((hole) => {
-        const { text, value, meaning } = explanationOf(hole);
-        return { ...this.placeOf(template, hole), text, value, meaning };
+        explainedMacros(compileProgram(source, this.options, readOptions), scopeOf(this.options), isTyped),
+      ).map((macro) => {
+        const { text, value, meaning } = explanationOf(macro);
+        return { ...this.placeOf(template, macro), text, value, meaning };
       }),
     );
   }
@@ -126,15 +126,18 @@ export class Source implements Placing {
     );
   };
 
-  placeOf(template: number, hole: Hole): FilePlace {
-    const { macro, region } = ownHoleOf(hole);
-    if (!region?.file) return { file: this.name, ...this.locate(this.spanIn(template, macro.node.span).start) };
-    return { file: this.facts.nameOfIncluded(region.file.path), ...locator(region.file.source)(macro.node.span.start) };
+  placeOf(template: number, macro: EvaluatedMacro): FilePlace {
+    const { linked, region } = macroOutsideFragments(macro);
+    if (!region?.file) return { file: this.name, ...this.locate(this.spanIn(template, linked.node.span).start) };
+    return {
+      file: this.facts.nameOfIncluded(region.file.path),
+      ...locator(region.file.source)(linked.node.span.start),
+    };
   }
 
   private get program(): Program {
-    const [{ source, treatment }] = this.templates as [SourceTemplate];
-    this.ownProgram ??= cachedProgram(source, this.options, treatment);
+    const [{ source, readOptions }] = this.templates as [SourceTemplate];
+    this.ownProgram ??= cachedProgram(source, this.options, readOptions);
     return this.ownProgram;
   }
 

@@ -1,9 +1,10 @@
 // A folder with its config: each file's options, and the files that they may include.
+
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { checkAllOptions } from '../analysis/check.js';
-import { badOption, Fault, orNothing, quote } from '../errors/index.js';
-import type { Options } from '../run/types.js';
+import { badOption, Fault, orNothing, quote } from '../core/errors/index.js';
+import type { Options } from '../core/options/types.js';
 import { NO_CONFIG, readConfig, type Section, sectionsOf } from './config.js';
 import { readText } from './files.js';
 import { adviceOnGlob, globMatcher } from './globs.js';

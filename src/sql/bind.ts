@@ -1,23 +1,16 @@
 // A statement with its text values apart.
 
-import type { Draft } from '../template/draft.js';
-import { unfolded } from '../template/fold.js';
-import { textAt } from '../template/outline.js';
-import type { Layout } from '../template/target.js';
-import { write } from '../template/write.js';
+import { textAt } from '../core/template/outline.js';
+import type { Draft } from '../core/template/target.js';
+import { write } from '../core/template/write.js';
+import { scriptOf } from './layout.js';
 import { refuse } from './refusals.js';
 import type { Script } from './scan/script.js';
 import { BOUND } from './write/writer.js';
 
-export interface SqlLayout extends Layout {
-  readonly script: Script;
-}
-
-const scriptOf = ({ layout }: Draft) => (unfolded(layout) as SqlLayout).script;
-
 /** The text between the bound values, and those values. */
 export function toParts(draft: Draft): { pieces: string[]; values: string[] } {
-  const { statements, dialect } = scriptOf(draft);
+  const { statements, dialect } = scriptOf(draft.layout) as Script;
   const { placeholders } = dialect;
   const values: string[] = [];
   // Databases take placeholders only in one query or change of data.
@@ -28,7 +21,7 @@ export function toParts(draft: Draft): { pieces: string[]; values: string[] } {
 }
 
 export function toBound(draft: Draft): { text: string; values: string[] } {
-  const { ownPlaceholder, dialect } = scriptOf(draft);
+  const { ownPlaceholder, dialect } = scriptOf(draft.layout) as Script;
   if (ownPlaceholder) throw textAt(draft, ownPlaceholder)[1](refuse('ownPlaceholder'));
   const { pieces, values } = toParts(draft);
   return {

@@ -1,10 +1,10 @@
 // The comparisons of a statement that have a macro, with the chain of `and` that each is in.
 
-import { LIMITS } from '../errors/index.js';
-import { firstIndex } from '../lists.js';
-import type { Standing } from '../periods/stamps.js';
-import { HOLE } from '../template/hole.js';
-import { type Mutable, own } from '../values/index.js';
+import { LIMITS } from '../core/errors/index.js';
+import type { TimeGrouping } from '../core/split-dates/printed-time.js';
+import { MACRO_MARK } from '../core/template/evaluated-macro.js';
+import { firstIndex } from '../core/util/lists.js';
+import { type Mutable, own } from '../core/values/index.js';
 import { AND, ENDS_EXPRESSION, type Term, termsOf } from './operators.js';
 import { INTERVAL_UNIT } from './scan/keywords.js';
 import { tokensOf } from './scan/lexer.js';
@@ -126,13 +126,13 @@ class ComparisonReader {
     const at = conjunct.findIndex(({ text }) => Object.hasOwn(MIRRORED, text) || text === 'in' || text === 'between');
     const [term, before, after] = [conjunct[at], conjunct.slice(0, at), conjunct.slice(at + 1)];
     if (!term || at === 0 || before.some(({ text }) => text === 'not')) return;
-    const hasHole = (phrases: readonly Phrase[]) => textOfPhrases(phrases, this.outline).includes(HOLE);
+    const hasMacro = (phrases: readonly Phrase[]) => textOfPhrases(phrases, this.outline).includes(MACRO_MARK);
     const mirrored = own(MIRRORED, term.text);
-    const isMirrored = mirrored !== undefined && hasHole(before);
+    const isMirrored = mirrored !== undefined && hasMacro(before);
     const [subject, rest] = isMirrored ? [firstOperand(after), before] : [before, after];
     const and = term.text === 'between' ? rest.find(({ text }) => text === 'and') : undefined;
     const operands = splitAt(rest, (phrase) => phrase === and).map(firstOperand);
-    if (subject.length === 0 || hasHole(subject) || !operands.some(hasHole)) return;
+    if (subject.length === 0 || hasMacro(subject) || !operands.some(hasMacro)) return;
     const operator = (isMirrored ? mirrored : term.text === '==' ? '=' : term.text) as Comparison['operator'];
     const terms = and ? [term, and] : [term];
     this.found.push({ chain, isOptional, subject: textOfPhrases(subject, this.outline), operator, terms, operands });
@@ -162,7 +162,7 @@ export function comparisonsOf(script: Script): readonly Comparison[] {
 }
 
 /** The indexes of the holes in some phrases. */
-export function holesAmong({ places }: Script, phrases: readonly Phrase[]): number[] {
+export function macrosAmong({ places }: Script, phrases: readonly Phrase[]): number[] {
   const [from = 0, to = 0] = [phrases[0]?.start ?? 0, phrases.at(-1)?.end ?? 0].map((offset) =>
     firstIndex(places, (each) => each.offset >= offset),
   );
@@ -170,8 +170,8 @@ export function holesAmong({ places }: Script, phrases: readonly Phrase[]): numb
 }
 
 /** For each hole. Only those that `=` holds stand together beyond their own word. */
-export function standingsIn(script: Script): Standing[] {
-  const standings = script.places.map(({ token }): Standing => ({ word: token, group: undefined }));
+export function timeGroupingsIn(script: Script): TimeGrouping[] {
+  const groupings = script.places.map(({ token }): TimeGrouping => ({ word: token, group: undefined }));
   for (const { chain, subject, operator, operands } of comparisonsOf(script)) {
     const phrases = operands.flat();
     const group =
@@ -179,7 +179,7 @@ export function standingsIn(script: Script): Standing[] {
         ? chain
         : undefined;
     const owner = /^[\w"`.]+(?=\.[^.]+$)/.exec(subject)?.[0].toLowerCase() ?? '';
-    for (const index of holesAmong(script, phrases)) standings[index] = { word: standings[index]?.word, group, owner };
+    for (const index of macrosAmong(script, phrases)) groupings[index] = { word: groupings[index]?.word, group, owner };
   }
-  return standings;
+  return groupings;
 }

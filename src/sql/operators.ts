@@ -1,5 +1,5 @@
 // How tightly SQL's operators bind, as far as engines agree.
-import type { Span } from '../errors/index.js';
+import type { Span } from '../core/errors/index.js';
 import type { Dialect } from './dialects/facts.js';
 import { KEYWORDS, wordSet } from './scan/keywords.js';
 import type { SqlToken } from './scan/tokens.js';

@@ -1,8 +1,8 @@
 // Why a value cannot be written, and how to write the template instead.
 
-import { Fault } from '../errors/index.js';
-import { encodedMacro, withMacroAs } from '../template/advice.js';
-import type { Encoder } from '../values/index.js';
+import { Fault } from '../core/errors/index.js';
+import { encodedMacro, withMacroAs } from '../core/template/advice.js';
+import type { Encoder } from '../core/values/index.js';
 
 /** In a hint, `%` is the macro as the third item rewrites it. */
 type Row = readonly [reason: string, hint: string, mend?: (written: string) => string];

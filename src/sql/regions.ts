@@ -1,13 +1,13 @@
 // A fragment must not change the SQL around it, nor be changed by it. Includes and loops are the author's own text, and
 // may be any part of a statement, but an operator beside one must not take it apart.
 
-import type { Span } from '../errors/index.js';
-import { firstIndex } from '../lists.js';
-import { matchesAt } from '../syntax/sticky.js';
-import type { Expansion } from '../template/expansion.js';
-import { HOLE, placed, type Region } from '../template/hole.js';
-import { type Extent, textAt } from '../template/outline.js';
-import type { Audit } from '../template/target.js';
+import type { Span } from '../core/errors/index.js';
+import { MACRO_MARK, type Region, withSourceLocation } from '../core/template/evaluated-macro.js';
+import type { Expansion } from '../core/template/expansion.js';
+import { type Extent, textAt } from '../core/template/outline.js';
+import type { TextCheck } from '../core/template/target.js';
+import { firstIndex } from '../core/util/lists.js';
+import { matchesAt } from '../core/util/regex.js';
 import type { Dialect } from './dialects/facts.js';
 import { AND, ENDS_EXPRESSION, NOT, OR, type Term, termsOf } from './operators.js';
 import { type Refusal, refuse } from './refusals.js';
@@ -56,7 +56,7 @@ function loosestIn(terms: readonly Term[], direction: 1 | -1): number {
 
 /** Whether a neighbour would take part of the fragment as its operand. Another macro may be `and`. */
 function isTakenApart(loosest: number, neighbour: Term | undefined): boolean {
-  const level = neighbour?.text === HOLE ? AND : neighbour?.level;
+  const level = neighbour?.text === MACRO_MARK ? AND : neighbour?.level;
   return level !== undefined && (loosest < level || (loosest === level && level !== OR && level !== AND));
 }
 
@@ -129,7 +129,7 @@ function leftOpen(tokens: readonly SqlToken[], extent: Extent): SqlToken | undef
 }
 
 /** One for each region that does not fit. */
-export function regionAudits({ outline, dialect }: Script, all: readonly Extent[], isInner = false): Audit[] {
+export function regionChecks({ outline, dialect }: Script, all: readonly Extent[], isInner = false): TextCheck[] {
   const extents = all.filter(({ join }) => join === undefined || looseIn(join, dialect).level < Infinity);
   if (extents.length === 0) return [];
   const tokens = tokensOf(outline, dialect, (body) => {
@@ -140,17 +140,16 @@ export function regionAudits({ outline, dialect }: Script, all: readonly Extent[
   return extents.flatMap((extent) => {
     const open = extent.kind === 'include' && !isInner && leftOpen(tokens, extent);
     if (open)
-      return (expansion: Expansion) => {
-        throw textAt(expansion, { start: open.start, end: open.start + 1 })[1](refuse('openInclude'));
-      };
+      return (expansion: Expansion) =>
+        textAt(expansion, { start: open.start, end: open.start + 1 })[1](refuse('openInclude'));
     const refusal =
       extent.kind === 'fragment'
         ? (seamFault(extent, ...split(tokens, extent), outline) ?? operatorFault(...split(terms, extent)))
         : isTakenFrom(terms, extent, dialect) && (extent.kind === 'loop' ? 'looseJoin' : 'looseInclude');
     if (!refusal) return [];
     return ({ regions }: Expansion) => {
-      const { hole } = regions[extent.index] as Region;
-      throw placed(refuse(refusal, hole.macro.written), hole);
+      const { macro } = regions[extent.index] as Region;
+      return withSourceLocation(refuse(refusal, macro.linked.written), macro);
     };
   });
 }

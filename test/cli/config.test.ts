@@ -3,9 +3,9 @@ import { Ajv } from 'ajv';
 import { loadProject } from 'timemacro/project';
 import { describe, expect, test } from 'vitest';
 import schema from '../../config.schema.json';
-import { OPTION_NAMES } from '../../src/run/options.js';
+import { OPTION_NAMES } from '../../src/options.js';
 import { DIALECT_NAMES } from '../../src/sql/dialects/names.js';
-import { FLAVORS } from '../../src/syntax/flavors/index.js';
+import { FLAVORS } from '../../src/vendors/flavors.js';
 import { folderOf, prints, refuses } from '../support/cli.js';
 
 const CONFIG = 'timemacro.config.json';
@@ -54,7 +54,7 @@ describe('the schema', () => {
     const names = OPTION_NAMES.filter((name) => !['clock', 'functions', 'includes'].includes(name)).sort();
     expect([Object.keys(properties).sort(), schema.definitions.name.enum.toSorted()]).toEqual([names, names]);
     expect(properties.dialect.anyOf[0]?.enum?.toSorted()).toEqual(DIALECT_NAMES.toSorted());
-    expect(properties.flavor.anyOf[0]?.enum).toEqual(Object.keys(FLAVORS));
+    expect(properties.flavor.anyOf[0]?.enum).toEqual(Object.keys(FLAVORS.named));
   });
 
   test('takes sound configs, and no misspelt one', () => {

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { check, compile, type Options, render, renderConfig, renderSql } from 'timemacro';
 import { describe, expect, test } from 'vitest';
-import { Cache } from '../../src/cache.js';
+import { Cache } from '../../src/core/util/cache.js';
 import { errorOf, RUN } from '../support/run.js';
 
 const nest = (open: string, core: string, close: string, depth: number) =>

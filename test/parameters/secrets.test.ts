@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { check, compile, compileSql, MacroError, type Options } from 'timemacro';
 import { analyze } from 'timemacro/editor';
 import { expect, test } from 'vitest';
-import { BUILTINS } from '../../src/evaluate/builtins/index.js';
+import { DATAARTS_FUNCTIONS as BUILTINS } from '../../src/vendors/dataarts/builtins.js';
 import { folderOf } from '../support/cli.js';
 import { RUN } from '../support/run.js';
 

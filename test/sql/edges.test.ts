@@ -1,7 +1,7 @@
 // The boundary of each rule for writing SQL, with a case on the side that the other tests leave out.
 import { bindSql, compileSql, type DialectName, type Options, raw, render, renderSql } from 'timemacro';
 import { describe, expect, test } from 'vitest';
-import { LIMITS } from '../../src/errors/limits.js';
+import { LIMITS } from '../../src/core/errors/limits.js';
 import { errorOf, RUN } from '../support/run.js';
 
 const REFUSED = { code: 'unsafe-sql' };

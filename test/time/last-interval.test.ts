@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { type Series, withLastInterval } from '../../src/time/schedule/firings.js';
+import type { Series } from '../../src/core/time/series.js';
+import { withLastInterval } from '../../src/schedules/firings.js';
 
 test('a series that keeps its place answers as it would afresh, in any order', () => {
   const time = fc.integer({ min: 0, max: 12 });

@@ -1,7 +1,7 @@
 // What a dialect says of its database. The scanner and the writers read these facts, and have no branch on a name.
 
-import type { Ban } from '../../template/neighbours.js';
-import type { Zone } from '../../time/zone.js';
+import type { Ban } from '../../core/template/neighbours.js';
+import type { Zone } from '../../core/time/zone.js';
 import type { Refusal } from '../refusals.js';
 import type { Escaping, Quoting } from './quotings.js';
 

@@ -1,10 +1,10 @@
 // One row of facts for each database, after the facts that several share.
 
-import type { DialectName } from '../../run/types.js';
-import type { Ban } from '../../template/neighbours.js';
-import { isRepeated } from '../../time/instant.js';
-import { formatInstant } from '../../time/pattern/format.js';
-import { zoneNamed } from '../../time/zone.js';
+import type { DialectName } from '../../core/options/types.js';
+import type { Ban } from '../../core/template/neighbours.js';
+import { isRepeated } from '../../core/time/instant.js';
+import { formatInstant } from '../../core/time/pattern/format.js';
+import { zoneNamed } from '../../core/time/zone.js';
 import type { Refusal } from '../refusals.js';
 import { HIVE_COMMAND } from '../statements.js';
 import type { Dialect, Timestamp } from './facts.js';

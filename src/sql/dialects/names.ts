@@ -1,5 +1,5 @@
-import { badOption, listOf, quote } from '../../errors/index.js';
-import type { DialectName } from '../../run/types.js';
+import { badOption, listOf, quote } from '../../core/errors/index.js';
+import type { DialectName } from '../../core/options/types.js';
 import { DIALECTS } from './index.js';
 
 export const DIALECT_NAMES = Object.keys(DIALECTS) as DialectName[];

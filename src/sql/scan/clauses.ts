@@ -1,6 +1,6 @@
 // What SQL expects at each token: one small state that the scanner carries.
 
-import { matchesAt } from '../../syntax/sticky.js';
+import { matchesAt } from '../../core/util/regex.js';
 import { type Clause, ENDS_ITEM, type Expectation, meaningIn, type Situation, wordSet } from './keywords.js';
 import type { ClientCommand } from './lexer.js';
 import type { SqlToken } from './tokens.js';

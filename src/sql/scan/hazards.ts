@@ -1,8 +1,8 @@
 // The places where any value could change how the SQL beside it is read.
 
-import type { Span } from '../../errors/index.js';
-import { matchesAt } from '../../syntax/sticky.js';
-import { HOLE } from '../../template/hole.js';
+import type { Span } from '../../core/errors/index.js';
+import { MACRO_MARK } from '../../core/template/evaluated-macro.js';
+import { matchesAt } from '../../core/util/regex.js';
 import type { Dialect } from '../dialects/facts.js';
 import type { Refusal } from '../refusals.js';
 import { hasLooseDelimiter, type SqlToken } from './tokens.js';
@@ -28,7 +28,7 @@ export function hazardAt(offset: number, around: Neighbourhood): Refusal | undef
   if (token.kind !== 'word') return undefined;
   if (touchesQuote(around)) return 'besideQuote';
   if (dialect.dollarTag && touchesDollar(around)) return 'besideDollar';
-  return token.text === HOLE && followsSpecialString(around) ? 'continuesString' : undefined;
+  return token.text === MACRO_MARK && followsSpecialString(around) ? 'continuesString' : undefined;
 }
 
 /** A body ends at its tag even inside a string, so a value must not be able to complete one anywhere in it. */

@@ -1,6 +1,7 @@
 // What each keyword makes SQL expect next.
-import { detached } from '../../cache.js';
-import { HOLE } from '../../template/hole.js';
+
+import { MACRO_MARK } from '../../core/template/evaluated-macro.js';
+import { detached } from '../../core/util/cache.js';
 
 /** Where a token stands, at its own depth of brackets. */
 export type Clause =
@@ -164,7 +165,7 @@ export function meaningIn(meanings: readonly Meaning[], situation: Situation): M
 
 /** What may follow a whole item of a list. */
 export const ENDS_ITEM = wordSet(
-  `, ) ] ; ${HOLE} asc desc nulls as from into where group order sort distribute cluster having qualify window with limit offset fetch for rows range groups union except intersect minus settings on insert`,
+  `, ) ] ; ${MACRO_MARK} asc desc nulls as from into where group order sort distribute cluster having qualify window with limit offset fetch for rows range groups union except intersect minus settings on insert`,
 );
 
 export const INTERVAL_UNIT =

@@ -1,10 +1,10 @@
 // Splits SQL as the database will, far enough to know what each macro stands in. It reads an outline, or a template's
 // source: there a macro opener wins over SQL's own `#` and `$$`, and the quotes inside a macro are not SQL's.
 
-import { detached } from '../../cache.js';
-import { checkLimit, type Fault, type Span } from '../../errors/index.js';
-import { endOfMatch, matchesAt } from '../../syntax/sticky.js';
-import { HOLE } from '../../template/hole.js';
+import { checkLimit, type Fault, type Span } from '../../core/errors/index.js';
+import { MACRO_MARK } from '../../core/template/evaluated-macro.js';
+import { detached } from '../../core/util/cache.js';
+import { endOfMatch, matchesAt } from '../../core/util/regex.js';
 import type { Dialect } from '../dialects/facts.js';
 import type { Quoting } from '../dialects/quotings.js';
 import { refuse } from '../refusals.js';
@@ -69,7 +69,7 @@ export class SqlLexer {
   /** Whether it has passed text after which engines read the rest differently. */
   isInDoubt = false;
   /** The holes that follow an unfinished backslash escape. */
-  escapedHoles: Set<number> | undefined = undefined;
+  escapedMacros: Set<number> | undefined = undefined;
   /** The client's command that it is in. A string or a comment that opens on its line ends there. */
   command: ClientCommand | undefined = undefined;
   private isAtStart = true;
@@ -272,8 +272,8 @@ export class SqlLexer {
       else if (!this.skip(/[^*/$#{!]+/y)) this.offset = (isHint && this.takeMacro(this.offset)) || this.offset + 1;
     }
     if (depth > 0 && !isHint) this.refuseMacroFrom(start);
-    const hasHoles = isHint && source.slice(start, this.offset).includes(HOLE);
-    return this.endComment(hasHoles ? 'hint' : 'comment', start, depth === 0);
+    const hasMacros = isHint && source.slice(start, this.offset).includes(MACRO_MARK);
+    return this.endComment(hasMacros ? 'hint' : 'comment', start, depth === 0);
   }
 
   /** A comment that never closes is most likely none, and would leave every later macro as text. */
@@ -327,8 +327,8 @@ export class SqlLexer {
 
   private endOfEscape(backslash: number, unfinishedEscape: RegExp): number {
     const end = endOfMatch(unfinishedEscape, this.source, backslash) as number;
-    if (this.source[end] !== HOLE) return this.takeMacro(end, true) ?? backslash + 2;
-    this.escapedHoles = (this.escapedHoles ?? new Set()).add(end);
+    if (this.source[end] !== MACRO_MARK) return this.takeMacro(end, true) ?? backslash + 2;
+    this.escapedMacros = (this.escapedMacros ?? new Set()).add(end);
     return end + 1;
   }
 

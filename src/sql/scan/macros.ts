@@ -1,5 +1,5 @@
-import { checkLimit, type Span } from '../../errors/index.js';
-import type { MacroOrTag, MacroReader } from '../../syntax/reader.js';
+import { checkLimit, type Span } from '../../core/errors/index.js';
+import type { MacroOrTag, MacroReader } from '../../core/syntax/reader.js';
 import type { Dialect } from '../dialects/facts.js';
 import { refuse } from '../refusals.js';
 import { type MacroSource, SqlLexer } from './lexer.js';

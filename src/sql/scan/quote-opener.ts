@@ -1,4 +1,4 @@
-import { matchesAt } from '../../syntax/sticky.js';
+import { matchesAt } from '../../core/util/regex.js';
 import type { Dialect } from '../dialects/facts.js';
 import { type Quoting, rawString, wordsOnly } from '../dialects/quotings.js';
 

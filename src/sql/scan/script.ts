@@ -1,9 +1,9 @@
 // The one reading of an outline as SQL: where each hole stands.
-import { checkLimit, type Span } from '../../errors/index.js';
-import { endOfMatch, matchesAt } from '../../syntax/sticky.js';
-import { HOLE } from '../../template/hole.js';
-import type { Ban } from '../../template/neighbours.js';
-import type { Mutable } from '../../values/index.js';
+import { checkLimit, type Span } from '../../core/errors/index.js';
+import { MACRO_MARK } from '../../core/template/evaluated-macro.js';
+import type { Ban } from '../../core/template/neighbours.js';
+import { endOfMatch, matchesAt } from '../../core/util/regex.js';
+import type { Mutable } from '../../core/values/index.js';
 import type { Dialect } from '../dialects/facts.js';
 import { canEscape } from '../dialects/quotings.js';
 import type { Refusal } from '../refusals.js';
@@ -52,7 +52,7 @@ function kindOfPlace({ kind, within, quoting, text }: SqlToken): Place['kind'] {
   if (kind === 'comment') return kind;
   if (within === 'hint' || kind === 'hint') return 'strict';
   if (quoting) return canEscape(quoting) ? 'quoted' : 'strict';
-  return text === HOLE ? 'alone' : 'word';
+  return text === MACRO_MARK ? 'alone' : 'word';
 }
 
 /** Whether the hole is all that its quotes hold. */
@@ -66,7 +66,7 @@ export class Script {
   readonly comments: Span[] = [];
   /** The first placeholder that the template brings itself. */
   ownPlaceholder: Span | undefined = undefined;
-  private nextHole: number;
+  private nextMacro: number;
   /** Whether the last statement that had a hole is one of the dialect's `ddl`. */
   private ddl: { readonly start: number; readonly holds: boolean } | undefined = undefined;
 
@@ -74,26 +74,12 @@ export class Script {
     readonly outline: string,
     readonly dialect: Dialect,
   ) {
-    this.nextHole = this.holeFrom(0);
+    this.nextMacro = this.holeFrom(0);
     this.read({ bodies: [], bans: [], isInDoubt: false });
   }
 
-  /** All that the reading carries at a hole, if it has no client's command, body or long token. It reads the text again. */
-  stateAt(index: number): string | undefined {
-    const { offset, bans, isInDoubt } = this.places[index] as Place;
-    const [lexer, clauses] = [new SqlLexer(this.outline, this.dialect), new ClauseReader(this.outline)];
-    let token = lexer.next();
-    for (; token && token.end <= offset; token = lexer.next())
-      if (token.kind !== 'comment' && token.kind !== 'hint' && token.within !== 'hint')
-        clauses.add(token, lexer.command);
-    if (!token || token.kind === 'body' || lexer.command || clauses.statement.command || this.ownPlaceholder)
-      return undefined;
-    const { start, end, ...rest } = token;
-    return JSON.stringify([offset - start, end - offset, rest, bans.length, isInDoubt, clauses.state()]);
-  }
-
   private holeFrom(offset: number): number {
-    const found = this.outline.indexOf(HOLE, offset);
+    const found = this.outline.indexOf(MACRO_MARK, offset);
     return found < 0 ? this.outline.length : found;
   }
 
@@ -120,7 +106,7 @@ export class Script {
         waiting?.(token);
         waiting = undefined;
       }
-      if (this.nextHole < end) {
+      if (this.nextMacro < end) {
         const isInDoubt = lexer.isInDoubt || outer.isInDoubt;
         const around = { bodies, bans: this.bansAt(bans, lexer.command, clauses.statement), isInDoubt };
         if (kind === 'body') {
@@ -143,16 +129,16 @@ export class Script {
     { bodies, bans, isInDoubt }: Surroundings,
     role: Role,
     previous: SqlToken | undefined,
-    { escapedHoles }: SqlLexer,
+    { escapedMacros }: SqlLexer,
   ): (next: SqlToken | undefined) => void {
     const { outline, dialect } = this;
     const kind = kindOfPlace(token);
     const added: Mutable<Place>[] = [];
-    for (let offset = this.nextHole; offset < token.end; offset = this.nextHole) {
-      const hazard = escapedHoles?.has(offset) ? 'afterBackslash' : undefined;
+    for (let offset = this.nextMacro; offset < token.end; offset = this.nextMacro) {
+      const hazard = escapedMacros?.has(offset) ? 'afterBackslash' : undefined;
       added.push({ kind, hazard, offset, token, next: undefined, role, bodies, bans, isInDoubt });
       this.places.push(added.at(-1) as Place);
-      this.nextHole = this.holeFrom(offset + 1);
+      this.nextMacro = this.holeFrom(offset + 1);
     }
     return (next) => {
       setNext(role, next);

@@ -1,6 +1,6 @@
 // What the SQL lexer gives.
-import type { Span } from '../../errors/index.js';
-import { matchesAt } from '../../syntax/sticky.js';
+import type { Span } from '../../core/errors/index.js';
+import { matchesAt } from '../../core/util/regex.js';
 import type { Quoting } from '../dialects/quotings.js';
 import type { Meaning } from './keywords.js';
 

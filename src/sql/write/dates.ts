@@ -1,20 +1,20 @@
 // A Date, as text in a string or as a literal.
 
-import { isRepeated, toWall } from '../../time/instant.js';
-import { formatOffset } from '../../time/offset.js';
-import { formatInstant } from '../../time/pattern/format.js';
-import { fieldsOf } from '../../time/wall.js';
-import { WINDOW, zoneFor } from '../../values/index.js';
+import { isRepeated, toWall } from '../../core/time/instant.js';
+import { formatOffset } from '../../core/time/offset.js';
+import { formatInstant } from '../../core/time/pattern/format.js';
+import { fieldsOf } from '../../core/time/wall.js';
+import { WINDOW, zoneFor } from '../../core/values/index.js';
 import type { Timestamp } from '../dialects/facts.js';
 import { wordSet } from '../scan/keywords.js';
 import type { Place } from '../scan/script.js';
-import type { HoleWriter } from './writer.js';
+import type { MacroWriter } from './writer.js';
 
 /** The author has typed the literal already. */
 const TYPES = wordSet('date datetime timestamp timestamptz timestamp_ntz timestamp_ltz zone');
 
-function timestampOf(writer: HoleWriter, date: Date, namesInstant: boolean | undefined): Timestamp {
-  const { scope, result } = writer.hole;
+function timestampOf(writer: MacroWriter, date: Date, namesInstant: boolean | undefined): Timestamp {
+  const { scope, result } = writer.macro;
   const [zone, epochMs] = [zoneFor(date, scope), date.getTime()];
   // Two windows would then share an hour's rows, or neither would have them.
   if (result.origin & WINDOW && !namesInstant && isRepeated(zone, epochMs)) writer.refuse('repeatedHour');
@@ -24,13 +24,13 @@ function timestampOf(writer: HoleWriter, date: Date, namesInstant: boolean | und
   return { wall: formatInstant(zone, epochMs), offset: formatOffset(zone.offsetMsAt(epochMs)), epochMs, zone };
 }
 
-export function dateText(writer: HoleWriter, date: Date): string {
+export function dateText(writer: MacroWriter, date: Date): string {
   const { dialect, place } = writer;
   if (place.role.previous === dialect.wallTimeType) return timestampOf(writer, date, false).wall;
   return dialect.dateText(timestampOf(writer, date, dialect.datesHaveOffset));
 }
 
-export function dateLiteral(writer: HoleWriter, date: Date): string {
+export function dateLiteral(writer: MacroWriter, date: Date): string {
   const { dialect, place } = writer;
   if (!dialect.dateLiteral || TYPES.has(place.role.previous)) return `'${dateText(writer, date)}'`;
   const timestamp = timestampOf(writer, date, dialect.datesHaveOffset ?? dialect.literalsHaveZone);

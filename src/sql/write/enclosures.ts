@@ -1,5 +1,5 @@
 // What a value must not hold because of what lies around its place: a dollar-quoted body, or a comment that is run.
-import type { Ban } from '../../template/neighbours.js';
+import type { Ban } from '../../core/template/neighbours.js';
 import type { Quoting } from '../dialects/quotings.js';
 import type { Refusal } from '../refusals.js';
 import type { Body, Place } from '../scan/script.js';

@@ -1,19 +1,19 @@
 // like(x): text that a LIKE pattern matches as it is.
 
-import { HOLE } from '../../template/hole.js';
-import type { HoleWriter } from './writer.js';
+import { MACRO_MARK } from '../../core/template/evaluated-macro.js';
+import type { MacroWriter } from './writer.js';
 
-function escapeOf(writer: HoleWriter): string {
+function escapeOf(writer: MacroWriter): string {
   const { pattern } = writer.place.role;
   if (!pattern) writer.refuse('notInPattern');
   const { escape: clause } = pattern;
   if (!clause) return writer.dialect.like.escape ?? writer.refuse('noEscape');
   const written = writer.outline.slice(clause.start + 1, clause.end - 1);
   const character = clause.quoting?.unfinishedEscape ? written.replace(/^\\(?=\W)/, '') : written;
-  return clause.quoting && character.length === 1 && character !== HOLE ? character : writer.refuse('noEscape');
+  return clause.quoting && character.length === 1 && character !== MACRO_MARK ? character : writer.refuse('noEscape');
 }
 
-export function likeText(writer: HoleWriter, text: string): string {
+export function likeText(writer: MacroWriter, text: string): string {
   const { wildcards, cannotEscapeItself } = writer.dialect.like;
   const mark = escapeOf(writer);
   if (cannotEscapeItself && mark === '\\' && text.includes(mark)) writer.refuse('backslashInPattern');

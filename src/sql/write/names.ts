@@ -1,11 +1,11 @@
 // A value where SQL expects a name.
-import { unicode } from '../../unicode.js';
-import { DECIMAL, joinTexts, QuotedName, Raw, splitAtCommas } from '../../values/index.js';
+import { unicode } from '../../core/util/regex.js';
+import { DECIMAL, joinTexts, QuotedName, Raw, splitAtCommas } from '../../core/values/index.js';
 import type { Role } from '../scan/clauses.js';
 import { NOT_A_NAME } from '../scan/keywords.js';
 import { asNumber } from './numbers.js';
 import { textOf } from './quoted.js';
-import type { HoleWriter } from './writer.js';
+import type { MacroWriter } from './writer.js';
 
 const WORD = String.raw`[\p{L}_][\p{L}\p{M}\p{Nd}_]*`;
 /** Hive lets a name start with a digit, as in `2024_raw`. With the underscore, no engine reads one as a number. */
@@ -37,7 +37,7 @@ export function isKeyword(word: string, place: NamePlace | undefined): boolean {
 export const isDottedName = (text: string) => NAME.test(text);
 
 /** The items of a list of names, as text with commas or as an array. */
-function itemsOf(writer: HoleWriter, value: unknown, takesList: boolean): readonly unknown[] {
+function itemsOf(writer: MacroWriter, value: unknown, takesList: boolean): readonly unknown[] {
   if (typeof value === 'string' && takesList) return splitAtCommas(value).map(trimmed);
   if (!Array.isArray(value)) return [value];
   if (!takesList) writer.refuse('codeAsName');
@@ -45,7 +45,7 @@ function itemsOf(writer: HoleWriter, value: unknown, takesList: boolean): readon
 }
 
 /** `identifier(x)` in a template. Dots separate a name's parts. */
-export function identifiers(writer: HoleWriter, value: unknown, takesList: boolean): string {
+export function identifiers(writer: MacroWriter, value: unknown, takesList: boolean): string {
   return joinTexts(itemsOf(writer, value, takesList), ', ', (item) => {
     const parts = item instanceof QuotedName ? item.parts : textOf(writer, item).split('.');
     return parts.includes('') ? writer.refuse('emptyValue') : writer.quotedName(parts);
@@ -54,7 +54,7 @@ export function identifiers(writer: HoleWriter, value: unknown, takesList: boole
 
 /** Plain names pass as they are given. `otherwise` writes an item that is no text. */
 export function asNames(
-  writer: HoleWriter,
+  writer: MacroWriter,
   value: unknown,
   place: NamePlace,
   otherwise: (item: unknown) => string,

@@ -1,4 +1,5 @@
 // Where a placeholder is sure to work, and to give the rows that the same text inline gives.
+
 import type { Dialect } from '../dialects/facts.js';
 import { wordSet } from '../scan/keywords.js';
 import type { Place } from '../scan/script.js';

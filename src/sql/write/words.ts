@@ -1,27 +1,27 @@
 // A value that is part of a word, as in `t_${day}`, or stands where only a word is safe.
 
-import { HOLE, type Hole } from '../../template/hole.js';
-import { type Ban, type Group, isTrusted, textOfGroup } from '../../template/neighbours.js';
-import { unicode } from '../../unicode.js';
-import { DECIMAL, ForSql, isForSql, QuotedName } from '../../values/index.js';
+import { type EvaluatedMacro, MACRO_MARK } from '../../core/template/evaluated-macro.js';
+import { type Ban, type Group, isTrusted, textOfGroup } from '../../core/template/neighbours.js';
+import { unicode } from '../../core/util/regex.js';
+import { DECIMAL, ForSql, isForSql, QuotedName } from '../../core/values/index.js';
 import type { Refusal } from '../refusals.js';
 import { identifiers, isDottedName, isKeyword, namePlaceOf } from './names.js';
 import { checkLeadingZero } from './numbers.js';
 import { textOf } from './quoted.js';
-import type { HoleWriter } from './writer.js';
+import type { MacroWriter } from './writer.js';
 
 const NOT_IN_WORD: Ban<Refusal> = { pattern: unicode`[^\p{L}\p{M}\p{Nd}_]|[^\0-\uffff]`, refusal: 'notAWord' };
 
-function wordText(writer: HoleWriter, value: unknown): string {
+function wordText(writer: MacroWriter, value: unknown): string {
   return Array.isArray(value) || isForSql(value) ? writer.refuse('notAWord') : textOf(writer, value);
 }
 
-export function inStrictPlace(writer: HoleWriter, value: unknown, mayBeEmpty: boolean): string {
+export function inStrictPlace(writer: MacroWriter, value: unknown, mayBeEmpty: boolean): string {
   const text = writer.allowed(wordText(writer, value), NOT_IN_WORD);
   return text === '' && !mayBeEmpty ? writer.refuse('emptyValue') : text;
 }
 
-export function inWord(writer: HoleWriter, value: unknown): string {
+export function inWord(writer: MacroWriter, value: unknown): string {
   const { token, offset, role } = writer.place;
   const isFirst = offset === token.start;
   const isWholePart = (isFirst || writer.beside(-1) === '.') && (offset + 1 === token.end || writer.beside(1) === '.');
@@ -34,19 +34,19 @@ export function inWord(writer: HoleWriter, value: unknown): string {
 }
 
 /** Looks at the whole word, once all its values are written. */
-export function checkWord(writer: HoleWriter, word: Group, holes: readonly Hole[]): void {
-  const own = holes.slice(word.first, word.last + 1);
+export function checkWord(writer: MacroWriter, word: Group, macros: readonly EvaluatedMacro[]): void {
+  const own = macros.slice(word.first, word.last + 1);
   if (own.some(isTrusted)) return;
-  const text = textOfGroup(word, holes);
+  const text = textOfGroup(word, macros);
   const place = namePlaceOf(writer.place.role);
-  if (text === '' || (DECIMAL.test(text) && own.some((hole) => hole.text === ''))) writer.refuse('emptyValue');
+  if (text === '' || (DECIMAL.test(text) && own.some((macro) => macro.text === ''))) writer.refuse('emptyValue');
   if (!DECIMAL.test(text)) {
     if (isKeyword(text, place)) writer.refuse('notAWord');
     // Only digits of the template's own, as in `${ym}01`, or none, leave no doubt that a number is meant.
     if (!place && /^(\0+|[\0.]*\d[\0\d.]*)$/.test(word.outline)) writer.refuse('notANumber');
   } else if (place && place !== 'items') {
     writer.refuse('codeAsName');
-  } else if (word.outline.startsWith(HOLE)) {
-    checkLeadingZero(writer, text, (own[0] as Hole).result.origin);
+  } else if (word.outline.startsWith(MACRO_MARK)) {
+    checkLeadingZero(writer, text, (own[0] as EvaluatedMacro).result.origin);
   }
 }

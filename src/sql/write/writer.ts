@@ -1,9 +1,9 @@
 // One value on its way into one place, with the checks that hold for every kind of value.
 
-import { isOverridden } from '../../evaluate/time.js';
-import type { Hole } from '../../template/hole.js';
-import type { Ban } from '../../template/neighbours.js';
-import { DATA, joinTexts } from '../../values/index.js';
+import { isOverridden } from '../../core/evaluate/time.js';
+import type { EvaluatedMacro } from '../../core/template/evaluated-macro.js';
+import type { Ban } from '../../core/template/neighbours.js';
+import { DATA, joinTexts } from '../../core/values/index.js';
 import type { Dialect } from '../dialects/facts.js';
 import type { Escaping, Quoting } from '../dialects/quotings.js';
 import { type Refusal, refuse } from '../refusals.js';
@@ -17,7 +17,7 @@ export const BOUND = '\0';
 export const BAD_CHARACTER: Ban<Refusal> = { pattern: /\0|\p{Surrogate}/u, refusal: 'badCharacter' };
 const BEYOND_ASCII = /[^\0-\x7f]/;
 
-export class HoleWriter {
+export class MacroWriter {
   readonly dialect: Dialect;
   readonly outline: string;
 
@@ -25,7 +25,7 @@ export class HoleWriter {
   constructor(
     { dialect, outline }: Script,
     readonly place: Place,
-    readonly hole: Hole,
+    readonly macro: EvaluatedMacro,
     private readonly bound?: string[],
   ) {
     this.dialect = dialect;
@@ -34,8 +34,8 @@ export class HoleWriter {
 
   /** Whether the value is the template's own, a constant or a time, and not a parameter's. */
   get isOwn(): boolean {
-    const { macro, scope, result } = this.hole;
-    const { body } = macro.node;
+    const { linked, scope, result } = this.macro;
+    const { body } = linked.node;
     if ('name' in body && body.kind !== 'call' && scope.isLocal(body.name ?? '')) return !(result.origin & DATA);
     return body.kind === 'literal' || body.kind === 'dates' || (body.kind === 'time' && !isOverridden(body, scope));
   }
@@ -52,7 +52,7 @@ export class HoleWriter {
   }
 
   refuse(refusal: Refusal): never {
-    throw refuse(refusal, this.hole.macro.written);
+    throw refuse(refusal, this.macro.linked.written);
   }
 
   allowed(text: string, ban: Ban<Refusal> | undefined): string {

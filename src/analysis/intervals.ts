@@ -1,0 +1,55 @@
+// The time that the runs of a range name between them.
+
+import { orNothing } from '../core/errors/index.js';
+import { toWall } from '../core/time/instant.js';
+import { endOf } from '../core/time/steps.js';
+import { UNITS } from '../core/time/units.js';
+import { dayNumber } from '../core/time/wall.js';
+import type { DaySet } from '../core/time/workdays.js';
+import type { Zone } from '../core/time/zone.js';
+import { firstIndex } from '../core/util/lists.js';
+
+/** Half-open, in epoch milliseconds. */
+export interface Interval {
+  readonly start: number;
+  readonly end: number;
+}
+
+/** Stretches in order, with neighbours merged. */
+export class IntervalSet {
+  readonly all: Interval[] = [];
+
+  /** Adds one, and gives the parts of it that were there already. */
+  add({ start, end }: Interval): Interval[] {
+    const { all } = this;
+    if (end <= start) return [];
+    const from = firstIndex(all, (each) => each.end >= start);
+    const to = firstIndex(all, (each) => each.start > end, from);
+    const merged = {
+      start: Math.min(start, from < to ? (all[from] as Interval).start : start),
+      end: Math.max(end, from < to ? (all[to - 1] as Interval).end : end),
+    };
+    return all
+      .splice(from, to - from, merged)
+      .map((each) => ({ start: Math.max(start, each.start), end: Math.min(end, each.end) }))
+      .filter((each) => each.start < each.end);
+  }
+
+  /** What lies between them. */
+  gaps(): Interval[] {
+    return this.all.slice(1).map(({ start }, index) => ({ start: (this.all[index] as Interval).end, end: start }));
+  }
+}
+
+/** The parts of the stretches that lie on some days. */
+export function onlyOn(intervals: readonly Interval[], zone: Zone, days: DaySet): Interval[] {
+  const kept = new IntervalSet();
+  for (const { start, end } of intervals) {
+    for (let from = start; from < end; ) {
+      const to = Math.min(end, Math.max(from, endOf(zone, from, UNITS.day)) + 1);
+      if (orNothing(() => days.has(dayNumber(toWall(zone, from)))) ?? true) kept.add({ start: from, end: to });
+      from = to;
+    }
+  }
+  return kept.all;
+}

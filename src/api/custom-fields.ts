@@ -1,0 +1,86 @@
+// CDM's custom fields: columns that are added to each row as it is written.
+
+import { badOption, badValue, quote, rethrowAsMacroError, toFault, toMacroError } from '../core/errors/index.js';
+import { Scope } from '../core/evaluate/scope.js';
+import { checkSource, NO_OPTIONS } from '../core/options/check.js';
+import type { Options, Value } from '../core/options/types.js';
+import { asText } from '../core/template/program-cache.js';
+import { isTable, wrongKind } from '../core/values/index.js';
+import { cachedProgram, definitionsOf } from '../language.js';
+import { checkOptions, copyOptions } from '../options.js';
+
+type BodyValue<Body extends string> = Body extends `${string}${'>' | '}'}${string}`
+  ? Value
+  : Body extends `${'timestamp' | 'unixtime'}(${string})`
+    ? number
+    : Body extends `datetime(${string})`
+      ? Date
+      : Body extends `dateformat(${string})`
+        ? string
+        : Value;
+
+/** The type of a field, as far as its template's text shows it. */
+export type FieldValue<Source extends string> = Source extends `$<${infer Body}>`
+  ? BodyValue<Body>
+  : Source extends `\${${infer Body}}`
+    ? BodyValue<Body>
+    : string extends Source
+      ? Value
+      : Source extends `${'$' | '#' | '!'}${string}`
+        ? Value
+        : string;
+
+export type AddFields<Fields extends Readonly<Record<string, string>>> = <Row extends object>(
+  row: Row,
+) => Row & { -readonly [Name in keyof Fields]: FieldValue<Fields[Name]> };
+
+/** Prepares a field for its typed value. */
+function linkField(name: string, source: string, options: Options): (scope: Scope) => unknown {
+  function inField<Outcome>(body: () => Outcome): Outcome {
+    try {
+      return body();
+    } catch (thrown) {
+      throw toMacroError(toFault(thrown).within(`the field ${quote(name)}`), source);
+    }
+  }
+  inField(() => checkSource(source));
+  const program = inField(() => cachedProgram(source, options, asText(options.guard)));
+  return (scope) => inField(() => program.value(scope));
+}
+
+/**
+ * Gives a function from a row to a new row with `fields` added. It reads the clock once a row, and a field that is a
+ * single macro keeps its type.
+ *
+ * @example rows.map(customFields({ InputTime: '$<timestamp()>' }, { timeZone: 'UTC' }))
+ */
+export function customFields<const Fields extends Readonly<Record<string, string>>>(
+  fields: Fields,
+  options: Options = NO_OPTIONS,
+): AddFields<Fields> {
+  return rethrowAsMacroError('', () => {
+    checkOptions(options);
+    if (!isTable(fields) || Object.hasOwn(fields, '__proto__')) {
+      const hint = "Give them as in { InputTime: '$<timestamp()>' }.";
+      throw badOption('The fields must be an object of column names.', hint);
+    }
+    const fixed = copyOptions(options);
+    const definitions = definitionsOf(fixed);
+    const columns = Object.entries(fields).map(([name, source]) => ({ name, run: linkField(name, source, fixed) }));
+    return ((row: object) => {
+      try {
+        if (!isTable(row)) throw wrongKind('a row as an object', row, 'Ask the driver for rows as objects.');
+        const scope = new Scope(fixed, NO_OPTIONS, 'real', definitions);
+        const result: Record<string, unknown> = { ...row };
+        for (const { name, run } of columns) {
+          if (Object.hasOwn(row, name))
+            throw badValue(`The row already has a field ${quote(name)}.`, 'Give the custom field another name.');
+          result[name] = run(scope);
+        }
+        return result;
+      } catch (thrown) {
+        throw toMacroError(thrown);
+      }
+    }) as AddFields<Fields>;
+  });
+}

@@ -1,0 +1,79 @@
+import { brand } from './brand.js';
+import { codeFrame, locator, type Position } from './code-frame.js';
+import { type ErrorCode, type Inclusion, type Span, toFault } from './fault.js';
+
+type Told = 'code' | 'reason' | 'hint' | 'span' | 'focus' | 'cause';
+
+interface Way {
+  readonly way?: readonly Inclusion[] | undefined;
+}
+
+const placeOf = (file: string | undefined, { line, column }: Position) =>
+  `${file ? `${file}, ` : ''}line ${line}, column ${column}`;
+
+/**
+ * The one error that the library throws. Its message names the cause, underlines it and suggests the fix; it
+ * never holds a parameter's value.
+ *
+ * @example
+ * try { render('$<regoin>', options); } catch (error) { if (error instanceof MacroError) log(error.code); }
+ */
+export class MacroError extends Error {
+  override readonly name = 'MacroError';
+  readonly code: ErrorCode;
+  /** The cause in one sentence, without the code frame. */
+  readonly reason: string;
+  /** How to mend it. */
+  readonly hint: string;
+  /** The macro at fault. Like `line` and `column`, it is undefined for a fault of the options alone. */
+  readonly span: Span | undefined;
+  /** The part of the macro that is the cause, such as a name or a step. The message underlines it. */
+  readonly focus: Span | undefined;
+  /** The included file, or the project's, that the macro is in. The positions are that file's. */
+  readonly file: string | undefined;
+  /** Where the macro starts, counted from 1. */
+  readonly line: number | undefined;
+  /** Counted from 1, in UTF-16 code units. */
+  readonly column: number | undefined;
+
+  /** Only the library makes these. */
+  constructor(fault: Pick<MacroError, Told> & Way, template: string, locateIn = locator(template), ownFile?: string) {
+    const { code, reason, hint, span, focus = span, cause, way = [] } = fault;
+    const { source, file } = way[0] ?? { source: template, file: ownFile };
+    const locate = way[0] ? locator(source) : locateIn;
+    const position = span && locate(span.start);
+    const frame = position && focus && codeFrame(source, focus, locate(focus.start));
+    const steps = way.map(({ tag }, index) => {
+      const outer = way[index + 1];
+      return `\n  included from ${placeOf(outer?.file ?? ownFile, (outer ? locator(outer.source) : locateIn)(tag.start))}`;
+    });
+    const message = position
+      ? `${reason} (${placeOf(way[0]?.file, position)})${steps.join('')}\n\n${frame}\n\n${hint}`
+      : `${reason} ${hint}`.trimEnd();
+    super(message, cause === undefined ? undefined : { cause });
+    this.code = code;
+    this.reason = reason;
+    this.hint = hint;
+    this.span = span;
+    this.focus = span && focus;
+    this.file = file;
+    this.line = position?.line;
+    this.column = position?.column;
+  }
+}
+
+brand(MacroError, 'MacroError');
+
+/** The error that a public call throws for whatever went wrong in `source`. */
+export function toMacroError(thrown: unknown, source = ''): MacroError {
+  return thrown instanceof MacroError ? thrown : new MacroError(toFault(thrown), source);
+}
+
+/** Runs the body of a public call, so that nothing but a `MacroError` leaves it. */
+export function rethrowAsMacroError<Result>(source: string, body: () => Result): Result {
+  try {
+    return body();
+  } catch (thrown) {
+    throw toMacroError(thrown, source);
+  }
+}

@@ -1,0 +1,47 @@
+// The built-in names that features add to the evaluator. The core itself has only `null`, `true` and `false`.
+
+import type { CallNode, DatesNode, Expression, PropertyNode } from '../syntax/nodes.js';
+import { CONSTANT } from '../values/index.js';
+import { type Move, Result } from './result.js';
+import type { Evaluate, Scope } from './scope.js';
+
+/** Turns an expression into a closure. */
+export type Link = (node: Expression) => Evaluate;
+
+/** Gives an item for each time. `steps` are those that come before the item's own. */
+export type DateItems = (scope: Scope, steps: readonly Move[]) => Result[];
+
+/** A function or a property of a built-in object, such as `DateUtil.format` or `Job.planTime`. */
+export interface BuiltinFunction {
+  link(node: CallNode | PropertyNode, link: Link): Evaluate;
+  /** Whether its first argument is the name of a parameter that it reads. */
+  readonly namesParameter?: true;
+}
+
+/** A parameter that need not be given, such as `window.start`. A given parameter of the same name wins. */
+export interface BuiltinParameter {
+  /** It gives undefined where the option that it tells of was not given. */
+  readonly evaluate: (scope: Scope) => Result | undefined;
+  /** What `explain` calls it. */
+  readonly meaning: string;
+  /** The option that it needs. */
+  readonly needs?: string;
+  /** Looks over a parameter that is given in its place. */
+  readonly checkGiven?: (scope: Scope) => void;
+}
+
+export interface Builtins {
+  readonly functions: ReadonlyMap<string, BuiltinFunction>;
+  readonly parameters: ReadonlyMap<string, BuiltinParameter>;
+  /** Finds a built-in parameter whose name follows a pattern, and so cannot be listed. */
+  parameterLike(name: string): BuiltinParameter | undefined;
+  linkWindowDates(node: DatesNode, link: Link): DateItems;
+}
+
+const CONSTANTS = new Map(Object.entries({ null: null, true: true, false: false }));
+
+export function builtinParameter(name: string, builtins: Builtins): BuiltinParameter | undefined {
+  const constant = name.length > 5 ? undefined : CONSTANTS.get(name.toLowerCase());
+  if (constant !== undefined) return { evaluate: () => new Result(constant, CONSTANT), meaning: 'a constant' };
+  return builtins.parameters.get(name) ?? builtins.parameterLike(name);
+}

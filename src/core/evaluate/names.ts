@@ -1,0 +1,122 @@
+// The names that a template reads: finding them, and saying what is wrong where one is missing.
+
+import { type Advice, badOption, clip, Fault, isSlipOf, LIMITS, quote, rewriting, suggest } from '../errors/index.js';
+import { CALENDAR_FUNCTIONS } from '../syntax/macro/calendar-functions.js';
+import { FormatFault } from '../syntax/macro/format-refusals.js';
+import { TIME_FUNCTIONS } from '../syntax/macro/time-functions.js';
+import type { AccessNode, Expression, ParameterNode } from '../syntax/nodes.js';
+import { BARE_TAG } from '../syntax/tags.js';
+import { walk } from '../syntax/walk.js';
+import { ENCODERS, hasMembers, isRecord, memberAt, own } from '../values/index.js';
+import { type Builtins, builtinParameter } from './builtins.js';
+import type { Scope } from './scope.js';
+
+/** A name without the namespace of Hive or Impala, under which it reads the plain parameter too. */
+export function bareName(name: string): string {
+  return name.includes(':') ? name.replace(/^(hivevar|hiveconf|var):/i, '') : name;
+}
+
+/** The parameter that `node` reads by a name in the template, leaving out built-ins and formats. */
+export function parameterReadBy(node: Expression, builtins: Builtins): string | undefined {
+  if (node.kind === 'parameter')
+    return node.refusal || builtinParameter(node.name, builtins) ? undefined : bareName(node.name);
+  const [argument] = node.kind === 'call' && builtins.functions.get(node.name)?.namesParameter ? node.args : [];
+  return argument?.kind === 'literal' && typeof argument.value === 'string' ? argument.value : undefined;
+}
+
+export function namesIn(body: Expression, builtins: Builtins): string[] {
+  const names: (string | undefined)[] = [];
+  walk(body, (node) => names.push(parameterReadBy(node, builtins)));
+  return names.filter((name) => name !== undefined);
+}
+
+/** The names that `name` may have been meant for: the parameters, and the other members of what it is a member of. */
+export function namesLike(name: string, scope: Scope): string[] {
+  const holder = name.slice(0, Math.max(0, name.lastIndexOf('.')));
+  const data = holder.split('.').reduce(memberAt, scope.option('params'));
+  const members = hasMembers(data) ? scope.usage.candidates(data).map((key) => `${holder}.${key}`) : [];
+  return [...scope.parameterNames(), ...members];
+}
+
+/** Suggests no parameter that the template reads already: a target must not become its own source. */
+function suggestParameter(name: string, others: readonly string[], scope: Scope, otherwise: string): Advice {
+  const meant = [...namesLike(name, scope), ...others].filter((other) => isSlipOf(name, other));
+  const [only, second] = meant.filter((other) => !scope.template?.reads(other));
+  if (only === undefined) return otherwise;
+  return second === undefined
+    ? rewriting(`Did you mean ${quote(only)}?`, name, only)
+    : `Did you mean ${quote(only)} or ${quote(second)}?`;
+}
+
+function hintFor(name: string, builtins: Builtins): string {
+  const needs = builtinParameter(name, builtins)?.needs;
+  if (needs) return `It is a built-in that needs the ${needs} option; add that, or add it to params.`;
+  if (/^(env|sys|system):/i.test(name))
+    return "The environment is never read. Add it to params, or set onUnknown to 'keep'.";
+  const [, before, after] = /^(.*):(?:-(.*)|\d+)$/.exec(clip(name)) ?? [];
+  if (before)
+    return `Add it to params. For a default, write \${${before} ?? '${after ?? name.slice(before.length + 1)}'}.`;
+  if (/^yyyy/i.test(name)) {
+    return 'It is no date format either: write one such as $<yyyymmdd-1> or $<yyyymmdd-$<n>>, or use $<dateformat(…)>.';
+  }
+  if (TIME_FUNCTIONS.includes(name)) return `Call the function with brackets, as in ${name}(…).`;
+  return `Add it to params, or give it a fallback, as in $<${clip(name)} ?? 'text'>.`;
+}
+
+export function unknownParameter(
+  { name, refusal }: Pick<ParameterNode, 'name' | 'refusal'>,
+  scope: Scope,
+  builtins: Builtins,
+): Fault {
+  if (refusal) return new FormatFault(refusal);
+  if (BARE_TAG.test(name))
+    return new Fault(
+      'syntax',
+      'This tag has no $<if> or $<for> before it.',
+      'Remove it, or start its block. Each file closes its own.',
+    );
+  const bare = bareName(name);
+  const hint = suggestParameter(bare, ['cyctime', ...builtins.parameters.keys()], scope, hintFor(bare, builtins));
+  return new Fault('unknown-name', `There is no parameter ${quote(name)}.`, hint);
+}
+
+/** The host's function under `name`, which may be a key with a dot in it or a member of an object. */
+export function hostFunction(name: string, scope: Scope): ((args: unknown[]) => unknown) | undefined {
+  const functions = scope.option('functions');
+  const dot = name.indexOf('.');
+  const holder = dot < 0 || own(functions, name) ? functions : own(functions, name.slice(0, dot));
+  const found = isRecord(holder) ? own(holder, holder === functions ? name : name.slice(dot + 1)) : undefined;
+  if (found === undefined) return undefined;
+  if (typeof found === 'function') return (args) => Reflect.apply(found, holder, args);
+  throw badOption(`${quote(name)} among the functions is not a function.`, 'Values go inside params.');
+}
+
+export function unknownFunction(name: string, scope: Scope, builtins: Builtins): Fault {
+  const ours = [...TIME_FUNCTIONS, ...Object.keys(CALENDAR_FUNCTIONS), ...ENCODERS, ...builtins.functions.keys()];
+  const known = [...ours, ...scope.usage.candidates(scope.option('functions'))];
+  const isInWrongMacro = TIME_FUNCTIONS.includes(name);
+  const hint = isInWrongMacro
+    ? `Write it as a macro of its own: $<${name}(…)>.`
+    : suggest(name, known, 'Add it to the functions option.');
+  return new Fault('unknown-name', `There is no function ${quote(name)}${isInWrongMacro ? ' in #{…}' : ''}.`, hint);
+}
+
+/** Whether the look-up finds it, whatever its value then proves to be. */
+export function isGiven(name: string, scope: Scope): boolean {
+  if (scope.has(name) || scope.has(bareName(name))) return true;
+  try {
+    return name.includes('.') && scope.parameter(bareName(name)) !== undefined;
+  } catch {
+    return true;
+  }
+}
+
+/** The names that the start of `a.b.c[0]` spells, shortest first: `a.b` and `a.b.c`. */
+export function dottedNames({ target, keys }: AccessNode): string[] {
+  const names = target.kind === 'parameter' ? [target.name] : [];
+  for (const key of keys) {
+    if (key.kind !== 'literal' || !key.followsDot || names.length === 0 || names.length > LIMITS.nesting.most) break;
+    names.push(`${names.at(-1)}.${key.value}`);
+  }
+  return names.slice(1);
+}

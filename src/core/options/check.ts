@@ -1,0 +1,84 @@
+// Checks options, since JavaScript callers have no types and a misspelt option would give a wrong date in silence.
+
+import { badOption, listOf, quote, suggest } from '../errors/index.js';
+import { zoneNamed } from '../time/zone.js';
+import { checkKeys, isTable } from '../values/index.js';
+import { readTime } from './clock.js';
+import type { Options } from './types.js';
+
+export const NO_OPTIONS: Options = {};
+
+export interface OptionRule {
+  /** Tests the value's form. It may throw a more exact fault instead of returning false. */
+  readonly holds: (value: unknown) => boolean;
+  /** A valid value, for the hint. */
+  readonly example: string;
+}
+
+/** The rules for some of the options. Each feature has such a table. */
+export type OptionRules = { readonly [Name in keyof Options]?: OptionRule };
+
+export const isText = (value: unknown) => typeof value === 'string';
+
+const isZone = (value: unknown) => isText(value) && zoneNamed(value) !== undefined;
+
+export const isWholeIn = (value: unknown, least: number, most: number) =>
+  Number.isInteger(value) && (value as number) >= least && (value as number) <= most;
+
+function isFiscal(value: unknown): boolean {
+  checkKeys(value, ['startMonth', 'namedBy', 'weeks'], 'The option fiscal');
+  const { startMonth, namedBy = 'end', weeks } = value;
+  if (!isWholeIn(startMonth, 1, 12) || (namedBy !== 'start' && namedBy !== 'end')) return false;
+  if (weeks === undefined) return true;
+  checkKeys(weeks, ['pattern', 'endDay', 'end'], "The fiscal option's weeks");
+  return (
+    ['4-4-5', '4-5-4', '5-4-4'].includes(weeks.pattern as string) &&
+    isWholeIn(weeks.endDay, 1, 7) &&
+    (weeks.end === 'last' || weeks.end === 'nearest')
+  );
+}
+
+export const CORE_OPTIONS = {
+  timeZone: { holds: isZone, example: "'Asia/Shanghai'" },
+  clock: {
+    holds: (value) => typeof value === 'function' || readTime(value, "The clock's time") !== undefined,
+    example: "'2017-10-16T09:00:00+08:00'",
+  },
+  dataZone: { holds: isZone, example: "'UTC'" },
+  fiscal: {
+    holds: isFiscal,
+    example: "{ startMonth: 2, namedBy: 'start', weeks: { pattern: '4-5-4', endDay: 6, end: 'nearest' } }",
+  },
+  params: { holds: isTable, example: "{ region: 'eu' }" },
+  includes: {
+    holds: (value) => typeof value === 'function' || isTable(value),
+    example: "{ 'shared/valid.sql': 'paid' }",
+  },
+  onUnknown: { holds: isText, example: "'keep'" },
+  delimiters: { holds: (value) => Array.isArray(value) && value.every(isText), example: "['$<']" },
+  functions: { holds: isTable, example: '{ shard: (id, count) => id % count }' },
+  calendar: { holds: isTable, example: "{ holidays: ['2024-10-01'] }" },
+} satisfies OptionRules;
+
+/** Accepts the options that nearly every render has, more quickly than the table of rules does. */
+function isUsual(name: string, value: unknown): boolean {
+  if (name === 'clock') return typeof value === 'function';
+  return name === 'timeZone' ? isZone(value) : name === 'params' && isTable(value);
+}
+
+export function checkOption(name: string, value: unknown, rules: ReadonlyMap<string, OptionRule>): void {
+  if (isUsual(name, value)) return;
+  const rule = rules.get(name);
+  if (!rule) {
+    const otherwise = `Parameters go inside params. The options are ${listOf([...rules.keys()], 'and')}.`;
+    throw badOption(`There is no option ${quote(name)}.`, suggest(name, rules.keys(), otherwise));
+  }
+  if (value !== undefined && !rule.holds(value))
+    throw badOption(`The option ${name} has the wrong form.`, `Give it as in ${name}: ${rule.example}.`);
+}
+
+export function checkSource(source: unknown): asserts source is string {
+  if (typeof source !== 'string') {
+    throw badOption('The template must be a string.', "Read a file as text, as in readFileSync(path, 'utf8').");
+  }
+}

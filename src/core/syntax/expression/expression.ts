@@ -1,0 +1,174 @@
+// The expressions of `#{…}`.
+
+import { Fault, quote, rewriting } from '../../errors/index.js';
+import { stickyUnicode } from '../../util/regex.js';
+import type { Form, Parser } from '../grammar.js';
+import { namedTime, parseArguments, parseChoice, parseFallback } from '../macro/body.js';
+import { parseCyctime } from '../macro/cyctime.js';
+import { TIME_FUNCTIONS } from '../macro/time-functions.js';
+import type { Expression, OperationNode, Operator, UnaryNode } from '../nodes.js';
+import type { Lexeme, Tokenizer } from '../tokenizer.js';
+import { parseExpressionString } from './string.js';
+
+/** What follows `window`. */
+const BOUND = stickyUnicode`\.(start|end)(?![\p{L}\p{N}_])`;
+
+export const expressionForm = (objects: readonly string[]): Form => ({
+  delimiter: '#{',
+  opener: '#{',
+  closer: '}',
+  oursBefore: new RegExp(String.raw`[\s(!]*(${objects.join('|')})\s*\.`, 'y'),
+  body: parseConditional,
+});
+
+type Spellings<Meaning> = ReadonlyMap<string, Meaning>;
+
+const spellings = <Meaning>(table: Record<string, Meaning>): Spellings<Meaning> => new Map(Object.entries(table));
+
+/** Loosest first. */
+const LEVELS: readonly Spellings<Operator>[] = [
+  spellings({ '||': '||', or: '||' }),
+  spellings({ '&&': '&&', and: '&&' }),
+  spellings({ '==': '==', '!=': '!=', eq: '==', ne: '!=' }),
+  spellings({ '<': '<', '>': '>', '<=': '<=', '>=': '>=', lt: '<', gt: '>', le: '<=', ge: '>=' }),
+  spellings({ '+': '+', '-': '-' }),
+  spellings({ '*': '*', '/': '/', '%': '%', div: '/', mod: '%' }),
+];
+const UNARY = spellings<UnaryNode['operator']>({ '-': '-', '!': '!', not: '!', empty: 'empty' });
+const CONSTANTS = spellings({ true: true, false: false, null: null });
+
+function takeOperator<Meaning>({ tokens, closer }: Parser, table: Spellings<Meaning>): Meaning | undefined {
+  const text = tokens.peek('operator') ?? '';
+  const meaning = text.startsWith(closer) ? undefined : table.get(text);
+  if (meaning !== undefined) tokens.advance(text.length, /\w/.test(text) ? 'keyword' : 'operator');
+  return meaning;
+}
+
+/** conditional := operation ('??' operation)* ('?' conditional ':' conditional)? */
+export function parseConditional(parser: Parser): Expression {
+  const { tokens } = parser;
+  const start = tokens.start();
+  const condition = parseFallback(tokens, () => parseOperation(parser, 0));
+  if (!tokens.eat('?')) return condition;
+  const whenTrue = parseNested(parser);
+  tokens.expect(':', 'Give both results, as in a > 1 ? "yes" : "no".');
+  return { kind: 'conditional', condition, whenTrue, whenFalse: parseNested(parser), span: tokens.spanFrom(start) };
+}
+
+function parseNested(parser: Parser): Expression {
+  return parser.tokens.nested(() => parseConditional(parser));
+}
+
+/** operation := tighter (operator tighter)*, for each of the levels */
+function parseOperation(parser: Parser, level: number): Expression {
+  const { tokens } = parser;
+  const operators = LEVELS[level];
+  if (!operators) return parseUnary(parser);
+  const start = tokens.start();
+  const first = parseOperation(parser, level + 1);
+  const rest: OperationNode['rest'][number][] = [];
+  for (let operator = takeOperator(parser, operators); operator; operator = takeOperator(parser, operators)) {
+    rest.push({ operator, operand: parseOperation(parser, level + 1) });
+  }
+  return rest.length === 0 ? first : { kind: 'operation', first, rest, span: tokens.spanFrom(start) };
+}
+
+/** unary := ('-' | '!' | 'not' | 'empty') unary | access */
+function parseUnary(parser: Parser): Expression {
+  const { tokens } = parser;
+  const start = tokens.start();
+  const operator = takeOperator(parser, UNARY);
+  if (!operator) return parseAccess(parser);
+  return { kind: 'unary', operator, operand: tokens.nested(() => parseUnary(parser)), span: tokens.spanFrom(start) };
+}
+
+/** access := primary ('.' word | '[' conditional ']')* */
+function parseAccess(parser: Parser): Expression {
+  const { tokens } = parser;
+  const start = tokens.start();
+  const target = parsePrimary(parser);
+  const keys: Expression[] = [];
+  for (;;) {
+    if (tokens.eat('[')) {
+      keys.push(parseNested(parser));
+      tokens.expect(']', 'Close the square bracket.');
+    } else if (tokens.eat('.')) {
+      const { text, span } = parseMember(tokens);
+      if (tokens.sees('(')) {
+        const hint = 'Values have no methods. Use a built-in, as in StringUtil.upperCase(text).';
+        throw new Fault('unknown-name', `There is no method ${quote(text)}.`, hint);
+      }
+      keys.push({ kind: 'literal', value: text, followsDot: true, span });
+    } else {
+      return keys.length === 0 ? target : { kind: 'access', target, keys, span: tokens.spanFrom(start) };
+    }
+  }
+}
+
+function parseMember(tokens: Tokenizer): Lexeme {
+  const member = tokens.take('word');
+  if (!member) throw tokens.unexpected('a name after "."', 'Write one, as in Job.planTime.');
+  return member;
+}
+
+const TIME_CALL = new RegExp(String.raw`(${[...TIME_FUNCTIONS, 'dates', 'fiscal'].join('|')})\s*\(`, 'iy');
+const BARE_DATE = /(19|20)\d\d([-/.])\d\d?\2\d\d?([ T]\d\d:\d\d(:\d\d)?)?(?![\d.])/y;
+const BARE_MONTH = /(19|20)\d\d[-/](0[1-9]|1[0-2])(?![\d.])/y;
+
+function refuseBareDate({ tokens, closer }: Parser): void {
+  const date = tokens.lookAt(BARE_DATE) ?? (closer === '>' ? tokens.lookAt(BARE_MONTH) : undefined);
+  if (date === undefined) return;
+  const hint = rewriting(`Write '${date}', in quotes.`, date, `'${date}'`);
+  const span = { start: tokens.offset, end: tokens.offset + date.length };
+  throw new Fault('syntax', 'Without quotes, this date would be worked out as arithmetic.', hint).near(span);
+}
+
+/** primary := '(' conditional ')' | number | string | call | named | macro; in a tag, a time function too */
+function parsePrimary(parser: Parser): Expression {
+  const { tokens } = parser;
+  const start = tokens.start();
+  tokens.want('operand');
+  if (tokens.eat('(')) {
+    const inner = parseNested(parser);
+    tokens.expect(')', 'Close the bracket.');
+    return inner;
+  }
+  refuseBareDate(parser);
+  const number = tokens.take('number');
+  if (number) return { kind: 'number', ...number };
+  const time = parser.closer === '>' && tokens.lookAt(TIME_CALL) ? parseChoice(parser, parseCyctime, true) : undefined;
+  const node = time ? undefined : (parseExpressionString(parser) ?? parseCall(parser) ?? parseNamed(parser));
+  if (node) return node;
+  const body = time ?? parser.innerMacro();
+  if (body) return { kind: 'operand', body, span: tokens.spanFrom(start) };
+  throw tokens.unexpected('a value', 'Write a number, a string, a parameter, or a built-in such as Job.planTime.');
+}
+
+/** call := word ('.' word)? '(' arguments */
+function parseCall(parser: Parser): Expression | undefined {
+  const { tokens } = parser;
+  const start = tokens.start();
+  const name = tokens.take('callee')?.text.replace(/[\s(]/g, '');
+  if (name === undefined) return undefined;
+  return {
+    kind: 'call',
+    name,
+    args: parseArguments(tokens, () => parseConditional(parser)),
+    span: tokens.spanFrom(start),
+  };
+}
+
+/** named := 'true' | 'false' | 'null' | object '.' word | 'window.start' | 'window.end' | word */
+function parseNamed({ tokens, flavor }: Parser): Expression | undefined {
+  const word = tokens.take('word');
+  if (!word) return undefined;
+  const { text, span } = word;
+  const value = CONSTANTS.get(text);
+  if (value !== undefined) return { kind: 'literal', value, span };
+  if (flavor.objects.includes(text) && tokens.eat('.')) {
+    return { kind: 'property', name: `${text}.${parseMember(tokens).text}`, span: tokens.spanFrom(span.start) };
+  }
+  const bound = text === 'window' ? tokens.scan(BOUND, 'name') : undefined;
+  if (bound) return { kind: 'parameter', name: text + bound, span: tokens.spanFrom(span.start) };
+  return namedTime(flavor.namedTimes, word) ?? { kind: 'parameter', name: text, span };
+}

@@ -1,0 +1,131 @@
+// The body of `$<…>` and `${…}`.
+
+import { Fault, nearest, quote, suggest } from '../../errors/index.js';
+import { stickyUnicode } from '../../util/regex.js';
+import { DECIMAL } from '../../values/index.js';
+import type { BareTimeRule, Form, NamedTimes, Parser } from '../grammar.js';
+import type { Expression, LiteralNode } from '../nodes.js';
+import type { Lexeme, Tokenizer } from '../tokenizer.js';
+import { parseDates, parseFiscal } from './calendar-functions.js';
+import { parseTimeFunction, TIME_FUNCTIONS } from './time-functions.js';
+
+const STRING = /'[^']*(?:''[^']*)*'|"[^"]*(?:""[^"]*)*"/y;
+/** Text made only of these is never a name. */
+const TIME_FIELDS = /^(yy|mm|dd|hh(24|12)?|mi|ss|[-:.T])+$/i;
+const CALL = stickyUnicode`[\p{L}_][\p{L}\p{M}\p{N}_.]*\s*\(`;
+
+/** `${…}`, where `bareTime` reads the flavor's formats and built-in names. */
+export function bracesForm(bareTime: BareTimeRule, ownNames: readonly string[]): Form {
+  const names = ownNames.map((name) => name.replaceAll('.', '\\.')).join('|');
+  return {
+    delimiter: '${',
+    opener: '${',
+    closer: '}',
+    oursBefore: new RegExp(
+      String.raw`\s*((${TIME_FUNCTIONS.join('|')})\s*\(|yyyy(?!\w*\s*\})|(${names})\s*[+-])`,
+      'iy',
+    ),
+    body: (parser) => parseBody(parser, bareTime),
+  };
+}
+
+/** body := choice ('??' choice)* */
+export function parseBody(parser: Parser, bareTime: BareTimeRule, isInner = false): Expression {
+  return parseFallback(parser.tokens, (isFirst) => parseChoice(parser, bareTime, isInner || !isFirst));
+}
+
+/** fallback := choice ('??' choice)* */
+export function parseFallback(tokens: Tokenizer, choice: (isFirst: boolean) => Expression): Expression {
+  const start = tokens.start();
+  const first = choice(true);
+  const choices = [first];
+  while (tokens.eat('??')) choices.push(choice(false));
+  return choices.length === 1 ? first : { kind: 'fallback', choices, span: tokens.spanFrom(start) };
+}
+
+/** choice := string | call | time | number | name | macro; the body itself is never a number or a macro */
+export function parseChoice(parser: Parser, bareTime: BareTimeRule, isInner: boolean): Expression {
+  const { tokens } = parser;
+  tokens.want('value');
+  const node = parseString(tokens) ?? parseCall(parser, bareTime) ?? bareTime(parser);
+  if (node) return node;
+  const name = tokens.take('name');
+  if (name?.text.includes(':') && TIME_FIELDS.test(name.text)) {
+    const hint = 'Write it as in $<dateformat(HH:mm)>.';
+    throw new Fault('syntax', 'This is a time of day, which ${…} does not give in this flavor.', hint);
+  }
+  if (name)
+    return isInner && DECIMAL.test(name.text)
+      ? numberOf(name)
+      : { kind: 'parameter', name: name.text, span: name.span };
+  const inner = isInner ? parser.innerMacro() : undefined;
+  if (inner) return inner;
+  throw tokens.unexpected('a name, a date format or a function', `Write one, as in ${parser.wrap('name')}.`);
+}
+
+/** A number that would print otherwise than it was typed, such as 08 or 1.50, stays text. */
+function numberOf({ text, span }: Lexeme): Expression {
+  const printsAsTyped = /^-?[1-9]\d*$/.test(text) || String(Number(text)) === text;
+  return printsAsTyped ? { kind: 'number', text, span } : { kind: 'literal', value: text, span };
+}
+
+/** string := quote text quote, where a doubled quote is a quote and a backslash is a backslash */
+export function parseString(tokens: Tokenizer): LiteralNode | undefined {
+  const start = tokens.start();
+  const mark = tokens.source[start];
+  if (mark !== "'" && mark !== '"') return undefined;
+  const written = tokens.scan(STRING, 'string');
+  if (written === undefined) throw new Fault('syntax', 'The string is not closed.', `End it with ${mark}.`);
+  return { kind: 'literal', value: written.slice(1, -1).replaceAll(mark + mark, mark), span: tokens.spanFrom(start) };
+}
+
+/** call := name '(' (body (',' body)*)? ')', or one of the time functions */
+function parseCall(parser: Parser, bareTime: BareTimeRule): Expression | undefined {
+  const { tokens } = parser;
+  const start = tokens.start();
+  const name = tokens.takeCall(CALL);
+  if (name === undefined) return undefined;
+  const argument = () => parseBody(parser, bareTime, true);
+  const lower = name.toLowerCase();
+  if (TIME_FUNCTIONS.includes(lower)) return parseTimeFunction(parser, lower, start, argument);
+  if (lower === 'dates') return parseDates(parser, start);
+  if (lower === 'fiscal') return parseFiscal(parser, start, argument);
+  try {
+    return { kind: 'call', name, args: parseArguments(tokens, argument), span: tokens.spanFrom(start) };
+  } catch (thrown) {
+    // A misspelt time function has a pattern where arguments should be, and the name is the real fault.
+    const meant = thrown instanceof Fault && thrown.code !== 'limit' && nearest(name, TIME_FUNCTIONS);
+    if (!meant) throw thrown;
+    const fault = new Fault('unknown-name', `There is no function ${quote(name)}.`, suggest(name, [meant], ''));
+    throw fault.near({ start, end: start + name.length });
+  }
+}
+
+/** arguments := (argument (',' argument)*)? ')' */
+export function parseArguments(tokens: Tokenizer, argument: () => Expression): Expression[] {
+  const args: Expression[] = [];
+  if (tokens.eat(')')) return args;
+  do args.push(tokens.nested(argument));
+  while (tokens.eat(','));
+  tokens.expect(')', 'Separate the arguments with commas, and close the bracket.');
+  return args;
+}
+
+/** The built-in time that `token` names, if any. A parameter of the same name wins over it. */
+export function namedTime(times: NamedTimes, { text, span }: Lexeme): Expression | undefined {
+  const time = Object.hasOwn(times, text) ? times[text] : undefined;
+  return time && { kind: 'time', from: null, ...time, name: text, span };
+}
+
+/** Parses a built-in time that takes no offset, such as `bizdate`. `instead` is a spelling that takes one. */
+export function parseNamedTime({ tokens }: Parser, times: NamedTimes, instead: string): Expression | undefined {
+  const start = tokens.start();
+  const written = tokens.peek('name') ?? '';
+  const isWritten = (name: string) => written.startsWith(name) && /^(-[-\d]*)?$/.test(written.slice(name.length));
+  const text = Object.keys(times).find(isWritten) ?? '';
+  const time = namedTime(times, { text, span: { start, end: start + text.length } });
+  if (!time) return undefined;
+  tokens.advance(text.length, 'name');
+  if (tokens.peek('sign')) throw new Fault('pattern', `${text} takes no offset.`, `Use a format, as in ${instead}.`);
+  return time;
+}

@@ -1,0 +1,152 @@
+// dateformat, timestamp, unixtime and datetime, with their steps.
+
+import { Fault, pointing, quote, suggestOneOf } from '../../errors/index.js';
+import { parsePattern } from '../../time/pattern/pattern.js';
+import { periodNamedBy } from '../../time/pattern/period.js';
+import { checkPattern } from '../../time/pattern/slips.js';
+import { checkBucket } from '../../time/series.js';
+import { PERIOD_NAMES, type Period, UNIT_NAMES, type Unit, unitNamed } from '../../time/units.js';
+import { zoneNamed } from '../../time/zone.js';
+import { stickyUnicode } from '../../util/regex.js';
+import type { Parser } from '../grammar.js';
+import type { EdgeStep, Expression, Step, TimeNode, ZoneStep } from '../nodes.js';
+import type { Tokenizer } from '../tokenizer.js';
+import { parsePatternArgument } from './java-pattern.js';
+import { parseAmount } from './offsets.js';
+
+const INSTANT_OUTPUTS = { timestamp: 'milliseconds', unixtime: 'seconds', datetime: 'date' } as const;
+export const TIME_FUNCTIONS: readonly string[] = ['dateformat', ...Object.keys(INSTANT_OUTPUTS)];
+
+export const STEP_FUNCTIONS = ['startOf', 'endOf', 'workday', 'zone', 'from'];
+const CALLED_WORD = stickyUnicode`\p{L}\w*\s*\(`;
+const EXAMPLE = 'dateformat(yyyy-MM-dd, -1, DAY)';
+
+type Journey = Pick<TimeNode, 'from' | 'steps'>;
+
+/** Parses the argument of `from`. The caller supplies it, since it is a whole macro body. */
+export type BodyRule = () => Expression;
+
+export function parseUnit(tokens: Tokenizer, names: readonly string[]): Unit {
+  tokens.want(names);
+  const token = tokens.take('word', 'unit');
+  if (!token) throw tokens.unexpected('a unit', suggestOneOf('', names));
+  const word = token.text;
+  const unit = unitNamed(word);
+  if (unit && names.includes(unit.toUpperCase())) return unit;
+  const reason =
+    unit === 'workday'
+      ? 'A workday has no start or end of its own.'
+      : `${quote(word)} is not a unit${unit ? ' here' : ''}.`;
+  throw new Fault('syntax', reason, suggestOneOf(word, names)).near(token.span);
+}
+
+/** zone := name | macro, perhaps in quotes */
+export function parseZone(parser: Parser): ZoneStep {
+  const { tokens } = parser;
+  const mark = ["'", '"'].find((candidate) => tokens.eat(candidate));
+  const start = tokens.start();
+  tokens.want('zone');
+  const value = parser.innerMacro();
+  if (!value && !tokens.take('zone'))
+    throw tokens.unexpected('a time zone', 'Write one, as in zone(UTC) or zone(${tz}).');
+  const span = tokens.spanFrom(start);
+  const name = tokens.source.slice(start, span.end);
+  if (mark) tokens.expect(mark, 'Close the quote.');
+  if (value) return { kind: 'zone', name, value };
+  pointing(span, () => zoneNamed(name));
+  return { kind: 'zone', name };
+}
+
+/** shift := amount ',' unit */
+function parseShift(parser: Parser): Step {
+  const amount = parseAmount(parser);
+  if (!parser.tokens.eat(',')) {
+    const hint = 'A shift is an amount and a unit, as in -1, DAY. A pattern with a comma goes in double quotes.';
+    throw parser.tokens.unexpected('"," and a unit', hint);
+  }
+  return { kind: 'shift', amount, unit: parseUnit(parser.tokens, UNIT_NAMES) };
+}
+
+/** edge := (amount ',')? unit */
+function parseEdge(parser: Parser, kind: EdgeStep['kind']): EdgeStep {
+  const { tokens } = parser;
+  const size = tokens.lookAt(/[+-]?\d|\$|[\w.]+\s*,/y, tokens.start()) === undefined ? undefined : parseAmount(parser);
+  if (size !== undefined) tokens.expect(',', 'Give a size and a unit, as in startOf(15, MINUTE).');
+  const period = parseUnit(tokens, PERIOD_NAMES) as Period;
+  if (typeof size === 'number') checkBucket(size, period, 'syntax');
+  return size === undefined ? { kind, period } : { kind, period, size };
+}
+
+function parseStepCall(parser: Parser, word: string, start: number): Step {
+  const span = { start, end: start + word.length };
+  const kind = STEP_FUNCTIONS.find((name) => name.toLowerCase() === word.toLowerCase());
+  if (kind === 'startOf' || kind === 'endOf') return parseEdge(parser, kind);
+  if (kind === 'zone') return parseZone(parser);
+  if (kind === 'workday') {
+    const amount = parseAmount(parser);
+    if (amount !== 0) return { kind, amount };
+    throw new Fault('syntax', 'A month has no working day 0.', 'The first is workday(1), and the last workday(-1).');
+  }
+  if (kind === 'from')
+    throw new Fault('syntax', 'Only the first step can be from(…).', 'Move it before the others.').near(span);
+  throw new Fault('syntax', `${quote(word)} is not a step.`, suggestOneOf(word, STEP_FUNCTIONS)).near(span);
+}
+
+/** steps := ('from(' body ')' | step) (',' step)*;  step := shift | ('startOf(' | 'endOf(') edge ')' | 'workday(' amount ')' | 'zone(' zone ')' */
+export function parseSteps(parser: Parser, body: BodyRule): Journey {
+  const { tokens } = parser;
+  let from: Expression | null = null;
+  const steps: Step[] = [];
+  do {
+    const start = tokens.start();
+    tokens.want('step');
+    const word = tokens.takeCall(CALLED_WORD);
+    let step: Step | undefined;
+    if (word === undefined) step = parseShift(parser);
+    else if (word.toLowerCase() === 'from' && from === null && steps.length === 0) from = tokens.nested(body);
+    else step = parseStepCall(parser, word, start);
+    if (word !== undefined) tokens.expect(')', `Close the bracket of ${word}(…), which takes one argument.`);
+    if (step) steps.push(Object.assign(step, { span: tokens.spanFrom(start) }));
+  } while (tokens.eat(','));
+  return { from, steps };
+}
+
+function closeCall(tokens: Tokenizer): void {
+  tokens.expect(')', `Separate the steps with commas and close the bracket, as in ${EXAMPLE}.`);
+}
+
+/** dateformat := pattern (',' steps)? ')' */
+function parseDateformat(parser: Parser, body: BodyRule): Journey & { pattern: string } {
+  const start = parser.tokens.start();
+  const pattern = parsePatternArgument(parser.tokens, EXAMPLE);
+  const span = parser.tokens.spanFrom(start);
+  const { from, steps } = parser.tokens.eat(',') ? parseSteps(parser, body) : { from: null, steps: [] };
+  closeCall(parser.tokens);
+  pointing(span, () => checkPattern(pattern));
+  return { from, steps, pattern };
+}
+
+/** instant := ('dateformat(' dateformat | steps)? ')' */
+function parseInstant(parser: Parser, body: BodyRule): Journey {
+  const { tokens } = parser;
+  if (tokens.eat(')')) return { from: null, steps: [] };
+  if (tokens.scan(/dateformat\s*\(/iy, 'function') === undefined) {
+    const journey = parseSteps(parser, body);
+    closeCall(tokens);
+    return journey;
+  }
+  const { from, steps, pattern } = parseDateformat(parser, body);
+  tokens.expect(')', 'Put the steps inside dateformat(…), as in timestamp(dateformat(yyyyMMdd, -1, DAY)).');
+  const period = periodNamedBy(parsePattern(pattern));
+  return { from, steps: period ? [...steps, { kind: 'startOf', period }] : steps };
+}
+
+/** Parses what follows `name(`, where `name` is one of the time functions in lower case. */
+export function parseTimeFunction(parser: Parser, name: string, start: number, body: BodyRule): TimeNode {
+  if (name === 'dateformat') {
+    const { from, steps, pattern } = parseDateformat(parser, body);
+    return { kind: 'time', from, steps, output: { kind: 'format', pattern }, span: parser.tokens.spanFrom(start) };
+  }
+  const output = { kind: INSTANT_OUTPUTS[name as keyof typeof INSTANT_OUTPUTS] };
+  return { kind: 'time', ...parseInstant(parser, body), output, span: parser.tokens.spanFrom(start) };
+}

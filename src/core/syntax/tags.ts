@@ -1,0 +1,150 @@
+// The tags of blocks, loops and includes.
+
+import { checkLimit, Fault, quote, type Span } from '../errors/index.js';
+import { matchesAt, stickyUnicode } from '../util/regex.js';
+import { parseConditional } from './expression/expression.js';
+import { parseExpressionString } from './expression/string.js';
+import type { Parser } from './grammar.js';
+import { parseBody, parseString } from './macro/body.js';
+import { parseCyctime } from './macro/cyctime.js';
+import type { Expression, IncludeNode, LoopNode } from './nodes.js';
+import type { Tokenizer } from './tokenizer.js';
+
+interface BranchTag {
+  readonly kind: 'if' | 'elseif' | 'else' | 'endif' | 'endfor';
+  readonly condition: Expression | null;
+}
+
+type LoopTag = { readonly kind: 'for' } & Pick<LoopNode, 'item' | 'index' | 'list' | 'join'>;
+type IncludeTag = Pick<IncludeNode, 'kind' | 'name' | 'names'>;
+
+export type Tag = (BranchTag | LoopTag | IncludeTag) & { readonly span: Span };
+
+/** Sticky, just after `$<`. Without a condition, `if` is an ordinary name, and with arguments a function of the host's. */
+const TAGS: Readonly<Record<Tag['kind'], RegExp>> = {
+  if: /\s*if(?=\s+(?!\?\?)[^\s>]|\((?![^()]{0,200},))/iy,
+  elseif: /\s*(else\s*if|elif)(?=\s+(?!\?\?)[^\s>]|\()/iy,
+  else: /\s*else(?=\s*>)/iy,
+  endif: /\s*end\s*if(?=\s*>)/iy,
+  for: /\s*for(?=\s+((?!\?\?)[^\s>]|$))/iy,
+  endfor: /\s*end\s*for(?=\s*>)/iy,
+  include: /\s*include(?=\s+((?!\?\?)[^\s>]|$)|['"])/iy,
+};
+const ANY_TAG = /\s*(if|el|end|for|inc)/iy;
+/** The tags that are only a word. Outside a block they are names. */
+export const BARE_TAG = /^(else|endif|endfor)$/i;
+const LOOP_EXAMPLE = "Write it as in $<for region in regions join ', '>.";
+const INCLUDE_EXAMPLE = "Write it as in $<include 'valid.sql' with days = 7>. No value can pick the file.";
+/** Sticky, just after the `>`: the rest of a comparison that the `>` was meant to be part of. */
+const RIGHT_SIDE = stickyUnicode`\s?-?\d[\d.]*(\s+(and|or)\s[^<>\n]{1,80})?\s*>|\s?([\p{L}\p{N}_.]+|\$\{[^{}\n]{1,200}\}|\$<[^<>\n]{1,200}>|'[^'\n]{0,80}')>`;
+
+const hasCondition = (kind: Tag['kind']) => kind === 'if' || kind === 'elseif';
+
+export const depthChange = (kind: Tag['kind']) =>
+  Number(kind === 'if' || kind === 'for') - Number(kind.startsWith('end'));
+
+/** The kind of tag whose word stands at `offset`, if one does. */
+export function tagAt(source: string, offset: number, isInBlock: boolean): Tag['kind'] | undefined {
+  if (!matchesAt(ANY_TAG, source, offset)) return undefined;
+  const kind = (Object.keys(TAGS) as Tag['kind'][]).find((name) => matchesAt(TAGS[name], source, offset));
+  return isInBlock || !BARE_TAG.test(kind ?? '') ? kind : undefined;
+}
+
+/** In `a ?? false and b`, b would count only where a is missing. */
+function checkFallbacks(condition: Expression, source: string): void {
+  const isBareLogic = (choice: Expression) =>
+    choice.kind === 'operation' &&
+    ['&&', '||'].includes(choice.rest[0]?.operator ?? '') &&
+    !matchesAt(/\s*\)/y, source, choice.span.end);
+  if (condition.kind !== 'fallback' || !condition.choices.slice(1).some(isBareLogic)) return;
+  const hint = 'Add brackets, as in $<if (a ?? false) and b>.';
+  throw new Fault('syntax', '?? takes all of the "and" or "or" after it as its fallback.', hint);
+}
+
+function eatWord(tokens: Tokenizer, word: string): boolean {
+  return tokens.peek('word')?.toLowerCase() === word && tokens.take('word', 'keyword') !== undefined;
+}
+
+/** A name that the tag binds, unlike those `before` it. */
+function parseName(tokens: Tokenizer, shape: 'word' | 'name', before: readonly string[], hint: string): string {
+  const name = tokens.take(shape);
+  if (!name) throw tokens.unexpected('a name', hint);
+  if (!before.includes(name.text) && !/^(true|false|null)$/i.test(name.text)) return name.text;
+  throw new Fault('syntax', `The name ${quote(name.text)} is taken.`, 'Choose another.').near(name.span);
+}
+
+function parseValue(parser: Parser): Expression {
+  parser.tokens.start();
+  return (parser.tokens.sees('#{') && parser.innerMacro(true)) || parseBody(parser, parseCyctime, true);
+}
+
+/** loop := word (',' word)? 'in' body ('join' string)? */
+function parseLoop(parser: Parser): LoopTag {
+  const { tokens } = parser;
+  const item = parseName(tokens, 'word', [], LOOP_EXAMPLE);
+  const index = tokens.eat(',') ? parseName(tokens, 'word', [item], LOOP_EXAMPLE) : null;
+  tokens.want({ keyword: 'in ' });
+  if (!eatWord(tokens, 'in')) throw tokens.unexpected('"in"', LOOP_EXAMPLE);
+  const list = parseValue(parser);
+  tokens.want({ keyword: 'join ' });
+  if (!eatWord(tokens, 'join')) return { kind: 'for', item, index, list, join: null };
+  const join = parseExpressionString(parser);
+  if (join?.kind === 'literal' && !String(join.value).includes('\0'))
+    return { kind: 'for', item, index, list, join: String(join.value) };
+  throw new Fault('syntax', 'join takes plain text in quotes.', LOOP_EXAMPLE).near(join?.span);
+}
+
+/** include := string ('with' name '=' body (',' name '=' body)*)? */
+function parseInclude(parser: Parser): IncludeTag {
+  const { tokens } = parser;
+  tokens.want('include');
+  const name = parseString(tokens);
+  if (!name || /\$[<{]|#\{/.test(String(name.value)))
+    throw new Fault('syntax', 'include takes a plain name in quotes.', INCLUDE_EXAMPLE).near(name?.span);
+  const names: IncludeNode['names'][number][] = [];
+  tokens.want({ keyword: 'with ' });
+  for (let hasMore = eatWord(tokens, 'with'); hasMore; hasMore = tokens.eat(',')) {
+    checkLimit('names', names.length + 1);
+    const own = parseName(
+      tokens,
+      'name',
+      names.map((each) => each.name),
+      INCLUDE_EXAMPLE,
+    );
+    tokens.expect('=', INCLUDE_EXAMPLE);
+    names.push({ name: own, value: parseValue(parser) });
+  }
+  return { kind: 'include', name: String(name.value), names };
+}
+
+/** What stands for a tag that did not parse. */
+export function faultyTag(kind: Tag['kind'], span: Span): Tag {
+  const faulty = { kind: 'faulty', span } as const;
+  if (kind === 'for') return { kind, item: '', index: null, list: faulty, join: null, span };
+  return kind === 'include'
+    ? { kind, name: null, names: [], span }
+    : { kind, condition: hasCondition(kind) ? faulty : null, span };
+}
+
+/** tag := '$<' (('if' | 'elseif') conditional | 'for' loop | 'include' include | 'else' | 'endif' | 'endfor') '>' */
+export function parseTag(parser: Parser, kind: Tag['kind']): Tag {
+  const { tokens } = parser;
+  const start = tokens.offset;
+  tokens.advance('$<'.length, 'delimiter');
+  tokens.scan(TAGS[kind], 'keyword');
+  if (kind === 'for' || kind === 'include') {
+    const tag = kind === 'for' ? parseLoop(parser) : parseInclude(parser);
+    tokens.expect('>', kind === 'for' ? LOOP_EXAMPLE : INCLUDE_EXAMPLE, 'delimiter');
+    return { ...tag, span: { start, end: tokens.offset } };
+  }
+  const condition = hasCondition(kind) ? parseConditional(parser) : null;
+  const hint = 'Write gt or ge to compare, as in $<if n gt 5>, and end the tag with no space before its >.';
+  const isSpaced = tokens.spanFrom(start).end < tokens.start();
+  tokens.expect('>', hint, 'delimiter');
+  if (isSpaced || tokens.lookAt(/=/y) || (condition && tokens.lookAt(RIGHT_SIDE))) {
+    const forText = 'If text such as total>0 follows the tag, write total > 0.';
+    throw new Fault('syntax', 'This > ends the tag, but reads as a comparison.', `${hint} ${forText}`);
+  }
+  if (condition) checkFallbacks(condition, tokens.source);
+  return { kind, condition, span: { start, end: tokens.offset } };
+}

@@ -1,0 +1,193 @@
+// Expanding: chooses branches, repeats loops, takes in files and fragments, and works out each macro. Nothing is written
+// yet, since what a value may be can depend on the text and the values beside it.
+
+import { checkLimit, LIMITS } from '../errors/index.js';
+import { LocalScope } from '../evaluate/local-scope.js';
+import { Result } from '../evaluate/result.js';
+import type { Scope } from '../evaluate/scope.js';
+import { CONSTANT, SECRET } from '../values/index.js';
+import { atMacro, type EvaluatedMacro, evaluateMacro, type Region, typedValue } from './evaluated-macro.js';
+import { type Expansion, isFragment } from './expansion.js';
+import {
+  type IncludedFile,
+  type LinkedBlock,
+  type LinkedInclude,
+  type LinkedLoop,
+  type LinkedMacro,
+  type LinkedNode,
+  type LinkedText,
+  leavesOf,
+} from './linked.js';
+import { itemsOf, refuseNoItem, spacedJoins } from './loop-items.js';
+import { outlineOf, textsOf } from './outline.js';
+import type { SqlRules } from './target.js';
+
+/** What expanding must know of the target. */
+export interface ExpandRules {
+  readonly takesFragments: boolean;
+  /** Undefined unless the text is SQL. */
+  readonly sql: SqlRules | undefined;
+}
+
+export class Expander implements Expansion {
+  readonly nodes: (LinkedText | LinkedMacro)[] = [];
+  readonly macros: EvaluatedMacro[] = [];
+  readonly regions: Region[] = [];
+  secrecy = CONSTANT;
+  /** The include that it is in. */
+  private region: Region | undefined = undefined;
+  private splicedLength = 0;
+  /** The characters, and the macros and tags, that it has been through. */
+  private length = 0;
+  private size = 0;
+
+  constructor(private readonly rules: ExpandRules) {}
+
+  add(nodes: readonly LinkedNode[], scope: Scope): this {
+    for (const node of nodes) {
+      if (node.kind === 'text') {
+        this.nodes.push(node);
+        this.length += node.text.length;
+        continue;
+      }
+      this.size++;
+      if (node.kind === 'macro') this.addMacro(evaluateMacro(node, scope, this.region));
+      else if (node.kind === 'block') this.addBlock(node, scope);
+      else if (node.kind === 'loop') this.addLoop(node, scope);
+      else this.addInclude(node, scope);
+    }
+    return this;
+  }
+
+  addMacro(macro: EvaluatedMacro): void {
+    if (this.rules.takesFragments && isFragment(macro.value)) this.splice(macro, macro.value.expansion);
+    else {
+      this.nodes.push(macro.linked);
+      this.macros.push(macro);
+    }
+  }
+
+  /** Evaluates an expression in a tag: a condition, a loop's list, or a value after `with`. */
+  protected evaluateInTag(linked: LinkedMacro, scope: Scope): EvaluatedMacro {
+    const macro = evaluateMacro(linked, scope, this.region);
+    this.secrecy |= macro.result.origin & SECRET;
+    return macro;
+  }
+
+  protected addBlock({ branches }: LinkedBlock, scope: Scope): void {
+    const branch = branches.find(({ condition }) => !condition || typedValue(this.evaluateInTag(condition, scope)));
+    if (branch) this.add(branch.nodes, scope);
+  }
+
+  protected addLoop(loop: LinkedLoop, scope: Scope): void {
+    const list = this.evaluateInTag(loop.list, scope);
+    if (!this.addItemsOrElse(loop, itemsOf(list, loop.item), scope, list) && loop.join) atMacro(list, refuseNoItem);
+  }
+
+  /** Adds the loop's body for each item, or else its `$<else>` branch. Returns false if it added neither. */
+  protected addItemsOrElse(loop: LinkedLoop, items: readonly Result[], scope: Scope, list: EvaluatedMacro): boolean {
+    const otherwise = loop.branches[1];
+    const region = loop.join && this.open({ kind: 'loop', macro: list, join: loop.join.text });
+    const hasItems = this.addItems(loop, items, scope, list);
+    if (!hasItems && otherwise) this.add(otherwise.nodes, scope);
+    if (region) region.to = this.nodes.length;
+    return hasItems || otherwise !== undefined;
+  }
+
+  /** Returns the value that an include's `with` gives to a name. */
+  protected valueForInclude(macro: EvaluatedMacro): Result {
+    return macro.result.with(typedValue(macro));
+  }
+
+  /** Gives whether any is left, since one that has only white space is left out. */
+  private addItems(
+    { item, index, join, branches }: LinkedLoop,
+    items: readonly Result[],
+    scope: Scope,
+    list: EvaluatedMacro,
+  ): boolean {
+    const { nodes } = this;
+    const body = branches[0]?.nodes ?? [];
+    const joins = join && this.rules.sql && spacedJoins(join);
+    let hasItems = false;
+    for (let position = 0; position < items.length; position++) {
+      const from = nodes.length;
+      const regions = this.regions.length;
+      if (join && hasItems) nodes.push(join);
+      const first = nodes.length;
+      const own = new LocalScope(scope, item, items[position] as Result);
+      this.add(body, index === null ? own : new LocalScope(own, index, new Result(position, CONSTANT)));
+      this.size++;
+      this.length += join ? join.text.length : 0;
+      this.checkSize(list);
+      if (this.isBlankFrom(first)) [nodes.length, this.regions.length] = [from, regions];
+      else if (!hasItems) hasItems = true;
+      else if (joins)
+        nodes[from] = joins(nodes[from - 1] as LinkedText | LinkedMacro, nodes[first] as LinkedText | LinkedMacro);
+    }
+    return hasItems;
+  }
+
+  private isBlankFrom(first: number): boolean {
+    for (let index = first; index < this.nodes.length; index++) {
+      const node = this.nodes[index] as LinkedText | LinkedMacro;
+      if (node.kind === 'macro' || /\S/.test(node.text)) return false;
+    }
+    return true;
+  }
+
+  private addInclude({ tag, names, file, lineBreak }: LinkedInclude, scope: Scope): void {
+    const { nodes, region: outer } = this;
+    let inner = scope;
+    for (const [name, value] of names)
+      inner = new LocalScope(inner, name, this.valueForInclude(this.evaluateInTag(value, scope)));
+    const region = this.open({ kind: 'include', macro: evaluateMacro(tag, scope, outer), file });
+    this.region = region;
+    this.add(file.nodes, inner);
+    const last = nodes.length > region.from ? nodes.at(-1) : undefined;
+    const isInLine = last !== undefined && !(last.kind === 'text' && /[\r\n]$/.test(last.text));
+    const text = isInLine && (lineBreak || (this.rules.sql && endsInComment(file, this.rules.sql) && '\n'));
+    if (text) nodes.push({ kind: 'text', text, span: { start: file.source.length, end: file.source.length }, file });
+    region.to = nodes.length;
+    this.region = outer;
+    this.checkSize(region.macro);
+  }
+
+  private open(region: Omit<Region, 'from' | 'to' | 'firstMacro'>): Region {
+    const opened = { ...region, from: this.nodes.length, to: this.nodes.length, firstMacro: this.macros.length };
+    this.regions.push(opened);
+    return opened;
+  }
+
+  private checkSize(tag: EvaluatedMacro): void {
+    if (this.size <= LIMITS.expanded.most && this.length <= LIMITS.source.most) return;
+    atMacro(tag, () => {
+      checkLimit('expanded', this.size);
+      checkLimit('source', this.length);
+    });
+  }
+
+  private splice(macro: EvaluatedMacro, { nodes, macros, regions }: Expansion): void {
+    for (const node of nodes) this.splicedLength += node.kind === 'text' ? node.text.length : 1;
+    atMacro(macro, () => checkLimit('fragments', this.splicedLength));
+    this.secrecy |= macro.result.origin & SECRET;
+    const region = this.open({ kind: 'fragment', macro });
+    const { from, firstMacro } = region;
+    region.to = from + nodes.length;
+    for (const inner of regions) {
+      const at = { from: from + inner.from, to: from + inner.to, firstMacro: firstMacro + inner.firstMacro };
+      this.regions.push({ ...inner, ...at, macro: { ...inner.macro, region } });
+    }
+    for (const node of nodes) this.nodes.push(node);
+    for (const inner of macros) this.macros.push({ ...inner, region });
+  }
+}
+
+const commented = new WeakMap<IncludedFile, boolean>();
+
+/** A line comment at the end of a file would take the rest of the includer's line with it. */
+function endsInComment(file: IncludedFile, sql: SqlRules): boolean {
+  const ends = commented.get(file) ?? sql.endsInLineComment(outlineOf(textsOf(leavesOf(file.nodes))));
+  commented.set(file, ends);
+  return ends;
+}

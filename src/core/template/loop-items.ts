@@ -1,0 +1,54 @@
+// The items of a loop's list.
+
+import { badValue } from '../errors/index.js';
+import { Result } from '../evaluate/result.js';
+import { isTemplate } from '../evaluate/scope.js';
+import { unicode } from '../util/regex.js';
+import { SECRET, wrongKind } from '../values/index.js';
+import { atMacro, type EvaluatedMacro, typedValue } from './evaluated-macro.js';
+import type { LinkedMacro, LinkedText } from './linked.js';
+
+const NOTHING: readonly unknown[] = [];
+
+/** Each keeps its origin. Null is an empty list. */
+export function itemsOf(list: EvaluatedMacro, name: string): Result[] {
+  const value = typedValue(list) ?? NOTHING;
+  const { scope, result } = list;
+  return atMacro(list, () => {
+    if (!Array.isArray(value)) {
+      const forText = 'Text is no list. To have it split at commas, define the parameter with list: true.';
+      throw wrongKind('a list', value, typeof value === 'string' ? forText : 'Give an array.').near(
+        list.linked.node.body.span,
+      );
+    }
+    scope.usage.countItems(value.length);
+    return Array.from(value, (item: unknown = null, index) => {
+      const own = result.parts?.[index] ?? (isTemplate(item) ? scope.resultOf(item, name) : undefined);
+      return own ? own.with(own.value, result.origin & SECRET) : new Result(item, result.origin);
+    });
+  });
+}
+
+export function refuseNoItem(): never {
+  throw badValue(
+    'The loop has no item, and what it joins must not vanish.',
+    'Say what stands for no item after an $<else>, as in $<else>false$<endfor>, or put the clause in $<if not empty …>.',
+  );
+}
+
+const IN_WORD = unicode`[\p{L}\p{N}_$]`;
+const EDGES_OF_WORD = [unicode`^\p{L}`, unicode`\p{L}$`];
+
+/** For SQL: gives the join between two nodes, with a space where it would run into a word. Undefined if it never can. */
+export function spacedJoins(
+  join: LinkedText,
+): ((before: LinkedText | LinkedMacro, after: LinkedText | LinkedMacro) => LinkedText) | undefined {
+  const { text } = join;
+  const [starts, ends] = EDGES_OF_WORD.map((edge) => edge.test(text));
+  if (!starts && !ends) return undefined;
+  const spaced = [text, ` ${text}`, `${text} `, ` ${text} `].map((each) => ({ ...join, text: each }));
+  const isWord = (node: LinkedText | LinkedMacro, at: number) =>
+    node.kind === 'macro' || IN_WORD.test(node.text.at(at) ?? 'a');
+  return (before, after) =>
+    spaced[Number(starts && isWord(before, -1)) + 2 * Number(ends && isWord(after, 0))] as LinkedText;
+}

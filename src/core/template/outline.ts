@@ -1,0 +1,112 @@
+// An outline is an expansion as one text, with a `HOLE` for each hole.
+
+import { checkLimit, type Failure, type Fault, type Span } from '../errors/index.js';
+import { firstIndex } from '../util/lists.js';
+import { MACRO_MARK, outOf, type Region } from './evaluated-macro.js';
+import type { Expansion } from './expansion.js';
+import type { LinkedMacro, LinkedNode, LinkedText } from './linked.js';
+
+const lengthOf = (node: LinkedText | LinkedMacro) => (node.kind === 'text' ? node.text.length : MACRO_MARK.length);
+
+/** The texts around the holes, of which there is one more than holes. */
+export function textsOf(nodes: Expansion['nodes']): string[] {
+  const texts: string[] = [];
+  let text = '';
+  for (const node of nodes) {
+    if (node.kind === 'text') text += node.text;
+    else {
+      texts.push(text);
+      text = '';
+    }
+  }
+  texts.push(text);
+  return texts;
+}
+
+export function outlineOf(texts: readonly string[]): string {
+  // A NUL in plain text must not pass for a hole.
+  return texts.map((text) => (text.includes(MACRO_MARK) ? text.replaceAll(MACRO_MARK, '\x01') : text)).join(MACRO_MARK);
+}
+
+/** Returns an outline that depends on no option: the first branch of each block, and one item of each loop. */
+export function firstOutlineOf(nodes: readonly LinkedNode[]): string {
+  let outline = '';
+  for (const node of nodes) {
+    if (node.kind === 'text') outline += outlineOf([node.text]);
+    else if (node.kind === 'macro') outline += MACRO_MARK;
+    else if (node.kind === 'include') outline += firstOutlineOf(node.file.nodes) + node.lineBreak;
+    else outline += firstOutlineOf(node.branches[0]?.nodes ?? []);
+    if (node.kind === 'loop' && node.join) outline += node.join.text + MACRO_MARK;
+    checkLimit('source', outline.length);
+  }
+  return outline;
+}
+
+export function macroOffsetsIn(outline: string): number[] {
+  const offsets: number[] = [];
+  for (let at = outline.indexOf(MACRO_MARK); at >= 0; at = outline.indexOf(MACRO_MARK, at + 1)) offsets.push(at);
+  return offsets;
+}
+
+/** Where a region lies in the outline. `index` is its place among the regions. */
+export interface Extent extends Span, Pick<Region, 'kind'> {
+  readonly join: string | undefined;
+  readonly index: number;
+}
+
+export function extentsOf({ nodes, regions }: Omit<Expansion, 'macros'>): Extent[] {
+  const offsets = [0];
+  if (regions.length > 0) for (const node of nodes) offsets.push((offsets.at(-1) as number) + lengthOf(node));
+  return regions.map(({ kind, join, from, to }, index) => ({
+    kind,
+    join,
+    index,
+    start: offsets[from] as number,
+    end: offsets[to] as number,
+  }));
+}
+
+/** The loops and includes that lie in a stretch of an outline, where they are once that stretch has been decoded. */
+export function extentsIn(
+  outline: string,
+  all: readonly Extent[],
+  { start, end }: Span,
+  decode: (text: string) => string = String,
+): Extent[] {
+  const after = (offset: number) => firstIndex(all, (each) => each.start >= offset);
+  const inside = all
+    .slice(after(start), after(end))
+    .filter((extent) => extent.kind !== 'fragment' && extent.end <= end);
+  if (inside.length === 0) return inside;
+  const edges = [...new Set(inside.flatMap((extent) => [extent.start, extent.end]))].sort((a, b) => a - b);
+  // Each edge is marked, so that it can be found again.
+  const pieces = [start, ...edges].map((edge, index) =>
+    outline.slice(edge, edges[index] ?? end).replaceAll('\x02', ' '),
+  );
+  let offset = 0;
+  const moved = new Map(
+    decode(pieces.join('\x02'))
+      .split('\x02')
+      .map(({ length }, index) => {
+        offset += length;
+        return [edges[index], offset];
+      }),
+  );
+  return inside.map((extent) => ({ ...extent, start: moved.get(extent.start) ?? 0, end: moved.get(extent.end) ?? 0 }));
+}
+
+/** The template's text that holds a stretch of the outline, and how to place a fault of that stretch. */
+export function textAt(
+  { nodes, regions }: Expansion,
+  { start, end }: Span,
+): [LinkedText, (fault: Fault) => Failure, inSource: Span] {
+  let [index, offset] = [0, start];
+  while (offset >= lengthOf(nodes[index] as LinkedText)) offset -= lengthOf(nodes[index++] as LinkedText);
+  const text = nodes[index] as LinkedText;
+  const span = {
+    start: text.span.start + offset,
+    end: Math.min(text.span.start + offset + end - start, text.span.end),
+  };
+  const region = regions.findLast(({ kind, from, to }) => kind !== 'loop' && from <= index && index < to);
+  return [text, (fault) => outOf(fault.at(span), region), span];
+}

@@ -1,0 +1,122 @@
+import { badOption, badValue } from '../errors/index.js';
+import { firstIndex, firstWhere } from '../util/lists.js';
+import { UNITS } from './units.js';
+import { DAY_MS, dayNumber, FIRST_DAY, fieldsOf, isoWeekday, LAST_DAY, midnightOf } from './wall.js';
+
+/** Up to this many days are walked one by one, which is quicker than a search. */
+const LONGEST_WALK = 14;
+
+export type Years = readonly [first: number, last: number];
+
+export const yearOfDay = (day: number) => fieldsOf(day * DAY_MS).year;
+const firstDayOf = (year: number) => dayNumber(midnightOf(year));
+
+/** Some of the calendar's days, numbered from 1970. It counts and searches, so a long step is as quick as a short one. */
+export class DaySet {
+  private readonly firstKnown: number;
+  private readonly lastKnown: number;
+
+  /**
+   * @param countThrough How many of the days fall on or before a day.
+   * @param years Those that it knows. Beyond them, its counts go by the week alone.
+   */
+  constructor(
+    private readonly holds: (day: number) => boolean,
+    readonly countThrough: (day: number) => number,
+    readonly years?: Years,
+  ) {
+    this.firstKnown = years ? firstDayOf(years[0]) : -Infinity;
+    this.lastKnown = years ? firstDayOf(years[1] + 1) - 1 : Infinity;
+  }
+
+  checkKnown(day: number): void {
+    if (day >= this.firstKnown && day <= this.lastKnown) return;
+    const [[first, last], year] = [this.years as Years, yearOfDay(day)];
+    const known = first === last ? first : `${first} to ${last}`;
+    const hint = `Add that year's holidays. If it has none, say so with years: [${Math.min(first, year)}, ${Math.max(last, year)}].`;
+    throw badOption(`This depends on a day in ${year}, and the calendar knows only ${known}.`, hint);
+  }
+
+  has(day: number): boolean {
+    this.checkKnown(day);
+    return this.holds(day);
+  }
+
+  /** The `count`th of the days in the month of `day`, from its end for a negative count, if it has that many. */
+  nthOfMonth(day: number, count: number): number | undefined {
+    this.checkKnown(day);
+    const firstMs = UNITS.month.start(day * DAY_MS);
+    const [first, end] = [dayNumber(firstMs), dayNumber(UNITS.month.add(firstMs, 1))];
+    let left = Math.abs(count);
+    for (let each = count > 0 ? first : end - 1; each >= first && each < end; each += count > 0 ? 1 : -1)
+      if (this.holds(each) && --left === 0) return each;
+    return undefined;
+  }
+
+  /** The day that has `rank` of them on or before it, or NaN where the years 1 to 9999 have none. */
+  withRank(rank: number): number {
+    const found = firstWhere(FIRST_DAY, LAST_DAY, (candidate) => this.countThrough(candidate) >= rank);
+    return rank < 1 || found > LAST_DAY ? Number.NaN : found;
+  }
+
+  /** The `count`th of the days after `day`, or before it for a negative count. */
+  step(day: number, count: number): number {
+    let [reached, left] = [day, Math.abs(count)];
+    for (let walked = 0; left > 0 && walked < LONGEST_WALK; walked++) {
+      reached += Math.sign(count);
+      if (this.has(reached)) left--;
+    }
+    const found =
+      left === 0
+        ? reached
+        : this.withRank(count > 0 ? this.countThrough(day) + count : this.countThrough(day - 1) + count + 1);
+    if (found >= FIRST_DAY && found <= LAST_DAY) {
+      // It names the first year on the way.
+      if (left > 0) this.checkKnown(Math.max(this.firstKnown - 1, Math.min(found, this.lastKnown + 1)));
+      return found;
+    }
+    const hint = 'Check the size of the shift, and the calendar.';
+    throw badValue('The calendar has no such day in the years 1 to 9999.', hint);
+  }
+
+  /** All the other days. */
+  complement(): DaySet {
+    return new DaySet(
+      (day) => !this.holds(day),
+      (day) => day - FIRST_DAY + 1 - this.countThrough(day),
+      this.years,
+    );
+  }
+}
+
+/** The working days, given the ISO days of the weekend and the dates that break the weekly rule. */
+export function workingDays(
+  weekend: readonly number[],
+  holidays: readonly number[],
+  makeUp: readonly number[],
+  years: Years | undefined,
+): DaySet {
+  const workingWeekdays = [1, 2, 3, 4, 5, 6, 7].filter((weekday) => !weekend.includes(weekday));
+  const isUsuallyWorked = (day: number) => workingWeekdays.includes(isoWeekday(day));
+  const [lostDays, gainedDays] = [holidays.filter(isUsuallyWorked), makeUp.filter((day) => !isUsuallyWorked(day))];
+  const [lost, gained, exceptions] = [
+    counterOf(lostDays),
+    counterOf(gainedDays),
+    new Set([...lostDays, ...gainedDays]),
+  ];
+  return new DaySet(
+    (day) => isUsuallyWorked(day) !== exceptions.has(day),
+    (day) => {
+      // The first day of year 1 is a Monday.
+      const days = day - FIRST_DAY + 1;
+      const inLastWeek = workingWeekdays.filter((weekday) => weekday <= days % 7).length;
+      return Math.floor(days / 7) * workingWeekdays.length + inLastWeek - lost(day) + gained(day);
+    },
+    years,
+  );
+}
+
+function counterOf(days: readonly number[]): (day: number) => number {
+  const sorted = Int32Array.from(new Set(days)).sort();
+  return (day) => firstIndex(sorted, (each) => each > day);
+}

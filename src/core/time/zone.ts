@@ -1,0 +1,165 @@
+// The only module that asks Intl or date-fns-tz anything. Offsets come from Intl, since date-fns-tz drops their seconds
+// and passes its other answers through a Date in the host's zone.
+
+import type { Locale } from 'date-fns';
+// This is the part of its `format` that names a zone. The rest would add 6 kB to a gzipped bundle.
+import { tzIntlTimeZoneName } from '../../../node_modules/date-fns-tz/dist/esm/_lib/tzIntlTimeZoneName/index.js';
+import { badOption, quote, suggest } from '../errors/index.js';
+import { Cache, remember } from '../util/cache.js';
+import { formatOffset, parseOffset } from './offset.js';
+import { DAY_MS, floorTo, MINUTE_MS, SECOND_MS } from './wall.js';
+
+export interface Zone {
+  /** As the caller wrote it. */
+  readonly name: string;
+  /** The IANA database's name for it, where it has one. */
+  readonly id?: string;
+  offsetMsAt(epochMs: number): number;
+  /** `EDT` for `z`, and `Eastern Daylight Time` for `zzzz`. */
+  labelAt(epochMs: number, style: 'z' | 'zzzz'): string;
+}
+
+/** No zone has changed its clocks twice within three days, so a stretch holds one change at most. */
+const STRETCH_MS = 3 * DAY_MS;
+/** No zone changed before this. */
+const EARLIEST_ASKED_MS = Date.UTC(1800, 0, 1);
+
+interface Stretch {
+  readonly startMs: number;
+  /** When the offset `after` takes over from `before`. */
+  readonly changeMs: number;
+  readonly before: number;
+  readonly after: number;
+}
+
+const NO_STRETCH: Stretch = { startMs: Number.NEGATIVE_INFINITY, changeMs: 0, before: 0, after: 0 };
+const covers = ({ startMs }: Stretch, epochMs: number) => epochMs >= startMs && epochMs < startMs + STRETCH_MS;
+
+/** The first instant after `fromMs` with another offset, given that `toMs` has one. Clocks change on whole seconds. */
+export function findChange(offsetAt: (epochMs: number) => number, fromMs: number, toMs: number): number {
+  const before = offsetAt(fromMs);
+  let [low, high] = [floorTo(fromMs, SECOND_MS), floorTo(toMs, SECOND_MS)];
+  while (high - low > SECOND_MS) {
+    const middle = floorTo((low + high) / 2, SECOND_MS);
+    if (offsetAt(middle) === before) low = middle;
+    else high = middle;
+  }
+  return high;
+}
+
+/** All zones share these, which keeps about 800 years of offsets in all. */
+const stretches = new Cache<number, Stretch>(100_000);
+const labels = new Cache<string, string>(10_000);
+
+/** What all the spellings of one zone share. */
+interface KnownZone {
+  /** Below `MOST_ZONES`, to make whole-number keys with. */
+  readonly serial: number;
+  readonly formatter: Intl.DateTimeFormat;
+}
+
+const known = new Map<string, KnownZone>();
+const MOST_ZONES = 1024;
+
+class NamedZone implements Zone {
+  readonly id: string;
+  private readonly known: KnownZone;
+  /** The two stretches that were asked about last. One render asks about the same ones several times. */
+  private latest = NO_STRETCH;
+  private earlier = NO_STRETCH;
+
+  constructor(
+    readonly name: string,
+    formatter: Intl.DateTimeFormat,
+  ) {
+    this.id = formatter.resolvedOptions().timeZone;
+    this.known = known.get(this.id) ?? { serial: known.size, formatter };
+    known.set(this.id, this.known);
+  }
+
+  offsetMsAt(epochMs: number): number {
+    const { latest, earlier } = this;
+    if (!covers(latest, epochMs)) {
+      this.latest = covers(earlier, epochMs) ? earlier : this.stretchAt(epochMs);
+      this.earlier = latest;
+    }
+    return epochMs < this.latest.changeMs ? this.latest.before : this.latest.after;
+  }
+
+  labelAt(epochMs: number, style: 'z' | 'zzzz'): string {
+    const labelOf = (ms: number) => {
+      const key = `${this.id} ${style} ${ms}`;
+      // Engines differ on whether GMT is written with its zero offset.
+      return labels.get(key) ?? labels.set(key, this.askLabel(ms, style).replace(/^GMT\+(0|00:00)$/, 'GMT'));
+    };
+    const startMs = floorTo(epochMs, STRETCH_MS);
+    const label = labelOf(startMs);
+    return label === labelOf(startMs + STRETCH_MS) ? label : labelOf(floorTo(epochMs, MINUTE_MS));
+  }
+
+  private stretchAt(epochMs: number): Stretch {
+    const index = Math.floor(epochMs / STRETCH_MS);
+    const key = this.keyOf(index);
+    return stretches.get(key) ?? stretches.set(key, this.askStretch(index));
+  }
+
+  private keyOf(index: number): number {
+    return (index * MOST_ZONES + this.known.serial) | 0;
+  }
+
+  private askStretch(index: number): Stretch {
+    const askOffset = (epochMs: number) => this.askOffset(epochMs);
+    const [startMs, endMs] = [index * STRETCH_MS, (index + 1) * STRETCH_MS];
+    const before = stretches.get(this.keyOf(index - 1))?.after ?? askOffset(startMs);
+    const after = stretches.get(this.keyOf(index + 1))?.before ?? askOffset(endMs);
+    return { startMs, changeMs: before === after ? endMs : findChange(askOffset, startMs, endMs), before, after };
+  }
+
+  private askOffset(epochMs: number): number {
+    const text = this.known.formatter.format(Math.max(epochMs, EARLIEST_ASKED_MS));
+    return parseOffset(text.slice(text.indexOf('GMT') + 'GMT'.length) || 'Z') as number;
+  }
+
+  private askLabel(epochMs: number, style: string): string {
+    const options = { timeZone: this.id, locale: { code: 'en-US' } as Locale };
+    const date = new Date(Math.max(epochMs, EARLIEST_ASKED_MS));
+    return tzIntlTimeZoneName(style === 'z' ? 'short' : 'long', date, options) as string;
+  }
+}
+
+function fixedZone(name: string, offsetMs: number, labels?: Record<'z' | 'zzzz', string>): Zone {
+  return {
+    name,
+    offsetMsAt: () => offsetMs,
+    labelAt: (_, style) => labels?.[style] ?? `GMT${formatOffset(offsetMs)}`,
+  };
+}
+
+/** Stands in where a trial has no zone. It is west of Greenwich, since a `-` passes wherever a `+` does. */
+export const UNKNOWN_ZONE = fixedZone('an unknown zone', -60 * MINUTE_MS);
+
+/** `CST` is China, Chicago or Cuba, and `EST` has no summer time. The exceptions are IANA names with one meaning. */
+const ABBREVIATION = /^(?!GMT|UCT|CET|EET|MET|WET)[a-z]{2}t$/i;
+export const ZONE_EXAMPLES = 'Use an IANA name such as "Asia/Shanghai", "UTC", or an offset such as "+08:00".';
+
+export const zoneNames = () => [...new Set(['UTC', ...Intl.supportedValuesOf('timeZone')])];
+
+function offsetFormatter(name: string): Intl.DateTimeFormat {
+  try {
+    return new Intl.DateTimeFormat('en-US', { timeZone: name, second: 'numeric', timeZoneName: 'longOffset' });
+  } catch {
+    const hint = suggest(name, zoneNames(), ZONE_EXAMPLES);
+    throw badOption(`${quote(name)} is not a time zone.`, hint);
+  }
+}
+
+/** The zone for an IANA name, `UTC`, or an offset such as `+08:00` or `GMT+8`. */
+export const zoneNamed = remember(20_000, (written): Zone => {
+  const name = written.trim();
+  if (/^(UTC|Z)$/i.test(name)) return fixedZone(name, 0, { z: 'UTC', zzzz: 'Coordinated Universal Time' });
+  const offsetMs = parseOffset(name.replace(/^(UTC|GMT) ?/i, ''));
+  if (offsetMs !== undefined) return fixedZone(name, offsetMs);
+  if (/^[+-]/.test(name)) throw badOption(`${quote(name)} is not an offset from UTC.`, ZONE_EXAMPLES);
+  if (ABBREVIATION.test(name)) throw badOption(`The time zone ${quote(name)} is ambiguous.`, ZONE_EXAMPLES);
+  return new NamedZone(name, offsetFormatter(name));
+});

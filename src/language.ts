@@ -1,0 +1,54 @@
+// Joins the core to the features: the flavors and built-ins that templates can use, and the targets that write them.
+
+import type { Builtins } from './core/evaluate/builtins.js';
+import { type Mode, Scope } from './core/evaluate/scope.js';
+import { NO_OPTIONS } from './core/options/check.js';
+import { syntaxOf } from './core/options/syntax.js';
+import type { Options } from './core/options/types.js';
+import type { FaultSink } from './core/syntax/reader.js';
+import type { Language } from './core/template/link.js';
+import { type Program, readProgram } from './core/template/program.js';
+import { type Compile, programFromCache, type TemplateReadOptions } from './core/template/program-cache.js';
+import { targetFor } from './guards/target.js';
+import type { Compiler } from './parameters/defaults.js';
+import { prepareDefinitions } from './parameters/definitions.js';
+import { linkWindowDates, WINDOW_PARAMETERS } from './schedules/window-macros.js';
+import { DATAARTS_FUNCTIONS } from './vendors/dataarts/builtins.js';
+import { FLAVORS } from './vendors/flavors.js';
+import { nodeStatusParameter, VENDOR_PARAMETERS } from './vendors/parameters.js';
+
+export const BUILTINS: Builtins = {
+  functions: DATAARTS_FUNCTIONS,
+  parameters: new Map(Object.entries({ ...WINDOW_PARAMETERS, ...VENDOR_PARAMETERS })),
+  parameterLike: nodeStatusParameter,
+  linkWindowDates,
+};
+
+export const LANGUAGE: Language = { flavors: FLAVORS, builtins: BUILTINS };
+
+/** Reads a template for the target that its options select. With a `sink`, reading goes on past each fault. */
+export function compileProgram(
+  source: string,
+  options: Options,
+  readOptions: TemplateReadOptions,
+  sink?: FaultSink,
+): Program {
+  const target = targetFor(LANGUAGE, source, options, readOptions);
+  const reading = { language: LANGUAGE, target, includes: options.includes, path: readOptions.path, sink };
+  return readProgram(source, syntaxOf(FLAVORS, options), reading);
+}
+
+export const cachedProgram: Compile = (source, options, readOptions) =>
+  programFromCache(source, options, readOptions, compileProgram);
+
+/** What `define` needs to compile the defaults that are templates. */
+export const COMPILER: Compiler = { language: LANGUAGE, compileProgram, cachedProgram };
+
+/** Checks and prepares the `define` of a call, over that of its template's defaults. */
+export const definitionsOf = (options: Options, defaults = NO_OPTIONS) =>
+  prepareDefinitions(COMPILER, options, defaults);
+
+/** The scope of a call that has no compiled defaults. */
+export function scopeOf(options: Options, mode?: Mode): Scope {
+  return new Scope(options, NO_OPTIONS, mode, options.define && definitionsOf(options));
+}

@@ -1,0 +1,110 @@
+// The defaults that are templates: a date such as `yyyy-mm-1`, an expression, or a fragment of SQL.
+
+import { amended, badOption, Fault, toFault } from '../core/errors/index.js';
+import type { Result } from '../core/evaluate/result.js';
+import type { Scope } from '../core/evaluate/scope.js';
+import { NO_OPTIONS } from '../core/options/check.js';
+import { syntaxOf } from '../core/options/syntax.js';
+import type { Options } from '../core/options/types.js';
+import { FormatFault } from '../core/syntax/macro/format-refusals.js';
+import { TIME_FUNCTIONS } from '../core/syntax/macro/time-functions.js';
+import type { DatesNode, Expression, TimeNode } from '../core/syntax/nodes.js';
+import { parseText } from '../core/syntax/scanner.js';
+import { childrenOf } from '../core/syntax/walk.js';
+import type { Language } from '../core/template/link.js';
+import type { LinkedMacro } from '../core/template/linked.js';
+import { Program, type ProgramTemplate, readProgram } from '../core/template/program.js';
+import { AS_SQL, asText, type Compile } from '../core/template/program-cache.js';
+import { AS_PARAMETER } from '../core/values/index.js';
+
+/** Compiles templates with all the features, which this folder does not import. */
+export interface Compiler {
+  readonly language: Language;
+  readonly compileProgram: Compile;
+  readonly cachedProgram: Compile;
+}
+
+const TIME_CALL = new RegExp(String.raw`^\$<\s*(${TIME_FUNCTIONS.join('|')})\s*\(`, 'i');
+const NOT_A_DATE = badOption(
+  'The value is not a date.',
+  "Write a format such as yyyy-mm-dd-1 or a real date such as 2017-10-16. For other text, give type: 'text'.",
+);
+
+/** The body of `$<text>`, where that is one macro and nothing else. */
+export function bodyOf(text: string, { flavors }: Language): Expression | undefined {
+  const [part, ...rest] = parseText(`$<${text}>`, syntaxOf(flavors, NO_OPTIONS), flavors).parts;
+  return part?.kind === 'macro' && rest.length === 0 ? part.body : undefined;
+}
+
+/** Compiles a default such as `yyyymmdd-1`. Text that is no date macro may be a secret, so no fault quotes it. */
+function compileDate(text: string, isList: boolean, { language, compileProgram }: Compiler): Program {
+  try {
+    const body = bodyOf(text, language);
+    if (body?.kind === 'parameter' && body.refusal) throw new FormatFault(body.refusal);
+    if (body?.kind === 'time' || (body?.kind === 'dates' && isList))
+      return compileProgram(`$<${text}>`, NO_OPTIONS, asText());
+  } catch (thrown) {
+    const { code, reason, hint } = toFault(thrown);
+    if (code === 'pattern' || TIME_CALL.test(`$<${text}>`)) throw new Fault(code, reason, hint);
+  }
+  throw NOT_A_DATE;
+}
+
+export class DateDefault implements ProgramTemplate {
+  readonly body: TimeNode | DatesNode;
+  readonly program: Program;
+  /** Whether it reads no parameter, and so can be in no cycle. */
+  readonly isPlain: boolean;
+
+  constructor(text: string, isList: boolean, compiler: Compiler) {
+    const { source, syntax, target, onlyMacro } = compileDate(text, isList, compiler);
+    const { node } = onlyMacro as LinkedMacro;
+    // Without its name, a format such as dd is never read as a parameter.
+    const { name: _, shiftedName: __, ...body } = node.body as TimeNode;
+    this.body = body;
+    this.isPlain = body.kind === 'time' && childrenOf(body).length === 0;
+    const tree = { kind: 'template', source, syntax, parts: [{ ...node, body }], span: node.span } as const;
+    this.program = new Program(tree, { language: compiler.language, target });
+  }
+
+  [AS_PARAMETER](scope: Scope): Result {
+    return this.program.result(scope);
+  }
+
+  /** Its faults have no place, since they are not in the template's text. */
+  evaluate(scope: Scope): Result {
+    try {
+      return (this.program.nodes[0] as LinkedMacro).evaluate(scope);
+    } catch (thrown) {
+      throw amended(thrown, (fault) => fault.unplaced());
+    }
+  }
+}
+
+/** One that was given no flavor takes that of each render, so that one macro never gives two dates. */
+export class TemplateDefault implements ProgramTemplate {
+  readonly program: Program;
+  private readonly syntax: Options;
+
+  constructor(
+    source: string,
+    { flavor, delimiters, onUnknown, dialect = 'postgres' }: Options,
+    private readonly isSql: boolean,
+    private readonly compiler: Compiler,
+  ) {
+    this.syntax = { flavor, delimiters, onUnknown };
+    // Any dialect will do to find its macros and their faults, and its includes are each render's.
+    const { language, compileProgram } = compiler;
+    const { target } = compileProgram('', { dialect }, isSql ? AS_SQL : asText());
+    const syntax = { ...syntaxOf(language.flavors, this.syntax), refusesStrays: false };
+    this.program = readProgram(source, syntax, { language, target, includes: () => '' });
+  }
+
+  [AS_PARAMETER](scope: Scope): Result {
+    const { program, syntax } = this;
+    const { cachedProgram } = this.compiler;
+    const options = { ...syntax, flavor: syntax.flavor ?? scope.option('flavor'), includes: scope.option('includes') };
+    if (!this.isSql) return cachedProgram(program.source, options, asText()).result(scope);
+    return cachedProgram(program.source, { ...options, dialect: scope.option('dialect') }, AS_SQL).fragment(scope);
+  }
+}

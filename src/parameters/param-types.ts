@@ -1,0 +1,71 @@
+// The types of a defined parameter. Flags, forms and variables give only text, so each reads that too.
+import type { Scope } from '../core/evaluate/scope.js';
+import type { ParamType } from '../core/options/types.js';
+import { DECIMAL, exactNumber, QuotedName } from '../core/values/index.js';
+import { spelt } from './given-dates.js';
+
+/** Gives the value as its type has it, or undefined where it is not of that type. */
+export type Convert = (value: unknown, scope?: Scope) => unknown;
+
+interface Type {
+  /** For a fault: what a value must be, and how to write one. */
+  readonly what: string;
+  readonly hint: string;
+  readonly convert: Convert;
+  /** What `check` tries. Undefined where a value can be anything. */
+  readonly sample?: unknown;
+}
+
+const TRUE = /^(true|yes|on|y|1)$/i;
+const FALSE = /^(false|no|off|n|0)$/i;
+
+function toNumber(value: unknown): unknown {
+  if (typeof value !== 'string') return typeof value === 'bigint' || Number.isFinite(value) ? value : undefined;
+  if (/^\d{1,15}$/.test(value)) return Number(value);
+  const text = value.trim().replace(/^\+(?=\d)/, '');
+  return DECIMAL.test(text) ? exactNumber(text) : undefined;
+}
+
+function toSwitch(value: unknown): unknown {
+  if (typeof value === 'boolean') return value;
+  const text = typeof value === 'string' || typeof value === 'number' ? String(value).trim() : '';
+  return TRUE.test(text) || (FALSE.test(text) ? false : undefined);
+}
+
+function toIdentifier(value: unknown): unknown {
+  if (typeof value !== 'string') return value instanceof QuotedName ? value : undefined;
+  const parts = value.trim().split('.');
+  return parts.includes('') ? undefined : new QuotedName(parts);
+}
+
+const ANYTHING: Type = { what: 'anything', hint: '', convert: (value) => value };
+
+export const TYPES: Readonly<Record<ParamType, Type>> = {
+  date: {
+    what: 'a date',
+    hint: 'Write a real date that starts with its year, as in 2017-10-16.',
+    convert: (value) => spelt(value),
+    sample: '2024-08-09',
+  },
+  text: {
+    what: 'text',
+    hint: 'Give one string, or define another type or a list.',
+    convert: (value) => (typeof value === 'string' ? value : undefined),
+    sample: 'text',
+  },
+  number: { what: 'a number', hint: 'Write plain digits, as in 500 or -1.5.', convert: toNumber, sample: 1 },
+  boolean: {
+    what: 'a boolean',
+    hint: 'Write true, yes, on, y or 1, or their opposites.',
+    convert: toSwitch,
+    sample: true,
+  },
+  expression: ANYTHING,
+  sql: ANYTHING,
+  identifier: {
+    what: 'a name',
+    hint: 'Write it with no empty part, as in ods.orders.',
+    convert: toIdentifier,
+    sample: new QuotedName(['name']),
+  },
+};

@@ -1,0 +1,80 @@
+// A backfill by its data: a range is cut into windows that cover it exactly.
+
+import { badOption, orNothing } from '../core/errors/index.js';
+import { Scope } from '../core/evaluate/scope.js';
+import { clockOf, timeAt } from '../core/options/clock.js';
+import type { Options, Time, WindowOptions } from '../core/options/types.js';
+import { toWall } from '../core/time/instant.js';
+import { isStepSchedule } from './options.js';
+import { timetableOf } from './timetable.js';
+import { Windows } from './window.js';
+
+/** The window of one such run. */
+export interface RunWindow extends WindowOptions {
+  readonly since: Date;
+  readonly until: Date;
+  readonly lookback: null;
+}
+
+/** A lag of nothing tells a job's own schedule of steps from one that stands for `every`, where a run is resumed. */
+const NO_LAG = '0 seconds';
+
+function rangeOf(windows: Windows): [sinceMs: number, untilMs: number] {
+  const { since, until } = windows.rules;
+  if (since === undefined || until === undefined || until === 'clock')
+    throw badOption(
+      'A backfill by its data needs both since and until, as times.',
+      "Give them as in window: { since: '2024-01-01', until: '2025-01-01' }.",
+    );
+  const [sinceMs, untilMs] = [windows.instantOf(since), windows.instantOf(until)];
+  if (sinceMs < untilMs) return [sinceMs, untilMs];
+  throw badOption(
+    'The range has nothing in it.',
+    "It runs from since up to, but not including, until. To go backwards, add order: 'newest'.",
+  );
+}
+
+/** The options with the schedule that `every` stands for. A run that is resumed keeps counting from the first start. */
+function withSteps(given: Options, every: string, sinceMs: number): Options {
+  const { schedule, window: { lag, align, since } = {} } = given;
+  const isResumed =
+    isStepSchedule(schedule) && schedule.every === every && timetableOf(new Scope(given)).floor(sinceMs) === sinceMs;
+  // The steps are taken in the job's zone, whichever zone a time without an offset was read in.
+  const from = given.dataZone === undefined ? (since as Time) : timeAt(sinceMs);
+  const window = { ...given.window, ...(lag && { lag: null }), ...(align && { align: null }) };
+  return { ...given, schedule: isResumed ? schedule : { every, from }, window };
+}
+
+export function byData(given: Options, every: string | undefined): Iterable<Options> {
+  const [sinceMs, untilMs] = rangeOf(new Windows(new Scope(given)));
+  const options = every === undefined ? given : withSteps(given, every, sinceMs);
+  const { lag, align, lookback } = options.window ?? {};
+  const isPlainSteps = isStepSchedule(options.schedule) && !lag && !align;
+  const isByEvery = every !== undefined || (isPlainSteps && lookback === null);
+  const window = { ...options.window, ...(isPlainSteps && !isByEvery && { lag: NO_LAG }) };
+  const scope = new Scope(options);
+  for (const epochMs of [sinceMs, untilMs]) toWall(scope.zone(), epochMs);
+  const [timetable, windows] = [timetableOf(scope), new Windows(scope)];
+  // The runs between these two times have windows that end inside the range.
+  const [firstMs, lastMs] = [windows.firstTimePast(sinceMs), windows.firstTimePast(untilMs - 1) - 1];
+  const cutAt = (timeMs: number | undefined) =>
+    timeMs !== undefined && timeMs >= firstMs && timeMs <= lastMs ? windows.endAt(timeMs) : undefined;
+  const cutAfter = (boundMs: number) => cutAt(timetable.next(windows.firstTimePast(boundMs) - 1, lastMs)) ?? untilMs;
+  const cutBefore = (boundMs: number) =>
+    cutAt(timetable.floor(windows.firstTimePast(boundMs - 1) - 1, firstMs)) ?? sinceMs;
+
+  function runOf(startMs: number, endMs: number): Options {
+    const timeMs = isByEvery ? endMs : (orNothing(() => timetable.next(windows.firstTimePast(endMs - 1) - 1)) ?? endMs);
+    const piece: RunWindow = { ...window, since: new Date(startMs), until: new Date(endMs), lookback: null };
+    return Object.assign({}, options, { clock: clockOf(timeAt(timeMs)), window: piece });
+  }
+
+  return (function* () {
+    const isNewest = options.order === 'newest';
+    for (let boundMs = isNewest ? untilMs : sinceMs; boundMs !== (isNewest ? sinceMs : untilMs); ) {
+      const cutMs = isNewest ? cutBefore(boundMs) : cutAfter(boundMs);
+      yield runOf(Math.min(boundMs, cutMs), Math.max(boundMs, cutMs));
+      boundMs = cutMs;
+    }
+  })();
+}

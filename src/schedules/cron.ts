@@ -1,0 +1,161 @@
+// Cron expressions, as series of wall times. What a zone makes of those is the scheduler's rule, in `firings.ts`.
+
+import { type Advice, badOption, checkLimit, quote } from '../core/errors/index.js';
+import { DAY_MS, FIRST_DAY } from '../core/time/wall.js';
+import { Cache, detached } from '../core/util/cache.js';
+import { CRON_FIELDS, CronReader, type DaysOfMonth } from './cron-fields.js';
+import { wallTimesOf } from './cron-search.js';
+import { type WallSeries, withLastInterval } from './firings.js';
+
+/** An expression's fields. One of five is Unix cron, and one of six or seven is Quartz. */
+interface Fields {
+  readonly isQuartz: boolean;
+  readonly all: readonly string[];
+  readonly second: string;
+  readonly minute: string;
+  readonly hour: string;
+  readonly day: string;
+  readonly month: string;
+  readonly weekday: string;
+  readonly year: string;
+  /** Whether the scheduler that it was written for is known to count weekdays unlike Quartz. */
+  readonly countsFromMonday: boolean;
+}
+
+const isRestricted = (field: string) => field !== '*' && field !== '?';
+const marksIn = (text: string) => text.split('?').length - 1;
+
+/** As in `1/2`, which ends at 6 for some systems and at 7 for others. */
+function stepsToSunday(item: string): boolean {
+  const [, first = 0, step] = /^(\d+)\/(\d+)$/.exec(item) ?? [];
+  return Number(first) > 0 && (7 - Number(first)) % Number(step) === 0;
+}
+
+const FORMS = "Write five fields, as in '30 2 * * MON-FRI', or six with the seconds first.";
+const NICKNAMES = new Map([
+  ['@yearly', '0 0 1 1 *'],
+  ['@annually', '0 0 1 1 *'],
+  ['@monthly', '0 0 1 * *'],
+  ['@weekly', '0 0 * * 0'],
+  ['@daily', '0 0 * * *'],
+  ['@midnight', '0 0 * * *'],
+  ['@hourly', '0 * * * *'],
+]);
+
+/** Slips of typing, and then what systems read differently. */
+const DISPUTES: readonly (readonly [applies: (fields: Fields) => boolean, reason: string, hint: string])[] = [
+  [
+    ({ all }) =>
+      all.slice(5).some((field) => /^[~./$]+[a-z]|^(?!mon|tue|wed|thu|fri|sat|sun)[a-z][a-z_]+[\w./]*$/i.test(field)),
+    'has a command after its fields',
+    'Give only the times.',
+  ],
+  [
+    ({ all }) => all.length > 4 && all.some((field) => /^[,-]|[,-]$/.test(field)),
+    'has a space in a list or a range',
+    'Write it as in 1,5 or 1-5.',
+  ],
+  [
+    ({ all }) => all[0]?.startsWith('@') === true,
+    'is no name of a schedule',
+    `Write one of ${[...NICKNAMES.keys()].join(', ')} alone. For a step of time, give { every, from }.`,
+  ],
+  [
+    ({ all }) => all.length < 5 || all.length > 7,
+    'does not have five, six or seven fields',
+    `${FORMS} For a step of time, give { every, from }.`,
+  ],
+  [
+    ({ all }) => all.some((field) => /[:+]/.test(field)),
+    'has : or +, which is no part of cron',
+    "Write a time as in '30 2 * * *'.",
+  ],
+  [
+    ({ all, day, weekday }) => marksIn(all.join('')) > Number(day === '?') + Number(weekday === '?'),
+    'has ? where it is not the whole of a day field',
+    "Six fields start with the seconds, as in '0 30 2 * * ?'.",
+  ],
+  [
+    ({ isQuartz, day, weekday }) =>
+      isRestricted(day) && isRestricted(weekday) && (isQuartz || /^[*/]/.test(day) || /^[*/]/.test(weekday)),
+    'restricts both the day and the weekday, which systems combine differently',
+    'Write * or ? for one of them. For the first Monday, write MON#1.',
+  ],
+  [
+    ({ weekday }) => /[a-z][^,]*\//i.test(weekday),
+    'has a step on the names of weekdays, which Quartz ignores',
+    'List the days, as in MON,WED,FRI.',
+  ],
+  [
+    ({ month }) => /[a-z][^,]*\//i.test(month),
+    'has a step on the names of months, which Quartz ignores',
+    'List the months, as in FEB,MAY,AUG,NOV.',
+  ],
+  [
+    ({ isQuartz, weekday }) => !isQuartz && weekday.split(',').some(stepsToSunday),
+    'has a step from a weekday, and systems differ on whether that reaches Sunday',
+    'List the days, as in MON,WED,FRI.',
+  ],
+  [
+    ({ year }) => /(^|,)\*?\//.test(year),
+    'has a step on all years, and systems differ on where that starts',
+    'Give the first year, as in 2024/2.',
+  ],
+  [
+    ({ isQuartz, all, weekday, countsFromMonday }) =>
+      isQuartz && /(?<!#)\d/.test(weekday) && (countsFromMonday || !all.includes('?')),
+    'has the number of a weekday, and 1 is Sunday in Quartz but Monday in DataWorks and Spring',
+    'Write its name, as in MON-FRI.',
+  ],
+];
+
+function fieldsOfCron(expression: string, countsFromMonday: boolean): Fields {
+  const all = (NICKNAMES.get(expression.toLowerCase()) ?? expression).split(/\s+/);
+  const isQuartz = all.length > 5;
+  const seven = isQuartz ? all : ['0', ...all];
+  const [second = '', minute = '', hour = '', day = '*', month = '*', weekday = '*', year = '*'] = seven;
+  return { isQuartz, all, second, minute, hour, day, month, weekday, year, countsFromMonday };
+}
+
+/** Where both fields are restricted, Unix cron fires on the days of either. */
+function daysOfCron({ isQuartz, day, weekday }: Fields, reader: CronReader): DaysOfMonth {
+  const days = reader.days(day);
+  const weekdays = reader.weekdays(weekday, isQuartz ? CRON_FIELDS.quartzWeekday : CRON_FIELDS.unixWeekday);
+  if (!isRestricted(weekday)) return days;
+  return isRestricted(day) ? (...month) => [...days(...month), ...weekdays(...month)] : weekdays;
+}
+
+function readCron(expression: string, countsFromMonday: boolean): WallSeries {
+  const refuse = (reason: string, hint: Advice) => badOption(`The schedule ${quote(expression)} ${reason}.`, hint);
+  const fields = fieldsOfCron(expression, countsFromMonday);
+  const [, reason, hint = ''] = DISPUTES.find(([applies]) => applies(fields)) ?? [];
+  if (reason !== undefined) throw refuse(reason, hint);
+  const reader = new CronReader(refuse);
+  const held = {
+    seconds: reader.held(fields.second, CRON_FIELDS.second),
+    minutes: reader.held(fields.minute, CRON_FIELDS.minute),
+    hours: reader.held(fields.hour, CRON_FIELDS.hour),
+    days: daysOfCron(fields, reader),
+    months: reader.held(fields.month, CRON_FIELDS.month),
+    years: reader.held(fields.year, CRON_FIELDS.year),
+  };
+  const times = wallTimesOf(held);
+  if (times.next(FIRST_DAY * DAY_MS) === undefined) throw refuse('never fires', 'Check that its months have that day.');
+  return {
+    hasEveryHour: held.hours.every(Boolean),
+    hasWildcard: fields.minute.startsWith('*') || fields.hour.startsWith('*'),
+    scheduler: fields.isQuartz && expression.includes('?') ? 'quartz' : 'unix',
+    ...withLastInterval(times),
+  };
+}
+
+/** A matcher takes some 12 kB, whatever the length of its expression. */
+const matchers = new Cache<string, WallSeries>(100);
+
+export function cronOf(expression: string, countsFromMonday: boolean): WallSeries {
+  const key = countsFromMonday ? `${expression}\0` : expression;
+  const known = matchers.get(key);
+  if (known) return known;
+  checkLimit('cron', expression.length);
+  return matchers.set(detached(key), readCron(detached(expression.trim()), countsFromMonday));
+}

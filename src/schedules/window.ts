@@ -1,0 +1,154 @@
+// A run's window: the range of data that it loads.
+
+import { badOption, Fault, orNothing } from '../core/errors/index.js';
+import { measureOf } from '../core/evaluate/fiscal.js';
+import { known } from '../core/evaluate/result.js';
+import type { Bounds, Scope } from '../core/evaluate/scope.js';
+import { workdaysOf } from '../core/options/calendar.js';
+import { toWall } from '../core/time/instant.js';
+import { endOf, shift, shiftAmong, startOf } from '../core/time/steps.js';
+import { instantOf, type ParsedTime } from '../core/time/time-text.js';
+import type { Unit } from '../core/time/units.js';
+import { isInRange } from '../core/time/wall.js';
+import { toEpochMs } from '../core/values/index.js';
+import { timetableOf } from './timetable.js';
+import { mergeWindows, readWindow, type WindowRules } from './window-rules.js';
+
+const NO_RULES = readWindow({});
+
+/** The steps from a run's time to its window's bounds. */
+export class Windows {
+  readonly rules: WindowRules;
+
+  constructor(private readonly scope: Scope) {
+    this.rules = scope.option('window') ? readWindow(mergeWindows(...scope.layersOf('window'))) : NO_RULES;
+  }
+
+  /** A bound that is given. A time of day without an offset is the data's, and a bare date is a day of the job's. */
+  instantOf(reading: ParsedTime): number {
+    const { scope } = this;
+    return typeof reading === 'number'
+      ? reading
+      : instantOf(reading, reading.hasTime ? scope.dataZone() : scope.zone());
+  }
+
+  /** Where the window of a run at this time ends. */
+  endAt(timeMs: number): number {
+    return this.aligned(timeMs - this.rules.lagMs);
+  }
+
+  /** The first time whose window ends after `boundMs`. */
+  firstTimePast(boundMs: number): number {
+    const { scope, rules } = this;
+    const lastMs = rules.align
+      ? Math.max(boundMs, endOf(scope.zone(), boundMs, measureOf(rules.align, scope)))
+      : boundMs;
+    return lastMs + 1 + rules.lagMs;
+  }
+
+  /** The window by the options, with any bound that a parameter replaces. */
+  find(givenStart?: number, givenEnd?: number): Bounds {
+    const { scope } = this;
+    const { since, lagMs, lookback } = this.rules;
+    const until = this.rules.until ?? (scope.option('schedule') === undefined ? 'clock' : undefined);
+    const mark = givenStart ?? (since === undefined ? undefined : this.instantOf(since));
+    if (until === 'clock' && mark === undefined) throw scope.lacking(noMark(scope));
+    const fixedEnd = givenEnd ?? (until === undefined || until === 'clock' ? undefined : this.instantOf(until));
+    const run =
+      until === 'clock' || (mark !== undefined && fixedEnd !== undefined)
+        ? undefined
+        : this.scheduledRun(mark === undefined);
+    const end = fixedEnd ?? this.endAt(run?.timeMs ?? this.plannedTime());
+    // A mark stays where it is, or storing this end would skip what has not been loaded.
+    if (run?.isDayOff && fixedEnd === undefined) return { start: mark ?? end, end: mark ?? end, isEmpty: true };
+    const previousMs = run?.previousMs ?? 0;
+    const start = mark ?? this.endAt(previousMs);
+    if (start >= end) return { start, end: start, isEmpty: true };
+    if (!lookback?.count || givenStart !== undefined) return { start, end, isEmpty: false };
+    return {
+      start: this.aligned(shiftedBy(scope, mark ?? previousMs - lagMs, -lookback.count, lookback.unit)),
+      end,
+      isEmpty: false,
+    };
+  }
+
+  private aligned(epochMs: number): number {
+    const { scope, rules } = this;
+    return rules.align ? startOf(scope.zone(), epochMs, measureOf(rules.align, scope)) : epochMs;
+  }
+
+  private plannedTime(): number {
+    const { scope } = this;
+    if (!scope.hasOwnClock()) {
+      const reason =
+        "A window needs the run's planned time, since an early start or a late retry would load another run's rows.";
+      const hint =
+        'Pass the planned time as clock or --at. To use the real time on purpose, pass systemClock or --at now.';
+      throw scope.lacking(badOption(reason, hint));
+    }
+    toWall(scope.zone(), scope.now());
+    return scope.now();
+  }
+
+  /** The schedule's latest time at or before the clock, and the one before that if it is needed. */
+  private scheduledRun(needsPrevious: boolean) {
+    const timetable = timetableOf(this.scope);
+    const nowMs = this.plannedTime();
+    const timeMs = timetable.floor(nowMs);
+    const isDayOff = timetable.started !== undefined && timetable.started.floor(nowMs) !== timeMs;
+    const previousMs = timeMs !== undefined && needsPrevious ? timetable.floor(timeMs - 1) : timeMs;
+    if (timeMs !== undefined && previousMs !== undefined && isInRange(previousMs))
+      return { timeMs, previousMs, isDayOff };
+    const hint = 'Check the clock, and the years of the schedule.';
+    throw badOption('The schedule does not have two times up to the clock, so there is no window.', hint);
+  }
+}
+
+function noMark(scope: Scope): Fault {
+  if (scope.option('schedule') !== undefined)
+    return badOption('A window that ends at the clock needs since.', 'Give the stored mark as since, or as --since.');
+  return badOption(
+    'A window needs a schedule or since, and there is neither.',
+    "Add schedule: '30 2 * * *' to the options, or give window: { since: mark }.",
+  );
+}
+
+/** Moves an instant by any unit, in the scope's zone. */
+export function shiftedBy(scope: Scope, epochMs: number, count: number, unit: Unit): number {
+  return unit === 'workday'
+    ? shiftAmong(scope.zone(), epochMs, count, workdaysOf(scope.option('calendar')))
+    : shift(scope.zone(), epochMs, count, measureOf(unit, scope));
+}
+
+export const BOUND_NAMES = ['window.start', 'window.end'] as const;
+
+/** The one window that macros, lists of dates and `windowOf` agree on. */
+export function boundsOf({ base: scope }: Scope): Bounds {
+  // A parameter that replaces one bound may be worked out from the other.
+  if (BOUND_NAMES.some((name) => scope.usage.isWorkingOut(name))) return new Windows(scope).find();
+  if (scope.window) return scope.window;
+  const [start, end] = BOUND_NAMES.map((name) => {
+    const given = scope.parameter(name);
+    const value = given && known(given);
+    // A template may paste one that is no time, such as a month, and still read the other bound.
+    return given && orNothing(() => toEpochMs(value, scope.zone()));
+  });
+  scope.window = new Windows(scope).find(start, end);
+  return scope.window;
+}
+
+export const hasWindow = (scope: Scope) =>
+  scope.option('schedule') !== undefined || scope.option('window') !== undefined;
+
+export const EMPTY_WINDOW = new Fault(
+  'empty-window',
+  "The run's window is empty, so there is nothing to load.",
+  'Skip this run, as windowOf(…).isEmpty tells: it is a retry, a stale rerun or a day off. To redo an old run, give no since.',
+);
+
+/** The window of a render that reads it. With an empty one, `insert overwrite` would wipe a good partition. */
+export function boundsToLoad(scope: Scope): Bounds {
+  const bounds = boundsOf(scope);
+  if (bounds.isEmpty) throw EMPTY_WINDOW;
+  return bounds;
+}

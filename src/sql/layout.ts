@@ -1,0 +1,78 @@
+// The layout of SQL: where each macro stands, and how its value is written there.
+
+import { brand, FOREIGN } from '../core/errors/index.js';
+import type { TimeGrouping } from '../core/split-dates/printed-time.js';
+import type { EvaluatedMacro } from '../core/template/evaluated-macro.js';
+import type { Extent } from '../core/template/outline.js';
+import type { Layout, TextCheck } from '../core/template/target.js';
+import { timeGroupingsIn } from './comparisons.js';
+import type { Dialect } from './dialects/facts.js';
+import { foreignMacroChecks } from './foreign-macros.js';
+import { isOrdinaryString, PlainText } from './plain-strings.js';
+import { regionChecks } from './regions.js';
+import { Script } from './scan/script.js';
+import { ScriptWriter } from './write/script-writer.js';
+import type { Variables } from './write/variables.js';
+
+export class SqlLayout implements Layout {
+  /** For each macro in an ordinary string, the test for a value that needs no escaping. */
+  private readonly plainTexts: readonly (PlainText | undefined)[];
+  private groupings: readonly TimeGrouping[] | undefined = undefined;
+
+  constructor(
+    readonly script: Script,
+    private readonly writer: Pick<Layout, 'write'>,
+    readonly textChecks: readonly TextCheck[],
+    readonly variables?: Variables,
+  ) {
+    this.plainTexts = script.places.map((place) =>
+      !variables && isOrdinaryString(place, script.dialect) ? new PlainText() : undefined,
+    );
+  }
+
+  /** Whether the value is text that can be pasted into its string without any further check. */
+  isPlain(index: number, macro: EvaluatedMacro): boolean {
+    return this.plainTexts[index]?.holds(macro) === true;
+  }
+
+  write(index: number, macros: readonly EvaluatedMacro[], bound?: string[]): string {
+    const macro = macros[index] as EvaluatedMacro;
+    if (!bound && this.isPlain(index, macro)) return macro.value as string;
+    if (this.isForeign(index, macros)) macro.value = FOREIGN;
+    return this.writer.write(index, macros, bound);
+  }
+
+  isForeign(index: number, macros: readonly EvaluatedMacro[]): boolean {
+    return this.variables?.isForeign(index, macros) ?? false;
+  }
+
+  groupingOf(index: number): TimeGrouping | undefined {
+    this.groupings ??= timeGroupingsIn(this.script);
+    return this.groupings[index];
+  }
+}
+
+brand(SqlLayout, 'SqlLayout');
+
+export function sqlLayout(outline: string, regions: readonly Extent[], dialect: Dialect): SqlLayout {
+  const script = new Script(outline, dialect);
+  const writer = new ScriptWriter(script);
+  return new SqlLayout(
+    script,
+    writer,
+    [...regionChecks(script, regions), ...foreignMacroChecks(script)],
+    writer.variables,
+  );
+}
+
+/** Returns the SQL that a layout has read, or undefined if its text is not SQL. */
+export function scriptOf(layout: Layout): Script | undefined {
+  return layout instanceof SqlLayout ? layout.script : layout.base && scriptOf(layout.base);
+}
+
+/** Returns the SQL that holds a macro, which may be embedded in other text, and the macro's index in that SQL. */
+export function sqlAt(layout: Layout, index: number): readonly [Script, number] | undefined {
+  const script = scriptOf(layout);
+  const embedded = layout.embeddedAt?.(index);
+  return script ? [script, index] : embedded && sqlAt(...embedded);
+}

@@ -1,0 +1,46 @@
+import { badValue } from '../../core/errors/index.js';
+import { AS_DATE, asFormat, DatePipeline, dateFrom, shiftBy } from '../../core/evaluate/date-pipeline.js';
+import { toWall } from '../../core/time/instant.js';
+import { formatterFor } from '../../core/time/pattern/format.js';
+import { readByPattern } from '../../core/time/pattern/read.js';
+import { instantOf } from '../../core/time/time-text.js';
+import type { Unit } from '../../core/time/units.js';
+import { fieldsOf } from '../../core/time/wall.js';
+import { type Builtin, DATE, type Members, method, PATTERN, text, whole } from './declare.js';
+import { startTime } from './job.js';
+
+const add = (unit: Unit) =>
+  method([DATE, whole('amount')], ([date, amount], scope) =>
+    new DatePipeline([shiftBy(amount, unit)], AS_DATE).from(scope, date),
+  );
+
+/** One field, as a number. */
+function get(letter: string): Builtin {
+  return method([DATE], ([date], scope) =>
+    new DatePipeline([], asFormat(letter), (zone, epochMs) => Number(formatterFor(letter)(zone, epochMs))).from(
+      scope,
+      date,
+    ),
+  );
+}
+
+export const DATE_UTIL: Members = {
+  now: method([], (_, scope) => startTime(scope)),
+  format: method([DATE, PATTERN], ([date, pattern], scope) =>
+    new DatePipeline([], asFormat(pattern.text)).from(scope, date),
+  ),
+  parseDate: method([text('text'), PATTERN], ([written, pattern], scope) => {
+    const reading = readByPattern(pattern, written, () => fieldsOf(toWall(scope.zone(), scope.now())).year);
+    if (reading !== undefined) return dateFrom(instantOf(reading, scope.zone()), scope);
+    throw badValue('The text is not a real date in that pattern.', 'Check the pattern against the text.');
+  }),
+  addMonths: add('month'),
+  addDays: add('day'),
+  addHours: add('hour'),
+  addMinutes: add('minute'),
+  getYear: get('y'),
+  getQuarter: get('Q'),
+  getMonth: get('M'),
+  getDay: get('d'),
+  getTime: method([DATE], ([date], scope) => new DatePipeline([], { kind: 'milliseconds' }).from(scope, date)),
+};

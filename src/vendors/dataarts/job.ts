@@ -1,0 +1,126 @@
+import { badOption, badValue, Unresolved } from '../../core/errors/index.js';
+import { asFormat, DatePipeline, dateFrom, shiftBy } from '../../core/evaluate/date-pipeline.js';
+import type { Move, Result } from '../../core/evaluate/result.js';
+import type { Scope } from '../../core/evaluate/scope.js';
+import { workdaysOf } from '../../core/options/calendar.js';
+import { readTime } from '../../core/options/clock.js';
+import type { JobNode } from '../../core/options/types.js';
+import { instantOf } from '../../core/time/time-text.js';
+import type { DaySet } from '../../core/time/workdays.js';
+import { checkKeys, DATA, own, rowsToJson, scalarText, toJson } from '../../core/values/index.js';
+import {
+  type Argument,
+  all,
+  type Builtin,
+  type Members,
+  method,
+  PATTERN,
+  property,
+  text,
+  unknownName,
+  whole,
+} from './declare.js';
+
+/** The node of that name, or undefined where the job has none. */
+export function findNode(scope: Scope, name: string): JobNode | undefined {
+  const node = own(scope.input('job')?.nodes, name);
+  if (node !== undefined) checkKeys(node, ['status', 'output', 'runningData'], 'A node of the job');
+  return node;
+}
+
+const NODE: Argument<JobNode> = {
+  label: 'node',
+  read: (value, scope) => {
+    const name = scalarText(value, scope);
+    const node = findNode(scope, name);
+    if (!node) throw unknownName('node', name, scope.usage.candidates(scope.input('job')?.nodes), 'job.nodes');
+    return node;
+  },
+};
+
+const OUTPUT: Argument = { ...NODE, read: (value, scope) => NODE.read(value, scope).output ?? null };
+
+const CALENDAR: Argument<DaySet> = {
+  label: 'calendar',
+  read: (value, scope) => {
+    const [name, calendars] = [scalarText(value, scope), scope.input('calendars')];
+    const calendar = own(calendars, name);
+    if (!calendar) throw unknownName('calendar', name, scope.usage.candidates(calendars), 'calendars');
+    return workdaysOf(calendar);
+  },
+};
+
+function jobField(name: 'name' | 'projectId' | 'eventData'): Builtin {
+  const fault = () => badOption(`The job has no ${name}.`, `Add it to the options, as in job: { ${name} }.`);
+  return property((scope) => scope.input('job')?.[name] ?? new Unresolved('missing', fault));
+}
+
+export function startTime(scope: Scope): Result {
+  const time = scope.option('job')?.startTime;
+  const reading = time === undefined ? undefined : readTime(time, "The job's startTime");
+  return dateFrom(reading === undefined ? undefined : instantOf(reading, scope.zone()), scope);
+}
+
+function plannedTime(...steps: Move[]): Builtin {
+  return method([PATTERN], ([pattern], scope) => new DatePipeline(steps, asFormat(pattern.text)).fromClock(scope));
+}
+
+/** Formats the nth working or other day from the planned time, in one direction. */
+function nthDay(direction: -1 | 1, kind: 'working' | 'other') {
+  return (workdays: DaySet, n: number, pattern: string, scope: Scope): Result => {
+    if (n < 0)
+      throw badValue('The number of days is negative.', 'The name gives the direction; write 1 for the nearest.');
+    const days = kind === 'working' ? workdays : workdays.complement();
+    return new DatePipeline([{ ...shiftBy(direction * n, 'workday'), days }], asFormat(pattern)).fromClock(scope);
+  };
+}
+
+const byDefaultCalendar = (find: ReturnType<typeof nthDay>) =>
+  method([whole('n'), PATTERN], ([n, pattern], scope) =>
+    find(workdaysOf(scope.option('calendar')), n, pattern.text, scope),
+  );
+
+const byNamedCalendar = (find: ReturnType<typeof nthDay>) =>
+  method([CALENDAR, whole('n'), PATTERN], ([workdays, n, pattern], scope) => find(workdays, n, pattern.text, scope));
+
+function outputText(output: unknown): string | null {
+  if (output === null || typeof output === 'string') return output;
+  if (Array.isArray(output)) return rowsToJson(output);
+  throw badOption("A node's output must be text or rows.", 'Pass the rows themselves, as in output: result.rows.');
+}
+
+function runningDataText({ runningData = null }: JobNode, scope: Scope): string | null {
+  if (runningData === null || typeof runningData === 'string') return runningData;
+  return toJson(runningData, (date) => scalarText(date, scope));
+}
+
+const GET_PARAM = method([text('name')], ([name], scope) => {
+  if (!scope.has(name)) scope.input('params');
+  const fault = () => unknownName('parameter', name, scope.parameterNames(), 'params');
+  return scope.parameter(name) ?? new Unresolved('missing', fault);
+});
+
+const DATA_MEMBERS: Members = {
+  name: jobField('name'),
+  projectId: jobField('projectId'),
+  eventData: jobField('eventData'),
+  getNodeStatus: method([NODE], ([node]) => node.status ?? null),
+  getNodeOutput: { ...method([OUTPUT], ([output]) => outputText(output)), isReusable: true },
+  getRunningData: method([NODE], ([node], scope) => runningDataText(node, scope)),
+};
+
+export const JOB: Members = {
+  ...all({ origin: DATA }, DATA_MEMBERS),
+  getParam: { ...GET_PARAM, namesParameter: true },
+  planTime: property((scope) => dateFrom(undefined, scope)),
+  startTime: property(startTime),
+  getPlanTime: plannedTime(),
+  getYesterday: plannedTime(shiftBy(-1, 'day')),
+  getLastHour: plannedTime(shiftBy(-1, 'hour')),
+  getPreviousWorkday: byDefaultCalendar(nthDay(-1, 'working')),
+  getPreviousNonWorkday: byDefaultCalendar(nthDay(-1, 'other')),
+  getCalendarPreviousWorkday: byNamedCalendar(nthDay(-1, 'working')),
+  getCalendarPreviousNonWorkday: byNamedCalendar(nthDay(-1, 'other')),
+  getCalendarNextWorkday: byNamedCalendar(nthDay(1, 'working')),
+  getCalendarNextNonWorkday: byNamedCalendar(nthDay(1, 'other')),
+};

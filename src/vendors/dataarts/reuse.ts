@@ -1,0 +1,31 @@
+// Each row of a For Each may index the same large result, as in `JSONUtil.parse(…)[Loop.offset]`. Working that out
+// afresh for each row would be quadratic.
+
+import type { Scope } from '../../core/evaluate/scope.js';
+
+interface Call {
+  readonly values: readonly unknown[];
+  readonly value: unknown;
+}
+
+const KEPT_CALLS = 4;
+
+/** The last few calls of each costly built-in, by a For Each's `dataArray` or by one render's usage. */
+const recent = new WeakMap<object, Map<object, Call[]>>();
+
+/** Lets the renders of one For Each, which all have this `dataArray`, share their calls. */
+export function shareCalls(dataArray: object): void {
+  recent.set(dataArray, new Map());
+}
+
+export function reused(builtin: object, values: readonly unknown[], scope: Scope, run: () => unknown): unknown {
+  const dataArray = scope.option('loop')?.dataArray;
+  const owner = dataArray && recent.has(dataArray) ? dataArray : scope.usage;
+  const byBuiltin = recent.get(owner) ?? new Map<object, Call[]>();
+  const calls = byBuiltin.get(builtin) ?? [];
+  const isSame = (call: Call) =>
+    call.values.length === values.length && call.values.every((value, index) => value === values[index]);
+  const call = calls.find(isSame) ?? { values, value: run() };
+  recent.set(owner, byBuiltin.set(builtin, [call, ...calls.filter((other) => other !== call)].slice(0, KEPT_CALLS)));
+  return call.value;
+}

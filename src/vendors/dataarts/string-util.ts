@@ -1,0 +1,132 @@
+// Apache Commons Lang 3's StringUtils, null rules included: null text gives null, false or -1, never a fault.
+
+import { checkLength } from '../../core/errors/index.js';
+import { joinTexts, scalarText, wrongKind } from '../../core/values/index.js';
+import {
+  type Argument,
+  anything,
+  type Builtin,
+  type Members,
+  method,
+  optional,
+  reusable,
+  textOrNull,
+  whole,
+} from './declare.js';
+import { isOneOf, isWhitespace, replace, splitAtAny, splitAtWhole } from './split.js';
+
+const TEXT = textOrNull('text');
+const SEPARATOR = textOrNull('separator');
+const SEARCH = textOrNull('search');
+const MOST = optional(whole('max'));
+
+/** A method whose first argument is the text, and which gives `ifNull` where that is null. */
+function onText<const Types extends readonly unknown[]>(
+  args: { readonly [Index in keyof Types]: Argument<Types[Index]> },
+  run: (text: string, ...values: Types) => unknown,
+  ifNull: unknown = null,
+): Builtin {
+  return {
+    args: [TEXT, ...args],
+    run: ([text, ...values]) => (text === null ? ifNull : run(text as string, ...(values as unknown as Types))),
+  };
+}
+
+function strip(text: string, isStripped: (character: string) => boolean): string {
+  let [start, end] = [0, text.length];
+  while (start < end && isStripped(text.charAt(start))) start++;
+  while (end > start && isStripped(text.charAt(end - 1))) end--;
+  return text.slice(start, end);
+}
+
+const isBlank = (text: string | null) => text === null || strip(text, isWhitespace) === '';
+
+function before(text: string, index: number): string {
+  return index < 0 ? text : text.slice(0, index);
+}
+
+function after(text: string, index: number, separator: string): string {
+  return index < 0 ? '' : text.slice(index + separator.length);
+}
+
+function between(text: string, open: string | null, close: string | null = open): string | null {
+  if (open === null || close === null || !text.includes(open)) return null;
+  const rest = after(text, text.indexOf(open), open);
+  return rest.includes(close) ? before(rest, rest.indexOf(close)) : null;
+}
+
+const pad = (side: 'padStart' | 'padEnd') =>
+  onText([whole('size'), optional(textOrNull('padding'))], (text, size, padding) => {
+    checkLength(size);
+    return text[side](size, padding || ' ');
+  });
+
+export const STRING_UTIL: Members = {
+  split: reusable(
+    onText([optional(textOrNull('characters')), MOST], (text, characters, most) =>
+      splitAtAny(text, isOneOf(characters), most),
+    ),
+  ),
+  splitByWholeSeparator: reusable(
+    onText([SEPARATOR, MOST], (text, separator, most) =>
+      separator ? splitAtWhole(text, separator, most) : splitAtAny(text, isWhitespace, most),
+    ),
+  ),
+  join: method([anything('list'), optional(SEPARATOR)], ([list, separator], scope) => {
+    if (list === null) return null;
+    if (!Array.isArray(list)) throw wrongKind('a list', list, 'To join two texts, write a + b.');
+    return joinTexts(list, separator ?? '', (item) => scalarText(item ?? '', scope));
+  }),
+  substring: onText([whole('start'), optional(whole('end'))], (text, start, end) => text.slice(start, end)),
+  substringBefore: onText([SEPARATOR], (text, separator) =>
+    separator === null ? text : before(text, text.indexOf(separator)),
+  ),
+  substringAfter: onText([SEPARATOR], (text, separator) =>
+    separator === null ? '' : after(text, text.indexOf(separator), separator),
+  ),
+  substringBeforeLast: onText([SEPARATOR], (text, separator) =>
+    separator ? before(text, text.lastIndexOf(separator)) : text,
+  ),
+  substringAfterLast: onText([SEPARATOR], (text, separator) =>
+    separator ? after(text, text.lastIndexOf(separator), separator) : '',
+  ),
+  substringBetween: onText([textOrNull('open'), optional(textOrNull('close'))], between),
+  left: onText([whole('length')], (text, length) => text.slice(0, Math.max(length, 0))),
+  right: onText([whole('length')], (text, length) => (length > 0 ? text.slice(-length) : '')),
+  leftPad: pad('padStart'),
+  rightPad: pad('padEnd'),
+  // Java looks at one UTF-16 unit at a time, so it finds no digit beyond U+FFFF.
+  getDigits: onText([], (text) => splitAtAny(text, (character) => !/\p{Nd}/u.test(character)).join('')),
+  trim: onText([], (text) => strip(text, (character) => character <= ' ')),
+  strip: onText([optional(textOrNull('characters'))], (text, characters) => strip(text, isOneOf(characters))),
+  upperCase: onText([], (text) => text.toUpperCase()),
+  lowerCase: onText([], (text) => text.toLowerCase()),
+  replace: onText([SEARCH, textOrNull('replacement'), MOST], replace),
+  remove: onText([SEARCH], (text, search) => replace(text, search, '')),
+  removeStart: onText([SEARCH], (text, search) =>
+    search && text.startsWith(search) ? text.slice(search.length) : text,
+  ),
+  removeEnd: onText([SEARCH], (text, search) =>
+    search && text.endsWith(search) ? text.slice(0, -search.length) : text,
+  ),
+  contains: onText([SEARCH], (text, search) => search !== null && text.includes(search), false),
+  startsWith: method([TEXT, SEARCH], ([text, search]) =>
+    text === null || search === null ? text === search : text.startsWith(search),
+  ),
+  endsWith: method([TEXT, SEARCH], ([text, search]) =>
+    text === null || search === null ? text === search : text.endsWith(search),
+  ),
+  equals: method([TEXT, textOrNull('other')], ([text, other]) => text === other),
+  indexOf: onText(
+    [SEARCH, optional(whole('start'))],
+    (text, search, start) => (search === null ? -1 : text.indexOf(search, start)),
+    -1,
+  ),
+  length: onText([], (text) => text.length, 0),
+  isEmpty: method([TEXT], ([text]) => !text),
+  isNotEmpty: method([TEXT], ([text]) => Boolean(text)),
+  isBlank: method([TEXT], ([text]) => isBlank(text)),
+  isNotBlank: method([TEXT], ([text]) => !isBlank(text)),
+  defaultIfEmpty: method([TEXT, textOrNull('default')], ([text, otherwise]) => text || otherwise),
+  defaultIfBlank: method([TEXT, textOrNull('default')], ([text, otherwise]) => (isBlank(text) ? otherwise : text)),
+};

@@ -1,0 +1,145 @@
+// Alibaba DataWorks scheduling parameters, which DataArts Factory offers as its "simple variable set".
+
+import { clip, Fault } from '../core/errors/index.js';
+import { expressionForm } from '../core/syntax/expression/expression.js';
+import type { Flavor, NamedTimes, Parser } from '../core/syntax/grammar.js';
+import { bracesForm, namedTime, parseNamedTime } from '../core/syntax/macro/body.js';
+import { type FormatRule, parseFormatted, refuseMisleadingOffsets } from '../core/syntax/macro/cyctime.js';
+import {
+  FIELD,
+  type Format,
+  finestUnit,
+  isDate,
+  lookAtFormat,
+  toPattern,
+} from '../core/syntax/macro/cyctime-format.js';
+import { FormatFault } from '../core/syntax/macro/format-refusals.js';
+import { closeCall, isFraction, parseAmount, parseOffsets, shiftsOf, textOf } from '../core/syntax/macro/offsets.js';
+import type { Expression, Output, Step, TimeNode } from '../core/syntax/nodes.js';
+import { ANGLE_FORM, DAY_BEFORE } from '../core/syntax/standard-flavor.js';
+import type { Lexeme } from '../core/syntax/tokenizer.js';
+import { OBJECT_NAMES } from './dataarts/objects.js';
+
+const BIZDATE: NamedTimes[string] = { steps: [DAY_BEFORE], output: { kind: 'format', pattern: 'yyyyMMdd' } };
+const CYCTIME: NamedTimes[string] = { steps: [], output: { kind: 'format', pattern: 'yyyyMMddHHmmss' } };
+const NAMED_TIMES: NamedTimes = {
+  bizdate: BIZDATE,
+  bizmonth: { steps: [{ kind: 'shift', amount: -1, unit: 'month' }], output: { kind: 'format', pattern: 'yyyyMM' } },
+  cyctime: CYCTIME,
+  gmtdate: { steps: [], output: { kind: 'format', pattern: 'yyyyMMdd' } },
+  'bdp.system.bizdate': BIZDATE,
+  'bdp.system.cyctime': CYCTIME,
+};
+const NAMES = Object.keys(NAMED_TIMES);
+/** The names that need no braces. The ids are ordinary parameters. */
+const BARE_TIME = /(bizdate|bizmonth|cyctime|gmtdate)(?!\w)/y;
+const BARE_ID = /(jobid|nodeid|taskid|job_id|instance_id)(?!\w)/y;
+/** A whole word, so that shell arithmetic such as `$[min+1]` is none of ours. */
+const WORD_OF_FIELDS = new RegExp(String.raw`\s*(${FIELD.source})([_T]?(${FIELD.source})){0,9}(?![a-z_])`, 'iy');
+
+/** `${format±N}` starts from the business date, one day before the clock. */
+const readBusinessDate: FormatRule = (parser, format, offsets) => {
+  if (!format.fields.every(isDate) || offsets.some(isFraction)) throw new FormatFault('timeInBusinessDate');
+  refuseMisleadingOffsets(parser, format, offsets);
+  const output: Output = { kind: 'format', pattern: toPattern(format, 'hh12') };
+  const [shift] = shiftsOf(offsets, finestUnit(format));
+  // Days make one move, so that a day which a zone skipped is not a stop on the way.
+  if (shift?.unit === 'day' && typeof shift.amount === 'number') {
+    return { steps: [{ ...shift, amount: shift.amount - 1 }], output };
+  }
+  return { steps: shift ? [DAY_BEFORE, shift] : [DAY_BEFORE], output };
+};
+
+function parseBusinessDate(parser: Parser): Expression | undefined {
+  return parseNamedTime(parser, NAMED_TIMES, '$[yyyymmdd-2]') ?? parseFormatted(parser, readBusinessDate);
+}
+
+/** word := a time or an id, after a bare `$` */
+function parseBareWord({ tokens }: Parser): Expression {
+  const word = tokens.take('asciiWord') as Lexeme;
+  const time = namedTime(NAMED_TIMES, word);
+  if (!time) return { kind: 'parameter', name: word.text, span: word.span };
+  if (tokens.lookAt(/[+-]\d/y)) {
+    const hint = `Write $[yyyymmdd-2] to shift, or \${${word.text}} before the digits to print them.`;
+    throw new Fault('pattern', `$${word.text} takes no offset.`, hint);
+  }
+  return time;
+}
+
+function takeFormat({ tokens }: Parser, takesOffsets: boolean): Format {
+  const format = lookAtFormat(tokens, takesOffsets);
+  if (!format) throw tokens.unexpected('a date format', 'Write one, as in $[add_months(yyyymmdd, -1)].');
+  tokens.advance(format.text.length, 'pattern');
+  if (tokens.lookAt(/[a-z]/iy)) {
+    const hint = 'The fields are yyyy yy mm dd hh24 hh12 mi ss. For others, use $<dateformat(…)>.';
+    throw new Fault('pattern', `The format has an unknown field after ${clip(format.text)}.`, hint);
+  }
+  if (/HH(?!24|12)/.test(format.text)) {
+    const hint = `Write ${clip(format.text.replace(/HH(?!24|12)/, 'hh24'))}, or hh12 if you mean it.`;
+    throw new Fault('pattern', 'In DataWorks HH counts to 12, as hh does.', hint);
+  }
+  if (format.fields.includes('hh') && format.fields.includes('dd')) {
+    const hint = 'Write hh24, or hh12 if you mean it.';
+    throw new Fault('pattern', 'In DataWorks hh counts to 12, so a day would have each hour twice.', hint);
+  }
+  return format;
+}
+
+/** addMonths := format ',' amount ')' */
+function parseAddMonths(parser: Parser): { format: Format; steps: Step[] } {
+  const { tokens } = parser;
+  const format = takeFormat(parser, false);
+  tokens.expect(',', 'Give the number of months, as in $[add_months(yyyymmdd, -1)].');
+  const amount = parseAmount(parser);
+  closeCall(parser, 'add_months takes a format and a number of months.');
+  return { format, steps: [{ kind: 'shift', amount, unit: 'month' }] };
+}
+
+/** shifted := format offsets */
+function parseShifted(parser: Parser): { format: Format; steps: Step[] } {
+  const format = takeFormat(parser, true);
+  const offsets = parseOffsets(parser, format.text);
+  if (!format.fields.includes('dd') && !offsets.every(isFraction)) {
+    const [text, written] = [clip(format.text), clip(textOf(offsets))];
+    const hint = `Write $[add_months(${text}, N)] for months, or $[${text}${written}/24] for hours.`;
+    throw new Fault('pattern', 'In $[…] a whole offset counts days, and this format has no day.', hint);
+  }
+  return { format, steps: shiftsOf(offsets, 'day') };
+}
+
+/** clockTime := 'add_months(' addMonths | shifted */
+function parseClockTime(parser: Parser): TimeNode {
+  const { tokens } = parser;
+  const start = tokens.start();
+  const { format, steps } = tokens.scan(/add_months\s*\(/iy, 'function')
+    ? parseAddMonths(parser)
+    : parseShifted(parser);
+  const output: Output = { kind: 'format', pattern: toPattern(format, 'hh12') };
+  return { kind: 'time', from: null, steps, output, span: tokens.spanFrom(start) };
+}
+
+export const DATAWORKS: Flavor = {
+  forms: [
+    ANGLE_FORM,
+    bracesForm(parseBusinessDate, NAMES),
+    expressionForm(OBJECT_NAMES),
+    {
+      delimiter: '$[',
+      opener: '$[',
+      closer: ']',
+      onlyBefore: [/\s*(add_months\s*\(|yyyy)/iy, WORD_OF_FIELDS],
+      body: parseClockTime,
+    },
+    {
+      delimiter: '${',
+      opener: '$',
+      closer: '',
+      onlyBefore: [BARE_TIME, BARE_ID],
+      oursBefore: BARE_TIME,
+      body: parseBareWord,
+    },
+  ],
+  namedTimes: NAMED_TIMES,
+  objects: OBJECT_NAMES,
+  inBrackets: { start: 'format', functions: ['add_months'] },
+};

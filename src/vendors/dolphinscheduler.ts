@@ -1,0 +1,186 @@
+// Apache DolphinScheduler's built-in parameters.
+
+import { Fault, quote, suggestOneOf } from '../core/errors/index.js';
+import type { Flavor, NamedTimes, Parser } from '../core/syntax/grammar.js';
+import { bracesForm, parseNamedTime } from '../core/syntax/macro/body.js';
+import { parsePatternArgument, takePattern } from '../core/syntax/macro/java-pattern.js';
+import {
+  ambiguous,
+  closeCall,
+  isFraction,
+  offsetsStart,
+  parseAmount,
+  parseOffsets,
+  refuseStrayOffset,
+  shiftsOf,
+  textOf,
+} from '../core/syntax/macro/offsets.js';
+import type { Amount, Step, TimeNode } from '../core/syntax/nodes.js';
+import { ANGLE_FORM, DAY_BEFORE } from '../core/syntax/standard-flavor.js';
+import { has } from '../core/time/pattern/pattern.js';
+import { checkPattern } from '../core/time/pattern/slips.js';
+import { stickyUnicode } from '../core/util/regex.js';
+import { OBJECT_NAMES } from './dataarts/objects.js';
+
+const NAMED_TIMES: NamedTimes = {
+  'system.biz.date': { steps: [DAY_BEFORE], output: { kind: 'format', pattern: 'yyyyMMdd' } },
+  'system.biz.curdate': { steps: [], output: { kind: 'format', pattern: 'yyyyMMdd' } },
+  'system.datetime': { steps: [], output: { kind: 'format', pattern: 'yyyyMMddHHmmss' } },
+};
+
+/** A function of a pattern and a number, N. */
+interface DayFunction {
+  readonly n: 'required' | 'optional' | 'none';
+  readonly steps: (n: Amount) => Step[];
+}
+
+const edgeThenDays = (edge: 'first' | 'last', period: 'week' | 'month'): DayFunction => ({
+  n: 'optional',
+  steps: (daysOn) => [{ kind: 'dayOf', edge, period, periodsOn: 0, daysOn }],
+});
+const edgeOfPeriod = (edge: 'first' | 'last', period: 'week' | 'month'): DayFunction => ({
+  n: 'optional',
+  steps: (periodsOn) => [{ kind: 'dayOf', edge, period, periodsOn, daysOn: 0 }],
+});
+
+const DAY_FUNCTIONS: Readonly<Record<string, DayFunction>> = {
+  add_months: { n: 'required', steps: (amount) => [{ kind: 'shift', amount, unit: 'month' }] },
+  this_day: { n: 'none', steps: () => [] },
+  last_day: { n: 'none', steps: () => [DAY_BEFORE] },
+  month_begin: edgeThenDays('first', 'month'),
+  month_end: edgeThenDays('last', 'month'),
+  week_begin: edgeThenDays('first', 'week'),
+  week_end: edgeThenDays('last', 'week'),
+  month_first_day: edgeOfPeriod('first', 'month'),
+  month_last_day: edgeOfPeriod('last', 'month'),
+  week_first_day: edgeOfPeriod('first', 'week'),
+  week_last_day: edgeOfPeriod('last', 'week'),
+};
+
+const FUNCTIONS = [...Object.keys(DAY_FUNCTIONS), 'year_week', 'timestamp'];
+const CALL = new RegExp(String.raw`\s*(${FUNCTIONS.join('|')})\s*\(`, 'iy');
+
+/**
+ * The starts of a pattern. Nearly every letter is a field, so these keep JSON paths and shell arithmetic out: `$[last]`,
+ * `$[a+b]`, `$[sum+1]`, `$[m*60]`.
+ */
+const PATTERN_STARTS = [
+  // A year, or two fields.
+  /\s*(yy|YY|(MM|dd|DD|HH|hh|mm){2})/y,
+  // A whole word of fields, one of them doubled.
+  /\s*(?=[a-zA-Z])(?=\w{0,40}?(mi|([MdDHhmsSEwQLRIuk])\2))(mi|[yMdDHhmsSEwQLRIukT\d_]){1,40}(?!\w)/y,
+  // Short fields that run to an offset or the closer, as in M/d-1.
+  /\s*([yMdDHEwWQFu]|h(?=:))([-/:., 年月日时分秒]{1,3}[yMdHmsEwQa]{1,4}){0,9}[年月日时分秒]?\s*(\]|[+-]\s*(\d|\$[<{]))/y,
+  /\s*[hms]\s*\]/y,
+];
+
+const FOURTEEN_DIGITS = /^(yyyy|\d{4})(MM|\d\d)(dd|\d\d)(HH|\d\d)(mm|\d\d)(ss|\d\d)$/;
+
+interface Printed {
+  readonly pattern: string;
+  readonly steps: Step[];
+}
+
+/** A function's pattern, which takes no offset. */
+function parseFixedPattern({ tokens }: Parser, name: string): string {
+  const pattern = parsePatternArgument(tokens, `${name}(yyyyMMdd)`);
+  refuseStrayOffset(pattern);
+  return pattern;
+}
+
+/** dayCall := pattern (',' amount)? ')' */
+function parseDayCall(parser: Parser, name: string): Printed {
+  const dayFunction = DAY_FUNCTIONS[name];
+  if (!dayFunction) {
+    const hint = suggestOneOf('', Object.keys(DAY_FUNCTIONS));
+    throw new Fault('pattern', `${quote(name)} does not print a time for timestamp(…) to read.`, hint);
+  }
+  const { n, steps } = dayFunction;
+  const pattern = parseFixedPattern(parser, name);
+  if (n === 'required') parser.tokens.expect(',', `Give a number, as in ${name}(yyyyMMdd, -1).`);
+  const amount = n === 'required' || (n === 'optional' && parser.tokens.eat(',')) ? parseAmount(parser) : 0;
+  closeCall(
+    parser,
+    `${name} takes a pattern${n === 'none' ? ' alone; for days, write $[yyyyMMdd-1]' : ' and a number'}.`,
+  );
+  checkPattern(pattern);
+  return { pattern, steps: steps(amount) };
+}
+
+/** shifted := pattern offsets */
+function parseShifted(parser: Parser, place: 'argument' | 'bracketBody'): Printed {
+  const { tokens } = parser;
+  const { text, isQuoted } = takePattern(tokens, place);
+  const length = isQuoted ? text.length : offsetsStart(text);
+  tokens.offset -= text.length - length;
+  const pattern = text.slice(0, length).trimEnd();
+  const offsets = parseOffsets(parser, pattern);
+  if (!tokens.sees(place === 'argument' ? ')' : ']')) {
+    const fault = tokens.unexpected('the end of the pattern', 'Close any quote in it, and then the bracket.');
+    tokens.offset -= length;
+    throw fault;
+  }
+  refuseStrayOffset(pattern);
+  if (!has(checkPattern(pattern), 'dDEuHkKhms') && offsets.filter((offset) => !isFraction(offset)).length > 1) {
+    throw ambiguous('Two whole offsets read as a date.', parser, pattern, textOf(offsets), `${pattern}-N`);
+  }
+  return { pattern, steps: shiftsOf(offsets, 'day') };
+}
+
+function takeCall({ tokens }: Parser): string | undefined {
+  return tokens.takeCall(CALL)?.toLowerCase();
+}
+
+type Time = Pick<TimeNode, 'steps' | 'output'>;
+
+/** timestamp := (name '(' dayCall | shifted) ')' */
+function parseTimestamp(parser: Parser): Time {
+  const name = takeCall(parser);
+  const { pattern, steps } = name ? parseDayCall(parser, name) : parseShifted(parser, 'argument');
+  closeCall(parser, 'timestamp takes one expression.');
+  if (!FOURTEEN_DIGITS.test(pattern.replaceAll("'", ''))) {
+    const hint = 'Write all fourteen digits, as in timestamp(yyyyMMddHHmmss) or timestamp(yyyyMMdd000000).';
+    throw new Fault('pattern', 'The argument of timestamp(…) must print as yyyyMMddHHmmss.', hint);
+  }
+  return { steps, output: { kind: 'printedSeconds', pattern } };
+}
+
+/** yearWeek := pattern (',' amount)? ')' */
+function parseYearWeek(parser: Parser): Time {
+  const pattern = parseFixedPattern(parser, 'year_week');
+  const firstDay = parser.tokens.eat(',') ? parseAmount(parser) : 1;
+  closeCall(parser, 'year_week takes a pattern and the first day of the week.');
+  if (typeof firstDay !== 'number' || firstDay < 1 || firstDay > 7) {
+    throw new Fault('syntax', 'The first day of the week must be from 1 to 7.', 'Write 1 for Monday, or 7 for Sunday.');
+  }
+  return { steps: [], output: { kind: 'yearAndWeek', firstDay, separator: pattern.includes('-') ? '-' : '' } };
+}
+
+function parseTime(parser: Parser): Time {
+  const name = takeCall(parser);
+  if (name === 'timestamp') return parseTimestamp(parser);
+  if (name === 'year_week') return parseYearWeek(parser);
+  const { pattern, steps } = name ? parseDayCall(parser, name) : parseShifted(parser, 'bracketBody');
+  return { steps, output: { kind: 'format', pattern } };
+}
+
+/** clockTime := 'timestamp(' timestamp | 'year_week(' yearWeek | name '(' dayCall | shifted */
+function parseClockTime(parser: Parser): TimeNode {
+  const start = parser.tokens.start();
+  return { kind: 'time', from: null, ...parseTime(parser), span: parser.tokens.spanFrom(start) };
+}
+
+const BRACES = bracesForm((parser) => parseNamedTime(parser, NAMED_TIMES, '$[yyyyMMdd-2]'), Object.keys(NAMED_TIMES));
+
+export const DOLPHINSCHEDULER: Flavor = {
+  forms: [
+    ANGLE_FORM,
+    // ${setValue(k=…)} is the task's own output, which the scheduler reads back.
+    { ...BRACES, onlyBefore: [/(?!\s*setValue\s*\()/y], bindsText: true },
+    { ...BRACES, delimiter: '!{', opener: '!{', onlyBefore: [stickyUnicode`\s*[\p{L}_][\p{L}\p{N}_.-]*\s*[}?(]`] },
+    { delimiter: '$[', opener: '$[', closer: ']', onlyBefore: [CALL, ...PATTERN_STARTS], body: parseClockTime },
+  ],
+  namedTimes: NAMED_TIMES,
+  objects: OBJECT_NAMES,
+  inBrackets: { start: 'pattern', functions: FUNCTIONS },
+};

@@ -1,0 +1,37 @@
+// FineDataLink's built-in parameters.
+
+import type { BuiltinParameter } from '../core/evaluate/builtins.js';
+import { Result } from '../core/evaluate/result.js';
+import type { Scope } from '../core/evaluate/scope.js';
+import { DATA } from '../core/values/index.js';
+import { findNode } from './dataarts/job.js';
+
+/** What an option holds, or undefined where it was not given. */
+const fromOption = (read: (scope: Scope) => unknown) => (scope: Scope) => {
+  const value = read(scope);
+  return value === undefined ? undefined : new Result(value, DATA);
+};
+
+export const VENDOR_PARAMETERS: Readonly<Record<string, BuiltinParameter>> = {
+  workname: { evaluate: fromOption((scope) => scope.input('job')?.name), meaning: "the job's name", needs: 'job' },
+  loopTimes: {
+    evaluate: fromOption((scope) => {
+      const loop = scope.input('loop');
+      return loop && loop.offset + 1;
+    }),
+    meaning: "the row's number, from 1",
+    needs: 'loop',
+  },
+};
+
+const STATUS_SUFFIX = '.opresult';
+
+/** `extract.opresult` is the status of the job's node `extract`. Returns undefined for a name of any other form. */
+export function nodeStatusParameter(name: string): BuiltinParameter | undefined {
+  if (!name.endsWith(STATUS_SUFFIX)) return undefined;
+  const evaluate = fromOption((scope) => {
+    const node = findNode(scope, name.slice(0, -STATUS_SUFFIX.length));
+    return node && (node.status ?? null);
+  });
+  return { evaluate, meaning: "the node's status", needs: 'job' };
+}
