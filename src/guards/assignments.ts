@@ -1,13 +1,13 @@
-// Reads HOCON or TOML far enough to know what each hole stands in.
+// Scans HOCON or TOML far enough to know whether each macro is in a key, a value or a comment.
 
 import type { GuardInput } from './guard.js';
-import { guardScalar, type Style } from './scalars.js';
+import { guardScalar, type ScalarStyle } from './scalars.js';
 
 export interface AssignmentSyntax {
-  /** Global. Its groups are a comment, a string with its quotes, and text outside quotes. Any other match is a mark. */
+  /** A global pattern. Its groups are a comment, a quoted string and unquoted text. Any other match is punctuation. */
   readonly token: RegExp;
-  /** By quote, and for `comment`, `key` and `value`. */
-  readonly styles: Readonly<Record<string, Style>>;
+  /** The style for each kind of quote, and for `comment`, an unquoted `key` and an unquoted `value`. */
+  readonly styles: Readonly<Record<string, ScalarStyle>>;
 }
 
 export function guardAssignments(input: GuardInput, { token, styles }: AssignmentSyntax): void {
@@ -18,12 +18,12 @@ export function guardAssignments(input: GuardInput, { token, styles }: Assignmen
     if (comment ?? string ?? bare) {
       const quote = string?.match(/^(?:"""|''')(?=.{3})|^./s)?.[0] ?? '';
       const span = { start: index + quote.length, end: index + text.trimEnd().length - quote.length };
-      const style = styles[comment ? 'comment' : quote || (isValue ? 'value' : 'key')] as Style;
+      const style = styles[comment ? 'comment' : quote || (isValue ? 'value' : 'key')] as ScalarStyle;
       guardScalar(input, { ...span, quote, key: isValue && !comment ? key : undefined, isInList }, style);
       if (!isValue && !comment) key = text;
     } else if (text === '=' || text === ':') isValue = true;
     else {
-      // A bracket before any value is a table's heading.
+      // A `[` where no value is expected starts a table header, and not a list.
       if (text === '{' || (text === '[' && isValue)) brackets.push(text);
       else if (text === '}' || (text === ']' && isInList)) brackets.pop();
       isValue = brackets.at(-1) === '[';

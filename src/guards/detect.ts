@@ -1,4 +1,4 @@
-// Which kind of text an outline is, by its own start or by its key in a config.
+// Detects the kind of a text, such as SQL or a URL, from how the text starts or from its key in a config.
 
 import type { GuardName } from '../core/options/types.js';
 import type { KindHint } from '../core/template/program-cache.js';
@@ -8,10 +8,10 @@ import { SHEBANG } from './find-macros.js';
 import { PATH_START } from './path.js';
 import { URL_START } from './url.js';
 
-/** Sticky: one of the things that may stand before a statement. */
+/** Matches one thing that may precede a statement: spaces, brackets, a comment or `explain`. */
 const LEAD_IN =
   /[\s(]+|--[^\n]*|#(?![!{])[^\n]*|\/\*.*?\*\/|explain(\s+(analy[sz]e|verbose|extended|formatted|(query\s+)?plan(\s+for)?|format=\w+)\b|\s*\([\w\s,]*\))*\s/isy;
-/** "Select a plan from the list" is a valid query too. Only what prose never has makes such text SQL. */
+/** "Select a plan from the list" is a valid query too. Such text counts as SQL only if it matches `ONLY_IN_SQL`. */
 const READS_AS_PROSE = /^[A-Z][a-z]|^\w+( \w+){0,3} (a|an|the|your|our|my|this|these) \w+/;
 const ONLY_IN_SQL =
   /^select\s+(\*|distinct\b|[\w.]+(,\s*[\w.]+)+\s+from\b)|\w\(|[=<>]\s*['"\0\d]|\b(in|values|as)\s*\(|\blike\s+'|\b(group|order) by\b|\blimit\s+[\0\d]|;\s*$|\s@\w|\$\$/i;
@@ -31,14 +31,14 @@ const STARTS: readonly (readonly [GuardName, RegExp])[] = [
   ['path', new RegExp(String.raw`^\s*(${PATH_START.source})`, 'i')],
 ];
 
-/** The kind that an outline's own start shows. */
+/** Returns the kind of text that the start of an outline shows, such as `shell` for `#!`. */
 export function kindOfText(outline: string): GuardName | undefined {
   return STARTS.find(([, start]) => start.test(outline))?.[0] ?? (isSql(outline) ? 'sql' : undefined);
 }
 
 const ONE_WORD = unicode`^[\p{L}\p{N}_.:\0-]*(\/[\p{L}\p{N}_./:=\0-]*)?$`;
 
-/** Such as `orders_$<yyyymmdd>` or `orders/dt=$<yyyymmdd>`, which is a name of some sort and no statement or clause. */
+/** Returns true for a single name, such as `orders_$<yyyymmdd>` or `orders/dt=$<yyyymmdd>`. */
 export const isOneWord = (outline: string) => ONE_WORD.test(outline.trim());
 
 const KEY_WORDS: readonly (readonly [GuardName, RegExp])[] = [
@@ -48,7 +48,10 @@ const KEY_WORDS: readonly (readonly [GuardName, RegExp])[] = [
   ['shell', /^(command|cmd|script)s?$/],
 ];
 
-/** The kind that the last listed word of a key selects. A list under `command` is arguments, which no shell reads. */
+/**
+ * Returns the kind of text that the last known word of a key selects, such as `url` for `jdbcUrl`. A list under
+ * `command` has no kind, since no shell reads its items.
+ */
 export function kindOfKey(key: string, isInList = false): GuardName | undefined {
   const kindOfWord = (word: string) => KEY_WORDS.find(([, words]) => words.test(word))?.[0];
   const words = key.match(/[A-Z]{2,}s?(?![a-z])|[A-Z]?[a-z]+/g)?.map((word) => word.toLowerCase());
@@ -56,8 +59,8 @@ export function kindOfKey(key: string, isInList = false): GuardName | undefined 
   return isInList && (word === 'command' || word === 'cmd') ? undefined : kindOfWord(word);
 }
 
-export function kindFor(outline: string, { guard, fallback }: KindHint): GuardName | undefined {
-  // A shell has an `exec` too, and a command may start with its program's path.
+export function detectKind(outline: string, { guard, fallback }: KindHint): GuardName | undefined {
+  // Under a key such as `command`, `exec x` is not SQL and `./run.sh x` is not a path.
   const isCommand = fallback === 'shell' && /^\s*(exec\s|[./~]\S*\s)/.test(outline);
   return guard ?? (isCommand ? fallback : (kindOfText(outline) ?? fallback));
 }

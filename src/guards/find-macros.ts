@@ -1,4 +1,4 @@
-// Which macros count in plain text. It is apart from the guards, so that `parse` can be bundled without them.
+// Finds the macros in plain text. This file imports no guard, so that `parse` can be bundled without the guards.
 
 import { oneOf } from '../core/errors/index.js';
 import type { GuardName } from '../core/options/types.js';
@@ -23,14 +23,14 @@ export const GUARD_NAMES: readonly GuardName[] = [
 export const SHEBANG = /^\ufeff?#!/;
 
 /**
- * Sticky: a `${…}` that is the shell's, since it is escaped or has syntax that only a shell has. `${yyyy/mm}`,
- * `${dd+1}` and `${hh:mi:ss}` are dates.
+ * Matches a `${…}` that belongs to the shell, because it is escaped or uses shell syntax, as `${name:-x}` does.
+ * `${yyyy/mm}`, `${dd+1}` and `${hh:mi:ss}` are dates, and do not match.
  */
-const SHELLS_OWN =
+const SHELL_EXPANSION =
   /(?<=(?<!\\)\\(?:\\\\){0,100})\$\{|\$\{(?!(?:yy|mm|dd|hh)\w*(?:[/+]|:[a-z]))(?:[\d@*#?$!]|-\}|[a-z_]\w*(?:[[%#/^,@=+]|\?(?!\?)|:[-=?+\d ($]|:\w+:))/iy;
 
 export function macroFinderFor({ guard, fallback }: KindHint): Target['findMacros'] {
   if (guard !== undefined) oneOf(guard, GUARD_NAMES, 'a guard');
   const isShell = (source: string) => (guard ?? (SHEBANG.test(source) ? 'shell' : fallback)) === 'shell';
-  return (reader, template) => scanText(reader, isShell(template) ? SHELLS_OWN : undefined);
+  return (reader, template) => scanText(reader, isShell(template) ? SHELL_EXPANSION : undefined);
 }

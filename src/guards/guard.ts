@@ -1,4 +1,5 @@
-// A guard knows one kind of text, and refuses a value that would break out of its place there.
+// The types and helpers that all guards share. A guard knows one kind of text, such as JSON or a URL, and refuses a
+// value that would change the structure of that text.
 
 import { type Advice, clip, Fault, type Span } from '../core/errors/index.js';
 import { encodedMacro, withMacroAs } from '../core/template/advice.js';
@@ -9,42 +10,52 @@ import { matchesAt } from '../core/util/regex.js';
 import { Encoded, type Encoder } from '../core/values/index.js';
 import type { Script } from '../sql/scan/script.js';
 
-/** Throws where the hole's text may not be pasted. `holes` are those of its passage. */
-export type Check = (macro: EvaluatedMacro, macros: readonly EvaluatedMacro[]) => void;
+/** Throws if the output text of `macro` is unsafe at its position. `macros` lists all macros of the guard input. */
+export type ValueCheck = (macro: EvaluatedMacro, macros: readonly EvaluatedMacro[]) => void;
 
-/** A text inside another. */
-export interface Inner extends KindHint {
-  /** Its guard, where that is none of the named ones. */
-  readonly by?: Guard;
-  /** Whether it applies to this render's values. */
+/** Describes a text that is embedded in another, such as SQL in a YAML string. */
+export interface EmbeddedText extends KindHint {
+  /** The guard to use in place of one that is chosen by the kind of text. */
+  readonly customGuard?: Guard;
+  /** Returns false to skip the checks of the embedded text for the values of one render. */
   readonly when?: (macros: readonly EvaluatedMacro[]) => boolean;
-  /** Undoes the outer text's escapes. */
+  /** Decodes the escapes of the outer text. */
   readonly decode?: ((text: string) => string) | undefined;
-  /** A value as the outer text's reader hands it on, which undoes that text's own encoder. */
+  /** Returns a value as the embedded text receives it, such as `x` for `xml(x)` in an XML element. */
   readonly received?: (macro: EvaluatedMacro) => unknown;
-  /** Whether it is written as SQL, where it is SQL and the render has a dialect. */
+  /** Whether values are escaped as SQL if the embedded text is SQL and the render has a dialect. */
   readonly mayWriteSql?: boolean;
 }
 
-/** What a guard works on: a whole outline, or a text inside one. Its holes are numbered from 0. */
+/**
+ * The text that one guard checks: a whole template or an embedded text. Its macros are numbered from 0. A value is
+ * trusted, and not checked, if it comes from `raw(…)` or its macro is kept as written.
+ */
 export interface GuardInput {
+  /** The expanded text, with one `MACRO_MARK` character (`\0`) in place of each macro. */
   readonly outline: string;
-  /** Where each hole is. */
+  /** The offset of each macro in the outline. */
   readonly offsets: readonly number[];
-  /** The holes in a stretch, by index. */
+  /** Returns the indexes of the macros in a range of the outline. */
   macrosIn(span: Span): number[];
-  /** Checks a value, unless it is trusted. */
-  watch(index: number, check: Check): void;
-  /** Checks a stretch as its values leave it, unless all are trusted. `hole` is the last that is not. */
-  watchText(span: Span, check: (text: string, macro: EvaluatedMacro, macros: readonly EvaluatedMacro[]) => void): void;
-  /** Guards a text inside. Its checks come before any that are added later, since its encoder may satisfy those. */
-  nest(span: Span, inner: Inner): void;
-  /** Whether the hole's text has been written as SQL. */
+  /** Adds a check of one value, which runs in each render unless the value is trusted. */
+  checkValue(index: number, check: ValueCheck): void;
+  /**
+   * Adds a check of a range with its values filled in. The check gets the last untrusted macro of the range, and is
+   * skipped if there is none.
+   */
+  checkText(span: Span, check: (text: string, macro: EvaluatedMacro, macros: readonly EvaluatedMacro[]) => void): void;
+  /**
+   * Guards an embedded text. Call this before `checkValue`: an error from the embedded text suggests an encoder, which
+   * may satisfy the outer text too.
+   */
+  guardEmbedded(span: Span, inner: EmbeddedText): void;
+  /** Returns true if the value is escaped as SQL in this render, and not pasted. */
   isWrittenAsSql(index: number, macro: EvaluatedMacro): boolean;
-  /** Says that it is SQL, and how that was read. */
-  readAs(script: Script): void;
-  /** Says which macros are the text's own variables. */
-  hasVariables(isForeign: Layout['isForeign']): void;
+  /** Records that the text is SQL, and the result of scanning it. */
+  markAsSql(script: Script): void;
+  /** Sets the test for macros that are variables of the text itself, such as `${i}` in a shell loop. */
+  setVariableTest(isForeign: Layout['isForeign']): void;
 }
 
 export type Guard = (input: GuardInput) => void;
@@ -53,7 +64,7 @@ export function isEncodedBy({ value }: EvaluatedMacro, encoder: Encoded['encoder
   return value instanceof Encoded && value.encoder === encoder;
 }
 
-/** For `Inner.received`. */
+/** Returns a function that gives the value from before `encoder` was applied, for `EmbeddedText.received`. */
 export function unwrapEncoder(encoder: Encoded['encoder']): (macro: EvaluatedMacro) => unknown {
   return (macro) => (isEncodedBy(macro, encoder) ? (macro.value as Encoded).value : macro.value);
 }
@@ -61,8 +72,8 @@ export function unwrapEncoder(encoder: Encoded['encoder']): (macro: EvaluatedMac
 export const unsafeText = (reason: string, advice: Advice) => new Fault('unsafe-text', reason, advice);
 
 /**
- * For a value that an encoder writes.
- * @param otherwise What to do if the value means something else. With it, the encoder is no sure fix.
+ * Returns an error whose hint is to wrap the value in `encoder`.
+ * @param otherwise Advice for a value that may mean something else. If it is given, the error has no automatic fix.
  */
 export function needsEncoder(
   reason: string,
@@ -70,41 +81,23 @@ export function needsEncoder(
   encoder: Encoder,
   otherwise?: string,
 ): Fault {
-  const mended = encodedMacro(written, encoder);
+  const encoded = encodedMacro(written, encoder);
   return unsafeText(
     reason,
-    otherwise ? `Write ${clip(mended)}. ${otherwise}` : withMacroAs(written, mended, 'Write %.'),
-  );
-}
-
-/** For a value in a string that `json(…)` can write: in place of the quotes, or around all that they hold. */
-export function needsJson(
-  reason: string,
-  { linked: { written }, value }: EvaluatedMacro,
-  quote: string,
-  isWhole: boolean,
-): Fault {
-  const hint = 'Write % in place of the whole string.';
-  if (isWhole && !Array.isArray(value))
-    return unsafeText(reason, withMacroAs(quote + written + quote, encodedMacro(written, 'json'), hint));
-  return unsafeText(
-    reason,
-    hint.replace('%', () => `#{json("…${clip(written)}…")}`),
+    otherwise ? `Write ${clip(encoded)}. ${otherwise}` : withMacroAs(written, encoded, 'Write %.'),
   );
 }
 
 const ESCAPES: Readonly<Record<string, string>> = { n: '\n', r: '\r', t: '\t' };
 
-/** Undoes the backslash escapes of JSON and its like, as far as a guard cares. */
-export function unescaped(text: string): string {
+/** Decodes JSON-style backslash escapes, closely enough for a guard. It never returns a new `MACRO_MARK`. */
+export function decodeBackslashes(text: string): string {
   return text.replace(/\\(?:u([\da-f]{4})|([^\0]))/gi, (_, code?: string, character = '') =>
     code === undefined ? (ESCAPES[character] ?? character) : String.fromCharCode(Number.parseInt(code, 16) || 1),
   );
 }
 
-/** Whether the hole at `offset` follows a backslash escape that its value would finish. */
+/** Returns true if the macro at `offset` follows an unfinished backslash escape, such as `\` or `\u00`. */
 export function followsEscape(outline: string, offset: number): boolean {
   return matchesAt(/(?<=(?<!\\)(?:\\\\){0,100}\\(?:[uUx][\da-fA-F]{0,7})?)(?<!\\u[\da-fA-F]{4,7})/y, outline, offset);
 }
-
-export const AFTER_ESCAPE = unsafeText('The macro follows an unfinished backslash escape.', 'Double the backslash.');

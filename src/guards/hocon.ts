@@ -1,4 +1,4 @@
-// HOCON has no single quotes, and much that cannot stand outside double ones.
+// Guards HOCON, which has no single quotes and allows many characters only inside double quotes.
 
 import { type AssignmentSyntax, guardAssignments } from './assignments.js';
 import type { Guard } from './guard.js';

@@ -1,7 +1,8 @@
-// The guard of each kind of text.
+// Maps each kind of text to its guard.
+
 import type { GuardName } from '../core/options/types.js';
 import type { KindHint } from '../core/template/program-cache.js';
-import { kindFor } from './detect.js';
+import { detectKind } from './detect.js';
 import type { Guard } from './guard.js';
 import { guardHocon } from './hocon.js';
 import { guardJson } from './json.js';
@@ -29,6 +30,6 @@ const GUARDS: Readonly<Record<GuardName, Guard>> = {
 };
 
 export function guardFor(outline: string, hint: KindHint): Guard {
-  const kind = kindFor(outline, hint);
+  const kind = detectKind(outline, hint);
   return kind === undefined ? guardAnyText : GUARDS[kind];
 }

@@ -1,4 +1,6 @@
-// The layout of a guarded text: each value is written, and then passes the checks of every text that it stands in.
+// Runs the guards. A layout says how each macro is written in an outline, which is the expanded text with a
+// `MACRO_MARK` in place of each macro. The layout here writes each value, and then runs the checks that the guards
+// added for the text and for any embedded text that holds the macro.
 
 import { checkLimit, FOREIGN, type Span, Unresolved } from '../core/errors/index.js';
 import { checkNotRepeated, piecesOf } from '../core/evaluate/result.js';
@@ -18,7 +20,7 @@ import { foreignMacroChecks } from '../sql/foreign-macros.js';
 import { SqlLayout, sqlLayout } from '../sql/layout.js';
 import { regionChecks } from '../sql/regions.js';
 import type { Script } from '../sql/scan/script.js';
-import type { Check, GuardInput, Inner } from './guard.js';
+import type { EmbeddedText, GuardInput, ValueCheck } from './guard.js';
 import { guardFor } from './kinds.js';
 import { findTextsInSql } from './sql.js';
 
@@ -32,7 +34,7 @@ function paste(index: number, macros: readonly EvaluatedMacro[]): string {
 
 const PASTED: Layout = { write: paste, textChecks: [], isForeign: () => false };
 
-/** Pastes each value, except a window's bound that would be ambiguous without its offset. */
+/** Pastes each value, but refuses a window start or end that would be ambiguous without its UTC offset. */
 const PASTED_WITH_TIMES: Layout = {
   ...PASTED,
   write(index, macros) {
@@ -42,26 +44,27 @@ const PASTED_WITH_TIMES: Layout = {
   },
 };
 
-/** What a layout knows of one hole. */
-interface Rules {
-  /** Writes the value as SQL, if it stands in embedded SQL and the render has a dialect. */
+/** What the guards have recorded for one macro. */
+interface MacroSlot {
+  /** Writes the value as SQL. Set for a macro in embedded SQL, and used if the render has a dialect. */
   writeSql: Write | undefined;
-  readonly checks: Check[];
+  readonly checks: ValueCheck[];
   isForeign: Layout['isForeign'] | undefined;
-  /** The text inside this one that it stands in, and its index there. */
-  inner: readonly [GuardedLayout, number] | undefined;
+  /** The layout of the embedded text that holds the macro, and the index of the macro in that text. */
+  embedded: readonly [GuardedLayout, number] | undefined;
 }
 
 class GuardedLayout implements Layout, GuardInput {
   readonly offsets: readonly number[];
   textChecks: TextCheck[];
-  private readonly rules: readonly Rules[];
+  private readonly slots: readonly MacroSlot[];
   /** Set if a guard has read the text as SQL. */
   private sql: SqlLayout | undefined = undefined;
 
   /**
+   * @param regions The ranges of the outline that SQL must check as a unit, such as an inserted fragment.
    * @param base Writes the values that this layout then checks.
-   * @param depth How many other texts this one is embedded in.
+   * @param depth The number of texts around this text: 0 for a whole template.
    */
   constructor(
     readonly outline: string,
@@ -72,39 +75,44 @@ class GuardedLayout implements Layout, GuardInput {
     checkLimit('nesting', depth);
     this.offsets = macroOffsetsIn(outline);
     this.textChecks = [...base.textChecks];
-    this.rules = this.offsets.map(() => ({ writeSql: undefined, checks: [], isForeign: undefined, inner: undefined }));
+    this.slots = this.offsets.map(() => ({
+      writeSql: undefined,
+      checks: [],
+      isForeign: undefined,
+      embedded: undefined,
+    }));
   }
 
-  guardAs(hint: Inner): this {
-    // A macro that is all of its text is the author's own.
-    if (this.outline !== MACRO_MARK) (hint.by ?? guardFor(this.outline, hint))(this);
-    else if (!hint.by) this.watch(0, (macro) => guardEncodedText(macro, hint, this.depth));
+  applyGuard(hint: EmbeddedText): this {
+    // If one macro is the whole text, its value has no surrounding syntax to break.
+    if (this.outline !== MACRO_MARK) (hint.customGuard ?? guardFor(this.outline, hint))(this);
+    else if (!hint.customGuard) this.checkValue(0, (macro) => guardEncodedText(macro, hint, this.depth));
     return this;
   }
 
   write(index: number, macros: readonly EvaluatedMacro[], bound?: string[]): string {
     const macro = macros[index] as EvaluatedMacro;
-    const rules = this.rules[index] as Rules;
-    if (rules.inner === undefined && this.sql?.isPlain(index, macro)) return macro.value as string;
-    if (rules.isForeign?.(index, macros)) macro.value = FOREIGN;
-    const isSql = rules.writeSql && this.isWrittenAsSql(index, macro);
-    const text = isSql ? (rules.writeSql as Write)(index, macros) : this.base.write(index, macros, bound);
+    const slot = this.slots[index] as MacroSlot;
+    if (slot.embedded === undefined && this.sql?.isPlain(index, macro)) return macro.value as string;
+    if (slot.isForeign?.(index, macros)) macro.value = FOREIGN;
+    const isSql = slot.writeSql && this.isWrittenAsSql(index, macro);
+    const text = isSql ? (slot.writeSql as Write)(index, macros) : this.base.write(index, macros, bound);
     macro.text = text;
-    for (const check of rules.checks) check(macro, macros);
+    for (const check of slot.checks) check(macro, macros);
     return text;
   }
 
   isForeign(index: number, macros: readonly EvaluatedMacro[]): boolean {
-    return this.rules[index]?.isForeign?.(index, macros) || this.base.isForeign(index, macros);
+    return this.slots[index]?.isForeign?.(index, macros) || this.base.isForeign(index, macros);
   }
 
   embeddedAt(index: number): readonly [Layout, number] | undefined {
-    return this.rules[index]?.inner;
+    return this.slots[index]?.embedded;
   }
 
   groupingOf(index: number): TimeGrouping | undefined {
-    const [inner, innerIndex = 0] = this.embeddedAt(index) ?? [];
-    return this.base.groupingOf?.(index) ?? inner?.groupingOf?.(innerIndex);
+    const [embedded, embeddedIndex = 0] = this.embeddedAt(index) ?? [];
+    return this.base.groupingOf?.(index) ?? embedded?.groupingOf?.(embeddedIndex);
   }
 
   macrosIn({ start, end }: Span): number[] {
@@ -115,47 +123,46 @@ class GuardedLayout implements Layout, GuardInput {
     return found;
   }
 
-  watch(index: number, check: Check): void {
-    this.rules[index]?.checks.push((macro, macros) => isTrusted(macro) || check(macro, macros));
+  checkValue(index: number, check: ValueCheck): void {
+    this.slots[index]?.checks.push((macro, macros) => isTrusted(macro) || check(macro, macros));
   }
 
-  watchText(span: Span, check: (text: string, macro: EvaluatedMacro, macros: readonly EvaluatedMacro[]) => void): void {
+  checkText(span: Span, check: (text: string, macro: EvaluatedMacro, macros: readonly EvaluatedMacro[]) => void): void {
     const last = this.macrosIn(span).at(-1);
     if (last === undefined) return;
     const group = groupOf(this.outline.slice(span.start, span.end), last);
-    this.rules[last]?.checks.push((_, macros) => {
-      const own = macros.slice(group.first, last + 1);
-      const macro = own.findLast((each) => !isTrusted(each));
-      if (macro) check(textOfGroup(group, macros), macro, own);
+    this.slots[last]?.checks.push((_, macros) => {
+      const inRange = macros.slice(group.first, last + 1);
+      const macro = inRange.findLast((each) => !isTrusted(each));
+      if (macro) check(textOfGroup(group, macros), macro, inRange);
     });
   }
 
-  nest(span: Span, hint: Inner): void {
+  guardEmbedded(span: Span, hint: EmbeddedText): void {
     const indexes = this.macrosIn(span);
     const [first] = indexes;
     if (first === undefined) return;
     const text = this.outline.slice(span.start, span.end);
     const regions = this.regions.length > 0 ? extentsIn(this.outline, this.regions, span, hint.decode) : [];
-    const inner = new GuardedLayout(hint.decode?.(text) ?? text, regions, PASTED, this.depth + 1).guardAs(hint);
-    for (const audit of inner.textChecks) this.textChecks.push(audit);
-    const copiesOf = copier(first, indexes.length, hint);
-    const written = hint.mayWriteSql && this.depth === 0 && inner.sql && layoutsOfSql(inner);
+    const embedded = new GuardedLayout(hint.decode?.(text) ?? text, regions, PASTED, this.depth + 1).applyGuard(hint);
+    for (const textCheck of embedded.textChecks) this.textChecks.push(textCheck);
+    const copiesOf = createMacroCopier(first, indexes.length, hint);
+    const sqlLayoutFor = hint.mayWriteSql && this.depth === 0 && embedded.sql && createSqlLayouts(embedded);
     for (const index of indexes) {
-      const rules = this.rules[index] as Rules;
-      const check: Check = (macro, macros) => {
+      const slot = this.slots[index] as MacroSlot;
+      slot.embedded ??= [embedded, index - first];
+      slot.checks.push((macro, macros) => {
         const copies = copiesOf(macros);
         if (hint.when?.(copies) === false || this.isWrittenAsSql(index, macro) || isForSql(macro.value)) return;
-        inner.write(index - first, copies);
-      };
-      rules.inner ??= [inner, index - first];
-      rules.checks.push(check);
-      if (inner.rules[index - first]?.isForeign)
-        rules.isForeign ??= (_, macros) => inner.isForeign(index - first, copiesOf(macros));
-      if (!written || inner.sql?.script.places[index - first]?.kind === 'comment') continue;
-      rules.writeSql = (_, macros) => {
+        embedded.write(index - first, copies);
+      });
+      if (embedded.slots[index - first]?.isForeign)
+        slot.isForeign ??= (_, macros) => embedded.isForeign(index - first, copiesOf(macros));
+      if (!sqlLayoutFor || embedded.sql?.script.places[index - first]?.kind === 'comment') continue;
+      slot.writeSql = (_, macros) => {
         const macro = macros[index] as EvaluatedMacro;
         const copy = copiesOf(macros)[index - first] as EvaluatedMacro;
-        copy.text = written(macro.scope.option('dialect')).write(index - first, copiesOf(macros));
+        copy.text = sqlLayoutFor(macro.scope.option('dialect')).write(index - first, copiesOf(macros));
         macro.takesQuotes = copy.takesQuotes;
         return copy.text;
       };
@@ -163,69 +170,63 @@ class GuardedLayout implements Layout, GuardInput {
   }
 
   isWrittenAsSql(index: number, { scope }: EvaluatedMacro): boolean {
-    return this.rules[index]?.writeSql !== undefined && scope.option('dialect') !== undefined;
+    return this.slots[index]?.writeSql !== undefined && scope.option('dialect') !== undefined;
   }
 
-  readAs(script: Script): void {
+  markAsSql(script: Script): void {
     const isEmbedded = this.depth > 0;
-    // Positions in an embedded text are not the template's, so a fault in the text itself could not be located.
-    this.textChecks = [
-      ...regionChecks(script, this.regions, isEmbedded),
-      ...(isEmbedded ? [] : foreignMacroChecks(script)),
-    ];
+    // Offsets in embedded text are not offsets in the template, so a foreign macro there could not be located.
+    this.textChecks = [...regionChecks(script, this.regions, isEmbedded)];
+    if (!isEmbedded) this.textChecks.push(...foreignMacroChecks(script));
     this.sql = new SqlLayout(script, this.base, []);
     this.base = this.sql;
   }
 
-  hasVariables(isForeign: Layout['isForeign']): void {
-    for (const rules of this.rules) rules.isForeign = isForeign;
+  setVariableTest(isForeign: Layout['isForeign']): void {
+    for (const slot of this.slots) slot.isForeign = isForeign;
   }
 }
 
-/** Gives an inner text its own copies of a render's holes, which it makes once for each render. */
-function copier(
-  first: number,
-  count: number,
-  { received }: Inner,
-): (macros: readonly EvaluatedMacro[]) => EvaluatedMacro[] {
-  let copies: WeakMap<readonly EvaluatedMacro[], EvaluatedMacro[]> | undefined;
-  return (macros) => {
-    copies ??= new WeakMap();
-    const own =
-      copies.get(macros) ??
-      macros
-        .slice(first, first + count)
-        .map((macro) => ({ ...macro, value: received ? received(macro) : macro.value }));
-    copies.set(macros, own);
-    return own;
+/** Returns a function that copies the macros of an embedded text, once a render, with the values that it receives. */
+function createMacroCopier(first: number, count: number, { received = (macro) => macro.value }: EmbeddedText) {
+  let cache: WeakMap<readonly EvaluatedMacro[], EvaluatedMacro[]> | undefined;
+  return (macros: readonly EvaluatedMacro[]): EvaluatedMacro[] => {
+    cache ??= new WeakMap();
+    const copies =
+      cache.get(macros) ?? macros.slice(first, first + count).map((macro) => ({ ...macro, value: received(macro) }));
+    cache.set(macros, copies);
+    return copies;
   };
 }
 
-/** `json("a = '${v}'")` answers for JSON alone, so the string inside it is guarded as any other would be. */
+/**
+ * Guards the string inside an encoder. In `json("a = '${v}'")`, `json` keeps the JSON valid, but `v` could still break
+ * the SQL.
+ */
 function guardEncodedText(macro: EvaluatedMacro, hint: KindHint, depth: number): void {
   const parts = typeof macro.result.value === 'object' && piecesOf(macro.result);
   if (!parts || parts.length < 2) return;
   const outline = parts.map((part) => (isLiteral(part) ? outlineOf([part.value as string]) : MACRO_MARK)).join('');
   const macros = parts.filter((part) => !isLiteral(part)).map((result) => ({ ...macro, result, value: result.value }));
-  const layout = new GuardedLayout(outline, [], PASTED, depth + 1).guardAs(hint);
+  const layout = new GuardedLayout(outline, [], PASTED, depth + 1).applyGuard(hint);
   for (const index of macros.keys()) layout.write(index, macros);
 }
 
 export function textLayout(outline: string, regions: readonly Extent[], hint: KindHint): Layout {
-  return new GuardedLayout(outline, regions, hint.guard === 'none' ? PASTED : PASTED_WITH_TIMES).guardAs(hint);
+  return new GuardedLayout(outline, regions, hint.guard === 'none' ? PASTED : PASTED_WITH_TIMES).applyGuard(hint);
 }
 
-/** Adds the checks for the paths, JSON and client commands inside SQL, if it has any. */
+/** Wraps a SQL layout with guards for any paths, JSON and client commands that are embedded in the SQL. */
 export function withGuardsInSql(sql: SqlLayout, regions: readonly Extent[]): Layout {
   const texts = findTextsInSql(sql.script);
   if (texts.length === 0) return sql;
   const layout = new GuardedLayout(sql.script.outline, regions, sql);
-  for (const [span, inner] of texts) layout.nest(span, inner);
+  for (const [span, embedded] of texts) layout.guardEmbedded(span, embedded);
   return layout;
 }
 
-/** Lays out a text that is SQL for whichever dialect a render has. */
-function layoutsOfSql({ outline }: GuardInput): (name: string | undefined) => Layout {
+/** Returns a function that lays out embedded SQL for the dialect of a render, once for each dialect. */
+function createSqlLayouts({ outline }: GuardInput): (name: string | undefined) => Layout {
   const layouts: Partial<Record<DialectName, Layout>> = {};
   return (name) => {
     const dialect = dialectNamed(name);

@@ -1,25 +1,25 @@
-// Java's properties have no quotes: a value is the rest of its line.
+// Guards Java properties files. They have no quotes: a value is the rest of its line.
 
 import { endOfMatch } from '../core/util/regex.js';
-import { type Guard, unescaped } from './guard.js';
-import { COMMENT, guardScalar, type Style } from './scalars.js';
+import { decodeBackslashes, type Guard } from './guard.js';
+import { COMMENT, guardScalar, type ScalarStyle } from './scalars.js';
 
-/** Its groups are a comment, or a key and a value. A backslash joins two lines. */
+/** Matches one line. The groups are a comment, or a key, a separator and a value. A backslash joins two lines. */
 const LINE =
   /(?:([#!].*)|([^\s=:\\]*(?:\\(?:\r\n|[\s\S])[^\s=:\\]*)*)[ \t\f]*([=:]?)[ \t\f]*([^\r\n\\]*(?:\\(?:\r\n|[\s\S])[^\r\n\\]*)*))[\r\n \t\f]*/dg;
 const hint =
   'A properties file has no quotes. Leave the character out of the value; in a path, write / for a backslash.';
 
-const KEY: Style = { bans: /[\s=:\\]/, breaks: /^([#!]|$)/, decode: unescaped, hint };
-const VALUE: Style = { bans: /[\r\n\\]/, breaks: /^[ \t\f]/, decode: unescaped, hint };
-/** Where only a space parts it from its key. */
-const SPACED_VALUE: Style = { ...VALUE, breaks: /^[ \t\f=:]/ };
+const KEY: ScalarStyle = { bans: /[\s=:\\]/, breaks: /^([#!]|$)/, decode: decodeBackslashes, hint };
+const VALUE: ScalarStyle = { bans: /[\r\n\\]/, breaks: /^[ \t\f]/, decode: decodeBackslashes, hint };
+/** A value that only a space separates from its key, as in `key value`. */
+const SPACED_VALUE: ScalarStyle = { ...VALUE, breaks: /^[ \t\f=:]/ };
 
 export const guardProperties: Guard = (input) => {
   const line = new RegExp(LINE);
   line.lastIndex = endOfMatch(/\s*/y, input.outline, 0) as number;
   for (const { 1: comment, 2: key, 3: separator, indices = [] } of input.outline.matchAll(line)) {
-    const guard = (group: number, style: Style, owner?: string) => {
+    const guard = (group: number, style: ScalarStyle, owner?: string) => {
       const [start = 0, end = 0] = indices[group] ?? [];
       guardScalar(input, { start, end, quote: '', key: owner, isInList: false }, style);
     };

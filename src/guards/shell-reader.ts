@@ -1,13 +1,15 @@
-// Reads a shell script far enough to know what each hole stands in, and which variables it sets.
+// Scans a shell script far enough to know the quoting context of each macro, and which variables the script sets.
+
 import { checkLimit, type Span } from '../core/errors/index.js';
 import { MACRO_MARK } from '../core/template/evaluated-macro.js';
 import { endOfMatch, matchesAt } from '../core/util/regex.js';
 
+/** The context of a macro, which is shown as ▮ in the examples. */
 export type ShellPlace =
   | 'word' // gzip ▮
   | "'" // '▮'
   | '"' // "▮"
-  | 'unsure' // `▮`, ${a:-▮}, or after a case inside $(…): here quotes are read again, or not by every shell
+  | 'unsure' // `▮`, ${a:-▮}, or after a case inside $(…): quotes are parsed twice, or shells differ
   | 'arithmetic' // $((▮)), a[▮]=1
   | 'numberWord' // [[ ▮ -gt 0 ]], let n=▮
   | 'document' // a line after <<EOF
@@ -15,7 +17,7 @@ export type ShellPlace =
   | 'comment'; // # ▮
 
 export interface ShellWord extends Span {
-  /** The word before it in its command, or empty where it is the first. */
+  /** The previous word of the same command. Empty for the first word. */
   readonly previous: string;
 }
 
@@ -25,7 +27,7 @@ export interface HereDocument extends Span {
 }
 
 const HERE_DOCUMENT = /<<-?[ \t]*(['"\\]?)([^\s'"\0;&|<>()]+)['"]?/y;
-/** What opens something that has its own end, that end, and the place that it makes of its inside. */
+/** For each kind of expansion: its opening pattern, its closing text, and the place of the macros inside it. */
 const OPENERS: readonly (readonly [RegExp, string, ShellPlace | undefined])[] = [
   [/\$?\(\(/y, '))', 'arithmetic'],
   [/\$\[/y, ']', 'arithmetic'],
@@ -34,21 +36,21 @@ const OPENERS: readonly (readonly [RegExp, string, ShellPlace | undefined])[] = 
   [/\$\{/y, '}', 'unsure'],
   [/`/y, '`', 'unsure'],
 ];
-/** At the start of a word. The group is the array's name. */
+/** Matches the start of an array assignment such as `a[i]=1`. The group is the name of the array. */
 const SUBSCRIPT = /(\w*)\[(?=[^[\]\n]*(?:\[[^[\]\n]*\][^[\]\n]*)*\]\+?=)/y;
 const COMPARES_NUMBERS = /^-(eq|ne|lt|le|gt|ge)$/;
 const DECLARES = /^(declare|typeset|local|readonly|export)$/;
-/** These leave the next word at the start of a command. */
+/** Words after which a command can still start. */
 const LEADS_IN = /^(if|then|elif|else|while|until|do|time|[!{]|\w+=.*)$/s;
 
 export class ShellReader {
-  /** By offset. */
+  /** The place of each macro, by its offset in the outline. */
   readonly places = new Map<number, ShellPlace>();
   readonly words: ShellWord[] = [];
   readonly documents: HereDocument[] = [];
   /** For each variable, the words that set it. */
   readonly variables = new Map<string, Span[]>();
-  /** Each hole, by the depth of commands that it is in. */
+  /** The macros read so far, each with the number of expansions around it. */
   private readonly macros: { readonly offset: number; readonly depth: number }[] = [];
   /** The variables that were declared with `-i` or `-A`, as in `i:count`. */
   private readonly declared = new Set<string>();
@@ -58,38 +60,36 @@ export class ShellReader {
 
   constructor(private readonly outline: string) {
     this.end = outline.length;
-    this.commands(undefined, undefined, 0);
+    this.readCommands(undefined, undefined, 0);
   }
 
-  /** Reads commands up to `close`. `around` is the place of every hole in them, where their own quotes do not decide. */
-  private commands(close: string | undefined, outer: ShellPlace | undefined, depth: number): void {
+  /** Reads commands up to `close`. If `outer` is given, it is the place of every unquoted macro in those commands. */
+  private readCommands(close: string | undefined, outer: ShellPlace | undefined, depth: number): void {
     checkLimit('nesting', depth);
     const { outline } = this;
     const command: Command = { verb: '', flags: '', last: undefined, isInTest: false };
     let [start, firstMacro, brackets, openCases, around] = [this.offset, this.macros.length, 0, 0, outer];
     const endWord = () => {
       if (this.offset === start || outer === 'arithmetic' || close === '}') return;
-      const word = {
-        start,
-        end: this.offset,
-        firstMacro,
-        text: outline.slice(start, Math.min(this.offset, start + 200)),
-      };
-      if (close === ')' && command.verb === '')
-        openCases += Number(word.text === 'case') - Number(word.text === 'esac');
+      const text = outline.slice(start, Math.min(this.offset, start + 200));
+      if (close === ')' && command.verb === '') openCases += Number(text === 'case') - Number(text === 'esac');
       if (openCases > 0) around = 'unsure';
-      this.addWord(word, command, depth);
+      this.addWord({ start, end: this.offset, firstMacro, text }, command, depth);
     };
     const isClosed = () => close !== undefined && brackets === 0 && outline.startsWith(close, this.offset);
     while (this.offset < this.end) {
       const character = outline.charAt(this.offset);
       if (isClosed() && (openCases === 0 || outline.slice(start, this.offset) === 'esac')) break;
       if (character === '#' && this.offset === start && close !== '}' && outer !== 'arithmetic') {
-        this.take(endOfMatch(close === '`' ? /[^\n`]*/y : /[^\n]*/y, outline, this.offset) as number, 'comment', depth);
+        this.advanceTo(
+          endOfMatch(close === '`' ? /[^\n`]*/y : /[^\n]*/y, outline, this.offset) as number,
+          'comment',
+          depth,
+        );
         [start, firstMacro] = [this.offset, this.macros.length];
-      } else if (character === "'" || character === '"') this.quoted(character, around, depth);
-      else if (this.offset === start && !around && this.subscript(depth)) continue;
-      else if (this.expansion(around, depth) || (outer !== 'arithmetic' && this.hereDocument())) continue;
+      } else if (character === "'" || character === '"') this.readQuoted(character, around, depth);
+      else if (this.offset === start && !around && this.readSubscript(depth)) continue;
+      else if (this.readExpansion(around, depth) || (outer !== 'arithmetic' && this.readDocumentOperator())) continue;
       else if (/[\s;&|<>()]/.test(character) || (close === ']' && /[[\]]/.test(character))) {
         endWord();
         brackets = Math.max(0, brackets + Number('(['.includes(character)) - Number(')]'.includes(character)));
@@ -98,7 +98,7 @@ export class ShellReader {
           Object.assign(command, { verb: '', flags: '', last: undefined });
         if (character === '\n') this.readDocuments(depth);
         [start, firstMacro] = [this.offset, this.macros.length];
-      } else this.take(this.offset + (character === '\\' ? 2 : 1), around ?? 'word', depth);
+      } else this.advanceTo(this.offset + (character === '\\' ? 2 : 1), around ?? 'word', depth);
     }
     endWord();
     this.offset += close?.length ?? 0;
@@ -112,11 +112,10 @@ export class ShellReader {
     const name = /^([A-Za-z_]\w*)(\+?=|$)/.exec(text)?.[1];
     const isAssignment = name !== undefined && name !== text && (verb === '' || DECLARES.test(verb));
     const isSet = name === text && (verb === 'read' || /^(for|select)$/.test(last?.text ?? ''));
-    if (name && (isAssignment || isSet))
-      this.variables
-        .set(name, this.variables.get(name) ?? [])
-        .get(name)
-        ?.push(word);
+    if (name && (isAssignment || isSet)) {
+      if (!this.variables.has(name)) this.variables.set(name, []);
+      this.variables.get(name)?.push(word);
+    }
     if (DECLARES.test(verb) && text.startsWith('-')) command.flags += text;
     else for (const flag of name ? command.flags : '') this.declared.add(`${flag}:${name}`);
     if (command.isInTest && last && COMPARES_NUMBERS.test(text)) this.markArithmetic(last, depth);
@@ -128,7 +127,7 @@ export class ShellReader {
     command.last = word;
   }
 
-  /** What a command inside the word prints is its own affair. */
+  /** Marks the macros of a word as arithmetic, except those in a nested command such as `$(…)`. */
   private markArithmetic({ firstMacro, end }: Word, depth: number): void {
     for (const macro of this.macros.slice(firstMacro)) {
       const place = this.places.get(macro.offset) === 'word' ? 'numberWord' : 'arithmetic';
@@ -136,7 +135,7 @@ export class ShellReader {
     }
   }
 
-  private take(end: number, place: ShellPlace, depth: number): void {
+  private advanceTo(end: number, place: ShellPlace, depth: number): void {
     for (; this.offset < Math.min(end, this.end); this.offset++) {
       if (this.outline[this.offset] !== MACRO_MARK) continue;
       this.macros.push({ offset: this.offset, depth });
@@ -144,37 +143,37 @@ export class ShellReader {
     }
   }
 
-  private subscript(depth: number): boolean {
+  private readSubscript(depth: number): boolean {
     SUBSCRIPT.lastIndex = this.offset;
     const found = SUBSCRIPT.exec(this.outline);
     if (!found || this.declared.has(`A:${found[1]}`)) return false;
     this.offset = SUBSCRIPT.lastIndex;
-    this.commands(']', 'arithmetic', depth + 1);
+    this.readCommands(']', 'arithmetic', depth + 1);
     return true;
   }
 
-  private expansion(around: ShellPlace | undefined, depth: number, isInQuotes = false): boolean {
+  private readExpansion(around: ShellPlace | undefined, depth: number, isInQuotes = false): boolean {
     if (!(isInQuotes ? '$`' : '$`(').includes(this.outline.charAt(this.offset))) return false;
     const [open, close, place] = OPENERS.find(([opener]) => matchesAt(opener, this.outline, this.offset)) ?? [];
     if (!open) return false;
     this.offset = open.lastIndex;
-    this.commands(close, place ?? (around && 'unsure'), depth + 1);
+    this.readCommands(close, place ?? (around && 'unsure'), depth + 1);
     return true;
   }
 
-  private quoted(quote: '"' | "'", around: ShellPlace | undefined, depth: number): void {
+  private readQuoted(quote: '"' | "'", around: ShellPlace | undefined, depth: number): void {
     const { outline } = this;
     const hasEscapes = quote === '"' || outline[this.offset - 1] === '$';
     for (this.offset++; this.offset < this.end && outline[this.offset] !== quote; ) {
-      if (quote === '"' && this.expansion(around, depth, true)) continue;
+      if (quote === '"' && this.readExpansion(around, depth, true)) continue;
       // In backticks and braces, a quote still keeps a space in its word.
       const place = around === 'arithmetic' ? around : quote;
-      this.take(this.offset + (hasEscapes && outline[this.offset] === '\\' ? 2 : 1), place, depth);
+      this.advanceTo(this.offset + (hasEscapes && outline[this.offset] === '\\' ? 2 : 1), place, depth);
     }
     this.offset++;
   }
 
-  private hereDocument(): boolean {
+  private readDocumentOperator(): boolean {
     HERE_DOCUMENT.lastIndex = this.offset;
     const [written, quote, endLine = ''] =
       (this.outline[this.offset - 1] !== '<' && HERE_DOCUMENT.exec(this.outline)) || [];
@@ -184,7 +183,7 @@ export class ShellReader {
     return true;
   }
 
-  /** The here-documents that the last line announced. */
+  /** Reads the bodies of the here-documents that the previous line opened. */
   private readDocuments(depth: number): void {
     const { outline, end: outerEnd } = this;
     for (const { endLine, isLiteral } of this.pending.splice(0)) {
@@ -196,9 +195,9 @@ export class ShellReader {
         end = next;
       }
       for (this.end = end; this.offset < end; ) {
-        if (!isLiteral && this.expansion('unsure', depth, true)) continue;
+        if (!isLiteral && this.readExpansion('unsure', depth, true)) continue;
         const length = !isLiteral && outline[this.offset] === '\\' ? 2 : 1;
-        this.take(this.offset + length, isLiteral ? 'literalDocument' : 'document', depth);
+        this.advanceTo(this.offset + length, isLiteral ? 'literalDocument' : 'document', depth);
       }
       this.documents.push({ start, end, endLine, isLiteral });
       [this.offset, this.end] = [next, outerEnd];
@@ -206,10 +205,10 @@ export class ShellReader {
   }
 }
 
-/** `text` is only its start, where it is long. */
+/** A word of a command. `text` holds at most its first 200 characters. */
 interface Word extends Span {
   readonly text: string;
-  /** How many holes come before it. */
+  /** The number of macros before the word. */
   readonly firstMacro: number;
 }
 
@@ -218,6 +217,6 @@ interface Command {
   verb: string;
   flags: string;
   last: Word | undefined;
-  /** Between `[[` and `]]`. */
+  /** Whether the reader is between `[[` and `]]`. */
   isInTest: boolean;
 }

@@ -1,4 +1,4 @@
-// A value must stay one word of a shell script, and run nothing.
+// Guards shell scripts: a value must stay inside one word, and must not run a command.
 
 import { clip, type Fault } from '../core/errors/index.js';
 import type { Expression } from '../core/syntax/nodes.js';
@@ -10,7 +10,6 @@ import { matchesAt, unicode } from '../core/util/regex.js';
 import { toText } from '../core/values/index.js';
 import { kindOfKey } from './detect.js';
 import {
-  type Check,
   followsEscape,
   type Guard,
   type GuardInput,
@@ -18,6 +17,7 @@ import {
   needsEncoder,
   unsafeText,
   unwrapEncoder,
+  type ValueCheck,
 } from './guard.js';
 import { type HereDocument, type ShellPlace, ShellReader, type ShellWord } from './shell-reader.js';
 
@@ -25,8 +25,8 @@ const NOT_IN_WORD = unicode`[^\p{L}\p{M}\p{Nd}_./:,+=@%-]`;
 const NOT_IN_QUOTES = unicode`[^\p{L}\p{M}\p{Nd}_./:,+=@% -]`;
 const REASON = 'The value has a character that the shell would act on.';
 
-function checkArithmetic(outline: string, offset: number, isWord: boolean): Check {
-  // After `10#` or another digit, a zero does not lead.
+function checkArithmetic(outline: string, offset: number, isWord: boolean): ValueCheck {
+  // A leading zero means octal, except after `10#` or another digit.
   const pattern = /[\d#]/.test(outline.charAt(offset - 1)) ? /^\d+$/ : /^[-+]?(0?[0-7]|[1-9]\d*)$/;
   return (macro) => {
     if (pattern.test(isWord ? toText(unwrapEncoder('shell')(macro), macro.scope) : macro.text)) return;
@@ -36,9 +36,9 @@ function checkArithmetic(outline: string, offset: number, isWord: boolean): Chec
   };
 }
 
-function refusal(macro: EvaluatedMacro, place: ShellPlace, isWhole: boolean): Fault {
+function specialCharacterFault(macro: EvaluatedMacro, place: ShellPlace, isWhole: boolean): Fault {
   const { written } = macro.linked;
-  const mended = encodedMacro(written, 'shell');
+  const encoded = encodedMacro(written, 'shell');
   // Options, a pattern or a variable may be meant for the shell to read.
   const mayBeCode = /^-|[*?]|^~|\$[\w{]/.test(macro.text);
   if (place === 'word') {
@@ -46,23 +46,23 @@ function refusal(macro: EvaluatedMacro, place: ShellPlace, isWhole: boolean): Fa
     return needsEncoder(REASON, macro, 'shell', mayBeCode ? asCode : undefined);
   }
   if (place !== '"' && place !== "'")
-    return unsafeText(REASON, `Assign it first, as in name=${clip(mended)}, and use $name here.`);
-  const [from, to] = isWhole ? [place + written + place, mended] : [written, place + mended + place];
+    return unsafeText(REASON, `Assign it first, as in name=${clip(encoded)}, and use $name here.`);
+  const [from, to] = isWhole ? [place + written + place, encoded] : [written, place + encoded + place];
   return unsafeText(REASON, withMacroAs(from, to, 'Write %.'));
 }
 
-function checkAt(place: ShellPlace, outline: string, offset: number): Check {
+function checkAt(place: ShellPlace, outline: string, offset: number): ValueCheck {
   if (place === 'arithmetic' || place === 'numberWord') return checkArithmetic(outline, offset, place === 'numberWord');
   const isLiteral = place === "'" || place === 'comment' || place === 'literalDocument';
   const followsName = !isLiteral && matchesAt(/(?<=\$[A-Za-z_]\w{0,200})/y, outline, offset);
-  const followsMark = !isLiteral && (outline[offset - 1] === '$' || followsEscape(outline, offset));
+  const followsDollarOrEscape = !isLiteral && (outline[offset - 1] === '$' || followsEscape(outline, offset));
   const bans = place === 'word' || place === 'unsure' ? NOT_IN_WORD : NOT_IN_QUOTES;
   const isWhole = outline[offset - 1] === place && outline[offset + 1] === place;
   return (macro) => {
-    if (followsMark || (followsName && /^\w/.test(macro.text)))
+    if (followsDollarOrEscape || (followsName && /^\w/.test(macro.text)))
       throw unsafeText('The value would become part of the variable or the escape before it.', 'Put "" between them.');
     if (!isEncodedBy(macro, 'shell')) {
-      if (bans.test(macro.text)) throw refusal(macro, place, isWhole);
+      if (bans.test(macro.text)) throw specialCharacterFault(macro, place, isWhole);
     } else if (place !== 'word') {
       const hint = 'Assign it to a variable first, outside any quotes.';
       throw unsafeText('shell(…) writes its own quotes, which may mean nothing here.', hint);
@@ -70,28 +70,28 @@ function checkAt(place: ShellPlace, outline: string, offset: number): Check {
   };
 }
 
-const inDoubleQuotes = (text: string) => text.replace(/\\([$`"\\])|\\\n/g, '$1');
+const decodeDoubleQuoted = (text: string) => text.replace(/\\([$`"\\])|\\\n/g, '$1');
 
-/** A word as the program gets it. */
-function unquoted(word: string): string {
+/** Removes the quotes and escapes from a word, as the shell does before it passes the word to a program. */
+function unquote(word: string): string {
   return word.replace(
     /'([^']*)'|"([^"\\]*(?:\\.[^"\\]*)*)"|\\(.)/gs,
-    (_, single?: string, double?: string, escaped?: string) => single ?? escaped ?? inDoubleQuotes(double ?? ''),
+    (_, single?: string, double?: string, escaped?: string) => single ?? escaped ?? decodeDoubleQuoted(double ?? ''),
   );
 }
 
 function guardWord(input: GuardInput, word: ShellWord): void {
   const text = input.outline.slice(word.start, word.end);
   const [assignment = '', name] = /^([\w.-]+)=/.exec(text) ?? [];
-  const value = unquoted(text.slice(assignment.length));
-  // An unquoted word is too short to be what a key such as `sql_mode` suggests.
+  const value = unquote(text.slice(assignment.length));
+  // The name selects a guard only for a quoted value or a lone macro. In `sql_mode=a${b}`, the value is not SQL.
   const key = /["']/.test(text) || value === MACRO_MARK ? (name ?? word.previous.match(/^--.*/)?.[0]) : undefined;
   const byKey = kindOfKey(key ?? '');
   const fallback = byKey ?? (value.includes('/') && !/\s/.test(value) ? 'path' : undefined);
   const span = { start: word.start + assignment.length, end: word.end };
-  input.nest(span, { decode: unquoted, received: unwrapEncoder('shell'), fallback });
+  input.guardEmbedded(span, { decode: unquote, received: unwrapEncoder('shell'), fallback });
   if (!/^\0+$/.test(text)) return;
-  input.watchText(word, (written, macro) => {
+  input.checkText(word, (written, macro) => {
     const reason = 'The value is empty, so the shell would drop the argument.';
     if (written === '') throw needsEncoder(reason, macro, 'shell', 'To leave the argument out, put it in $<if …>.');
   });
@@ -101,9 +101,9 @@ function guardDocument(input: GuardInput, document: HereDocument): void {
   const { start, end, endLine, isLiteral } = document;
   const text = input.outline.slice(start, end);
   const decode = isLiteral ? undefined : (inside: string) => inside.replace(/\\([$`\\])|\\\n/g, '$1');
-  input.nest({ start, end: start + text.trimEnd().length }, { decode });
+  input.guardEmbedded({ start, end: start + text.trimEnd().length }, { decode });
   for (const { 0: line, index } of text.matchAll(/.+/g)) {
-    input.watchText({ start: start + index, end: start + index + line.length }, (written) => {
+    input.checkText({ start: start + index, end: start + index + line.length }, (written) => {
       if (written.trim() === endLine)
         throw unsafeText('The value would end the here-document.', 'Choose another word to end it.');
     });
@@ -117,8 +117,11 @@ function mentions(node: Expression, name: string | undefined): boolean {
   );
 }
 
-/** A variable is the script's own if it sets it without reading it, and no parameter has its name. */
-function ownVariables(input: GuardInput, { variables }: ShellReader): Layout['isForeign'] {
+/**
+ * Returns the test for a `${name}` that is a variable of the script. That holds if no parameter has the name, and the
+ * script sets the variable without reading it, so `n=1` counts and `n=${n}` does not.
+ */
+function createVariableTest(input: GuardInput, { variables }: ShellReader): Layout['isForeign'] {
   const setters = (name: string) =>
     (variables.get(name) ?? [])
       .filter(({ start, end }) => !new RegExp(`\\$\\{?${name}\\b`).test(input.outline.slice(start, end)))
@@ -135,10 +138,10 @@ function ownVariables(input: GuardInput, { variables }: ShellReader): Layout['is
 export const guardShell: Guard = (input) => {
   const { outline, offsets } = input;
   const reader = new ShellReader(outline);
-  if (reader.variables.size > 0) input.hasVariables(ownVariables(input, reader));
+  if (reader.variables.size > 0) input.setVariableTest(createVariableTest(input, reader));
   for (const word of reader.words) guardWord(input, word);
   for (const document of reader.documents) guardDocument(input, document);
   for (const [index, offset] of offsets.entries()) {
-    input.watch(index, checkAt(reader.places.get(offset) ?? 'unsure', outline, offset));
+    input.checkValue(index, checkAt(reader.places.get(offset) ?? 'unsure', outline, offset));
   }
 };

@@ -1,4 +1,5 @@
-// SQL with no dialect to write for. A value passes where every engine reads it, pasted, as `renderSql` would write it.
+// Guards SQL that is rendered without a dialect. A value is accepted only if, when pasted unchanged, it means to every
+// database what the output of `renderSql` would mean.
 
 import { Fault, type Span, toFault } from '../core/errors/index.js';
 import type { EvaluatedMacro } from '../core/template/evaluated-macro.js';
@@ -16,7 +17,7 @@ import { fillsQuotes, type Place, Script } from '../sql/scan/script.js';
 import { HIVE_COMMAND } from '../sql/statements.js';
 import { isPasteable, ScriptWriter } from '../sql/write/script-writer.js';
 import { kindOfText } from './detect.js';
-import { type Check, type Guard, type Inner, unescaped } from './guard.js';
+import { decodeBackslashes, type EmbeddedText, type Guard, type ValueCheck } from './guard.js';
 import { guardPath } from './path.js';
 import { guardWords } from './text.js';
 import { STORAGE_URL } from './url.js';
@@ -26,10 +27,11 @@ const unescapable = (close: string): Escaping => ({
   ...doubled(close),
   refuses: { pattern: QUOTE_OR_BACKSLASH, refusal: 'needsDialect' },
 });
-/** Such quotes, with a backslash before a quote or a hole. */
+/** Returns a pattern for text quoted by `mark` that has a backslash before a quote or a macro. */
 const withBackslash = (mark: string) =>
   String.raw`${mark}[^${mark}\\]*(?:(?:\\[^${mark}\0]|${mark}${mark})[^${mark}\\]*)*\\[${mark}\0]`;
 
+/** A dialect that stands for all databases. Text that they read differently is marked as doubtful. */
 export const ANY_ENGINE: Dialect = {
   ...STANDARD_SQL,
   quotings: {
@@ -42,7 +44,7 @@ export const ANY_ENGINE: Dialect = {
   doubtful: new RegExp(
     [
       ...["'", '"', '`'].map(withBackslash),
-      // A comment to some engines alone, with something on its line that matters
+      // A comment that only some databases recognise, with a quote, a macro or another comment on its line.
       String.raw`(?:#|(?<![:/])\/\/)[^\n]{0,500}?(?:['"\x60\0]|\/\*|(?<=[^\n]{500}))|(?<=[\w)\0])--[\w(\0]|\/\*M?!`,
       String.raw`\$\w*\$|n?q'|'''(?!')|"""`,
     ].join('|'),
@@ -65,11 +67,11 @@ function refuseToPaste(refusal: Refusal | Fault): never {
   throw new Fault('unsafe-sql', reason, refusal === 'needsDialect' ? NEVER_REWRITTEN : `${hint} ${NEVER_REWRITTEN}`);
 }
 
-function checkAt(script: Script, index: number, writer: ScriptWriter): Check {
+function checkAt(script: Script, index: number, writer: ScriptWriter): ValueCheck {
   const place = script.places[index] as Place;
   const { kind, token, hazard, isInDoubt, offset, bans } = place;
   if (token.text === '/*' && !token.isClosed) return () => refuseToPaste('unclosedComment');
-  const formsMark = (mark: RegExp, macros: readonly EvaluatedMacro[]) => {
+  const formsToken = (mark: RegExp, macros: readonly EvaluatedMacro[]) => {
     const seam = seamAt(script.outline, offset, index);
     return seam !== undefined && mark.test(textOfGroup(seam, macros));
   };
@@ -79,17 +81,17 @@ function checkAt(script: Script, index: number, writer: ScriptWriter): Check {
       const isPlain =
         WORD_OR_NUMBER.test(text) ||
         (TIME_TEXT.test(text) && (macro.result.origin & TIME || parseTimeText(text) !== undefined));
-      if (!isPlain || (text.startsWith('-') && formsMark(/--/, macros))) refuseToPaste('inDoubt');
+      if (!isPlain || (text.startsWith('-') && formsToken(/--/, macros))) refuseToPaste('inDoubt');
     };
   }
   if (kind === 'comment') {
     return (macro, macros) => {
-      if (token.text !== '/*' ? /[\r\n]|\\$/.test(macro.text) : formsMark(/\*\/|\/\*|^\*(M?!|\+)/, macros))
+      if (token.text !== '/*' ? /[\r\n]|\\$/.test(macro.text) : formsToken(/\*\/|\/\*|^\*(M?!|\+)/, macros))
         refuseToPaste('inComment');
     };
   }
   if (kind === 'quoted' && !hazard) {
-    // A function may well take a list in one string, as `find_in_set` does.
+    // A function such as `find_in_set` may take a list in one string.
     const takesList = !fillsQuotes(place) || place.role.clause === 'call';
     return (macro) => {
       if (!takesList && Array.isArray(macro.value)) refuseToPaste('listInString');
@@ -110,25 +112,26 @@ function checkAt(script: Script, index: number, writer: ScriptWriter): Check {
   };
 }
 
-function namesPath({ previous, statement: { verb } }: Role): boolean {
+function expectsPath({ previous, statement: { verb } }: Role): boolean {
   return (
     BEFORE_A_PATH.has(previous) || ((previous === 'to' || previous === 'from') && (verb === 'copy' || verb === '\\'))
   );
 }
 
-/** The JSON and the paths in the strings of any SQL, and the words of a client's commands. */
-export function findTextsInSql({ outline, places }: Script): [Span, Inner][] {
-  const texts: [Span, Inner][] = [];
+/** Returns the texts embedded in SQL: JSON and paths in strings, and the arguments of client commands. */
+export function findTextsInSql({ outline, places }: Script): [Span, EmbeddedText][] {
+  const texts: [Span, EmbeddedText][] = [];
   for (const [index, { token, role }] of places.entries()) {
     const { command } = role.statement;
     if (command && !command.hasBrackets && places[index - 1]?.role.statement !== role.statement)
-      texts.push([command, { by: guardWords }]);
+      texts.push([command, { customGuard: guardWords }]);
     const { quoting } = token;
     if (!quoting || quoting.isName || places[index - 1]?.token === token) continue;
     const span = { start: token.start + quoting.close.length, end: token.end - quoting.close.length };
-    if (namesPath(role) || matchesAt(STORAGE_URL, outline, span.start)) texts.push([span, { by: guardPath }]);
+    if (expectsPath(role) || matchesAt(STORAGE_URL, outline, span.start))
+      texts.push([span, { customGuard: guardPath }]);
     else if (matchesAt(/\s*[[{]/y, outline, span.start)) {
-      const decode = quoting.unfinishedEscape ? unescaped : String;
+      const decode = quoting.unfinishedEscape ? decodeBackslashes : String;
       if (kindOfText(decode(outline.slice(span.start, span.end))) === 'json')
         texts.push([span, { decode, guard: 'json' }]);
     }
@@ -139,7 +142,7 @@ export function findTextsInSql({ outline, places }: Script): [Span, Inner][] {
 export const guardSql: Guard = (input) => {
   const script = new Script(input.outline, ANY_ENGINE);
   const writer = new ScriptWriter(script, true);
-  input.readAs(script);
-  for (const [span, inner] of findTextsInSql(script)) input.nest(span, inner);
-  for (const index of script.places.keys()) input.watch(index, checkAt(script, index, writer));
+  input.markAsSql(script);
+  for (const [span, inner] of findTextsInSql(script)) input.guardEmbedded(span, inner);
+  for (const index of script.places.keys()) input.checkValue(index, checkAt(script, index, writer));
 };

@@ -1,4 +1,4 @@
-// The two targets: plain text, where a value is pasted or refused, and SQL, where it is written for its place.
+// Chooses the target of a template: plain text, where a value is pasted or refused, or SQL, where a value is escaped.
 
 import { syntaxOf } from '../core/options/syntax.js';
 import type { GuardName, Options } from '../core/options/types.js';
@@ -8,7 +8,7 @@ import { readProgram } from '../core/template/program.js';
 import { AS_SQL, asText, type KindHint, type TemplateReadOptions } from '../core/template/program-cache.js';
 import type { Target } from '../core/template/target.js';
 import { rulesOfSql, sqlTarget } from '../sql/target.js';
-import { isOneWord, kindFor } from './detect.js';
+import { detectKind, isOneWord } from './detect.js';
 import { macroFinderFor } from './find-macros.js';
 import { textLayout, withGuardsInSql } from './layout.js';
 import { ANY_ENGINE } from './sql.js';
@@ -17,17 +17,17 @@ export function textTarget(hint: KindHint): Target {
   return {
     takesFragments: false,
     findMacros: macroFinderFor(hint),
-    sqlRules: (outline) => (kindFor(outline(), hint) === 'sql' ? rulesOfSql(ANY_ENGINE) : undefined),
+    sqlRules: (outline) => (detectKind(outline(), hint) === 'sql' ? rulesOfSql(ANY_ENGINE) : undefined),
     layOut: (outline, regions) => textLayout(outline, regions, hint),
   };
 }
 
-/** For `check` and editors, where a template on its own is SQL once there is a dialect. */
+/** Returns the read options for `check` and editors, which treat a template as SQL if the options have a dialect. */
 export function readOptionsFor({ guard, dialect }: Options): TemplateReadOptions {
   return dialect !== undefined && (guard ?? 'sql') === 'sql' ? AS_SQL : asText(guard);
 }
 
-/** The kind of text that a template is, before anything is known of its values. */
+/** Returns the kind of text that a template produces, without evaluating any macro. */
 export function kindOfSource(
   language: Language,
   source: string,
@@ -40,7 +40,7 @@ export function kindOfSource(
   const reading = { language, target: textTarget({}), includes: options.includes, path, sink: () => {} };
   const outline = firstOutlineOf(readProgram(source, syntaxOf(language.flavors, options), reading).nodes);
   const isSqlByDefault = writes === 'sqlByDefault' && options.dialect !== undefined && !isOneWord(outline);
-  return kindFor(outline, { fallback: isSqlByDefault ? 'sql' : fallback });
+  return detectKind(outline, { fallback: isSqlByDefault ? 'sql' : fallback });
 }
 
 export function targetFor(

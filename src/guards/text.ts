@@ -1,19 +1,21 @@
-// What holds in any text: a path or a URL is a word, and a value stays in quotes that are plainly code's.
+// Guards text of no known kind. Words that look like paths or URLs are checked as such, and a value must not end a
+// string that is clearly part of code.
+
 import type { Span } from '../core/errors/index.js';
 import { type EvaluatedMacro, MACRO_MARK } from '../core/template/evaluated-macro.js';
 import { endOfMatch, matchesAt } from '../core/util/regex.js';
 import { followsEscape, type Guard, type GuardInput, unsafeText } from './guard.js';
 import { guardPath, PATH_START } from './path.js';
-import { guardUrl, URL_OPENERS, URL_START } from './url.js';
+import { guardUrl, schemeOf, URL_SCHEMES, URL_START } from './url.js';
 
 const QUOTES = ["'", '"', '`'];
-/** Sticky, at a quote: what only code puts before one. A comma counts in brackets, and `and` after `between`. */
+/** Matches at a quote that follows code, such as `=`, `(`, `like` or `between … and`. */
 const AFTER_CODE =
   /(?<=(?:[=<>([]|\|\||\b(?:[ir]?like|regexp|between|when|then|else|between\s[^\n]{1,200}\sand))\s{0,20}[nerNER]?)/iy;
 const AFTER_COMMA = /(?<=,\s{0,20})/y;
 
-/** The insides of the strings of one quote that stand in code. */
-function stringsIn(outline: string, quote: string): Span[] {
+/** Returns the contents of the strings in code that use `quote`. After a comma, a string counts only in brackets. */
+function findStrings(outline: string, quote: string): Span[] {
   const strings: Span[] = [];
   const marks = new RegExp(`[${quote}()[\\]]`, 'g');
   const rest = new RegExp(String.raw`[^${quote}\\]*(?:(?:\\[^\0]?|${quote}${quote})[^${quote}\\]*)*`, 'y');
@@ -35,10 +37,10 @@ function guardQuotes(input: GuardInput): void {
   const reason = 'The value has the quote around it, or ends in a backslash, and so would end its string.';
   const hint = "For SQL, use renderSql, or give the text's kind and a dialect. If this is prose, set guard to 'none'.";
   for (const quote of QUOTES.filter((each) => outline.includes(each))) {
-    for (const index of stringsIn(outline, quote).flatMap((span) => input.macrosIn(span))) {
-      // `\▮'` with nothing in it escapes the quote too.
+    for (const index of findStrings(outline, quote).flatMap((span) => input.macrosIn(span))) {
+      // In `\${x}'`, an empty value would let the backslash escape the quote.
       const isAfterBackslash = followsEscape(outline, offsets[index] as number);
-      input.watch(index, ({ text }) => {
+      input.checkValue(index, ({ text }) => {
         if (text.includes(quote) || text.endsWith('\\') || (isAfterBackslash && text === ''))
           throw unsafeText(reason, hint);
       });
@@ -46,7 +48,7 @@ function guardQuotes(input: GuardInput): void {
   }
 }
 
-/** A word that starts as a URL does, as a path does, or with a macro and a slash. */
+/** Matches a word that starts like a URL, like a path, or with a macro and a slash. */
 const WORD = new RegExp(
   [
     String.raw`(?<![\w+.-])(?<url>(?:${URL_START.source})[^\s"'\x60<>|]*)`,
@@ -55,13 +57,14 @@ const WORD = new RegExp(
   'gi',
 );
 
-/** A path that a macro opens is a URL if that macro's value is. */
-const guardOpenedPath: Guard = (input) => {
+/** Guards a path. If it starts with a macro whose value is a URL, as `${base}/a` may, it is guarded as a URL too. */
+const guardPathOrUrl: Guard = (input) => {
   const { outline } = input;
   const whole = { start: 0, end: outline.length };
-  for (const [scheme, isOfScheme] of outline.startsWith(MACRO_MARK) && input.offsets.length > 1 ? URL_OPENERS : []) {
-    const when = ([opener]: readonly EvaluatedMacro[]) => typeof opener?.value === 'string' && isOfScheme(opener.value);
-    input.nest(whole, { by: (inner) => guardUrl(inner, scheme), when });
+  for (const scheme of outline.startsWith(MACRO_MARK) && input.offsets.length > 1 ? URL_SCHEMES : []) {
+    const when = ([first]: readonly EvaluatedMacro[]) =>
+      typeof first?.value === 'string' && schemeOf(first.value) === scheme;
+    input.guardEmbedded(whole, { customGuard: (inner) => guardUrl(inner, scheme), when });
   }
   guardPath(input);
 };
@@ -69,15 +72,16 @@ const guardOpenedPath: Guard = (input) => {
 export const guardWords: Guard = (input) => {
   for (const { 0: word, index: start, groups } of input.outline.matchAll(WORD)) {
     if (!word.includes(MACRO_MARK)) continue;
-    // What ends a sentence, a statement or a bracket is no part of the word.
+    // Trailing punctuation is not part of the word.
     const end = start + word.search(/(?<![.,;:)\]}&])[.,;:)\]}&]*$/);
-    if (groups?.url) input.nest({ start, end }, { by: guardUrl });
-    else if (word.startsWith(MACRO_MARK) && word.includes('?')) input.nest({ start, end }, { by: guardOpenedPath });
+    if (groups?.url) input.guardEmbedded({ start, end }, { customGuard: guardUrl });
+    else if (word.startsWith(MACRO_MARK) && word.includes('?'))
+      input.guardEmbedded({ start, end }, { customGuard: guardPathOrUrl });
     else {
-      // It may be a list of paths.
+      // The word may be a list of paths.
       for (const { 0: path, index } of word.slice(0, end - start).matchAll(/[^,;)]+/g)) {
         const span = { start: start + index, end: start + index + path.length };
-        if (/[\\/]/.test(path)) input.nest(span, { by: guardOpenedPath });
+        if (/[\\/]/.test(path)) input.guardEmbedded(span, { customGuard: guardPathOrUrl });
       }
     }
   }
@@ -88,8 +92,8 @@ export const guardAnyText: Guard = (input) => {
   guardWords(input);
 };
 
-/** A whole text that is a path may hold spaces, and may be a command with more words. */
+/** Guards a whole text that starts like a path. It may contain spaces, or be a command with arguments. */
 export const guardPathText: Guard = (input) => {
-  guardOpenedPath(input);
+  guardPathOrUrl(input);
   if (/[\s='"]/.test(input.outline)) guardAnyText(input);
 };

@@ -1,13 +1,14 @@
-// Outside quotes, TOML takes only a number, a boolean or a time.
+// Guards TOML, where an unquoted value must be a number, a boolean or a time.
+
 import { isPlainRecord } from '../core/values/index.js';
 import { type AssignmentSyntax, guardAssignments } from './assignments.js';
-import { type Guard, unescaped } from './guard.js';
-import { COMMENT, isDecimalTime, type Style } from './scalars.js';
+import { decodeBackslashes, type Guard } from './guard.js';
+import { COMMENT, isDecimalTime, type ScalarStyle } from './scalars.js';
 
 const BARE_VALUE =
   /^([-+]?(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?|true|false|\d{4}-\d\d-\d\d([T ]\d\d:\d\d:\d\d(\.\d+)?(Z|[-+]\d\d:\d\d)?)?|\d\d:\d\d:\d\d(\.\d+)?)$/;
 
-/** Whether JSON and TOML spell it alike. */
+/** Returns true if the JSON text of the value is also valid TOML. */
 function isToml(value: unknown): boolean {
   if (Array.isArray(value)) return value.every(isToml);
   return typeof value === 'string'
@@ -15,8 +16,8 @@ function isToml(value: unknown): boolean {
     : value !== null && value !== undefined && !isPlainRecord(value);
 }
 
-const BASIC: Style = { bans: /["\\]|[^\t -~\x80-\uffff]/, decode: unescaped };
-const LITERAL: Style = { bans: /'|[^\t -~\x80-\uffff]/ };
+const BASIC: ScalarStyle = { bans: /["\\]|[^\t -~\x80-\uffff]/, decode: decodeBackslashes };
+const LITERAL: ScalarStyle = { bans: /'|[^\t -~\x80-\uffff]/ };
 
 const TOML: AssignmentSyntax = {
   token:

@@ -1,4 +1,4 @@
-// A value must stay text of XML, or part of its attribute's value.
+// Guards XML: a value must stay inside the text of its element or the value of its attribute.
 
 import type { Span } from '../core/errors/index.js';
 import { type EvaluatedMacro, MACRO_MARK } from '../core/template/evaluated-macro.js';
@@ -14,22 +14,22 @@ const ENTITY = /&(?:(lt|gt|amp|quot|apos)|#(\d{1,7}|x[\da-fA-F]{1,6}));/g;
 const NAME = unicode`^[\p{L}\p{Nd}_.:-]+$`;
 const REASON = 'The value has a character that XML would act on.';
 
-function decoded(text: string): string {
+function decodeEntities(text: string): string {
   return text.replace(ENTITY, (_, name?: string, code = '') =>
     name ? (ENTITIES[name] as string) : String.fromCodePoint(Math.min(Number(`0${code}`), 0x10ffff) || 1),
   );
 }
 
-/** An inner text gets a value with its entities undone, whoever wrote them. */
+/** Returns a value as an embedded text receives it: with entities decoded, whether or not `xml(…)` wrote them. */
 const received = (macro: EvaluatedMacro) =>
-  typeof macro.value === 'string' ? decoded(macro.value) : unwrapEncoder('xml')(macro);
+  typeof macro.value === 'string' ? decodeEntities(macro.value) : unwrapEncoder('xml')(macro);
 
-/** Text between tags, or between an attribute's quotes. */
+/** Guards the text between two tags, or between the quotes of an attribute. */
 function guardCharacters(input: GuardInput, span: Span, name: string, bans: RegExp): void {
-  input.nest(span, { decode: decoded, received, fallback: kindOfKey(name) });
+  input.guardEmbedded(span, { decode: decodeEntities, received, fallback: kindOfKey(name) });
   for (const index of input.macrosIn(span)) {
     const isInEntity = matchesAt(/(?<=&#?\w{0,20})/y, input.outline, input.offsets[index] as number);
-    input.watch(index, (macro) => {
+    input.checkValue(index, (macro) => {
       if (isInEntity) throw unsafeText('The macro follows an unfinished entity.', 'Write &amp; for the ampersand.');
       const text = macro.text.replace(ENTITY, '');
       if (bans.test(text) || NOT_IN_XML.test(text)) throw needsEncoder(REASON, macro, 'xml');
@@ -37,10 +37,10 @@ function guardCharacters(input: GuardInput, span: Span, name: string, bans: RegE
   }
 }
 
-/** Refuses values that hold or form `mark`. */
-function watchMark(input: GuardInput, span: Span, mark: RegExp, what: string): void {
-  input.watchText(span, (text) => {
-    if (mark.test(text))
+/** Refuses values that contain `terminator`, or that form it together with the text beside them. */
+function forbidTerminator(input: GuardInput, span: Span, terminator: RegExp, what: string): void {
+  input.checkText(span, (text) => {
+    if (terminator.test(text))
       throw unsafeText(`The value holds or forms the end of ${what}.`, 'Write it as text, with xml(…).');
   });
 }
@@ -54,7 +54,7 @@ function guardTag(input: GuardInput, tag: string, start: number): void {
     guardCharacters(input, span, name, text.endsWith('"') ? /[<&"\t\r\n]/ : /[<&'\t\r\n]/);
   }
   for (const index of input.macrosIn({ start, end: start + tag.length }).filter((macro) => !quoted.has(macro))) {
-    input.watch(index, ({ text }) => {
+    input.checkValue(index, ({ text }) => {
       if (!NAME.test(text))
         throw unsafeText('Inside a tag, a value can only be part of a name.', 'Put it in quotes, as an attribute.');
     });
@@ -65,18 +65,18 @@ export const guardXml: Guard = (input) => {
   let element = '';
   for (const { 0: token, index: start } of input.outline.matchAll(TOKEN)) {
     const end = start + token.length;
-    if (token.startsWith('<!--')) watchMark(input, { start: start + 4, end: end - 3 }, /--|-$/, 'a comment');
+    if (token.startsWith('<!--')) forbidTerminator(input, { start: start + 4, end: end - 3 }, /--|-$/, 'a comment');
     else if (token.startsWith('<![CDATA[')) {
       const inside = { start: start + 9, end: end - 3 };
-      input.nest(inside, { fallback: kindOfKey(element) });
-      watchMark(input, inside, /\]\]>/, 'CDATA');
+      input.guardEmbedded(inside, { fallback: kindOfKey(element) });
+      forbidTerminator(input, inside, /\]\]>/, 'CDATA');
     } else if (token.startsWith('<')) {
       element = /^<([\w.:-]+)/.exec(token)?.[1] ?? '';
       if (token.includes(MACRO_MARK)) guardTag(input, token, start);
     } else if (token.includes(MACRO_MARK)) {
       const [first, last] = [token.search(/\S/), token.trimEnd().length];
       guardCharacters(input, { start: start + first, end: start + last }, element, /[<&\r]|\]\]>/);
-      watchMark(input, { start, end }, /\]\]>/, 'CDATA');
+      forbidTerminator(input, { start, end }, /\]\]>/, 'CDATA');
     }
   }
 };

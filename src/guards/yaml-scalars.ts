@@ -1,4 +1,4 @@
-// Reads YAML far enough to know what each hole stands in.
+// Scans YAML far enough to find each scalar and comment, with its style and its key.
 
 import { endOfMatch, matchesAt } from '../core/util/regex.js';
 import type { Scalar } from './scalars.js';
@@ -9,7 +9,7 @@ export interface YamlScalar extends Scalar {
 
 const QUOTED = /"[^"\\]*(?:\\.[^"\\]*)*"|'[^']*(?:''[^']*)*'/sy;
 const BLOCK_HEADER = /[|>][-+\d]{0,2}(?=[ \t]*(?:#|\r?\n))/y;
-/** An anchor, a tag, or the mark of a document. */
+/** Matches an anchor, a tag, or a document marker such as `---`. */
 const PROPERTY = /[&!][^\s,[\]{}\0]*(?=\s)|(?<=^|\n)(?:---|\.\.\.)(?=\s|$)/y;
 const ENDS_PLAIN = /[\r\n]|[ \t]#|:(?=\s|$)/g;
 const ENDS_FLOW = /[\r\n,[\]{}]|[ \t]#|:(?=[\s,[\]{}]|$)/g;
@@ -18,10 +18,10 @@ export function readYaml(outline: string): YamlScalar[] {
   const scalars: YamlScalar[] = [];
   const endOf = (pattern: RegExp, from: number) => endOfMatch(pattern, outline, from);
   const brackets: string[] = [];
-  /** `ownerColumn` is that of the key or the dash that owns the next value. */
+  /** `ownerColumn` is the column of the key or dash that the next value belongs to. `lead` is the last `-` or `:`. */
   let [offset, lineStart, ownerColumn, key, lead] = [0, 0, -1, '', ''];
 
-  /** Where the text starts on the next line that is not blank, if that line is indented further than the owner. */
+  /** Returns the offset of the text on the next non-blank line, if that line continues the current value. */
   function nextIndented(from: number): number | undefined {
     const text = endOf(/[ \t]*\r?\n\s*/y, from);
     if (text === undefined || text === outline.length) return undefined;

@@ -1,4 +1,4 @@
-// The defaults that are templates: a date such as `yyyy-mm-1`, an expression, or a fragment of SQL.
+// Parameter defaults that are templates: a date such as `yyyy-mm-1`, an expression, or a fragment of SQL.
 
 import { amended, badOption, Fault, toFault } from '../core/errors/index.js';
 import type { Result } from '../core/evaluate/result.js';
@@ -30,16 +30,16 @@ const NOT_A_DATE = badOption(
   "Write a format such as yyyy-mm-dd-1 or a real date such as 2017-10-16. For other text, give type: 'text'.",
 );
 
-/** The body of `$<text>`, where that is one macro and nothing else. */
-export function bodyOf(text: string, { flavors }: Language): Expression | undefined {
+/** Parses `$<text>` and returns the body of the macro. Returns undefined unless the text is exactly one macro. */
+export function parseMacroBody(text: string, { flavors }: Language): Expression | undefined {
   const [part, ...rest] = parseText(`$<${text}>`, syntaxOf(flavors, NO_OPTIONS), flavors).parts;
   return part?.kind === 'macro' && rest.length === 0 ? part.body : undefined;
 }
 
-/** Compiles a default such as `yyyymmdd-1`. Text that is no date macro may be a secret, so no fault quotes it. */
+/** Compiles a default such as `yyyymmdd-1`. Other text may be a secret, so the error for it does not quote it. */
 function compileDate(text: string, isList: boolean, { language, compileProgram }: Compiler): Program {
   try {
-    const body = bodyOf(text, language);
+    const body = parseMacroBody(text, language);
     if (body?.kind === 'parameter' && body.refusal) throw new FormatFault(body.refusal);
     if (body?.kind === 'time' || (body?.kind === 'dates' && isList))
       return compileProgram(`$<${text}>`, NO_OPTIONS, asText());
@@ -53,13 +53,13 @@ function compileDate(text: string, isList: boolean, { language, compileProgram }
 export class DateDefault implements ProgramTemplate {
   readonly body: TimeNode | DatesNode;
   readonly program: Program;
-  /** Whether it reads no parameter, and so can be in no cycle. */
+  /** Whether the default reads no parameter, and so cannot be part of a cycle. */
   readonly isPlain: boolean;
 
   constructor(text: string, isList: boolean, compiler: Compiler) {
     const { source, syntax, target, onlyMacro } = compileDate(text, isList, compiler);
     const { node } = onlyMacro as LinkedMacro;
-    // Without its name, a format such as dd is never read as a parameter.
+    // Drop the name, so that a format such as `dd` is never looked up as a parameter.
     const { name: _, shiftedName: __, ...body } = node.body as TimeNode;
     this.body = body;
     this.isPlain = body.kind === 'time' && childrenOf(body).length === 0;
@@ -71,7 +71,7 @@ export class DateDefault implements ProgramTemplate {
     return this.program.result(scope);
   }
 
-  /** Its faults have no place, since they are not in the template's text. */
+  /** Evaluates the default. Its errors have no position, since the default is not part of the template text. */
   evaluate(scope: Scope): Result {
     try {
       return (this.program.nodes[0] as LinkedMacro).evaluate(scope);
@@ -81,7 +81,10 @@ export class DateDefault implements ProgramTemplate {
   }
 }
 
-/** One that was given no flavor takes that of each render, so that one macro never gives two dates. */
+/**
+ * A default of type `expression` or `sql`. If it was defined without a flavor, it uses the flavor of each render, so
+ * that a macro gives the same date in the default as in the template.
+ */
 export class TemplateDefault implements ProgramTemplate {
   readonly program: Program;
   private readonly syntax: Options;
@@ -93,7 +96,7 @@ export class TemplateDefault implements ProgramTemplate {
     private readonly compiler: Compiler,
   ) {
     this.syntax = { flavor, delimiters, onUnknown };
-    // Any dialect will do to find its macros and their faults, and its includes are each render's.
+    // This first read only finds macros and syntax errors, so any dialect will do. Each render supplies the includes.
     const { language, compileProgram } = compiler;
     const { target } = compileProgram('', { dialect }, isSql ? AS_SQL : asText());
     const syntax = { ...syntaxOf(language.flavors, this.syntax), refusesStrays: false };

@@ -1,4 +1,4 @@
-// One defined parameter: its default, and the rules that any value of it must keep.
+// One parameter of the `define` option: its default, and the rules that its values must follow.
 
 import { badOption, badValue, clip, Fault, listOf, oneOf, quote, toFault, UNKNOWN } from '../core/errors/index.js';
 import { Result } from '../core/evaluate/result.js';
@@ -18,7 +18,7 @@ import {
   SAMPLE,
   splitAtCommas,
 } from '../core/values/index.js';
-import { bodyOf, type Compiler, DateDefault, TemplateDefault } from './defaults.js';
+import { type Compiler, DateDefault, parseMacroBody, TemplateDefault } from './defaults.js';
 import { inFormat, spelt } from './given-dates.js';
 import { type Convert, TYPES } from './param-types.js';
 
@@ -29,7 +29,7 @@ const isScalar = (value: unknown) => ['string', 'number', 'bigint', 'boolean'].i
 const areScalars = (value: unknown) => Array.isArray(value) && value.every(isScalar);
 const isFlag = (value: unknown) => typeof value === 'boolean';
 
-/** For each key of a definition: whether a value has the right form, and one that has. */
+/** For each key of a definition: a test of its value, and an example for the hint. */
 const KEYS: Readonly<Record<keyof ParamRules, readonly [(value: unknown) => boolean, example: string]>> = {
   type: [(value) => typeof value === 'string', "'number'"],
   value: [(value) => isScalar(value) || areScalars(value), "'500'"],
@@ -40,24 +40,24 @@ const KEYS: Readonly<Record<keyof ParamRules, readonly [(value: unknown) => bool
   description: [(value) => typeof value === 'string', "'The region to load'"],
 };
 
-/** A definition in its long form, without the keys that are undefined. */
+/** Checks a definition and returns it as an object without undefined keys. `'x'` becomes `{ value: 'x' }`. */
 export function rulesOf(definition: unknown): ParamRules {
   const rules = typeof definition === 'string' ? { value: definition } : definition;
   checkKeys(rules, Object.keys(KEYS), 'A definition that is not text');
   const entries = Object.entries(rules).filter(([, value]) => value !== undefined);
   for (const [key, value] of entries) {
-    const [holds, example] = KEYS[key as keyof ParamRules];
-    if (!holds(value)) throw badOption(`Its ${key} has the wrong form.`, `Give it as in ${key}: ${example}.`);
+    const [isValid, example] = KEYS[key as keyof ParamRules];
+    if (!isValid(value)) throw badOption(`Its ${key} has the wrong form.`, `Give it as in ${key}: ${example}.`);
   }
   return Object.fromEntries(entries);
 }
 
 function checkName(name: string, language: Language): void {
   try {
-    const body = bodyOf(name, language);
+    const body = parseMacroBody(name, language);
     if ((body?.kind === 'parameter' || body?.kind === 'time') && body.name === name) return;
   } catch {
-    // The fault below says more.
+    // The error below is clearer than the syntax error.
   }
   const hint = 'Use letters, digits, _, . and -, and nothing that reads as a date format.';
   throw badOption('No macro could refer to that name.', hint);
@@ -78,12 +78,12 @@ export class DefinedParameter implements Definition {
   readonly isSecret: boolean | undefined;
   /** The default, which may be a template. */
   readonly value: unknown;
-  /** The values of `oneOf`, by their keys. */
+  /** The values of `oneOf`, each under the key that `keyOf` gives for comparing it. */
   readonly choices: ReadonlyMap<unknown, unknown> | undefined;
   private readonly type: ParamType;
   private readonly convert: Convert;
 
-  /** @param options They give the syntax of a default that is a template. */
+  /** @param options The syntax options for a default that is a template. */
   constructor(
     private readonly name: string,
     readonly rules: ParamRules,
@@ -96,13 +96,13 @@ export class DefinedParameter implements Definition {
     this.type = oneOf(rules.type?.toLowerCase() ?? (value === undefined ? 'text' : 'date'), TYPE_NAMES, 'a type');
     if (Array.isArray(value) && !list) throw badOption('Its value is a list.', 'Add list: true.');
     const written = Array.isArray(value) ? value.map(textOf) : value === undefined ? value : textOf(value);
-    const template = typeof written === 'string' ? this.templateOf(written, options) : undefined;
+    const template = typeof written === 'string' ? this.compileDefault(written, options) : undefined;
     this.convert = this.converterFor(template, written);
     try {
-      const choices = rules.oneOf?.map((choice) => this.item(textOf(choice)));
+      const choices = rules.oneOf?.map((choice) => this.checkItem(textOf(choice)));
       this.choices = choices && new Map(choices.map((choice) => [keyOf(choice), choice]));
       const isKept = this.type === 'date' && !list && !choices;
-      this.value = template ?? (isKept || written === undefined ? written : this.checked(written));
+      this.value = template ?? (isKept || written === undefined ? written : this.checkValue(written));
     } catch (thrown) {
       const { reason, hint } = toFault(thrown);
       throw badOption(reason.replace(`The parameter ${quote(name)}`, 'Each of its own values'), hint);
@@ -110,19 +110,19 @@ export class DefinedParameter implements Definition {
   }
 
   resolve(given: Result | undefined, scope: Scope): Result {
-    if (given && !this.isNoValue(given.value)) return this.fitted(given, scope);
+    if (given && !this.isNoValue(given.value)) return this.conform(given, scope);
     const { value, rules, name } = this;
     if (scope.mode === 'blind' || (scope.isTimeless && value === undefined)) return this.sample();
     if (value instanceof DateDefault)
-      return this.fitted(value.isPlain ? value.evaluate(scope) : scope.resultOf(value, name), scope, true);
-    if (isTemplate(value)) return this.fitted(scope.resultOf(value, name), scope);
+      return this.conform(value.isPlain ? value.evaluate(scope) : scope.resultOf(value, name), scope, true);
+    if (isTemplate(value)) return this.conform(scope.resultOf(value, name), scope);
     if (value !== undefined) return new Result(value, rules.list ? DATA | REUSED : DATA);
     if (rules.optional) return NULL;
     const hint = 'Add it to params. If it may be left out, give its definition a value or optional: true.';
     throw scope.lacking(new Fault('unknown-name', `The parameter ${quote(name)} is required, and has no value.`, hint));
   }
 
-  private templateOf(text: string, options: Options): DateDefault | TemplateDefault | undefined {
+  private compileDefault(text: string, options: Options): DateDefault | TemplateDefault | undefined {
     const { type, rules } = this;
     if (type === 'expression' || type === 'sql')
       return new TemplateDefault(text, options, type === 'sql', this.compiler);
@@ -143,14 +143,12 @@ export class DefinedParameter implements Definition {
     if (this.type !== 'date') return TYPES[this.type].convert;
     const body = template instanceof DateDefault ? template.body : undefined;
     const { builtins } = this.compiler.language;
-    const format =
-      body?.kind === 'time' && body.output.kind === 'format'
-        ? inFormat(body.output.pattern, body.steps, builtins)
-        : undefined;
-    const printed = body?.kind === 'dates' ? inFormat(body.pattern, [], builtins) : format;
-    // Without a stated type nothing is refused.
-    if (this.rules.type === undefined) return (value, scope) => printed?.(value, scope) ?? value;
-    return printed ?? ((value) => spelt(value, body ? undefined : written?.toString()));
+    let print: Convert | undefined;
+    if (body?.kind === 'dates') print = inFormat(body.pattern, [], builtins);
+    else if (body?.output.kind === 'format') print = inFormat(body.output.pattern, body.steps, builtins);
+    // If the definition states no type, a value that is not a date is passed through.
+    if (this.rules.type === undefined) return (value, scope) => print?.(value, scope) ?? value;
+    return print ?? ((value) => spelt(value, body ? undefined : written?.toString()));
   }
 
   private isNoValue(value: unknown): boolean {
@@ -159,7 +157,10 @@ export class DefinedParameter implements Definition {
     return this.type !== 'text' && value.trim() === '' && TYPES[this.type].sample !== undefined;
   }
 
-  /** What stands for any value of its type. Text with a default is mostly a number or a list, so it has none. */
+  /**
+   * Returns a sample value for a dry run, or throws `UNKNOWN` if no sample can stand for every value. A text parameter
+   * with a default has no sample, since it usually holds a number or a list.
+   */
   private sample(): Result {
     const { sample } = TYPES[this.type];
     if (sample === undefined || this.choices || (this.value !== undefined && /text|date/.test(this.type)))
@@ -167,11 +168,11 @@ export class DefinedParameter implements Definition {
     return new Result(this.rules.list ? [sample, sample] : sample, DATA | SAMPLE);
   }
 
-  /** A value that needs no change keeps all that is known of it. */
-  private fitted(result: Result, scope: Scope, isConverted = false): Result {
+  /** Converts and checks a result. A value that needs no change keeps its metadata, such as the date that it prints. */
+  private conform(result: Result, scope: Scope, isConverted = false): Result {
     const { value: given, origin } = result;
-    const isOwn = origin & SAMPLE || given === null || (isConverted && !this.choices);
-    const value = isOwn ? given : this.checked(given, scope);
+    const needsNoCheck = origin & SAMPLE || given === null || (isConverted && !this.choices);
+    const value = needsNoCheck ? given : this.checkValue(given, scope);
     if (!this.rules.list || given === null) return value === given ? result : new Result(value, origin);
     const items = Array.isArray(value) ? value : [value];
     const parts = (Array.isArray(given) ? result.parts : [result]) ?? [];
@@ -179,27 +180,27 @@ export class DefinedParameter implements Definition {
     return new Result(items, origin, undefined, areKept ? parts : undefined);
   }
 
-  private checked(value: unknown, scope?: Scope): unknown {
-    if (!this.rules.list) return this.item(value, scope);
-    const items = itemsOf(value).map((item) => this.item(item, scope));
+  private checkValue(value: unknown, scope?: Scope): unknown {
+    if (!this.rules.list) return this.checkItem(value, scope);
+    const items = itemsOf(value).map((item) => this.checkItem(item, scope));
     if (new Set(items.map(keyOf)).size === items.length) return items;
-    throw this.broken('must not have an item twice', 'Give each item once, since a repeat would double its rows.');
+    throw this.ruleFault('must not have an item twice', 'Give each item once, since a repeat would double its rows.');
   }
 
-  private item(given: unknown, scope?: Scope): unknown {
+  private checkItem(given: unknown, scope?: Scope): unknown {
     const { choices, type, rules } = this;
     const value = given === null || given === undefined ? undefined : this.convert(given, scope);
     if (value === undefined) {
       const { what, hint } = TYPES[type];
-      throw this.broken(`must be ${rules.list ? `a list whose every item is ${what}` : what}`, hint);
+      throw this.ruleFault(`must be ${rules.list ? `a list whose every item is ${what}` : what}`, hint);
     }
     if (!choices || choices.has(keyOf(value))) return value;
     const listed =
       (this.isSecret ?? isSecretName(this.name)) ? 'one of those' : clip(listOf([...choices.keys()].map(String), 'or'));
-    throw this.broken('must be among the values of its oneOf', `Give ${listed}.`);
+    throw this.ruleFault('must be among the values of its oneOf', `Give ${listed}.`);
   }
 
-  private broken(rule: string, hint: string): Fault {
+  private ruleFault(rule: string, hint: string): Fault {
     return badValue(`The parameter ${quote(this.name)} ${rule}.`, hint);
   }
 }

@@ -1,4 +1,4 @@
-// The option `define`.
+// Merges, checks and caches the definitions in the `define` option.
 
 import { badOption, Fault, quote, toFault } from '../core/errors/index.js';
 import type { Options, ParamRules } from '../core/options/types.js';
@@ -8,12 +8,13 @@ import { DefinedParameter, rulesOf } from './definition.js';
 
 type DefinedParameters = ReadonlyMap<string, DefinedParameter>;
 
+/** Runs `body`, and rethrows any error as an `options` error that names the definition. */
 function inDefinition<Outcome>(name: string, isSecret: boolean, body: () => Outcome): Outcome {
   try {
     return body();
   } catch (thrown) {
     const { code, reason, hint, rewrite } = toFault(thrown);
-    // The faults of a template quote it.
+    // A syntax error quotes the template, which must not happen for a secret.
     const fault =
       isSecret && code !== 'options'
         ? badOption('Its value is no valid template.', "For text that is no template, give type: 'text'.")
@@ -22,12 +23,12 @@ function inDefinition<Outcome>(name: string, isSecret: boolean, body: () => Outc
   }
 }
 
-/** Text alone is a date, where it is a format, whatever type the parameter had before. */
+/** Returns true for a string such as `yyyymmdd-1`, which makes a parameter a date whatever its earlier type was. */
 function isDateFormat(definition: unknown): boolean {
   return typeof definition === 'string' && /^\s*(yyyy|(dateformat|timestamp|unixtime|datetime)\s*\()/i.test(definition);
 }
 
-/** By name and then key by key, so that a new value keeps the rules. */
+/** Merges definitions by name and then key by key, so that a later layer can change a value and keep its rules. */
 export function mergeDefinitions(...layers: Options['define'][]): Record<string, ParamRules> {
   const merged = new Map<string, ParamRules>();
   for (const [name, definition] of layers.flatMap((define) => Object.entries(define ?? {}))) {
@@ -42,10 +43,10 @@ export function mergeDefinitions(...layers: Options['define'][]): Record<string,
   return Object.fromEntries(merged);
 }
 
-/** What was made of each `define`, with a copy of all that it was made from, since the host may change that. */
+/** The compiled form of each `define` object, with a copy of its inputs, which the calling application may mutate. */
 const prepared = new WeakMap<object, { readonly from: unknown; readonly definitions: DefinedParameters }>();
 
-/** Checks the definitions of a call, over those of its template's defaults. */
+/** Returns the checked definitions of a call, merged over those in the default options of its template. */
 export function prepareDefinitions(
   compiler: Compiler,
   options: Options,
@@ -58,12 +59,11 @@ export function prepareDefinitions(
   const from = [defaults.define, options.define, syntax];
   const known = prepared.get(key);
   if (known && isSameData(known.from, from)) return known.definitions;
-  const define = ([name, rules]: [string, ParamRules]) =>
-    [
-      name,
-      inDefinition(name, rules.secret ?? isSecretName(name), () => new DefinedParameter(name, rules, syntax, compiler)),
-    ] as const;
-  const definitions = new Map(Object.entries(copyOf(mergeDefinitions(defaults.define, options.define))).map(define));
+  const definitions = new Map<string, DefinedParameter>();
+  for (const [name, rules] of Object.entries(copyOf(mergeDefinitions(defaults.define, options.define)))) {
+    const create = () => new DefinedParameter(name, rules, syntax, compiler);
+    definitions.set(name, inDefinition(name, rules.secret ?? isSecretName(name), create));
+  }
   prepared.set(key, { from: copyOf(from), definitions });
   return definitions;
 }

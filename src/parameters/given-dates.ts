@@ -1,4 +1,5 @@
-// A date that is given for a defined parameter is spelt as its default is, so that it finds the same partitions.
+// Prints a date that is given for a defined parameter in the format of its default, so that both name the same
+// partitions.
 
 import type { Builtins } from '../core/evaluate/builtins.js';
 import { linkBody } from '../core/evaluate/expression.js';

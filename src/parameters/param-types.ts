@@ -1,4 +1,5 @@
-// The types of a defined parameter. Flags, forms and variables give only text, so each reads that too.
+// The types of a defined parameter. Each type also accepts text, since flags and environment variables are always text.
+
 import type { Scope } from '../core/evaluate/scope.js';
 import type { ParamType } from '../core/options/types.js';
 import { DECIMAL, exactNumber, QuotedName } from '../core/values/index.js';

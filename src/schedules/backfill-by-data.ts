@@ -1,4 +1,4 @@
-// A backfill by its data: a range is cut into windows that cover it exactly.
+// Backfills a range of data: cuts the range from `since` to `until` into consecutive windows that cover it exactly.
 
 import { badOption, orNothing } from '../core/errors/index.js';
 import { Scope } from '../core/evaluate/scope.js';
@@ -9,14 +9,17 @@ import { isStepSchedule } from './options.js';
 import { timetableOf } from './timetable.js';
 import { Windows } from './window.js';
 
-/** The window of one such run. */
+/** The `window` option of one backfill run. */
 export interface RunWindow extends WindowOptions {
   readonly since: Date;
   readonly until: Date;
   readonly lookback: null;
 }
 
-/** A lag of nothing tells a job's own schedule of steps from one that stands for `every`, where a run is resumed. */
+/**
+ * Marks a step schedule as the job's real schedule. If a backfill is resumed from the options of a run, this zero lag
+ * tells that schedule apart from one that was built from the `every` argument.
+ */
 const NO_LAG = '0 seconds';
 
 function rangeOf(windows: Windows): [sinceMs: number, untilMs: number] {
@@ -34,20 +37,21 @@ function rangeOf(windows: Windows): [sinceMs: number, untilMs: number] {
   );
 }
 
-/** The options with the schedule that `every` stands for. A run that is resumed keeps counting from the first start. */
-function withSteps(given: Options, every: string, sinceMs: number): Options {
+/** Returns the options with a step schedule built from `every`. A resumed backfill keeps its original start. */
+function withStepSchedule(given: Options, every: string, sinceMs: number): Options {
   const { schedule, window: { lag, align, since } = {} } = given;
   const isResumed =
     isStepSchedule(schedule) && schedule.every === every && timetableOf(new Scope(given)).floor(sinceMs) === sinceMs;
-  // The steps are taken in the job's zone, whichever zone a time without an offset was read in.
+  // Steps use the job's time zone, even if `since` was read in `dataZone`.
   const from = given.dataZone === undefined ? (since as Time) : timeAt(sinceMs);
   const window = { ...given.window, ...(lag && { lag: null }), ...(align && { align: null }) };
   return { ...given, schedule: isResumed ? schedule : { every, from }, window };
 }
 
+/** Returns the options of each run. The range is cut at each step of `every`, or else where a scheduled window ends. */
 export function byData(given: Options, every: string | undefined): Iterable<Options> {
   const [sinceMs, untilMs] = rangeOf(new Windows(new Scope(given)));
-  const options = every === undefined ? given : withSteps(given, every, sinceMs);
+  const options = every === undefined ? given : withStepSchedule(given, every, sinceMs);
   const { lag, align, lookback } = options.window ?? {};
   const isPlainSteps = isStepSchedule(options.schedule) && !lag && !align;
   const isByEvery = every !== undefined || (isPlainSteps && lookback === null);
@@ -56,25 +60,28 @@ export function byData(given: Options, every: string | undefined): Iterable<Opti
   for (const epochMs of [sinceMs, untilMs]) toWall(scope.zone(), epochMs);
   const [timetable, windows] = [timetableOf(scope), new Windows(scope)];
   // The runs between these two times have windows that end inside the range.
-  const [firstMs, lastMs] = [windows.firstTimePast(sinceMs), windows.firstTimePast(untilMs - 1) - 1];
+  const [firstMs, lastMs] = [windows.firstRunEndingAfter(sinceMs), windows.firstRunEndingAfter(untilMs - 1) - 1];
   const cutAt = (timeMs: number | undefined) =>
     timeMs !== undefined && timeMs >= firstMs && timeMs <= lastMs ? windows.endAt(timeMs) : undefined;
-  const cutAfter = (boundMs: number) => cutAt(timetable.next(windows.firstTimePast(boundMs) - 1, lastMs)) ?? untilMs;
-  const cutBefore = (boundMs: number) =>
-    cutAt(timetable.floor(windows.firstTimePast(boundMs - 1) - 1, firstMs)) ?? sinceMs;
+  const cutAfter = (edgeMs: number) =>
+    cutAt(timetable.next(windows.firstRunEndingAfter(edgeMs) - 1, lastMs)) ?? untilMs;
+  const cutBefore = (edgeMs: number) =>
+    cutAt(timetable.floor(windows.firstRunEndingAfter(edgeMs - 1) - 1, firstMs)) ?? sinceMs;
 
   function runOf(startMs: number, endMs: number): Options {
-    const timeMs = isByEvery ? endMs : (orNothing(() => timetable.next(windows.firstTimePast(endMs - 1) - 1)) ?? endMs);
-    const piece: RunWindow = { ...window, since: new Date(startMs), until: new Date(endMs), lookback: null };
-    return Object.assign({}, options, { clock: clockOf(timeAt(timeMs)), window: piece });
+    const timeMs = isByEvery
+      ? endMs
+      : (orNothing(() => timetable.next(windows.firstRunEndingAfter(endMs - 1) - 1)) ?? endMs);
+    const runWindow: RunWindow = { ...window, since: new Date(startMs), until: new Date(endMs), lookback: null };
+    return Object.assign({}, options, { clock: clockOf(timeAt(timeMs)), window: runWindow });
   }
 
   return (function* () {
     const isNewest = options.order === 'newest';
-    for (let boundMs = isNewest ? untilMs : sinceMs; boundMs !== (isNewest ? sinceMs : untilMs); ) {
-      const cutMs = isNewest ? cutBefore(boundMs) : cutAfter(boundMs);
-      yield runOf(Math.min(boundMs, cutMs), Math.max(boundMs, cutMs));
-      boundMs = cutMs;
+    for (let edgeMs = isNewest ? untilMs : sinceMs; edgeMs !== (isNewest ? sinceMs : untilMs); ) {
+      const cutMs = isNewest ? cutBefore(edgeMs) : cutAfter(edgeMs);
+      yield runOf(Math.min(edgeMs, cutMs), Math.max(edgeMs, cutMs));
+      edgeMs = cutMs;
     }
   })();
 }

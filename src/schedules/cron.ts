@@ -1,13 +1,13 @@
-// Cron expressions, as series of wall times. What a zone makes of those is the scheduler's rule, in `firings.ts`.
+// Parses a cron expression into a series of wall-clock times. `firings.ts` places those times in a time zone.
 
 import { type Advice, badOption, checkLimit, quote } from '../core/errors/index.js';
 import { DAY_MS, FIRST_DAY } from '../core/time/wall.js';
 import { Cache, detached } from '../core/util/cache.js';
 import { CRON_FIELDS, CronReader, type DaysOfMonth } from './cron-fields.js';
-import { wallTimesOf } from './cron-search.js';
+import { createCronSeries } from './cron-search.js';
 import { type WallSeries, withLastInterval } from './firings.js';
 
-/** An expression's fields. One of five is Unix cron, and one of six or seven is Quartz. */
+/** The fields of an expression. Five fields are Unix cron, and six or seven are Quartz. */
 interface Fields {
   readonly isQuartz: boolean;
   readonly all: readonly string[];
@@ -18,14 +18,14 @@ interface Fields {
   readonly month: string;
   readonly weekday: string;
   readonly year: string;
-  /** Whether the scheduler that it was written for is known to count weekdays unlike Quartz. */
+  /** Whether weekday 1 is known to be Monday, as in DataWorks. In Quartz it is Sunday. */
   readonly countsFromMonday: boolean;
 }
 
 const isRestricted = (field: string) => field !== '*' && field !== '?';
-const marksIn = (text: string) => text.split('?').length - 1;
+const countQuestionMarks = (text: string) => text.split('?').length - 1;
 
-/** As in `1/2`, which ends at 6 for some systems and at 7 for others. */
+/** Returns true for a weekday step that lands on 7, such as `1/2`. Some systems stop at 6, and so skip Sunday. */
 function stepsToSunday(item: string): boolean {
   const [, first = 0, step] = /^(\d+)\/(\d+)$/.exec(item) ?? [];
   return Number(first) > 0 && (7 - Number(first)) % Number(step) === 0;
@@ -42,8 +42,8 @@ const NICKNAMES = new Map([
   ['@hourly', '0 * * * *'],
 ]);
 
-/** Slips of typing, and then what systems read differently. */
-const DISPUTES: readonly (readonly [applies: (fields: Fields) => boolean, reason: string, hint: string])[] = [
+/** The expressions to refuse, in order: typing mistakes first, and then forms that schedulers read differently. */
+const REFUSED_FORMS: readonly (readonly [applies: (fields: Fields) => boolean, reason: string, hint: string])[] = [
   [
     ({ all }) =>
       all.slice(5).some((field) => /^[~./$]+[a-z]|^(?!mon|tue|wed|thu|fri|sat|sun)[a-z][a-z_]+[\w./]*$/i.test(field)),
@@ -71,7 +71,7 @@ const DISPUTES: readonly (readonly [applies: (fields: Fields) => boolean, reason
     "Write a time as in '30 2 * * *'.",
   ],
   [
-    ({ all, day, weekday }) => marksIn(all.join('')) > Number(day === '?') + Number(weekday === '?'),
+    ({ all, day, weekday }) => countQuestionMarks(all.join('')) > Number(day === '?') + Number(weekday === '?'),
     'has ? where it is not the whole of a day field',
     "Six fields start with the seconds, as in '0 30 2 * * ?'.",
   ],
@@ -109,7 +109,7 @@ const DISPUTES: readonly (readonly [applies: (fields: Fields) => boolean, reason
   ],
 ];
 
-function fieldsOfCron(expression: string, countsFromMonday: boolean): Fields {
+function splitFields(expression: string, countsFromMonday: boolean): Fields {
   const all = (NICKNAMES.get(expression.toLowerCase()) ?? expression).split(/\s+/);
   const isQuartz = all.length > 5;
   const seven = isQuartz ? all : ['0', ...all];
@@ -117,42 +117,42 @@ function fieldsOfCron(expression: string, countsFromMonday: boolean): Fields {
   return { isQuartz, all, second, minute, hour, day, month, weekday, year, countsFromMonday };
 }
 
-/** Where both fields are restricted, Unix cron fires on the days of either. */
+/** Returns the allowed days. If both the day and the weekday are restricted, Unix cron fires when either matches. */
 function daysOfCron({ isQuartz, day, weekday }: Fields, reader: CronReader): DaysOfMonth {
-  const days = reader.days(day);
-  const weekdays = reader.weekdays(weekday, isQuartz ? CRON_FIELDS.quartzWeekday : CRON_FIELDS.unixWeekday);
+  const days = reader.parseDays(day);
+  const weekdays = reader.parseWeekdays(weekday, isQuartz ? CRON_FIELDS.quartzWeekday : CRON_FIELDS.unixWeekday);
   if (!isRestricted(weekday)) return days;
   return isRestricted(day) ? (...month) => [...days(...month), ...weekdays(...month)] : weekdays;
 }
 
 function readCron(expression: string, countsFromMonday: boolean): WallSeries {
   const refuse = (reason: string, hint: Advice) => badOption(`The schedule ${quote(expression)} ${reason}.`, hint);
-  const fields = fieldsOfCron(expression, countsFromMonday);
-  const [, reason, hint = ''] = DISPUTES.find(([applies]) => applies(fields)) ?? [];
+  const fields = splitFields(expression, countsFromMonday);
+  const [, reason, hint = ''] = REFUSED_FORMS.find(([applies]) => applies(fields)) ?? [];
   if (reason !== undefined) throw refuse(reason, hint);
   const reader = new CronReader(refuse);
-  const held = {
-    seconds: reader.held(fields.second, CRON_FIELDS.second),
-    minutes: reader.held(fields.minute, CRON_FIELDS.minute),
-    hours: reader.held(fields.hour, CRON_FIELDS.hour),
+  const allowed = {
+    seconds: reader.parseValues(fields.second, CRON_FIELDS.second),
+    minutes: reader.parseValues(fields.minute, CRON_FIELDS.minute),
+    hours: reader.parseValues(fields.hour, CRON_FIELDS.hour),
     days: daysOfCron(fields, reader),
-    months: reader.held(fields.month, CRON_FIELDS.month),
-    years: reader.held(fields.year, CRON_FIELDS.year),
+    months: reader.parseValues(fields.month, CRON_FIELDS.month),
+    years: reader.parseValues(fields.year, CRON_FIELDS.year),
   };
-  const times = wallTimesOf(held);
+  const times = createCronSeries(allowed);
   if (times.next(FIRST_DAY * DAY_MS) === undefined) throw refuse('never fires', 'Check that its months have that day.');
   return {
-    hasEveryHour: held.hours.every(Boolean),
+    hasEveryHour: allowed.hours.every(Boolean),
     hasWildcard: fields.minute.startsWith('*') || fields.hour.startsWith('*'),
     scheduler: fields.isQuartz && expression.includes('?') ? 'quartz' : 'unix',
     ...withLastInterval(times),
   };
 }
 
-/** A matcher takes some 12 kB, whatever the length of its expression. */
+/** A compiled expression takes about 12 kB, whatever its length. */
 const matchers = new Cache<string, WallSeries>(100);
 
-export function cronOf(expression: string, countsFromMonday: boolean): WallSeries {
+export function compileCron(expression: string, countsFromMonday: boolean): WallSeries {
   const key = countsFromMonday ? `${expression}\0` : expression;
   const known = matchers.get(key);
   if (known) return known;

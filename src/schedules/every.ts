@@ -1,4 +1,4 @@
-// A schedule of one step from a start, such as every month from 31 January.
+// Step schedules, which repeat a fixed step from a start time, such as every month from 31 January.
 
 import { badOption, suggestOneOf } from '../core/errors/index.js';
 import { toWall } from '../core/time/instant.js';
@@ -10,13 +10,13 @@ import { type CalendarUnit, DAY_MS, dayNumber, floorTo, isInRange } from '../cor
 import { DaySet } from '../core/time/workdays.js';
 import type { Zone } from '../core/time/zone.js';
 
-export interface Every {
+export interface Duration {
   readonly count: number;
   readonly unit: Unit;
 }
 
-/** Reads an amount and a unit. `what` names it in a fault. */
-export function parseEvery(every: unknown, what = 'The step "every"', least = 1): Every {
+/** Parses a duration such as `15 minutes`. `what` names the option in an error, and `least` is the smallest count. */
+export function parseEvery(every: unknown, what = 'The step "every"', least = 1): Duration {
   const [, digits = '1', word = ''] =
     /^(\d{1,9})?\s*([a-z_]+(?:[ -][a-z]+)?)$/i.exec(typeof every === 'string' ? every.trim() : '') ?? [];
   const unit = unitNamed(word.replace(/[ -]/, '_'));
@@ -25,22 +25,24 @@ export function parseEvery(every: unknown, what = 'The step "every"', least = 1)
   throw badOption(`${what} must be a whole number${least > 0 ? ' above zero' : ''} and a unit.`, hint);
 }
 
-/** The wall time of run n, and a run near a wall time, so that a search costs the same at any distance. */
+/**
+ * Maps a run number to its wall-clock time, and a time to a nearby run number, so that a search takes constant time.
+ */
 interface Numbering {
   wallAt(n: number): number;
   near(wallMs: number): number;
 }
 
-/** Enough of any unit for the calendar to come round, so that its average length is exact. */
+/** The number of units over which the average length of a unit is measured. 4,800 months is one Gregorian cycle. */
 const CYCLE = 4_800;
 
-function byUnit(unit: CalendarUnit, count: number, startMs: number): Numbering {
+function numberByUnit(unit: CalendarUnit, count: number, startMs: number): Numbering {
   const averageMs = (unit.add(0, CYCLE) / CYCLE) * count;
-  // One step from the start, so that a monthly run from 31 January returns to 31 March.
+  // Each run is calculated from the start, so that a monthly run from 31 January returns to 31 March.
   return { wallAt: (n) => unit.add(startMs, n * count), near: (wallMs) => Math.floor((wallMs - startMs) / averageMs) };
 }
 
-function byDays(days: DaySet, count: number, startMs: number): Numbering {
+function numberByDays(days: DaySet, count: number, startMs: number): Numbering {
   const start = dayNumber(startMs);
   const firstRank = days.countThrough(start - 1) + 1;
   return {
@@ -49,8 +51,8 @@ function byDays(days: DaySet, count: number, startMs: number): Numbering {
   };
 }
 
-/** It goes on before `start` too. */
-export function stepsFrom(
+/** Returns the times that are whole steps away from `start`, both after it and before it. */
+export function createStepSeries(
   start: ParsedTime,
   count: number,
   step: ClockUnit | CalendarUnit | DaySet,
@@ -62,9 +64,10 @@ export function stepsFrom(
     const floor = (epochMs: number) => startMs + floorTo(epochMs - startMs, sizeMs);
     return { floor, next: (epochMs) => floor(epochMs) + sizeMs };
   }
-  // A start that the clocks skipped keeps its own time of day for the other runs.
+  // If a clock change skipped the start time, the other runs still use the time of day that was written.
   const startWallMs = typeof start === 'number' ? toWall(zone, start) : start.wallMs;
-  const { wallAt, near } = step instanceof DaySet ? byDays(step, count, startWallMs) : byUnit(step, count, startWallMs);
+  const { wallAt, near } =
+    step instanceof DaySet ? numberByDays(step, count, startWallMs) : numberByUnit(step, count, startWallMs);
   const at = (n: number) => {
     const wallMs = wallAt(n);
     if (!isInRange(wallMs)) return n < 0 ? -Infinity : Infinity;
@@ -81,15 +84,18 @@ export function stepsFrom(
     floor: (epochMs) => finite(at(lastUpTo(epochMs))),
     next: (epochMs) => finite(at(lastUpTo(epochMs) + 1)),
   };
-  return step instanceof DaySet ? withinYears(series, step, zone, startWallMs, count) : series;
+  return step instanceof DaySet ? withCalendarCheck(series, step, zone, startWallMs, count) : series;
 }
 
-/** Refuses an answer that rests on a day that the calendar does not know. A step of several counts from its start. */
-function withinYears(series: Series, days: DaySet, zone: Zone, startWallMs: number, count: number): Series {
+/**
+ * Wraps a series to throw if a result depends on a day that the working-day calendar does not cover. If `count` is
+ * above 1, every result also depends on the start day.
+ */
+function withCalendarCheck(series: Series, days: DaySet, zone: Zone, startWallMs: number, count: number): Series {
   const timeOfDayMs = startWallMs - floorTo(startWallMs, DAY_MS);
-  /** The last day whose time has come. */
+  /** Returns the last day on which the time of the run has been reached at `epochMs`. */
   const dayAt = (epochMs: number) => dayNumber(toWall(zone, epochMs) - timeOfDayMs);
-  const checked = (found: number | undefined, first: number, last: number) => {
+  const checkDays = (found: number | undefined, first: number, last: number) => {
     if (found === undefined) return undefined;
     if (count > 1) days.checkKnown(dayNumber(startWallMs));
     if (first <= last) for (const day of [first, last]) days.checkKnown(day);
@@ -98,19 +104,13 @@ function withinYears(series: Series, days: DaySet, zone: Zone, startWallMs: numb
   return {
     floor(ms, limitMs = -Infinity) {
       const found = series.floor(ms);
-      return checked(
-        found,
-        (found ?? ms) < limitMs ? dayAt(limitMs - 1) + 1 : dayNumber(toWall(zone, found ?? ms)),
-        dayAt(ms),
-      );
+      const first = (found ?? ms) < limitMs ? dayAt(limitMs - 1) + 1 : dayNumber(toWall(zone, found ?? ms));
+      return checkDays(found, first, dayAt(ms));
     },
     next(ms, limitMs = Infinity) {
       const found = series.next(ms);
-      return checked(
-        found,
-        dayAt(ms) + 1,
-        (found ?? ms) > limitMs ? dayAt(limitMs) : dayNumber(toWall(zone, found ?? ms)),
-      );
+      const last = (found ?? ms) > limitMs ? dayAt(limitMs) : dayNumber(toWall(zone, found ?? ms));
+      return checkDays(found, dayAt(ms) + 1, last);
     },
   };
 }

@@ -1,4 +1,4 @@
-// When a pattern of wall times fires in a zone, whose clocks may skip or repeat some of them.
+// Turns the wall-clock times of a schedule into instants, in a zone where clock changes skip or repeat some times.
 
 import type { Scheduler } from '../core/options/types.js';
 import { atEachMatch, changeWithinDay, once, type Series } from '../core/time/series.js';
@@ -7,37 +7,25 @@ import type { Zone } from '../core/time/zone.js';
 
 /** A series of wall times, such as a cron expression matches. */
 export interface WallSeries extends Series {
-  /** Whether its hour field holds all 24. */
+  /** Whether the hour field allows all 24 hours. */
   readonly hasEveryHour: boolean;
-  /** Whether its minute or its hour starts with `*`. */
+  /** Whether the minute field or the hour field starts with `*`. */
   readonly hasWildcard: boolean;
-  /** Whose it is by its form. */
+  /** The scheduler that the form of the expression suggests. */
   readonly scheduler: Scheduler;
 }
 
-/** Each time that any of them has, once. */
+/** Merges several series into one, without duplicates. */
 export function unionOf(all: readonly Series[]): Series {
-  const pick = (choose: typeof Math.min, times: (number | undefined)[]) => {
-    const found = times.filter((time) => time !== undefined);
+  if (all.length === 1) return all[0] as Series;
+  const search = (side: keyof Series, choose: typeof Math.min) => (ms: number) => {
+    const found = all.map((each) => each[side](ms)).filter((time) => time !== undefined);
     return found.length > 0 ? choose(...found) : undefined;
   };
-  return all.length === 1
-    ? (all[0] as Series)
-    : {
-        floor: (ms) =>
-          pick(
-            Math.max,
-            all.map((each) => each.floor(ms)),
-          ),
-        next: (ms) =>
-          pick(
-            Math.min,
-            all.map((each) => each.next(ms)),
-          ),
-      };
+  return { floor: search('floor', Math.max), next: search('next', Math.min) };
 }
 
-/** It keeps the last two times in a row that it found, since a step to a run has just crossed that run's window. */
+/** Caches the last two consecutive times found, since finding a run and then its window repeats the same search. */
 export function withLastInterval(series: Series): Series {
   let start: number | undefined;
   let end: number | undefined;
@@ -59,7 +47,7 @@ export function withLastInterval(series: Series): Series {
   };
 }
 
-/** The change within a day after `fromMs`, with how far it moves the clocks forward. */
+/** Returns the clock change in the day after `fromMs`, if any, and how far it moves the clocks forward. */
 function shiftWithinDay(zone: Zone, fromMs: number): { changeMs: number; forwardMs: number } | undefined {
   const changeMs = changeWithinDay(zone, fromMs);
   return changeMs === undefined
@@ -67,10 +55,10 @@ function shiftWithinDay(zone: Zone, fromMs: number): { changeMs: number; forward
     : { changeMs, forwardMs: zone.offsetMsAt(changeMs) - zone.offsetMsAt(fromMs) };
 }
 
-/** A skipped time does not fire, and a repeated one fires the second time. */
+/** Returns a series in which a skipped time does not fire, and a repeated time fires at its second occurrence. */
 function atLastMatch(walls: Series, zone: Zone): Series {
   const each = atEachMatch(walls, zone);
-  /** The stretch that the clocks are about to repeat, if this instant is in it. */
+  /** Returns the coming clock change, if that change will repeat the wall-clock time of `epochMs`. */
   const firstPass = (epochMs: number | undefined) => {
     const change = epochMs === undefined ? undefined : shiftWithinDay(zone, epochMs);
     return change && (epochMs as number) >= change.changeMs + change.forwardMs ? change : undefined;
@@ -89,10 +77,10 @@ function atLastMatch(walls: Series, zone: Zone): Series {
   };
 }
 
-/** Like `atLastMatch`, but a skipped time moves forward by the gap. */
+/** Works like `atLastMatch`, but a skipped time fires later by the length of the gap: 02:30 becomes 03:30. */
 function movedForward(walls: Series, zone: Zone): Series {
   const unskipped = atLastMatch(walls, zone);
-  /** The skipped times of a gap that starts within a day of `nearMs`, as they fire. */
+  /** Returns the moved firings for each gap that starts within a day of `nearMs`. */
   const skippedNear = (nearMs: number | undefined): Series[] =>
     (nearMs === undefined ? [] : [nearMs - DAY_MS, nearMs]).flatMap((fromMs) => {
       const { changeMs = 0, forwardMs = 0 } = shiftWithinDay(zone, fromMs) ?? {};
@@ -108,7 +96,7 @@ function movedForward(walls: Series, zone: Zone): Series {
   const search = (side: keyof Series) => (epochMs: number) => {
     const offsetMs = zone.offsetMsAt(epochMs);
     const wallMs = walls[side](epochMs + offsetMs);
-    // A gap that counts is near here, or near the next wall time.
+    // Only a gap near this instant or near the next matching wall-clock time can affect the result.
     const gaps = [epochMs, wallMs === undefined ? wallMs : wallMs - offsetMs].flatMap(skippedNear);
     return unionOf([unskipped, ...gaps])[side](epochMs);
   };

@@ -13,47 +13,48 @@ import { endOf } from '../core/time/steps.js';
 import { dayNumber } from '../core/time/wall.js';
 import { zoneNamed } from '../core/time/zone.js';
 import { SAMPLE, toEpochMs, WINDOW } from '../core/values/index.js';
-import { BOUND_NAMES, boundsOf, boundsToLoad, EMPTY_WINDOW, hasWindow } from './window.js';
+import { BOUND_NAMES, boundsOf, EMPTY_WINDOW, hasWindow, nonEmptyBoundsOf } from './window.js';
 
-/** A parameter in place of a bound need not be a time, nor the other bound be known. */
+/**
+ * Refuses an empty window when a parameter replaces its start or end. Other errors are ignored, since the parameter
+ * need not be a time, and the other end need not be known.
+ */
 function checkGiven(scope: Scope): void {
   if (!scope.isTimeless && hasWindow(scope) && orNothing(() => boundsOf(scope))?.isEmpty) throw EMPTY_WINDOW;
 }
 
-function bound(side: 'start' | 'end', meaning: string): BuiltinParameter {
+function windowParameter(side: 'start' | 'end', meaning: string): BuiltinParameter {
   const evaluate = (scope: Scope) => {
     if (!hasWindow(scope)) return undefined;
     const name = `window.${side}`;
     return scope.isTimeless
       ? dateFrom(0, scope, name, WINDOW | SAMPLE)
-      : dateFrom(boundsToLoad(scope)[side], scope, name, WINDOW);
+      : dateFrom(nonEmptyBoundsOf(scope)[side], scope, name, WINDOW);
   };
   return { evaluate, meaning, needs: 'schedule', checkGiven };
 }
 
 export const WINDOW_PARAMETERS = {
-  'window.start': bound('start', "the start of the run's window"),
-  'window.end': bound('end', "the end of the run's window"),
+  'window.start': windowParameter('start', "the start of the run's window"),
+  'window.end': windowParameter('end', "the end of the run's window"),
 };
 
-/** The start of each period that overlaps the window. */
+/** Links `$<dates(…, window, …)>`, which lists the start of each period that overlaps the window. */
 export function linkWindowDates({ pattern, unit, span }: DatesNode, link: Link): DateItems {
   const bounds = BOUND_NAMES.map((name) => link({ kind: 'parameter', name, span }));
   const period = unit === 'workday' ? 'day' : unit;
   return (scope, steps) => {
-    // A shift of no days says that only working ones are meant.
-    const route = new DatePipeline(
+    // A shift of zero working days records that the list has only working days.
+    const pipeline = new DatePipeline(
       [...steps, ...(unit === 'workday' ? [shiftBy(0, unit)] : []), { kind: 'startOf', period }],
       asFormat(pattern),
     );
-    if (scope.isTimeless) return [SAMPLE_TIME, SAMPLE_TIME].map((from) => route.from(scope, from));
-    if (!BOUND_NAMES.some((name) => scope.isLocal(name))) boundsToLoad(scope);
+    if (scope.isTimeless) return [SAMPLE_TIME, SAMPLE_TIME].map((from) => pipeline.from(scope, from));
+    if (!BOUND_NAMES.some((name) => scope.isLocal(name))) nonEmptyBoundsOf(scope);
     const ends = bounds.map((bound) => bound(scope));
     const [startMs = 0, endMs = 0] = ends.map(({ value }) => toEpochMs(value, scope.zone()));
-    const [zone, measure] = [
-      steps[0]?.kind === 'zone' ? zoneNamed(steps[0].name) : scope.zone(),
-      measureOf(period, scope),
-    ];
+    const zone = steps[0]?.kind === 'zone' ? zoneNamed(steps[0].name) : scope.zone();
+    const measure = measureOf(period, scope);
     const workdays = unit === 'workday' ? workdaysOf(scope.option('calendar')) : undefined;
     const instants: number[] = [];
     for (let atMs = startMs; atMs < endMs; atMs = Math.max(endOf(zone, atMs, measure), atMs) + 1) {
@@ -61,6 +62,6 @@ export function linkWindowDates({ pattern, unit, span }: DatesNode, link: Link):
     }
     return instants
       .filter((atMs) => workdays?.has(dayNumber(toWall(zone, atMs))) ?? true)
-      .map((atMs) => route.from(scope, new Result(new Date(atMs), originOf(ends) & ~WINDOW)));
+      .map((atMs) => pipeline.from(scope, new Result(new Date(atMs), originOf(ends) & ~WINDOW)));
   };
 }

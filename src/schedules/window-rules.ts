@@ -1,4 +1,4 @@
-// The option `window`, checked and read.
+// Checks and parses the `window` option.
 
 import { badOption, quote, suggestOneOf } from '../core/errors/index.js';
 import { readTime } from '../core/options/clock.js';
@@ -6,13 +6,13 @@ import type { WindowOptions } from '../core/options/types.js';
 import type { ParsedTime } from '../core/time/time-text.js';
 import { PERIOD_NAMES, type Period, UNITS, unitNamed } from '../core/time/units.js';
 import { checkKeys } from '../core/values/index.js';
-import { type Every, parseEvery } from './every.js';
+import { type Duration, parseEvery } from './every.js';
 
 export interface WindowRules {
   readonly until: ParsedTime | 'clock' | undefined;
   readonly lagMs: number;
   readonly since: ParsedTime | undefined;
-  readonly lookback: Every | undefined;
+  readonly lookback: Duration | undefined;
   readonly align: Period | undefined;
 }
 
@@ -42,7 +42,7 @@ function readAlign(align: unknown): Period {
   throw badOption(`The window cannot be aligned to ${quote(word)}.`, suggestOneOf(word, PERIOD_NAMES));
 }
 
-/** Null clears any key but `since`. */
+/** Parses the `window` option. Null means that a key is not set, except for `since`, where it is an error. */
 export function readWindow(window: unknown): WindowRules {
   checkKeys(window, WINDOW_KEYS, 'The option window');
   const read = <Rule>(value: unknown, reader: (value: unknown) => Rule) =>
@@ -58,7 +58,7 @@ export function readWindow(window: unknown): WindowRules {
   };
 }
 
-/** Key by key, where a later one wins. */
+/** Merges `window` options key by key. A later value replaces an earlier one. */
 export function mergeWindows(...windows: (WindowOptions | undefined)[]): WindowOptions {
   return Object.fromEntries(
     windows.flatMap((window) => Object.entries(window ?? {})).filter(([, value]) => value !== undefined),

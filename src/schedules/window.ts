@@ -1,4 +1,5 @@
-// A run's window: the range of data that it loads.
+// Calculates a run's window, which is the time interval of the data that the run loads. Its bounds are its start and
+// its end. A mark (watermark) is the end of the last loaded window, which the calling application passes as `since`.
 
 import { badOption, Fault, orNothing } from '../core/errors/index.js';
 import { measureOf } from '../core/evaluate/fiscal.js';
@@ -16,7 +17,7 @@ import { mergeWindows, readWindow, type WindowRules } from './window-rules.js';
 
 const NO_RULES = readWindow({});
 
-/** The steps from a run's time to its window's bounds. */
+/** Calculates windows from run times, by the `window` and `schedule` options of a scope. */
 export class Windows {
   readonly rules: WindowRules;
 
@@ -24,7 +25,9 @@ export class Windows {
     this.rules = scope.option('window') ? readWindow(mergeWindows(...scope.layersOf('window'))) : NO_RULES;
   }
 
-  /** A bound that is given. A time of day without an offset is the data's, and a bare date is a day of the job's. */
+  /**
+   * Returns the instant of `since` or `until`. A time without an offset is in `dataZone`, and a date in the job's zone.
+   */
   instantOf(reading: ParsedTime): number {
     const { scope } = this;
     return typeof reading === 'number'
@@ -32,13 +35,13 @@ export class Windows {
       : instantOf(reading, reading.hasTime ? scope.dataZone() : scope.zone());
   }
 
-  /** Where the window of a run at this time ends. */
+  /** Returns the end of the window of a run at `timeMs`. */
   endAt(timeMs: number): number {
-    return this.aligned(timeMs - this.rules.lagMs);
+    return this.align(timeMs - this.rules.lagMs);
   }
 
-  /** The first time whose window ends after `boundMs`. */
-  firstTimePast(boundMs: number): number {
+  /** Returns the earliest run time whose window would end after `boundMs`. */
+  firstRunEndingAfter(boundMs: number): number {
     const { scope, rules } = this;
     const lastMs = rules.align
       ? Math.max(boundMs, endOf(scope.zone(), boundMs, measureOf(rules.align, scope)))
@@ -46,33 +49,30 @@ export class Windows {
     return lastMs + 1 + rules.lagMs;
   }
 
-  /** The window by the options, with any bound that a parameter replaces. */
+  /** Returns the window of this run. The arguments are the values of parameters that replace its start or end. */
   find(givenStart?: number, givenEnd?: number): Bounds {
     const { scope } = this;
     const { since, lagMs, lookback } = this.rules;
     const until = this.rules.until ?? (scope.option('schedule') === undefined ? 'clock' : undefined);
     const mark = givenStart ?? (since === undefined ? undefined : this.instantOf(since));
-    if (until === 'clock' && mark === undefined) throw scope.lacking(noMark(scope));
+    if (until === 'clock' && mark === undefined) throw scope.lacking(missingSinceFault(scope));
     const fixedEnd = givenEnd ?? (until === undefined || until === 'clock' ? undefined : this.instantOf(until));
     const run =
       until === 'clock' || (mark !== undefined && fixedEnd !== undefined)
         ? undefined
         : this.scheduledRun(mark === undefined);
     const end = fixedEnd ?? this.endAt(run?.timeMs ?? this.plannedTime());
-    // A mark stays where it is, or storing this end would skip what has not been loaded.
+    // On a day off the window ends at the mark. Storing a later end would skip data that has not been loaded.
     if (run?.isDayOff && fixedEnd === undefined) return { start: mark ?? end, end: mark ?? end, isEmpty: true };
     const previousMs = run?.previousMs ?? 0;
     const start = mark ?? this.endAt(previousMs);
     if (start >= end) return { start, end: start, isEmpty: true };
     if (!lookback?.count || givenStart !== undefined) return { start, end, isEmpty: false };
-    return {
-      start: this.aligned(shiftedBy(scope, mark ?? previousMs - lagMs, -lookback.count, lookback.unit)),
-      end,
-      isEmpty: false,
-    };
+    const lookbackMs = shiftedBy(scope, mark ?? previousMs - lagMs, -lookback.count, lookback.unit);
+    return { start: this.align(lookbackMs), end, isEmpty: false };
   }
 
-  private aligned(epochMs: number): number {
+  private align(epochMs: number): number {
     const { scope, rules } = this;
     return rules.align ? startOf(scope.zone(), epochMs, measureOf(rules.align, scope)) : epochMs;
   }
@@ -90,7 +90,7 @@ export class Windows {
     return scope.now();
   }
 
-  /** The schedule's latest time at or before the clock, and the one before that if it is needed. */
+  /** Returns the latest scheduled time at or before the clock and, if `needsPrevious` is set, the time before that. */
   private scheduledRun(needsPrevious: boolean) {
     const timetable = timetableOf(this.scope);
     const nowMs = this.plannedTime();
@@ -104,7 +104,7 @@ export class Windows {
   }
 }
 
-function noMark(scope: Scope): Fault {
+function missingSinceFault(scope: Scope): Fault {
   if (scope.option('schedule') !== undefined)
     return badOption('A window that ends at the clock needs since.', 'Give the stored mark as since, or as --since.');
   return badOption(
@@ -122,15 +122,15 @@ export function shiftedBy(scope: Scope, epochMs: number, count: number, unit: Un
 
 export const BOUND_NAMES = ['window.start', 'window.end'] as const;
 
-/** The one window that macros, lists of dates and `windowOf` agree on. */
+/** Returns the window of a render, and caches it so that macros, date lists and `windowOf` agree. */
 export function boundsOf({ base: scope }: Scope): Bounds {
-  // A parameter that replaces one bound may be worked out from the other.
+  // A parameter that replaces the start may be calculated from the end, or the reverse, so do not read it here.
   if (BOUND_NAMES.some((name) => scope.usage.isWorkingOut(name))) return new Windows(scope).find();
   if (scope.window) return scope.window;
   const [start, end] = BOUND_NAMES.map((name) => {
     const given = scope.parameter(name);
     const value = given && known(given);
-    // A template may paste one that is no time, such as a month, and still read the other bound.
+    // The parameter may not be a time (a month, say). The template can still print it and read the other bound.
     return given && orNothing(() => toEpochMs(value, scope.zone()));
   });
   scope.window = new Windows(scope).find(start, end);
@@ -146,8 +146,8 @@ export const EMPTY_WINDOW = new Fault(
   'Skip this run, as windowOf(…).isEmpty tells: it is a retry, a stale rerun or a day off. To redo an old run, give no since.',
 );
 
-/** The window of a render that reads it. With an empty one, `insert overwrite` would wipe a good partition. */
-export function boundsToLoad(scope: Scope): Bounds {
+/** Returns the window, or throws if it is empty, since `insert overwrite` would then wipe a good partition. */
+export function nonEmptyBoundsOf(scope: Scope): Bounds {
   const bounds = boundsOf(scope);
   if (bounds.isEmpty) throw EMPTY_WINDOW;
   return bounds;
