@@ -1,4 +1,4 @@
-// A statement with its text values apart.
+// Writes a statement with its text values as bind parameters. A draft is an expanded template with its layout.
 
 import { textAt } from '../core/template/outline.js';
 import type { Draft } from '../core/template/target.js';
@@ -8,12 +8,12 @@ import { refuse } from './refusals.js';
 import type { Script } from './scan/script.js';
 import { BOUND } from './write/writer.js';
 
-/** The text between the bound values, and those values. */
+/** Returns the values to send as bind parameters, and the segments of SQL between them. */
 export function toParts(draft: Draft): { pieces: string[]; values: string[] } {
   const { statements, dialect } = scriptOf(draft.layout) as Script;
   const { placeholders } = dialect;
   const values: string[] = [];
-  // Databases take placeholders only in one query or change of data.
+  // Databases accept placeholders only in a single query or DML statement.
   const takesAny = statements.length === 1 && placeholders?.statements.test(statements[0]?.verb ?? '');
   const pieces = write(draft, undefined, takesAny ? values : undefined).split(BOUND);
   const isAmbiguous = placeholders?.arePasted && values.length > 0 && pieces.some((piece) => piece.includes('?'));

@@ -1,28 +1,28 @@
-// The comparisons of a statement that have a macro, with the chain of `and` that each is in.
+// Finds the comparisons that have a macro, such as `dt >= '${day}'`, and groups those that are joined by `and`.
 
 import { LIMITS } from '../core/errors/index.js';
 import type { TimeGrouping } from '../core/split-dates/printed-time.js';
 import { MACRO_MARK } from '../core/template/evaluated-macro.js';
 import { firstIndex } from '../core/util/lists.js';
 import { type Mutable, own } from '../core/values/index.js';
-import { AND, ENDS_EXPRESSION, type Term, termsOf } from './operators.js';
+import { AND, ENDS_EXPRESSION, type Term, toTerms } from './operators.js';
 import { INTERVAL_UNIT } from './scan/keywords.js';
 import { tokensOf } from './scan/lexer.js';
 import type { Script } from './scan/script.js';
 
-/** A term, or brackets or a `case` with what they hold. */
+/** A single term, or a bracketed group or `case` expression with its contents. */
 export interface Phrase extends Term {
   readonly inside?: readonly Phrase[];
 }
 
 export interface Comparison {
-  /** The same for those in one chain of `and`, or in one `partition (…)`. */
+  /** An identity shared by the comparisons in one chain of `and`, or in one `partition (…)`. */
   readonly chain: object;
-  /** Whether it is under `not`, `or`, `case` or `union`, where it may match nothing on purpose. */
+  /** True under `not`, `or`, `case` or `union`, where a comparison may deliberately match nothing. */
   readonly isOptional: boolean;
   /** The expression without a macro, as written. */
   readonly subject: string;
-  /** As if the subject stood first. */
+  /** The operator as if the subject came first: `'${day}' < dt` gives `>`. */
   readonly operator: '=' | '<' | '<=' | '>' | '>=' | 'in' | 'between';
   /** The operator as written, and the `and` of a `between`. */
   readonly terms: readonly Term[];
@@ -39,7 +39,7 @@ const MIRRORED: Readonly<Record<string, Comparison['operator']>> = {
 };
 const STARTS_EXPRESSION = new Set([...ENDS_EXPRESSION, 'prewhere']);
 
-function phrasesOf(terms: readonly Term[]): Phrase[] {
+function nestTerms(terms: readonly Term[]): Phrase[] {
   const open: Mutable<Phrase>[] = [];
   const top: Phrase[] = [];
   for (const term of terms) {
@@ -55,15 +55,15 @@ function phrasesOf(terms: readonly Term[]): Phrase[] {
 }
 
 export function splitAt(phrases: readonly Phrase[], isMark: (phrase: Phrase) => boolean): Phrase[][] {
-  const pieces: Phrase[][] = [[]];
+  const parts: Phrase[][] = [[]];
   for (const phrase of phrases) {
-    if (isMark(phrase)) pieces.push([]);
-    else pieces.at(-1)?.push(phrase);
+    if (isMark(phrase)) parts.push([]);
+    else parts.at(-1)?.push(phrase);
   }
-  return pieces;
+  return parts;
 }
 
-/** Up to the word that starts the next clause, as `group` or `left` does. */
+/** Returns the phrases before the word that starts the next clause, such as `group` or `left`. */
 function firstOperand(phrases: readonly Phrase[]): Phrase[] {
   const isTypedBy = (index: number) =>
     /^(date|time|datetime|timestamp\w*|interval|with|zone)$/.test(phrases[index]?.text ?? '');
@@ -141,27 +141,19 @@ class ComparisonReader {
 
 const known = new WeakMap<Script, readonly Comparison[]>();
 
-/** One that holds others, as a subquery's, comes before them. */
+/** Returns the comparisons that have a macro. A comparison comes before those nested in it, as in a subquery. */
 export function comparisonsOf(script: Script): readonly Comparison[] {
   const { outline, dialect } = script;
   if (!known.has(script)) {
     const reader = new ComparisonReader(outline);
-    reader.read(
-      phrasesOf(
-        termsOf(
-          tokensOf(outline, dialect, () => true),
-          dialect,
-        ),
-      ),
-      false,
-      0,
-    );
+    const tokens = tokensOf(outline, dialect, () => true);
+    reader.read(nestTerms(toTerms(tokens, dialect)), false, 0);
     known.set(script, reader.found);
   }
   return known.get(script) as Comparison[];
 }
 
-/** The indexes of the holes in some phrases. */
+/** Returns the indexes of the macros in the phrases. */
 export function macrosAmong({ places }: Script, phrases: readonly Phrase[]): number[] {
   const [from = 0, to = 0] = [phrases[0]?.start ?? 0, phrases.at(-1)?.end ?? 0].map((offset) =>
     firstIndex(places, (each) => each.offset >= offset),
@@ -169,7 +161,10 @@ export function macrosAmong({ places }: Script, phrases: readonly Phrase[]): num
   return Array.from({ length: to - from }, (_, index) => from + index);
 }
 
-/** For each hole. Only those that `=` holds stand together beyond their own word. */
+/**
+ * Returns the grouping of each macro, for the split-date check. Macros in different words or strings are grouped only
+ * if they are compared with `=` in one chain of `and`.
+ */
 export function timeGroupingsIn(script: Script): TimeGrouping[] {
   const groupings = script.places.map(({ token }): TimeGrouping => ({ word: token, group: undefined }));
   for (const { chain, subject, operator, operands } of comparisonsOf(script)) {

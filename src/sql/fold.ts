@@ -1,5 +1,6 @@
-// A long loop is laid out as a short one. Where its items have the same text, and each leaves the reader as it found it,
-// one in the middle stands for all the others. So a list of another length needs no new layout.
+// Folds a long loop into a short one, so that a list of another length can reuse the same layout (the record of how
+// each macro is written). This is valid if every item has the same text and leaves the SQL scanner in the same state.
+// One item in the middle of the short loop then represents all the items that were left out.
 
 import type { EvaluatedMacro } from '../core/template/evaluated-macro.js';
 import { type Expansion, hasPartialDate } from '../core/template/expansion.js';
@@ -11,13 +12,13 @@ import { ClauseReader } from './scan/clauses.js';
 import { SqlLexer } from './scan/lexer.js';
 import type { Place, Script } from './scan/script.js';
 
-/** How many items are laid out: the one that is being written, and two on each side of it. */
+/** How many items the short loop has: the item being written, and two on each side. */
 const KEPT = 5;
 
 /** Items of a loop that all have the same texts and macros. */
 interface Repeat {
   readonly count: number;
-  /** Where the first starts, and how long each is, among the nodes and among the holes. */
+  /** The index of the first node and the nodes per item, and then the same two numbers for macros. */
   readonly from: number;
   readonly nodes: number;
   readonly firstMacro: number;
@@ -49,52 +50,54 @@ function findRepeats({ nodes, regions }: Expansion): Repeat[] {
   return repeats;
 }
 
-/** Describes all that the SQL reader remembers at a macro. Returns undefined in a client's command or a body. */
-function readerStateAt(script: Script, index: number): string | undefined {
+/** Serializes the scanner's state at a macro. Returns undefined where folding is unsafe, as in a client command. */
+function describeStateAt(script: Script, index: number): string | undefined {
   const { offset, bans, isInDoubt } = script.places[index] as Place;
   const [lexer, clauses] = [new SqlLexer(script.outline, script.dialect), new ClauseReader(script.outline)];
   let token = lexer.next();
   for (; token && token.end <= offset; token = lexer.next())
-    if (token.kind !== 'comment' && token.kind !== 'hint' && token.within !== 'hint') clauses.add(token, lexer.command);
+    if (token.kind !== 'comment') clauses.add(token, lexer.command);
   if (!token || token.kind === 'body' || lexer.command || clauses.statement.command || script.ownPlaceholder)
     return undefined;
   const { start, end, ...rest } = token;
-  return JSON.stringify([offset - start, end - offset, rest, bans.length, isInDoubt, clauses.state()]);
+  // Compare every field of the clause reader, except the text and the position in it.
+  const state = { ...clauses, outline: '', statement: { ...clauses.statement, start: 0 } };
+  return JSON.stringify([offset - start, end - offset, rest, bans.length, isInDoubt, state]);
 }
 
-/** For each script, whether the reader is in the same state at a pair of macros. */
+/** Caches, for each script, whether the scanner has the same state at a pair of macros. */
 const sameStates = new WeakMap<Script, Map<string, boolean>>();
 
 function isSameStateAt(script: Script, index: number, other: number): boolean {
   const known = sameStates.get(script) ?? new Map<string, boolean>();
   const key = `${index} ${other}`;
-  const isSame = known.get(key) ?? (readerStateAt(script, index) ?? 0) === readerStateAt(script, other);
+  const isSame = known.get(key) ?? (describeStateAt(script, index) ?? 0) === describeStateAt(script, other);
   sameStates.set(script, known.set(key, isSame));
   return isSame;
 }
 
-/** `all`, with only the first few items of each repeat. */
-function shortened<Item>(
+/** Returns `all` with only the first `KEPT` items of each repeat. */
+function shorten<Item>(
   all: readonly Item[],
   repeats: readonly Repeat[],
   of: (repeat: Repeat) => [start: number, each: number],
 ): Item[] {
   let next = 0;
-  const pieces = repeats.map((repeat) => {
+  const parts = repeats.map((repeat) => {
     const [start, each] = of(repeat);
-    const piece = all.slice(next, start + KEPT * each);
+    const part = all.slice(next, start + KEPT * each);
     next = start + repeat.count * each;
-    return piece;
+    return part;
   });
-  return [...pieces, all.slice(next)].flat() as Item[];
+  return [...parts, all.slice(next)].flat() as Item[];
 }
 
-/** Writes each hole as the short layout writes the one that stands for it. */
+/** Writes each macro by the rules of the macro that represents it in the short layout. */
 class FoldedLayout implements Layout {
   readonly textChecks = [];
-  /** The holes as the short layout sees them. Those of a repeat slide along as it is written. */
+  /** The macros that the short layout sees. For each repeat, this is a sliding window of `KEPT` items. */
   private readonly view: EvaluatedMacro[];
-  /** The repeat that is being written, or the next; the holes left out before it; and its items that have slid by. */
+  /** The current or next repeat, the number of macros left out before it, and how many items its window has moved. */
   private at = 0;
   private skipped = 0;
   private slid = 0;
@@ -104,7 +107,7 @@ class FoldedLayout implements Layout {
     private readonly repeats: readonly Repeat[],
     macros: readonly EvaluatedMacro[],
   ) {
-    this.view = shortened(macros, repeats, (repeat) => [repeat.firstMacro, repeat.macros]);
+    this.view = shorten(macros, repeats, (repeat) => [repeat.firstMacro, repeat.macros]);
   }
 
   write(index: number, macros: readonly EvaluatedMacro[], bound?: string[]): string {
@@ -129,8 +132,8 @@ class FoldedLayout implements Layout {
   }
 }
 
-/** The layout of an expansion by way of its short form, or undefined where that would not be the same. */
-export function foldedLayout(
+/** Returns a layout built from the expansion with its loops shortened, or undefined if the output could differ. */
+export function foldLoops(
   expansion: Expansion,
   layOut: (short: Omit<Expansion, 'macros'>) => Layout,
 ): Layout | undefined {
@@ -142,7 +145,7 @@ export function foldedLayout(
   for (const { count, nodes: each } of repeats) dropped.push((dropped.at(-1) as number) + (count - KEPT) * each);
   const moved = (at: number) => at - (dropped[firstIndex(repeats, (each) => each.from >= at)] as number);
   const short = layOut({
-    nodes: shortened(nodes, repeats, (repeat) => [repeat.from, repeat.nodes]),
+    nodes: shorten(nodes, repeats, (repeat) => [repeat.from, repeat.nodes]),
     regions: regions.map((region) => ({ ...region, from: moved(region.from), to: moved(region.to) })),
   });
   // Guards, variables and checks of the whole text may look at any macro.

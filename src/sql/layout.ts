@@ -2,17 +2,45 @@
 
 import { brand, FOREIGN } from '../core/errors/index.js';
 import type { TimeGrouping } from '../core/split-dates/printed-time.js';
+import type { Output } from '../core/syntax/nodes.js';
 import type { EvaluatedMacro } from '../core/template/evaluated-macro.js';
 import type { Extent } from '../core/template/outline.js';
 import type { Layout, TextCheck } from '../core/template/target.js';
 import { timeGroupingsIn } from './comparisons.js';
 import type { Dialect } from './dialects/facts.js';
 import { foreignMacroChecks } from './foreign-macros.js';
-import { isOrdinaryString, PlainText } from './plain-strings.js';
 import { regionChecks } from './regions.js';
-import { Script } from './scan/script.js';
+import { fillsQuotes, type Place, Script } from './scan/script.js';
 import { ScriptWriter } from './write/script-writer.js';
 import type { Variables } from './write/variables.js';
+
+/** Text that no dialect escapes or refuses in a string, and a date pattern that prints only such text. */
+const PLAIN_TEXT = /^[\w%,./: -]*$/;
+const PLAIN_PATTERN = /^[yMdHmsS./: -]*$/;
+
+/**
+ * Returns true if the place is in a string with no extra rules, such as those of a client command or a dollar quote.
+ */
+function isOrdinaryString(place: Place, { substitutes }: Dialect): boolean {
+  const { kind, hazard, token, bodies, bans, isInDoubt, role } = place;
+  const isString = kind === 'quoted' && !token.quoting?.isName && !token.within && !role.statement.command;
+  return isString && !hazard && !isInDoubt && bodies.length + bans.length === 0 && (!substitutes || fillsQuotes(place));
+}
+
+/**
+ * A fast path for values that need no escaping. It remembers the last plain date format, to skip testing printed times.
+ */
+class PlainText {
+  private output: Output | undefined = undefined;
+
+  holds({ value, result: { time } }: EvaluatedMacro): boolean {
+    if (typeof value !== 'string') return false;
+    if (time?.output.kind !== 'format') return PLAIN_TEXT.test(value);
+    if (time.output !== this.output && !PLAIN_PATTERN.test(time.output.pattern)) return false;
+    this.output = time.output;
+    return true;
+  }
+}
 
 export class SqlLayout implements Layout {
   /** For each macro in an ordinary string, the test for a value that needs no escaping. */
@@ -30,7 +58,7 @@ export class SqlLayout implements Layout {
     );
   }
 
-  /** Whether the value is text that can be pasted into its string without any further check. */
+  /** Returns true if the value is text that can be pasted into its string without any further check. */
   isPlain(index: number, macro: EvaluatedMacro): boolean {
     return this.plainTexts[index]?.holds(macro) === true;
   }
@@ -57,12 +85,8 @@ brand(SqlLayout, 'SqlLayout');
 export function sqlLayout(outline: string, regions: readonly Extent[], dialect: Dialect): SqlLayout {
   const script = new Script(outline, dialect);
   const writer = new ScriptWriter(script);
-  return new SqlLayout(
-    script,
-    writer,
-    [...regionChecks(script, regions), ...foreignMacroChecks(script)],
-    writer.variables,
-  );
+  const textChecks = [...regionChecks(script, regions), ...foreignMacroChecks(script)];
+  return new SqlLayout(script, writer, textChecks, writer.variables);
 }
 
 /** Returns the SQL that a layout has read, or undefined if its text is not SQL. */

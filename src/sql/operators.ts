@@ -23,24 +23,24 @@ export const NOT = 3;
 const COMPARISON_LEVEL = 4;
 const SIGN = 8.5;
 
-/** A token that is no comment, where the symbols of one operator are one. */
+/** A token other than a comment. The symbols of an operator such as `<=` form one term. */
 export interface Term extends Span {
   readonly text: string;
-  /** Where it is an operator. A higher one binds tighter. */
+  /** The precedence, if the term is an operator. A higher level binds tighter. */
   readonly level: number | undefined;
-  /** 1 where it opens brackets or a `case`, and -1 where it closes them. */
+  /** 1 if the term opens brackets or a `case`, -1 if it closes them, and otherwise 0. */
   readonly nests: number;
 }
 
-/** These end an expression, so that no operator reaches past one. */
+/** The tokens that end an expression. No operator applies across them. */
 export const ENDS_EXPRESSION = wordSet(
   ', ; select from where on set having qualify by limit union except intersect as when then else',
 );
 
-/** After any other keyword an operand starts. */
+/** The symbols and keywords that end an operand. After any other, an operand is expected. */
 const ENDS_OPERAND = wordSet(') ] end null true false');
 
-export function termsOf(tokens: readonly SqlToken[], { pipesAreOr }: Dialect): Term[] {
+export function toTerms(tokens: readonly SqlToken[], { pipesAreOr }: Dialect): Term[] {
   const terms: Term[] = [];
   let [isAfterOperand, betweens] = [false, 0];
   for (let index = 0; index < tokens.length; index++) {

@@ -4,7 +4,7 @@ import { Fault } from '../core/errors/index.js';
 import { encodedMacro, withMacroAs } from '../core/template/advice.js';
 import type { Encoder } from '../core/values/index.js';
 
-/** In a hint, `%` is the macro as the third item rewrites it. */
+/** In a hint, `%` is replaced by the macro as `mend` rewrites it. */
 type Row = readonly [reason: string, hint: string, mend?: (written: string) => string];
 
 const encoded = (encoder: Encoder) => (written: string) => encodedMacro(written, encoder);
@@ -246,7 +246,7 @@ const REFUSALS = {
 
 export type Refusal = keyof typeof REFUSALS;
 
-/** `written` is the macro, for a hint that rewrites it. */
+/** Returns the fault for a refusal. `written` is the macro's source text, which some hints rewrite. */
 export function refuse(refusal: Refusal, written = '${name}'): Fault {
   const [reason, hint, mend]: Row = REFUSALS[refusal];
   return new Fault('unsafe-sql', reason, mend ? withMacroAs(written, mend(written), hint) : hint);

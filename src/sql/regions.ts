@@ -1,5 +1,6 @@
-// A fragment must not change the SQL around it, nor be changed by it. Includes and loops are the author's own text, and
-// may be any part of a statement, but an operator beside one must not take it apart.
+// Checks regions: the parts of the SQL that come from a fragment, an include or a loop. A fragment must not change the
+// SQL around it, nor be changed by that SQL. An include or a loop may be any part of a statement, but operator
+// precedence must not split it, as when `a or b` follows `x and`.
 
 import type { Span } from '../core/errors/index.js';
 import { MACRO_MARK, type Region, withSourceLocation } from '../core/template/evaluated-macro.js';
@@ -9,7 +10,7 @@ import type { TextCheck } from '../core/template/target.js';
 import { firstIndex } from '../core/util/lists.js';
 import { matchesAt } from '../core/util/regex.js';
 import type { Dialect } from './dialects/facts.js';
-import { AND, ENDS_EXPRESSION, NOT, OR, type Term, termsOf } from './operators.js';
+import { AND, ENDS_EXPRESSION, NOT, OR, type Term, toTerms } from './operators.js';
 import { type Refusal, refuse } from './refusals.js';
 import { tokensOf } from './scan/lexer.js';
 import type { Script } from './scan/script.js';
@@ -17,8 +18,11 @@ import type { SqlToken } from './scan/tokens.js';
 
 const IN_WORD = /[\w.$\0\x80-\uffff]/;
 
-/** Whether it stands alone and closes what it opens. `inside` are the tokens that overlap it. */
-function seamFault(
+/**
+ * Returns a refusal unless the fragment is separate from its neighbours and closes every quote, bracket and comment
+ * that it opens. `inside` holds the tokens that overlap the fragment.
+ */
+function checkFragmentEdges(
   { start, end }: Extent,
   inside: readonly SqlToken[],
   around: readonly (SqlToken | undefined)[],
@@ -42,8 +46,10 @@ function seamFault(
     : undefined;
 }
 
-/** The level of the loosest operator outside brackets, in the expression that `terms` start with. */
-function loosestIn(terms: readonly Term[], direction: 1 | -1): number {
+/**
+ * Returns the lowest precedence outside brackets in the first expression of `terms`, or the last if `direction` is -1.
+ */
+function lowestPrecedenceIn(terms: readonly Term[], direction: 1 | -1): number {
   let [depth, loosest] = [0, Infinity];
   for (const { text, level = Infinity, nests } of direction === 1 ? terms : terms.toReversed()) {
     if (depth === 0 && ENDS_EXPRESSION.has(text)) break;
@@ -54,39 +60,50 @@ function loosestIn(terms: readonly Term[], direction: 1 | -1): number {
   return loosest;
 }
 
-/** Whether a neighbour would take part of the fragment as its operand. Another macro may be `and`. */
-function isTakenApart(loosest: number, neighbour: Term | undefined): boolean {
+/**
+ * Returns true if operator precedence would change the meaning of the fragment, as when `a or b` is inserted after `x
+ * and`. An adjacent macro is treated as `and`, because it could expand to that operator.
+ */
+function isSplitByNeighbour(loosest: number, neighbour: Term | undefined): boolean {
   const level = neighbour?.text === MACRO_MARK ? AND : neighbour?.level;
   return level !== undefined && (loosest < level || (loosest === level && level !== OR && level !== AND));
 }
 
-function operatorFault(inside: readonly Term[], [before, after]: readonly (Term | undefined)[]): Refusal | undefined {
-  // A bracket before it holds it whole.
+function checkFragmentOperators(
+  inside: readonly Term[],
+  [before, after]: readonly (Term | undefined)[],
+): Refusal | undefined {
+  // An opening bracket before the fragment takes all of it as an operand.
   const isLoose =
-    (before?.nests !== 1 && isTakenApart(loosestIn(inside, 1), before)) || isTakenApart(loosestIn(inside, -1), after);
+    (before?.nests !== 1 && isSplitByNeighbour(lowestPrecedenceIn(inside, 1), before)) ||
+    isSplitByNeighbour(lowestPrecedenceIn(inside, -1), after);
   return isLoose ? 'looseOperator' : undefined;
 }
 
-/** The indexes of the first item that overlaps a stretch, and of the first after it. */
+/** Returns the index of the first item that overlaps the span, and of the first item after the span. */
 function rangeOf(items: readonly Span[], { start, end }: Span): [from: number, to: number] {
   const from = firstIndex(items, (each) => each.end > start);
   return [from, firstIndex(items, (each) => each.start >= end, from)];
 }
 
-/** The items that overlap a stretch, and the one on each side of them. */
+/** Returns the items that overlap the span, and the item on each side of them. */
 function split<Item extends Span>(items: readonly Item[], span: Span): [Item[], (Item | undefined)[]] {
   const [from, to] = rangeOf(items, span);
   return [items.slice(from, to), [items[from - 1], items[to]]];
 }
 
-/** An operator of a region, and how many of the brackets around the region it stands outside, as in `) or (`. */
-interface Loose {
+/**
+ * The precedence of a region's operator, and how many enclosing brackets it is outside. In `) or (`, the depth is 1.
+ */
+interface RegionOperator {
   readonly level: number;
   readonly depth: number;
 }
 
-/** Whether the operator that `loose` meets first, from the term at `index` on, binds tighter. */
-function meetsTighter(terms: readonly Term[], index: number, step: 1 | -1, loose: Loose): boolean {
+/**
+ * Returns true if the first competing operator, searching from `index` in the direction `step`, has higher precedence.
+ */
+function meetsTighter(terms: readonly Term[], index: number, step: 1 | -1, loose: RegionOperator): boolean {
   let { depth } = loose;
   for (let at = index; terms[at] && loose.level < Infinity; at += step) {
     const { text, level, nests } = terms[at] as Term;
@@ -99,53 +116,54 @@ function meetsTighter(terms: readonly Term[], index: number, step: 1 | -1, loose
   return false;
 }
 
-/** A join's operator counts whatever the number of items. */
-function looseIn(join: string, dialect: Dialect): Loose {
-  const terms = termsOf(
-    tokensOf(`a ${join} a`, dialect, () => false),
-    dialect,
-  ).slice(1);
+/** Returns the lowest-precedence operator in a loop's separator. It is checked even if the loop has only one item. */
+function operatorOfJoin(join: string, dialect: Dialect): RegionOperator {
+  const terms = toTerms(tokensOf(`a ${join} a`, dialect), dialect).slice(1);
   const closers = terms.findIndex(({ text }) => text !== ')');
-  return { level: loosestIn(terms.slice(closers), 1), depth: closers };
+  return { level: lowestPrecedenceIn(terms.slice(closers), 1), depth: closers };
 }
 
-function isTakenFrom(terms: readonly Term[], extent: Extent, dialect: Dialect): boolean {
+function isRegionSplit(terms: readonly Term[], extent: Extent, dialect: Dialect): boolean {
   const [from, to] = rangeOf(terms, extent);
-  const sides = ([1, -1] as const).map((direction): Loose => {
-    if (extent.join !== undefined) return looseIn(extent.join, dialect);
+  const sides = ([1, -1] as const).map((direction): RegionOperator => {
+    if (extent.join !== undefined) return operatorOfJoin(extent.join, dialect);
     const inside = terms.slice(from, to);
-    // Text such as `or b = 2` goes on from what is before it, on purpose.
+    // Text such as `or b = 2` deliberately continues the expression before it.
     const isJoint = (direction === 1 ? inside[0] : inside.at(-1))?.level === OR;
-    return { level: isJoint ? Infinity : loosestIn(inside, direction), depth: 0 };
+    return { level: isJoint ? Infinity : lowestPrecedenceIn(inside, direction), depth: 0 };
   });
-  return meetsTighter(terms, from - 1, -1, sides[0] as Loose) || meetsTighter(terms, to, 1, sides[1] as Loose);
+  return (
+    meetsTighter(terms, from - 1, -1, sides[0] as RegionOperator) ||
+    meetsTighter(terms, to, 1, sides[1] as RegionOperator)
+  );
 }
 
-/** The string or block comment that an included text leaves open. */
-function leftOpen(tokens: readonly SqlToken[], extent: Extent): SqlToken | undefined {
+/** Returns the string or block comment that an included text leaves open, if any. */
+function findUnclosedToken(tokens: readonly SqlToken[], extent: Extent): SqlToken | undefined {
   const last = tokens[rangeOf(tokens, extent)[1] - 1];
   const canClose = last && last.start >= extent.start && (last.quoting || last.kind === 'body' || last.text === '/*');
   return canClose && (last.end > extent.end || !last.isClosed) ? last : undefined;
 }
 
-/** One for each region that does not fit. */
+/** Returns a failing check for each region that does not fit the SQL around it. */
 export function regionChecks({ outline, dialect }: Script, all: readonly Extent[], isInner = false): TextCheck[] {
-  const extents = all.filter(({ join }) => join === undefined || looseIn(join, dialect).level < Infinity);
+  const extents = all.filter(({ join }) => join === undefined || operatorOfJoin(join, dialect).level < Infinity);
   if (extents.length === 0) return [];
   const tokens = tokensOf(outline, dialect, (body) => {
     const next = extents[firstIndex(extents, (each) => each.start >= body.start)];
     return next !== undefined && next.start <= body.end;
   });
-  const terms = termsOf(tokens, dialect);
+  const terms = toTerms(tokens, dialect);
   return extents.flatMap((extent) => {
-    const open = extent.kind === 'include' && !isInner && leftOpen(tokens, extent);
+    const open = extent.kind === 'include' && !isInner && findUnclosedToken(tokens, extent);
     if (open)
       return (expansion: Expansion) =>
         textAt(expansion, { start: open.start, end: open.start + 1 })[1](refuse('openInclude'));
     const refusal =
       extent.kind === 'fragment'
-        ? (seamFault(extent, ...split(tokens, extent), outline) ?? operatorFault(...split(terms, extent)))
-        : isTakenFrom(terms, extent, dialect) && (extent.kind === 'loop' ? 'looseJoin' : 'looseInclude');
+        ? (checkFragmentEdges(extent, ...split(tokens, extent), outline) ??
+          checkFragmentOperators(...split(terms, extent)))
+        : isRegionSplit(terms, extent, dialect) && (extent.kind === 'loop' ? 'looseJoin' : 'looseInclude');
     if (!refusal) return [];
     return ({ regions }: Expansion) => {
       const { macro } = regions[extent.index] as Region;

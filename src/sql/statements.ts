@@ -1,10 +1,10 @@
-// The words that start a statement. Detection asks what follows them, and the scanner whether a client takes it raw.
+// The words that start a statement. They are used to detect that a text is SQL, and to find Hive's client commands.
 
 interface StatementWords {
   readonly words: string;
-  /** What follows in SQL, and seldom in other text. */
+  /** A pattern that follows these words in SQL, and seldom in other text. */
   readonly follows: string;
-  /** For a command of Hive and its like: what comes before the text that is taken raw. */
+  /** For a Hive client command: the pattern between these words and the text that is not parsed as SQL. */
   readonly raw?: string;
 }
 
@@ -59,7 +59,7 @@ const STATEMENT = new RegExp(
 
 export const startsStatement = (text: string) => STATEMENT.test(text);
 
-/** Sticky: a command whose text Hive takes raw. Its group is the key of a `set`. */
+/** Sticky: a command that Hive does not parse as SQL. Group 1 is the key of a `set`. */
 export const HIVE_COMMAND = new RegExp(
   [...STATEMENTS.flatMap(({ words, raw }) => (raw ? `(?:${words})${raw}` : [])), '!'].join('|'),
   'iy',

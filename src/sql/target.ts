@@ -5,7 +5,7 @@ import type { Layout, SqlRules, Target } from '../core/template/target.js';
 import type { Dialect } from './dialects/facts.js';
 import { DIALECTS } from './dialects/index.js';
 import { dialectNamed } from './dialects/names.js';
-import { foldedLayout } from './fold.js';
+import { foldLoops } from './fold.js';
 import { type SqlLayout, sqlLayout } from './layout.js';
 import { tokensOf } from './scan/lexer.js';
 import { findSqlMacros } from './scan/macros.js';
@@ -13,7 +13,7 @@ import { findSqlMacros } from './scan/macros.js';
 export function rulesOfSql(dialect: Dialect): SqlRules {
   return {
     endsInLineComment(outline) {
-      const last = tokensOf(outline, dialect, () => false).at(-1);
+      const last = tokensOf(outline, dialect).at(-1);
       return last?.kind === 'comment' && last.text !== '/*' && last.end === outline.length;
     },
   };
@@ -30,6 +30,6 @@ export function sqlTarget(
     findMacros: (reader) => findSqlMacros(reader, dialect),
     sqlRules: () => rulesOfSql(dialect),
     layOut: (outline, regions) => addGuards(sqlLayout(outline, regions, dialect), regions),
-    layOutShortened: foldedLayout,
+    layOutShortened: foldLoops,
   };
 }

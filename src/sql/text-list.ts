@@ -9,7 +9,9 @@ interface ListItem {
 
 const ITEM = /\s*(?:'([^']*(?:''[^']*)*)'|"([^"]*(?:""[^"]*)*)"|([-\d.]+))\s*(,|$)/y;
 
-/** Reads numbers and strings in their own quotes, as in `'a','b'` or `1,2`, so that each item can be written afresh. */
+/**
+ * Parses a list such as `'a','b'` or `1,2`, so that each item can be escaped again. Returns undefined for other text.
+ */
 export function parseTextList(text: string, takesDoubleQuotes: boolean): ListItem[] | undefined {
   if (DECIMAL.test(text)) return [{ quote: undefined, text }];
   const items: ListItem[] = [];
@@ -19,10 +21,8 @@ export function parseTextList(text: string, takesDoubleQuotes: boolean): ListIte
     if (number === undefined ? double !== undefined && !takesDoubleQuotes : !DECIMAL.test(number)) return undefined;
     const quote = single === undefined ? '"' : "'";
     const inside = (single ?? double)?.replaceAll(quote + quote, quote);
-    checkLimit(
-      'pieces',
-      items.push(inside === undefined ? { quote: undefined, text: number ?? '' } : { quote, text: inside }),
-    );
+    const item: ListItem = inside === undefined ? { quote: undefined, text: number ?? '' } : { quote, text: inside };
+    checkLimit('pieces', items.push(item));
     if (comma === '') return items;
   }
   return undefined;

@@ -1,11 +1,11 @@
-// What a dialect says of its database. The scanner and the writers read these facts, and have no branch on a name.
+// The facts that describe an SQL dialect. The scanner and the writers use these facts, and never test a dialect's name.
 
 import type { Ban } from '../../core/template/neighbours.js';
 import type { Zone } from '../../core/time/zone.js';
 import type { Refusal } from '../refusals.js';
 import type { Escaping, Quoting } from './quotings.js';
 
-/** A Date, as its dialect may write it. */
+/** The parts from which a dialect writes a Date. */
 export interface Timestamp {
   /** `yyyy-MM-dd HH:mm:ss`, with `.SSS` unless that is zero. */
   readonly wall: string;
@@ -16,14 +16,14 @@ export interface Timestamp {
 }
 
 export interface Dialect {
-  // How it reads SQL
-  /** By opener. */
+  // How the database reads SQL
+  /** The kinds of string and quoted name, by opening quote. */
   readonly quotings: Readonly<Record<string, Quoting>> & { readonly "'": Escaping };
-  /** Strings that a prefix changes the reading of, by that prefix in lower case with its opener. */
+  /** The kinds of string that have a prefix, by lower-case prefix and opening quote, such as `e'`. */
   readonly prefixed: Readonly<Record<string, Quoting>>;
-  /** Whether `q'[…]'` takes its own delimiter, as in Oracle. */
+  /** Whether a string can choose its delimiter, as in Oracle's `q'[…]'`. */
   readonly hasAlternativeQuotes?: true;
-  /** Sticky: what lies between two pieces of one string, up to the second's quote. The first piece sets the reading. */
+  /** Sticky: the gap between two segments of one string. The second segment is read by the rules of the first. */
   readonly continuation?: RegExp;
   /** Sticky: the tag that opens a dollar-quoted body. */
   readonly dollarTag?: RegExp;
@@ -39,69 +39,72 @@ export interface Dialect {
   /** Whether `||` and `&&` are `or` and `and`. */
   readonly pipesAreOr?: true;
 
-  // What is not known, because engines or versions disagree or no maker says
-  /** Finds a comment whose end is in dispute. */
+  // What is uncertain, because engines or versions disagree or it is undocumented
+  /** Matches a comment that engines end at different places. */
   readonly disputedComment?: RegExp;
-  /** Sticky, at any token: text after which there is no telling how the rest is read. */
+  /** Sticky, at any token: text after which engines may read the rest differently. */
   readonly doubtful?: RegExp;
-  /** What each match of `doubtful` holds, so that a text without it is not tried at every token. */
+  /** A quick test: `doubtful` is tried at every token only if the text matches this pattern. */
   readonly doubtfulMark?: RegExp;
-  /** Whether a dollar-quoted body may be no body at all, so that it takes no value. */
+  /** True if some engines have no dollar quotes, so that no value is allowed inside them. */
   readonly doubtsBodies?: true;
 
-  // What its client, or a first pass of the engine, does to the text
-  /** What a value must not hold, nor form with the text beside it. */
+  // What the database's client, or a first pass of the engine, does to the text
+  /** Text that the client acts on, such as `&name`. A value must not contain it, nor form it with adjacent text. */
   readonly substitutes?: Ban<Refusal>;
-  /** What a value must not hold after a string or comment that `after` finds. */
+  /** Text that a value must not contain after a string or comment that matches `after`. */
   readonly misreads?: Ban<Refusal> & { readonly after: RegExp };
   /** Whether a backslash starts a command that ends with its line, as in psql. */
   readonly hasBackslashCommands?: true;
   /** Sticky, where a statement starts: another command that ends with its line. */
   readonly lineCommand?: RegExp;
-  /** Likewise: a command whose text is taken raw, such as `set key=…` or `add jar …`. Its group is a setting's key. */
+  /** Sticky: a command that is not parsed as SQL, such as `set key=…` or `add jar …`. Group 1 is a setting's key. */
   readonly rawCommand?: RegExp;
-  /** Where `set` defines a variable: whether a plain `set key=…` answers `${key}` too, or only `${hiveconf:key}`. */
+  /**
+   * Present if `set` defines variables. `set key=…` defines `${key}` with `anyPrefix`, and only `${hiveconf:key}` with
+   * `byPrefix`.
+   */
   readonly variables?: 'anyPrefix' | 'byPrefix';
 
   // How values are written
   /** How `identifier` is written. */
   readonly name: Escaping;
-  /** Statements that another parser reads, with names and escapes of its own. `start` is sticky. */
+  /** Statements that a different parser reads, with different quoting rules, as in Athena. `start` is sticky. */
   readonly ddl?: { readonly start: RegExp; readonly name: Escaping; readonly ban: Ban<Refusal> };
-  /** False and then true. Without them, a boolean is refused. */
+  /** The literals for false and true. Without them, a boolean is refused. */
   readonly booleans: readonly [string, string] | undefined;
   /** A Date's text inside a string. */
   readonly dateText: (date: Timestamp) => string;
   /** Whether that text has an offset, and so names an instant. */
   readonly datesHaveOffset?: true;
-  /** Its typed literal, where a string would not do. */
+  /** Writes a Date as a typed literal, for engines where a plain string is not enough. */
   readonly dateLiteral?: (date: Timestamp, text: string) => string;
   /** The first and last year that a Date can have. */
   readonly years?: readonly [number, number];
-  /** The word before a literal that takes no offset. */
+  /** The type keyword whose literal takes no offset, such as BigQuery's `datetime`. */
   readonly wallTimeType?: string;
-  /** Whether that literal names an instant although the text does not. */
+  /** True if `dateLiteral` includes a time zone although `dateText` has no offset. */
   readonly literalsHaveZone?: true;
   readonly like: {
     readonly wildcards: string;
     /** The escape character of a pattern with no `escape` clause. */
     readonly escape?: string;
-    /** Whether that character cannot be trusted to escape itself. */
+    /** True if doubling the escape character does not reliably match that character. */
     readonly cannotEscapeItself?: true;
   };
 
-  /** How values are bound. Without this, every one is written inline. */
+  /** How values are sent as bind parameters. Without this, every value is written inline. */
   readonly placeholders?: {
     readonly write: (position: number) => string;
-    /** Further values are written inline. */
+    /** The limit on bind parameters. Further values are written inline. */
     readonly most: number;
-    /** Sticky: one that the template brings itself. */
+    /** Sticky: a placeholder that is written in the template. */
     readonly own: RegExp;
-    /** Finds the first word of a statement that takes them. */
+    /** Matches the first word of a statement that accepts placeholders. */
     readonly statements: RegExp;
     /** Whether a driver may paste values into any `?` that it sees, even in a string. */
     readonly arePasted?: true;
-    /** Whether one in a select list may have no type that the engine can tell. */
+    /** True if the engine may be unable to infer the type of a placeholder in a select list. */
     readonly notInSelectList?: true;
     /** Finds an operator that needs a literal after it. */
     readonly notAfter?: RegExp;

@@ -1,4 +1,4 @@
-// One row of facts for each database, after the facts that several share.
+// The facts of each dialect, after the definitions that several dialects share.
 
 import type { DialectName } from '../../core/options/types.js';
 import type { Ban } from '../../core/template/neighbours.js';
@@ -56,10 +56,10 @@ const QUESTION_MARKS = {
 };
 const NUMBERED = { ...QUESTION_MARKS, write: (position: number) => `$${position}`, own: /\$\d/y };
 const OWN_MARK_OR_NAME = /\?|(?<![\w:`")\]]):\w/y;
-/** How many values are bound for an engine whose makers state no limit. */
-const FEW = 1_000;
+/** The limit on bind parameters for an engine that documents none. */
+const DEFAULT_BIND_LIMIT = 1_000;
 
-/** Standard SQL, which each row departs from. */
+/** Standard SQL, which each dialect overrides in part. */
 export const STANDARD_SQL = {
   quotings: { "'": STRING, '"': QUOTED_NAME },
   prefixed: {},
@@ -87,7 +87,7 @@ const BEYOND_UTF8MB3: Ban<Refusal> = { pattern: /[\ud800-\udfff]/, refusal: 'bey
 const MYSQL_NAME = asName(BACKTICK_NAME, BEYOND_UTF8MB3);
 const MYSQL_PLACEHOLDERS = { ...QUESTION_MARKS, arePasted: true, notAfter: /->>?$/ } as const;
 
-/** Their clients substitute `${…}` and split statements with no regard for backticks. */
+/** Hive and Spark clients substitute `${…}` and split statements even inside backticks. */
 const HIVE_NAME = asName(BACKTICK_NAME, { pattern: /[${;'"\\\r\n]|--|\/\*/, refusal: 'substitutedInName' });
 
 const HIVE_FAMILY = {
@@ -116,14 +116,16 @@ const TRINO = {
 const NO_BACKSLASH: Ban<Refusal> = { pattern: /\\/, refusal: 'backslash' };
 const ORACLE_NAME = asName(QUOTED_NAME, { pattern: /"/, refusal: 'quoteInName' });
 
-/** In three quotes too, and after any prefix, a backslash keeps the next quote from closing it. */
+/** In BigQuery, a backslash escapes a quote in every string, including triple-quoted and prefixed strings. */
 const bigquery = (close: string): Escaping => ({ ...cLike(close.charAt(0)), close, doubles: false });
 
-/** It takes a zone's name and no offset, so a wall time that these cannot pin down is written in UTC. */
+/**
+ * Writes a ClickHouse literal, which takes a zone name but no offset. Uses UTC for an unnamed zone or a repeated hour.
+ */
 function clickhouseDate({ epochMs, zone: own }: Timestamp): string {
   const zone = own.id === undefined || isRepeated(own, epochMs) ? zoneNamed('UTC') : own;
   const [wall, id] = [formatInstant(zone, epochMs), zone.id ?? 'UTC'];
-  // The plain type holds whole seconds from 1970 to 2105 alone.
+  // `DateTime` holds only whole seconds from 1970 to 2105.
   const isPlain = epochMs % 1_000 === 0 && epochMs >= 0 && epochMs < Date.UTC(2106, 0, 1);
   return isPlain ? `toDateTime('${wall}', '${id}')` : `toDateTime64('${wall}', 3, '${id}')`;
 }
@@ -156,7 +158,7 @@ export const DIALECTS: Readonly<Record<DialectName, Dialect>> = {
     prefixed: RAW_STRINGS,
     lineComment: /--[^\r\n]*(?:(?<=\\)\n[^\r\n]*)*/y,
     nestedComment: /\/\*(?!\+)/y,
-    // The spark-sql client takes this for the start of an inner comment, and the engine does not.
+    // The spark-sql client reads `/*+` as the start of a nested comment, and the engine does not.
     disputedComment: /^\/\*.*\/\*\+/s,
     variables: 'anyPrefix',
     like: LIKE_BACKSLASH,
@@ -165,7 +167,7 @@ export const DIALECTS: Readonly<Record<DialectName, Dialect>> = {
   hive: { ...HIVE_FAMILY, lineComment: HASH_LINES, nestedComment: NESTS, variables: 'byPrefix' },
   maxcompute: {
     ...HIVE_FAMILY,
-    // It has no \u, and its octal escape for $ cannot stand before a digit.
+    // MaxCompute has no \u escape, and its octal escape for $ cannot come before a digit.
     quotings: { ...bothStrings((close) => cLike(close, { '{': '\\{' }, /\\[0-7]{0,3}/y)), '`': HIVE_NAME },
     prefixed: { "r'": rawString(")'"), 'r"': rawString(')"') },
     lineComment: HASH_LINES,
@@ -177,7 +179,7 @@ export const DIALECTS: Readonly<Record<DialectName, Dialect>> = {
     ...POSTGRES,
     ...DOT_COMMANDS,
     quotings: { ...STANDARD_SQL.quotings, '`': wordsOnly(BACKTICK_NAME) },
-    // Its first pass turns Unicode spaces into plain ones wherever it sees no quote open, and is easily misled.
+    // DuckDB's first pass replaces Unicode spaces outside quotes with plain spaces, and can misjudge where quotes are.
     doubtful: /[\w\x80-\uffff]{0,200}[\u200b\u2060]/y,
     doubtfulMark: /[\u200b\u2060]/,
     misreads: {
@@ -189,8 +191,8 @@ export const DIALECTS: Readonly<Record<DialectName, Dialect>> = {
     like: STANDARD_SQL.like,
     placeholders: { ...NUMBERED, own: /\?|\$\w/y },
   },
-  trino: { ...TRINO, placeholders: { ...QUESTION_MARKS, most: FEW } },
-  // Its parameters are pasted as they are given, so each would need quotes of its own.
+  trino: { ...TRINO, placeholders: { ...QUESTION_MARKS, most: DEFAULT_BIND_LIMIT } },
+  // Athena pastes parameters into the SQL without quoting them, so no value is sent as a parameter.
   athena: {
     ...TRINO,
     quotings: { ...STANDARD_SQL.quotings, '`': HIVE_NAME },
@@ -232,7 +234,7 @@ export const DIALECTS: Readonly<Record<DialectName, Dialect>> = {
   snowflake: {
     ...STANDARD_SQL,
     ...WITH_SPACED_OFFSET,
-    // Its clients fill in &name and <% name %>, and drop {# … #}, even inside a string.
+    // Snowflake's clients fill in &name and <% name %>, and drop {# … #}, even inside a string.
     quotings: { "'": backslashed("'", { '&': '\\x26', '<%': '\\x3c%', '{#': '\\x7b#' }, C_ESCAPE), '"': QUOTED_NAME },
     dollarTag: /\$\$/y,
     lineComment: /(?:--|(?<![:/])\/\/)[^\n]*/y,
@@ -241,17 +243,17 @@ export const DIALECTS: Readonly<Record<DialectName, Dialect>> = {
     lineCommand: /!/y,
     rawCommand: /(?:put|get|list|ls|rm|remove)\s+(?='?(?:file:|@))/iy,
     dateLiteral: (_, text) => `'${text}'::TIMESTAMP_TZ`,
-    placeholders: { ...QUESTION_MARKS, own: OWN_MARK_OR_NAME, most: FEW },
+    placeholders: { ...QUESTION_MARKS, own: OWN_MARK_OR_NAME, most: DEFAULT_BIND_LIMIT },
   },
   redshift: {
     ...POSTGRES,
-    // No document gives it an escape for a line end.
+    // Redshift documents no escape for a line break.
     quotings: { "'": backslashed("'", { '\n': '\n', '\r': '\r' }, C_ESCAPE), '"': QUOTED_NAME },
     prefixed: {},
     lineComment: TO_LF,
     disputedComment: EITHER_DISPUTE,
     dateLiteral: typed('TIMESTAMPTZ'),
-    placeholders: { ...NUMBERED, most: FEW },
+    placeholders: { ...NUMBERED, most: DEFAULT_BIND_LIMIT },
   },
   sqlserver: {
     ...STANDARD_SQL,
@@ -277,27 +279,28 @@ export const DIALECTS: Readonly<Record<DialectName, Dialect>> = {
     hasAlternativeQuotes: true,
     lineComment: TO_LF,
     disputedComment: LONE_CR,
-    // SQL*Plus's variables, the lines at which it ends a statement, and those that it runs.
+    // SQL*Plus's variables, the lines that end a statement, and the lines that it runs as commands.
     substitutes: { pattern: /&|\n[ \t/.]*\r?\n|;[ \t]*\r?\n|\n[ \t]*#/, refusal: 'substituted' },
     lineCommand: /(?:pro(?:mpt)?|rem(?:ark)?|spool)\s(?!\s*:=)|@|\/[ \t]*\r?\n/iy,
     rawCommand: /spool\s+|@@?/iy,
     name: ORACLE_NAME,
     booleans: undefined,
     dateLiteral: typed('TIMESTAMP'),
-    // It binds nothing: a bound value is not padded as a literal is, and so misses the rows of a CHAR column.
+    // No placeholders: a bind parameter is not blank-padded like a literal, and so fails to match a CHAR column.
   },
   doris: {
     ...STANDARD_SQL,
     quotings: { ...bothStrings(backslashed), '`': BACKTICK_NAME },
     prefixed: RAW_STRINGS,
-    // Doris and StarRocks disagree on both, and the MySQL client that reaches them has comments that they lack.
+    // Doris and StarRocks disagree on a final backslash and on nested comments. Only their MySQL client reads # and
+    // /*!.
     disputedComment: /^--.*\\$|^\/\*.*?\/\*/s,
     doubtful: /#|\/\*!/y,
     doubtfulMark: /[#!]/,
     pipesAreOr: true,
     name: BACKTICK_NAME,
     like: { ...LIKE_BACKSLASH, cannotEscapeItself: true },
-    placeholders: { ...MYSQL_PLACEHOLDERS, most: FEW, statements: /^(select|with)$/ },
+    placeholders: { ...MYSQL_PLACEHOLDERS, most: DEFAULT_BIND_LIMIT, statements: /^(select|with)$/ },
   },
   ansi: {
     ...STANDARD_SQL,

@@ -4,7 +4,7 @@ import { DIALECTS } from './index.js';
 
 export const DIALECT_NAMES = Object.keys(DIALECTS) as DialectName[];
 
-/** Engines that go by another row. A similar spelling is no guide: `mssql` is one letter from `mysql`. */
+/** Other names for each dialect, used in hints. Edit distance would mislead: `mssql` is one letter from `mysql`. */
 const OTHER_NAMES: Partial<Record<DialectName, string>> = {
   postgres: 'postgresql pg pgsql psql pglite',
   mysql: 'mariadb tidb',

@@ -6,64 +6,57 @@ import type { Refusal } from '../refusals.js';
 
 export interface Quoting {
   readonly isName: boolean;
-  /** The opener is as long as `close`, and is the same unless this is given. */
+  /** The opening quote, if it differs from `close`. Both have the same length. */
   readonly open?: string;
   readonly close: string;
-  /** Sticky, at its opener: where that opens it, if not everywhere. */
+  /** Sticky: if given, the opening quote counts only where this pattern matches. */
   readonly opensAt?: RegExp;
-  /** Whether a doubled `close` stands for one. */
+  /** Whether a doubled closing quote is an escaped quote, as in `'it''s'`. */
   readonly doubles: boolean;
-  /** Sticky. Where a backslash escapes the next character: the escapes that text after them could still change. */
+  /** Sticky, and present if backslashes escape: matches an escape that later text could extend, such as `\x4`. */
   readonly unfinishedEscape?: RegExp;
-  /** Writes any text inside it. One without this takes only letters, digits and `_`. */
+  /** Escapes text for these quotes. Without this, a value may have only letters, digits and `_`. */
   readonly escape?: (text: string) => string;
   /** Text that no escape makes safe here. */
   readonly refuses?: Ban<Refusal>;
-  /** A prefix that it needs to hold text beyond ASCII. */
+  /** The prefix that a string needs for non-ASCII text, such as SQL Server's `N`. */
   readonly widePrefix?: string;
 }
 
 export type Escaping = Quoting & { readonly escape: (text: string) => string };
 
-export const canEscape = (quoting: Quoting): quoting is Escaping => quoting.escape !== undefined;
-
 type Replacements = Readonly<Record<string, string>>;
 
-/** Applies the replacements in order. Most values have nothing to replace, and cost one test. */
+/** Returns a function that applies the replacements in order. A value with nothing to replace costs one regex test. */
 function escaper(replacements: Replacements): (text: string) => string {
-  const any = new RegExp(
-    `[${Object.keys(replacements)
-      .join('')
-      .replace(/[\\\]]/g, '\\$&')}]`,
-  );
+  const characters = Object.keys(replacements).join('');
+  const any = new RegExp(`[${characters.replace(/[\\\]]/g, '\\$&')}]`);
   return (text) => (any.test(text) ? Object.entries(replacements).reduce(replaceEvery, text) : text);
 }
 
-/** In slices, since an engine's `replaceAll` can take many times the text's size in memory. */
+/** Replaces in slices, since `replaceAll` can use many times the text's size in memory. */
 function replaceEvery(text: string, [character, escaped]: readonly [string, string]): string {
   const size = 65_536;
   let result = '';
   for (let start = 0; start < text.length; start += size) {
-    result += text
-      .slice(start, start + size)
-      .split(character)
-      .join(escaped);
+    const slice = text.slice(start, start + size);
+    result += slice.split(character).join(escaped);
     checkLength(result.length);
   }
   return result;
 }
 
-/** A client reads the text before the engine does, and may change or drop its lines. */
+/** Line breaks are escaped, because a client may change or drop lines before the engine sees them. */
 const LINE_ENDS = { '\n': '\\n', '\r': '\\r' };
 
 export const C_ESCAPE = /\\(x[\da-f]?|u[\da-f]{0,7}|[0-7]{1,2})?/iy;
 
-/** Only its quote is special, and is doubled. */
+/** Returns the rules of a string whose only escape is a doubled quote. */
 export function doubled(close: string): Escaping {
   return { isName: false, close, doubles: true, escape: escaper({ [close]: close + close }) };
 }
 
-/** It has backslash escapes. `more` may write the quote, which is otherwise doubled, or a line end in another way. */
+/** Returns the rules of a string with backslash escapes and doubled quotes. `more` adds or overrides replacements. */
 export function backslashed(close: string, more: Replacements = {}, unfinishedEscape = /\\/y): Escaping {
   return {
     ...doubled(close),
@@ -83,12 +76,12 @@ export function asName<Kind extends Quoting>(quoting: Kind, refuses?: Ban<Refusa
 
 export const rawString = (close: string): Quoting => ({ isName: false, close, doubles: false });
 
-/** Read as the quoting is, but it takes only letters, digits and `_`. */
+/** Returns the same rules without `escape`, so that a value may have only letters, digits and `_`. */
 export function wordsOnly({ escape: _, ...rest }: Quoting): Quoting {
   return rest;
 }
 
-/** Single and double quotes, as strings of one kind. */
+/** Returns the rules for a dialect in which both single and double quotes make strings. */
 export function bothStrings(make: (close: string) => Escaping): { "'": Escaping; '"': Escaping } {
   return { "'": make("'"), '"': make('"') };
 }

@@ -1,23 +1,23 @@
-// What SQL expects at each token: one small state that the scanner carries.
+// Tracks the statement, clause and brackets that each token is in, and what SQL expects next.
 
 import { matchesAt } from '../../core/util/regex.js';
-import { type Clause, ENDS_ITEM, type Expectation, meaningIn, type Situation, wordSet } from './keywords.js';
+import { type Clause, type Expectation, meaningIn, type Situation, wordSet } from './keywords.js';
 import type { ClientCommand } from './lexer.js';
 import type { SqlToken } from './tokens.js';
 
-/** What holds for a whole statement. Some of it is known only at its end. */
+/** Facts about a whole statement. Some are known only after its last token. */
 export interface Statement {
   start: number;
-  /** Its first word. */
+  /** The statement's first word. */
   verb: string;
-  /** Whether it may repeat an expression that the database must see to be the same, as `group by` does. */
+  /** True if an expression may be repeated and must be identical each time, as with `group by` or `distinct`. */
   repeats: boolean;
   /** The word after `language`. */
   language: string | undefined;
   command: RawCommand | undefined;
 }
 
-/** A statement whose text the client takes raw. Its span is the text after the `=`, or after its own words. */
+/** A command that the client does not parse as SQL. The span covers `1` in `set a=1`, or `x.jar` in `add jar x.jar`. */
 export interface RawCommand {
   /** The key of a `set`, as written. */
   readonly key: string | undefined;
@@ -26,34 +26,28 @@ export interface RawCommand {
   hasBrackets: boolean;
 }
 
-/** What brackets take over from their surroundings. */
+/** The facts that the inside of brackets inherits from the SQL around them. */
 interface Context {
   /** Whether a placeholder is sure to work here. */
   readonly binds: 'always' | 'unlessRepeated' | 'never';
-  /** The LIKE pattern that this is part of, with the token after its `escape`. */
+  /** The enclosing LIKE pattern, with the token after its `escape` keyword. */
   readonly pattern: { escape: SqlToken | undefined } | undefined;
 }
 
 /** The part that a token plays in its statement. */
 export interface Role extends Context, Pick<Situation, 'expects' | 'clause' | 'previous'> {
   readonly statement: Statement;
-  /** Whether it follows `interval` and an amount. */
+  /** Whether the token follows `interval` and an amount, as `day` does in `interval 1 day`. */
   readonly mayBeUnit: boolean;
   next: string;
-  /** Whether it is a whole item of its clause or brackets. */
+  /** Whether the token is a whole item of a list, as `b` is in `order by a, b`. */
   isItem: boolean;
 }
 
-/** Completes a role with the token that follows. */
-export function setNext(role: Role, next: SqlToken | undefined): void {
-  role.next = next?.text ?? '';
-  role.isItem = role.expects === 'item' && (next === undefined || ENDS_ITEM.has(next.text));
-}
-
-/** One depth of brackets. */
+/** The state of one level of brackets. */
 interface Frame {
   clause: Clause;
-  /** The last one at this depth. */
+  /** The last keyword at this level. */
   keyword: string;
   awaitsFrom: boolean;
   awaitsAnd: boolean;
@@ -61,13 +55,14 @@ interface Frame {
   readonly outer: Context;
 }
 
-/** Sticky, at the end of an operator. */
+/** Matches at the end of a comparison operator, such as `<=`, but not at the end of `->`. */
 const COMPARISON = /(?<=(?<![-=<>@#:|&~*+/%^!])(?:==?|<=?|>=?|<>|!=|<=>))/y;
-const HAS_QUERY_OF_ITS_OWN = wordSet('none from other');
+const MAY_HOLD_SUBQUERY = wordSet('none from other');
 const ENDS_PATTERN = wordSet('and or xor then when else end as , from where group order having');
-/** Clauses in which a placeholder works as it does in their surroundings. */
+/** Clauses that allow a placeholder if the enclosing clause does. */
 const BINDS_AS_OUTSIDE = wordSet('filter values list row array brackets');
 const OUTERMOST: Context = { binds: 'always', pattern: undefined };
+const NEVER_BINDS: Context = { binds: 'never', pattern: undefined };
 
 const newStatement = (): Statement => ({ start: 0, verb: '', repeats: false, language: undefined, command: undefined });
 const newFrame = (clause: Clause, outer: Context): Frame => ({
@@ -89,7 +84,7 @@ export class ClauseReader {
 
   constructor(private readonly outline: string) {}
 
-  /** The role of the token that comes now. */
+  /** Returns the role of the next token to be added. */
   role(): Role {
     const { statement, expects, previous } = this;
     const { binds, pattern } = this.context();
@@ -98,14 +93,10 @@ export class ClauseReader {
     return { statement, expects, clause, previous, mayBeUnit, next: '', isItem: false, binds, pattern };
   }
 
-  /** All that the tokens so far mean for those to come. */
-  state(): unknown {
-    const { statement, previous, expects, earlier, frame, frames } = this;
-    return [{ ...statement, start: 0 }, previous, expects, earlier, frame, frames];
-  }
-
+  /** Advances past a token that is not a comment. Optimizer hints are ignored. */
   add(token: SqlToken, command: ClientCommand | undefined): void {
     const { kind, text } = token;
+    if (kind === 'hint' || token.within === 'hint') return;
     const { statement, frame, previous } = this;
     if (this.expects === 'statement' || statement.verb === '(' || command?.start === token.start)
       this.begin(token, command);
@@ -168,14 +159,10 @@ export class ClauseReader {
 
   private open(inner: Clause): Expectation {
     const { statement, frame } = this;
-    // A subquery has clauses of its own. MariaDB loses the values of a derived table's rows.
-    const isSubquery = inner === 'brackets' && HAS_QUERY_OF_ITS_OWN.has(frame.clause);
-    const outer: Context =
-      inner === 'row' && this.frames.length > 0
-        ? { binds: 'never', pattern: undefined }
-        : isSubquery
-          ? frame.outer
-          : this.context();
+    // A subquery does not inherit the enclosing clause. MariaDB loses bind parameters in a derived table's rows.
+    const isSubquery = inner === 'brackets' && MAY_HOLD_SUBQUERY.has(frame.clause);
+    const isDerivedRow = inner === 'row' && this.frames.length > 0;
+    const outer = isDerivedRow ? NEVER_BINDS : isSubquery ? frame.outer : this.context();
     this.frames.push(frame);
     this.frame = newFrame(inner, outer);
     if (statement.command) statement.command.hasBrackets = true;

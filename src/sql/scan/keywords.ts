@@ -3,7 +3,7 @@
 import { MACRO_MARK } from '../../core/template/evaluated-macro.js';
 import { detached } from '../../core/util/cache.js';
 
-/** Where a token stands, at its own depth of brackets. */
+/** The clause that a token is in, within its innermost brackets. ▮ marks the token. */
 export type Clause =
   | 'none' // before any keyword
   | 'select' // select ▮, ▮
@@ -24,7 +24,7 @@ export type Clause =
   | 'call' // lower(▮)
   | 'brackets'; // a * (▮)
 
-/** What the last token leads to. */
+/** What SQL expects after the last token. */
 export type Expectation =
   | 'statement' // ; ▮
   | 'name' // from ▮
@@ -40,9 +40,9 @@ export type Expectation =
 export interface Situation {
   readonly expects: Expectation;
   readonly clause: Clause;
-  /** Whether this depth has a `select`, `delete` or `update` that has not had its `from`. */
+  /** Whether a `select`, `delete` or `update` in these brackets is still waiting for its `from`. */
   readonly awaitsFrom: boolean;
-  /** Whether it has a `between` that has not had its `and`. */
+  /** Whether a `between` in these brackets is still waiting for its `and`. */
   readonly awaitsAnd: boolean;
   /** The statement's first word, and the two tokens before this one. */
   readonly verb: string;
@@ -62,7 +62,7 @@ function after(words: string): (situation: Situation) => boolean {
   return ({ previous }) => set.has(previous);
 }
 
-/** In the head of a statement with one of these verbs, before any query. */
+/** Returns a test for being in a statement that starts with one of these verbs, before its first clause. */
 function inHeadOf(verbs: string): (situation: Situation) => boolean {
   const set = wordSet(verbs);
   return ({ verb, clause }) => clause === 'none' && set.has(verb);
@@ -70,15 +70,18 @@ function inHeadOf(verbs: string): (situation: Situation) => boolean {
 
 const isFirst = ({ expects }: Situation) => expects === 'statement';
 
-/** Never in `extract(… from …)` or `is distinct from`, where a word would be a value. Hive may start a query with it. */
+/**
+ * Returns true if `from` starts a clause, unlike in `extract(… from …)` or `is distinct from`. In Hive it may come
+ * first.
+ */
 function startsFrom({ awaitsFrom, previous, expects, clause }: Situation): boolean {
   return (
     (awaitsFrom && previous !== 'distinct') || expects === 'statement' || (clause === 'brackets' && previous === '(')
   );
 }
 
-/** Just after the verb, as in `create role`; anywhere in a grant; or where a table is put, as in `set tablespace`. */
-function namesItsObject({ verb, previous, clause, expects }: Situation): boolean {
+/** Returns true if a word such as `role` is followed by a name: in `create role`, `set tablespace` or any grant. */
+function precedesName({ verb, previous, clause, expects }: Situation): boolean {
   if (verb === 'grant' || verb === 'revoke') return true;
   if (!/^(create|drop|alter|use|set)$/.test(verb)) return false;
   return (
@@ -122,7 +125,7 @@ const ROWS: readonly (readonly [words: string, meaning: Meaning])[] = [
       expects: 'name',
     },
   ],
-  ['user role tablespace warehouse', { when: namesItsObject, expects: 'name' }],
+  ['user role tablespace warehouse', { when: precedesName, expects: 'name' }],
   ['authorization', { when: ({ verb }) => verb === 'create' || verb === 'set' || verb === 'alter', expects: 'name' }],
   ['using', { when: inHeadOf('create merge'), expects: 'name' }],
   [
@@ -153,7 +156,7 @@ const ROWS: readonly (readonly [words: string, meaning: Meaning])[] = [
 
 export const KEYWORDS = new Map<string, Meaning[]>();
 for (const [words, { when, expects, clause, awaitsFrom, awaitsAnd }] of ROWS) {
-  // Rows of one shape are quicker to read.
+  // Objects with the same properties are faster for the JavaScript engine to read.
   const meaning = { when, expects, clause, awaitsFrom, awaitsAnd };
   for (const word of wordSet(words)) KEYWORDS.set(word, [...(KEYWORDS.get(word) ?? []), meaning]);
 }
@@ -171,7 +174,7 @@ export const ENDS_ITEM = wordSet(
 export const INTERVAL_UNIT =
   /^((year|quarter|month|week|day|hour|minute|second|millisecond|microsecond)s?|(year|day|hour|minute|second)_(month|hour|minute|second|microsecond))$/i;
 
-/** Words that are values, or the joints of a statement, and so never pass as a name. */
+/** Keywords that are never accepted as an unquoted name, since they are values or give a statement its structure. */
 export const NOT_A_NAME = wordSet(
   `null true false default all distinct only user session_user system_user current_date current_time current_timestamp current_datetime current_user current_role current_catalog current_schema current_database current_path localtime localtimestamp sysdate systimestamp utc_date utc_time utc_timestamp select from where group order having limit union except intersect join lateral on using as and or not in is case when then else into values set with table top asc desc`,
 );

@@ -1,5 +1,6 @@
-// Splits SQL as the database will, far enough to know what each macro stands in. It reads an outline, or a template's
-// source: there a macro opener wins over SQL's own `#` and `$$`, and the quotes inside a macro are not SQL's.
+// Splits SQL into tokens, in enough detail to tell what surrounds each macro. The input is an outline (the expanded
+// text with one `MACRO_MARK` in place of each macro) or a template's source. In a source, a macro opener has priority
+// over SQL's `#` and `$$`, and quotes inside a macro are ignored.
 
 import { checkLimit, type Fault, type Span } from '../../core/errors/index.js';
 import { MACRO_MARK } from '../../core/template/evaluated-macro.js';
@@ -10,18 +11,18 @@ import type { Quoting } from '../dialects/quotings.js';
 import { refuse } from '../refusals.js';
 import { KEYWORDS, type Meaning } from './keywords.js';
 import { quotingAt } from './quote-opener.js';
-import { hasLooseDelimiter, insideOf, SqlToken } from './tokens.js';
+import { hasWeakDelimiter, insideOf, SqlToken } from './tokens.js';
 
 /** The macros of a template's source. */
 export interface MacroSource {
   spanAt(offset: number): Span | undefined;
   isTag(offset: number): boolean;
-  /** Says that the macro at `offset` counts. */
+  /** Records that the macro at `offset` must be evaluated. */
   take(offset: number, isInQuotes: boolean): void;
   report(fault: Fault): void;
 }
 
-// The classes of ASCII characters. One of none is a symbol that may open a string or a comment.
+// The classes of ASCII characters. `OPENER` may open a macro. A character in no class may open a string or a comment.
 const [SPACE, LOWER, IN_WORD, PLAIN_SYMBOL, OPENER] = [1, 2, 3, 4, 5];
 const MEMBERS = [/\s/, /[a-z\d_]/, /[A-Z.\0]/, /[(),;=<>+%|&:\]]/, /[$#{!]/];
 const CLASSES = new Uint8Array(128).map(
@@ -29,18 +30,21 @@ const CLASSES = new Uint8Array(128).map(
 );
 const classOf = (code: number) => (code < 128 ? CLASSES[code] : /\s/.test(String.fromCharCode(code)) ? SPACE : IN_WORD);
 
-/** What holds no macro, and opens no string or comment, in any dialect. */
+/** Matches text that cannot open a macro, a string or a comment in any dialect. */
 const INERT_CODE = /[^\0!"#$'\-/`[{*;\\]*/y;
 /** A dollar quote never opens in the middle of a name, but does after a number or a dot. */
 const NAME_SO_FAR = /(?<=[a-z_\x80-\uffff][\w$\0\x80-\uffff]*)/iy;
 const BACKSLASH = '\\'.charCodeAt(0);
 const QUOTE = "'".charCodeAt(0);
 
-/** A keyword is found without copying its text, and is given as the one string that the tables hold, which is quick to compare. */
-const withLetter = (hash: number, code: number) => (hash * 31 + (code | 32)) & 1023;
+/**
+ * Keywords are looked up by hash, to avoid copying their text. Tokens share the table's string, which is quick to
+ * compare.
+ */
+const addToHash = (hash: number, code: number) => (hash * 31 + (code | 32)) & 1023;
 const KEYWORDS_BY_HASH = new Array<Keyword[] | undefined>(1024).fill(undefined);
 for (const [word, meanings] of KEYWORDS) {
-  const hash = [...word].reduce((sum, letter) => withLetter(sum, letter.charCodeAt(0)), 0);
+  const hash = [...word].reduce((sum, letter) => addToHash(sum, letter.charCodeAt(0)), 0);
   KEYWORDS_BY_HASH[hash] = [...(KEYWORDS_BY_HASH[hash] ?? []), { word: detached(word), meanings }];
 }
 
@@ -58,30 +62,30 @@ function isWordAt(word: string, source: string, start: number): boolean {
 export interface ClientCommand {
   readonly start: number;
   readonly lineEnd: number;
-  /** Whether its line is all of it. Any other ends at a semicolon. */
+  /** True if the command ends with its line. Other commands end at a semicolon. */
   readonly isLine: boolean;
-  /** Where its raw text starts, if it has any, and the key that it sets. */
+  /** The start of the text that is not parsed as SQL, if any. `key` is the key of a `set` command. */
   readonly rawStart: number | undefined;
   readonly key: string | undefined;
 }
 
 export class SqlLexer {
-  /** Whether it has passed text after which engines read the rest differently. */
+  /** True once the lexer has passed text after which engines disagree on how to read the rest. */
   isInDoubt = false;
-  /** The holes that follow an unfinished backslash escape. */
+  /** The offsets of the macros that follow an unfinished backslash escape. */
   escapedMacros: Set<number> | undefined = undefined;
-  /** The client's command that it is in. A string or a comment that opens on its line ends there. */
+  /** The current client command, such as `\copy`. A string or a comment that opens on its line ends with that line. */
   command: ClientCommand | undefined = undefined;
   private isAtStart = true;
   private within: SqlToken['within'] = undefined;
   private readonly source: string;
-  /** The dialect's own, unless it matches nowhere. */
+  /** The dialect's `doubtful` pattern, or undefined if it cannot match in this text. */
   private readonly doubtful: RegExp | undefined;
   private offset: number;
-  /** Up to here there is nothing left to pass over. */
+  /** The offset up to which `skipInert` has already searched. */
   private inertTo = 0;
   private lineEnd = 0;
-  /** Where the last string goes on after a line break, and how it is read. */
+  /** Where the last string continues after a line break, and its quoting rules. */
   private continued: { readonly at: number; readonly quoting: Quoting } | undefined = undefined;
 
   constructor(
@@ -96,7 +100,7 @@ export class SqlLexer {
     this.doubtful = macros || dialect.doubtfulMark?.test(this.source) === false ? undefined : dialect.doubtful;
   }
 
-  /** Passes over the words and symbols that have no bearing on which macros count. */
+  /** Skips the words and symbols that cannot affect which macros are evaluated. */
   skipInert(): void {
     if (this.offset < this.inertTo || this.isAtStart || this.command) return;
     let end = this.endOf(INERT_CODE) ?? this.offset;
@@ -114,7 +118,7 @@ export class SqlLexer {
     return token;
   }
 
-  /** Sees whether a client's command starts here. */
+  /** Sets `command` if a client command starts at `start`. */
   private startCommand(start: number): void {
     const { source, dialect } = this;
     const { rawCommand, lineCommand } = dialect;
@@ -151,28 +155,28 @@ export class SqlLexer {
       if (kind === PLAIN_SYMBOL) return this.token('symbol', start, start + 1, source.charAt(start));
       if (doubtful) this.isInDoubt ||= matchesAt(doubtful, source, start);
       const isWord = kind === LOWER || kind === IN_WORD || (kind === OPENER && this.macros?.spanAt(start));
-      const token = isWord ? this.word() : this.other();
+      const token = isWord ? this.readWord() : this.readOther();
       if (token) return token;
       if (this.offset === start) return this.token('symbol', start, start + 1, source.charAt(start));
     }
     return undefined;
   }
 
-  private other(): SqlToken | undefined {
+  private readOther(): SqlToken | undefined {
     const { dialect, offset } = this;
     const quoting = this.continued?.at === offset ? this.continued.quoting : quotingAt(this.source, offset, dialect);
-    if (quoting) return this.quoted(quoting);
+    if (quoting) return this.readQuoted(quoting);
     if (!this.command || this.opensCommentIn(this.command)) {
       if (this.skip(dialect.lineComment)) return this.endComment('comment', offset, this.offset < this.source.length);
-      if (this.sees('/*')) return this.comment();
+      if (this.sees('/*')) return this.readComment();
     }
     if (this.within && this.sees('*/')) return this.enter(undefined, 2);
     if (!this.sees('$')) return undefined;
     const tag = this.dollarTagAt(offset);
-    return tag === undefined ? this.word() : this.body(tag);
+    return tag === undefined ? this.readWord() : this.readBody(tag);
   }
 
-  /** On a client's line, `/*` is mostly a wildcard and `--` an option. */
+  /** Returns true if a comment opens here. In a client command, `/*` is usually a wildcard and `--` an option. */
   private opensCommentIn({ lineEnd, key }: ClientCommand): boolean {
     const end = this.endOf(/(?<=\s)\/\*.*?\*\//y);
     return end === undefined ? this.endOf(key === undefined ? /(?:--|\/\/)\s/y : /--/y) !== undefined : end <= lineEnd;
@@ -183,7 +187,7 @@ export class SqlLexer {
     return new SqlToken(kind, start, this.offset, text, isClosed, this.within);
   }
 
-  /** Where a string that opens here ends at the latest. The value of a setting may have several lines. */
+  /** The latest offset at which a string that opens here can end. Only a `set` command may span several lines. */
   private get limit(): number {
     return this.command && this.command.key === undefined ? this.command.lineEnd : this.source.length;
   }
@@ -197,7 +201,7 @@ export class SqlLexer {
     return kind === LOWER || kind === IN_WORD;
   }
 
-  /** Where a match of the sticky `pattern` that starts here would end. */
+  /** Returns the end of a match of the sticky `pattern` at the current offset. */
   private endOf(pattern: RegExp | undefined): number | undefined {
     return pattern && endOfMatch(pattern, this.source, this.offset);
   }
@@ -208,7 +212,7 @@ export class SqlLexer {
     return end !== undefined;
   }
 
-  /** Takes the macro that opens at `offset`, if one does, and gives its end. */
+  /** Records the macro that opens at `offset` and returns its end, or returns undefined if there is no macro. */
   private takeMacro(offset: number, isInQuotes = false): number | undefined {
     const { macros, source } = this;
     const span = offset < source.length ? macros?.spanAt(offset) : undefined;
@@ -218,7 +222,7 @@ export class SqlLexer {
     return span.end;
   }
 
-  private word(): SqlToken {
+  private readWord(): SqlToken {
     const { source, offset: start } = this;
     let end = start;
     let isLower = true;
@@ -227,7 +231,7 @@ export class SqlLexer {
     while (end < source.length) {
       const code = source.charCodeAt(end);
       const kind = classOf(code);
-      if (kind === LOWER || kind === IN_WORD) hash = withLetter(hash, code);
+      if (kind === LOWER || kind === IN_WORD) hash = addToHash(hash, code);
       if (kind === LOWER) end++;
       else if (kind === IN_WORD) {
         isLower = false;
@@ -259,8 +263,8 @@ export class SqlLexer {
     return undefined;
   }
 
-  /** A comment, whose macros are left as written, or a hint, whose macros count. */
-  private comment(): SqlToken | undefined {
+  /** Reads a block comment, whose macros are left as written, or an optimizer hint, whose macros are evaluated. */
+  private readComment(): SqlToken | undefined {
     const { dialect, source, offset: start } = this;
     if (this.skip(dialect.runnableComment)) return this.enter('runnableComment', 0);
     const isHint = this.sees('/*+');
@@ -276,7 +280,9 @@ export class SqlLexer {
     return this.endComment(hasMacros ? 'hint' : 'comment', start, depth === 0);
   }
 
-  /** A comment that never closes is most likely none, and would leave every later macro as text. */
+  /**
+   * Reports the first macro after an unclosed `/*`, which is probably a path and would leave every later macro as text.
+   */
   private refuseMacroFrom(start: number): void {
     for (let offset = start; this.macros && offset < this.source.length; offset++) {
       const span = this.macros.spanAt(offset);
@@ -295,11 +301,11 @@ export class SqlLexer {
     return this.token(kind, start, end, source.slice(start, start + 2), isClosed);
   }
 
-  private quoted(quoting: Quoting): SqlToken {
+  private readQuoted(quoting: Quoting): SqlToken {
     const { source, offset: start } = this;
     const { close, doubles, unfinishedEscape } = quoting;
     const closing = close.charCodeAt(0);
-    let end = start + (hasLooseDelimiter(quoting, source, start) ? 1 : close.length);
+    let end = start + (hasWeakDelimiter(quoting, source, start) ? 1 : close.length);
     let isClosed = false;
     let holdsQuote = false;
     const { limit } = this;
@@ -315,7 +321,7 @@ export class SqlLexer {
       } else end++;
     }
     const { continuation } = this.dialect;
-    // Only a string with a prefix is read in a way that its next piece must take over.
+    // The next segment of a continued string inherits its rules. That matters only after a prefix, as in `E'…'`.
     const isSpecial = continuation && close === "'" && quoting !== this.dialect.quotings["'"];
     const at = isSpecial ? endOfMatch(continuation, source, end) : undefined;
     this.continued = at === undefined ? undefined : { at, quoting };
@@ -338,8 +344,8 @@ export class SqlLexer {
     return end === undefined || this.macros?.spanAt(end - 1) ? undefined : this.source.slice(offset, end);
   }
 
-  /** A body ends at its closing tag, whatever is open inside. */
-  private body(tag: string): SqlToken {
+  /** Reads a dollar-quoted body, which ends at its closing tag even if a string is open inside. */
+  private readBody(tag: string): SqlToken {
     const { source, offset: start } = this;
     const closing = source.slice(0, this.limit).indexOf(tag, start + tag.length);
     const overlapping = closing < 0 ? undefined : this.macros?.spanAt(closing + tag.length - 1);
@@ -348,15 +354,18 @@ export class SqlLexer {
   }
 }
 
-/** Every token, comments too. A dollar-quoted body that `opens` picks gives its own, in brackets for its tags. */
-export function tokensOf(outline: string, dialect: Dialect, opens: (inside: Span) => boolean): SqlToken[] {
+/**
+ * Returns every token, including comments. If `opens` returns true for a dollar-quoted body, the body is replaced by
+ * the tokens inside it, with brackets in place of its tags.
+ */
+export function tokensOf(outline: string, dialect: Dialect, opens?: (inside: Span) => boolean): SqlToken[] {
   const tokens: SqlToken[] = [];
   function read(range: Span | undefined, depth: number): void {
     checkLimit('nesting', depth);
     const lexer = new SqlLexer(outline, dialect, range);
     for (let token = lexer.next(); token; token = lexer.next()) {
       const inside = token.kind === 'body' && token.isClosed && insideOf(token);
-      if (inside && opens(inside)) {
+      if (inside && opens?.(inside)) {
         tokens.push({ ...token, end: inside.start, text: '(' });
         read(inside, depth + 1);
         tokens.push({ ...token, start: inside.end, text: ')' });

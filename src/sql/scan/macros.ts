@@ -5,7 +5,7 @@ import { refuse } from '../refusals.js';
 import { type MacroSource, SqlLexer } from './lexer.js';
 import { insideOf } from './tokens.js';
 
-/** The macros and tags that count in SQL: all but those in its comments. */
+/** Returns the macros and tags of an SQL template, except those in comments. */
 export function findSqlMacros(reader: MacroReader, dialect: Dialect): MacroOrTag[] {
   const { source } = reader;
   const nul = source.indexOf('\0');

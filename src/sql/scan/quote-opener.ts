@@ -1,14 +1,16 @@
+// Recognizes the opening quote of a string or a quoted name, with any prefix.
+
 import { matchesAt } from '../../core/util/regex.js';
 import type { Dialect } from '../dialects/facts.js';
 import { type Quoting, rawString, wordsOnly } from '../dialects/quotings.js';
 
-/** Sticky, at a quote: the one or two letters that stand before it as a word of their own. */
+/** Matches at a quote, and captures a prefix such as the `e` of `e'…'`. */
 const PREFIX = /(?<=(?<![\w$]|[^\s\0-\x7f])(u&|[a-z]{1,2}))/iy;
-/** These take only letters, digits and `_` in every dialect, since some engine reads each in a way of its own. */
+/** Engines disagree on strings with these prefixes, so a value in one may have only letters, digits and `_`. */
 const SPECIAL_PREFIX = /^(r|rb|br|n?q|u&|x|b)$/;
 const CLOSING_BRACKETS: Readonly<Record<string, string>> = { '[': ']', '(': ')', '{': '}', '<': '>' };
 
-/** How the string or quoted name that opens at `offset` is read, if one does. */
+/** Returns the quoting rules of the string or quoted name that opens at `offset`, or undefined if none opens there. */
 export function quotingAt(source: string, offset: number, dialect: Dialect): Quoting | undefined {
   const opener = source.charAt(offset);
   const single = dialect.quotings[opener];

@@ -1,34 +1,35 @@
-// The one reading of an outline as SQL: where each hole stands.
+// Reads an outline (the expanded text with one `MACRO_MARK` in place of each macro) as SQL, and records the place of
+// each macro. The examples show a macro as ▮.
 import { checkLimit, type Span } from '../../core/errors/index.js';
 import { MACRO_MARK } from '../../core/template/evaluated-macro.js';
 import type { Ban } from '../../core/template/neighbours.js';
 import { endOfMatch, matchesAt } from '../../core/util/regex.js';
 import type { Mutable } from '../../core/values/index.js';
 import type { Dialect } from '../dialects/facts.js';
-import { canEscape } from '../dialects/quotings.js';
 import type { Refusal } from '../refusals.js';
-import { ClauseReader, type Role, type Statement, setNext } from './clauses.js';
-import { hazardAt } from './hazards.js';
+import { ClauseReader, type Role, type Statement } from './clauses.js';
+import { findHazard } from './hazards.js';
+import { ENDS_ITEM } from './keywords.js';
 import { type ClientCommand, SqlLexer } from './lexer.js';
 import { insideOf, type SqlToken } from './tokens.js';
 
 /** The inside of a dollar-quoted body. */
 export interface Body extends Span {
   readonly tag: string;
-  /** The statement that it is part of, and the token before it there. */
+  /** The statement that contains the body, and the token before the body. */
   readonly statement: Statement;
   readonly previous: string;
 }
 
-/** What the text before a place means for it. */
+/** What the earlier text implies for a place. */
 interface Surroundings {
-  /** Outermost first. */
+  /** The enclosing dollar-quoted bodies, outermost first. */
   readonly bodies: readonly Body[];
   readonly bans: readonly Ban<Refusal>[];
   readonly isInDoubt: boolean;
 }
 
-/** Where a hole stands. */
+/** The position of a macro in the SQL. */
 export interface Place extends Surroundings {
   readonly kind:
     | 'comment' // -- ▮
@@ -51,39 +52,39 @@ const ON_COMMAND_LINE: Ban<Refusal> = { pattern: /[\r\n\\`$]/, refusal: 'onComma
 function kindOfPlace({ kind, within, quoting, text }: SqlToken): Place['kind'] {
   if (kind === 'comment') return kind;
   if (within === 'hint' || kind === 'hint') return 'strict';
-  if (quoting) return canEscape(quoting) ? 'quoted' : 'strict';
+  if (quoting) return quoting.escape ? 'quoted' : 'strict';
   return text === MACRO_MARK ? 'alone' : 'word';
 }
 
-/** Whether the hole is all that its quotes hold. */
+/** Returns true if the macro is the only content of its quotes, as in `'▮'`. */
 export const fillsQuotes = ({ token }: Place) => token.isClosed && token.end - token.start === 3;
 
 export class Script {
-  /** One for each hole, in order. */
+  /** One place for each macro, in order. */
   readonly places: Place[] = [];
-  /** Those outside every body. */
+  /** The statements that are outside all dollar-quoted bodies. */
   readonly statements: Statement[] = [];
   readonly comments: Span[] = [];
-  /** The first placeholder that the template brings itself. */
+  /** The first placeholder, such as `?`, that is written in the template. */
   ownPlaceholder: Span | undefined = undefined;
   private nextMacro: number;
-  /** Whether the last statement that had a hole is one of the dialect's `ddl`. */
+  /** Caches whether the last statement with a macro matches the dialect's `ddl`. */
   private ddl: { readonly start: number; readonly holds: boolean } | undefined = undefined;
 
   constructor(
     readonly outline: string,
     readonly dialect: Dialect,
   ) {
-    this.nextMacro = this.holeFrom(0);
+    this.nextMacro = this.findMacroFrom(0);
     this.read({ bodies: [], bans: [], isInDoubt: false });
   }
 
-  private holeFrom(offset: number): number {
+  private findMacroFrom(offset: number): number {
     const found = this.outline.indexOf(MACRO_MARK, offset);
     return found < 0 ? this.outline.length : found;
   }
 
-  /** Reads the whole outline, or the innermost of the bodies that lie one inside another. */
+  /** Reads the innermost body of `outer`, or the whole outline if there is no body. */
   private read(outer: Surroundings): void {
     const { outline, dialect } = this;
     const { bodies } = outer;
@@ -93,7 +94,7 @@ export class Script {
     const { misreads } = dialect;
     let { bans } = outer;
     let previous: SqlToken | undefined;
-    /** The places of `previous`, which wait for the token after it. */
+    /** Completes the places in `previous`, once the next token is known. */
     let waiting: ((next: SqlToken | undefined) => void) | undefined;
 
     for (let token = lexer.next(); token; token = lexer.next()) {
@@ -116,14 +117,14 @@ export class Script {
         else waiting = this.addPlaces(token, around, clauses.role(), previous, lexer);
       }
       if (kind === 'comment') continue;
-      if (bodies.length === 0) this.note(token, clauses.statement);
-      if (token.within !== 'hint' && kind !== 'hint') clauses.add(token, lexer.command);
+      if (bodies.length === 0) this.recordTopLevel(token, clauses.statement);
+      clauses.add(token, lexer.command);
       previous = token;
     }
     waiting?.(undefined);
   }
 
-  /** Adds a place for each hole in the token. It gives the function that finishes them, once the next token is known. */
+  /** Adds a place for each macro in the token. Returns a function that completes those places with the next token. */
   private addPlaces(
     token: SqlToken,
     { bodies, bans, isInDoubt }: Surroundings,
@@ -138,18 +139,19 @@ export class Script {
       const hazard = escapedMacros?.has(offset) ? 'afterBackslash' : undefined;
       added.push({ kind, hazard, offset, token, next: undefined, role, bodies, bans, isInDoubt });
       this.places.push(added.at(-1) as Place);
-      this.nextMacro = this.holeFrom(offset + 1);
+      this.nextMacro = this.findMacroFrom(offset + 1);
     }
     return (next) => {
-      setNext(role, next);
+      role.next = next?.text ?? '';
+      role.isItem = role.expects === 'item' && (next === undefined || ENDS_ITEM.has(next.text));
       for (const place of added) {
         place.next = next;
-        place.hazard ??= hazardAt(place.offset, { outline, dialect, previous, token, next, body: bodies[0] });
+        place.hazard ??= findHazard(place.offset, { outline, dialect, previous, token, next, body: bodies[0] });
       }
     };
   }
 
-  /** A client reads its command up to the line's end, even where that is in a string. */
+  /** Adds the bans of a DDL statement or a client command. A line break ends such a command even inside a string. */
   private bansAt(bans: Surroundings['bans'], command: ClientCommand | undefined, { start }: Statement) {
     const { outline, dialect } = this;
     const { ddl } = dialect;
@@ -159,8 +161,8 @@ export class Script {
     return [...bans, matchesAt(/\\copy\b/iy, outline, command.start) ? ON_COPY_LINE : ON_COMMAND_LINE];
   }
 
-  /** Takes in what a token outside every body tells of the whole. */
-  private note({ text, start }: SqlToken, statement: Statement): void {
+  /** Records the statement of a top-level token, and whether the token is the template's first placeholder. */
+  private recordTopLevel({ text, start }: SqlToken, statement: Statement): void {
     const { statements } = this;
     if (statements[statements.length - 1] !== statement && text !== ';') statements.push(statement);
     if (this.ownPlaceholder || !OPENS_PLACEHOLDER[this.outline.charCodeAt(start)]) return;

@@ -1,4 +1,4 @@
-// A Date, as text in a string or as a literal.
+// Writes a Date as text in a string, or as a typed literal.
 
 import { isRepeated, toWall } from '../../core/time/instant.js';
 import { formatOffset } from '../../core/time/offset.js';
@@ -10,13 +10,13 @@ import { wordSet } from '../scan/keywords.js';
 import type { Place } from '../scan/script.js';
 import type { MacroWriter } from './writer.js';
 
-/** The author has typed the literal already. */
+/** After these words, the template already gives the literal a type, as in `timestamp '…'`. */
 const TYPES = wordSet('date datetime timestamp timestamptz timestamp_ntz timestamp_ltz zone');
 
 function timestampOf(writer: MacroWriter, date: Date, namesInstant: boolean | undefined): Timestamp {
   const { scope, result } = writer.macro;
   const [zone, epochMs] = [zoneFor(date, scope), date.getTime()];
-  // Two windows would then share an hour's rows, or neither would have them.
+  // Without an offset, a window's start or end in a repeated hour would make windows overlap or leave a gap.
   if (result.origin & WINDOW && !namesInstant && isRepeated(zone, epochMs)) writer.refuse('repeatedHour');
   const [first, last] = writer.dialect.years ?? [1, 9999];
   const { year } = fieldsOf(toWall(zone, epochMs));
@@ -37,7 +37,7 @@ export function dateLiteral(writer: MacroWriter, date: Date): string {
   return dialect.dateLiteral(timestamp, dialect.dateText(timestamp));
 }
 
-/** Whether a Date that fills this string is compared, and so must be typed: as text it would be compared as text. */
+/** Returns true if the string is an operand of a comparison. A Date there needs a type, or it is compared as text. */
 export function isCompared({ role, next, token }: Place, outline: string): boolean {
   const { expects, previous, clause, statement } = role;
   if (expects !== 'comparand' || /like|regexp|glob/.test(previous) || clause === 'partition' || clause === 'properties')

@@ -1,18 +1,35 @@
-// A value inside a string or a quoted name.
+// Writes a value inside a string or a quoted name.
 
-import { refuseNull } from '../../core/template/evaluated-macro.js';
+import { MACRO_MARK, refuseNull } from '../../core/template/evaluated-macro.js';
 import { Encoded, ForSql, isForSql, isValidDate, scalarText, wrongKind } from '../../core/values/index.js';
 import type { Escaping } from '../dialects/quotings.js';
 import { fillsQuotes } from '../scan/script.js';
 import { dateLiteral, dateText, isCompared } from './dates.js';
-import { likeText } from './like.js';
 import { BOUND, type MacroWriter } from './writer.js';
 
-/** The text of one plain value. */
+function escapeOf(writer: MacroWriter): string {
+  const { pattern } = writer.place.role;
+  if (!pattern) writer.refuse('notInPattern');
+  const { escape: clause } = pattern;
+  if (!clause) return writer.dialect.like.escape ?? writer.refuse('noEscape');
+  const written = writer.outline.slice(clause.start + 1, clause.end - 1);
+  const character = clause.quoting?.unfinishedEscape ? written.replace(/^\\(?=\W)/, '') : written;
+  return clause.quoting && character.length === 1 && character !== MACRO_MARK ? character : writer.refuse('noEscape');
+}
+
+/** Returns the text of `like(x)`, with the wildcards and the escape character escaped. */
+function escapeForLike(writer: MacroWriter, text: string): string {
+  const { wildcards, cannotEscapeItself } = writer.dialect.like;
+  const mark = escapeOf(writer);
+  if (cannotEscapeItself && mark === '\\' && text.includes(mark)) writer.refuse('backslashInPattern');
+  return text.replace(new RegExp(`[${(wildcards + mark).replace(/\W/g, '\\$&')}]`, 'g'), (special) => mark + special);
+}
+
+/** Returns the unescaped text of a single value. Refuses a list or null. */
 export function textOf(writer: MacroWriter, value: unknown): string {
   if (typeof value === 'string') return value;
   if (value === null) refuseNull(writer.macro);
-  if (value instanceof ForSql && value.encoder === 'like') return likeText(writer, textOf(writer, value.value));
+  if (value instanceof ForSql && value.encoder === 'like') return escapeForLike(writer, textOf(writer, value.value));
   if (value instanceof ForSql && value.encoder === 'literal') writer.refuse('quotedLiteral');
   if (Array.isArray(value) || isForSql(value)) {
     throw wrongKind('one plain value', value, 'Let the macro stand alone, without quotes, as in: in (${ids}).');
@@ -21,7 +38,7 @@ export function textOf(writer: MacroWriter, value: unknown): string {
   return isValidDate(value) ? dateText(writer, value) : scalarText(value, writer.macro.scope);
 }
 
-export function inQuotes(writer: MacroWriter, value: unknown, quoting: Escaping): string {
+export function writeInQuotes(writer: MacroWriter, value: unknown, quoting: Escaping): string {
   const { dialect, place, macro, outline } = writer;
   const isWhole = fillsQuotes(place);
   const isString = isWhole && !quoting.isName;
@@ -32,12 +49,12 @@ export function inQuotes(writer: MacroWriter, value: unknown, quoting: Escaping)
   if (isString && dialect.dateLiteral && isValidDate(value) && isCompared(place, outline))
     return withQuotes(dateLiteral(writer, value));
   const text = textOf(writer, value);
-  const escaped = writer.escaped(text, quoting);
+  const escaped = writer.escape(text, quoting);
   if (text === '' && isWhole && quoting.isName) writer.refuse('emptyValue');
-  if (isString && (typeof value === 'string' || value instanceof ForSql) && writer.binds(text))
+  if (isString && (typeof value === 'string' || value instanceof ForSql) && writer.tryBind(text))
     return withQuotes(BOUND);
   if (!writer.isTooWide(text, quoting)) return escaped;
   return isString && !/\w/.test(writer.beside(-2))
-    ? withQuotes(writer.string(text, false))
+    ? withQuotes(writer.writeString(text, false))
     : writer.refuse('narrowString');
 }

@@ -10,17 +10,17 @@ import type { Refusal } from '../refusals.js';
 import type { RawCommand } from '../scan/clauses.js';
 import type { Place, Script } from '../scan/script.js';
 import type { SqlToken } from '../scan/tokens.js';
-import { checkNoDateSpelt, checkNotInDate } from './numbers.js';
-import { inQuotes } from './quoted.js';
+import { checkNoDateFormed, checkNotInDate } from './numbers.js';
+import { writeInQuotes } from './quoted.js';
 import { writeUnquotedValue } from './unquoted.js';
 import { Variables } from './variables.js';
-import { checkWord, inStrictPlace, inWord } from './words.js';
+import { checkWord, writeInStrictPlace, writeInWord } from './words.js';
 import { BAD_CHARACTER, MacroWriter } from './writer.js';
 
 const SETTING = unicode`^[\p{L}\p{M}\p{Nd}_./:,=@+-]*$`;
 const COMMENT_MARK: Ban<Refusal> = { pattern: /--|\/\*/, refusal: 'notASetting' };
 
-/** Whether `text` means what `written` does, so that it can be pasted as it is. */
+/** Returns true if `text` equals the SQL in `written` apart from spaces and case, and so can be pasted unchanged. */
 export function isPasteable(text: string, written: string): boolean {
   const bare = (sql: string) => sql.replace(/[ \t\r\n]/g, '').toLowerCase();
   return bare(text) === bare(written);
@@ -29,7 +29,7 @@ export function isPasteable(text: string, written: string): boolean {
 export class ScriptWriter {
   readonly variables: Variables | undefined;
 
-  /** @param isPasting Whether it only judges text that will be pasted, for a guard. */
+  /** @param isPasting True if a guard is only checking text that will be pasted unchanged. */
   constructor(
     private readonly script: Script,
     private readonly isPasting = false,
@@ -47,36 +47,39 @@ export class ScriptWriter {
     const { token, role } = place;
     const mayBeInDate = token.kind === 'word' && writer.isBesideSign && !isTrusted(macro) && !role.statement.command;
     if (mayBeInDate) checkNotInDate(writer, macros[index + 1]);
-    macro.text = this.textAt(writer, macros);
-    if (mayBeInDate) checkNoDateSpelt(writer, index, macros);
-    this.checkTogether(writer, index, macros);
+    macro.text = this.writeAtPlace(writer, macros);
+    if (mayBeInDate) checkNoDateFormed(writer, index, macros);
+    this.checkWithNeighbours(writer, index, macros);
     return macro.text;
   }
 
-  private textAt(writer: MacroWriter, macros: readonly EvaluatedMacro[]): string {
+  private writeAtPlace(writer: MacroWriter, macros: readonly EvaluatedMacro[]): string {
     const { place, macro } = writer;
     const value = macro.value instanceof Encoded ? macro.value.text : macro.value;
-    if (value instanceof Raw) return writer.allowed(value.text, BAD_CHARACTER);
+    if (value instanceof Raw) return writer.checkText(value.text, BAD_CHARACTER);
     if (value instanceof Unresolved && value.why === 'missing') throw value.fault();
     if (place.hazard || place.kind === 'comment') writer.refuse(place.hazard ?? 'inComment');
     if (place.isInDoubt) writer.refuse('inDoubt');
-    if (value instanceof Unresolved) return kept(writer, keptText(macro, value));
+    if (value instanceof Unresolved) return writeKeptText(writer, keptText(macro, value));
     const { command } = place.role.statement;
     return command && place.offset >= command.start
-      ? this.inCommand(writer, value, command, macros)
-      : this.inSql(writer, value);
+      ? this.writeInCommand(writer, value, command, macros)
+      : this.writeInSql(writer, value);
   }
 
-  private inSql(writer: MacroWriter, value: unknown): string {
+  private writeInSql(writer: MacroWriter, value: unknown): string {
     const { place } = writer;
     const { quoting, within } = place.token;
-    if (place.kind === 'quoted') return inQuotes(writer, value, quoting as Escaping);
-    if (place.kind === 'strict') return inStrictPlace(writer, value, quoting?.close.length === 1 && within !== 'hint');
-    return place.kind === 'word' ? inWord(writer, value) : writeUnquotedValue(writer, value, this.isPasting);
+    if (place.kind === 'quoted') return writeInQuotes(writer, value, quoting as Escaping);
+    if (place.kind === 'strict')
+      return writeInStrictPlace(writer, value, quoting?.close.length === 1 && within !== 'hint');
+    return place.kind === 'word' ? writeInWord(writer, value) : writeUnquotedValue(writer, value, this.isPasting);
   }
 
-  /** The client takes this text raw, and the engine pastes it wherever the script reads the setting back. */
-  private inCommand(
+  /**
+   * Writes a value in a client command such as `set k=▮`. The engine pastes that text wherever the script reads `${k}`.
+   */
+  private writeInCommand(
     writer: MacroWriter,
     value: unknown,
     command: RawCommand,
@@ -96,17 +99,20 @@ export class ScriptWriter {
       if (!text.startsWith("'")) writer.refuse('notASetting');
     } else if (isPlain && isWhole && readers) {
       const fits = (index: number) =>
-        isPasteable(text, this.textAt(new MacroWriter(script, script.places[index] as Place, writer.macro), macros));
+        isPasteable(
+          text,
+          this.writeAtPlace(new MacroWriter(script, script.places[index] as Place, writer.macro), macros),
+        );
       return readers.every(fits) && !/[\r\n]/.test(text) ? text : writer.refuse('escapeInSetting');
     }
-    const written = this.inSql(writer, value);
+    const written = this.writeInSql(writer, value);
     return written.includes('\\') || (isReadIn('quoted') && /['"`]/.test(written))
       ? writer.refuse('escapeInSetting')
       : written;
   }
 
-  /** Checks what the value forms with its neighbours, once the last of them is written. */
-  private checkTogether(writer: MacroWriter, index: number, macros: readonly EvaluatedMacro[]): void {
+  /** Checks the text that the value forms with its neighbours, after the last of them is written. */
+  private checkWithNeighbours(writer: MacroWriter, index: number, macros: readonly EvaluatedMacro[]): void {
     const { outline, dialect } = this.script;
     const { token, offset, kind, role } = writer.place;
     const { command } = role.statement;
@@ -116,13 +122,13 @@ export class ScriptWriter {
     }
     const ban = isRaw ? COMMENT_MARK : token.kind === 'quoted' ? dialect.substitutes : undefined;
     const seam = ban && seamAt(outline, offset, index);
-    // What the template's own text holds is the author's.
-    if (seam && !ban.pattern.test(seam.outline)) writer.allowed(textOfGroup(seam, macros), ban);
+    // A match in the template's literal text is deliberate, and is allowed.
+    if (seam && !ban.pattern.test(seam.outline)) writer.checkText(textOfGroup(seam, macros), ban);
   }
 }
 
-/** Kept text goes to the database as it is, so it must leave the SQL around it as the scanner read it. */
-function kept(writer: MacroWriter, text: string): string {
+/** Returns the text of a macro that is kept as written. Refuses quotes or comment marks that would change later SQL. */
+function writeKeptText(writer: MacroWriter, text: string): string {
   const close = writer.place.token.quoting?.close;
   const unpaired = text.replace(/'[^'"`]*'|"[^'"`]*"/g, '');
   const changesSql =

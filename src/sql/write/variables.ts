@@ -2,58 +2,60 @@
 
 import { bareName, isGiven } from '../../core/evaluate/names.js';
 import type { EvaluatedMacro } from '../../core/template/evaluated-macro.js';
+import { firstIndex } from '../../core/util/lists.js';
 import { refuse } from '../refusals.js';
 import type { RawCommand } from '../scan/clauses.js';
 import type { Place, Script } from '../scan/script.js';
 
 interface Reads {
-  /** The `set` that answers each macro, by the macro's index. */
+  /** Maps the index of each macro to the earlier `set` statement that defines its variable. */
   readonly definers: Map<number, RawCommand>;
   readonly readers: Map<RawCommand, number[]>;
 }
 
 export class Variables {
   private readonly settings: readonly RawCommand[];
-  /** The index of the hole at each offset. */
-  private readonly indexes: ReadonlyMap<number, number>;
-  /** The names that stand in `${…}` in the template's own text, where that delimiter is off. */
+  /** The names in `${…}` that remain in the literal text, because that delimiter is turned off. */
   private readonly mentioned = new Set<string>();
   private readonly reads = new WeakMap<readonly EvaluatedMacro[], Reads>();
 
   constructor(private readonly script: Script) {
-    const { statements, places, comments, outline } = script;
+    const { statements, comments, outline } = script;
     this.settings = statements.flatMap(({ command }) => (command?.key === undefined ? [] : command));
-    this.indexes = new Map(places.map(({ offset }, index) => [offset, index]));
     const code = [{ end: 0 }, ...comments]
       .map(({ end }, index) => outline.slice(end, comments[index]?.start))
       .join(' ');
     for (const [, name = ''] of code.matchAll(/\$\{([\w.:-]+)\}/g)) this.mentioned.add(bareName(name));
   }
 
-  /** Whether the macro stays as written, for the engine. */
+  /** Returns true if the macro reads a variable of the script, and so is left for the engine to fill in. */
   isForeign(index: number, macros: readonly EvaluatedMacro[]): boolean {
     return this.readsOf(macros).definers.has(index);
   }
 
-  /** A parameter of a variable's name would be silently ignored, unless it is what the variable is set to. */
+  /** Refuses a parameter with the same name as a variable, which would be silently ignored. Allows `set dt=${dt}`. */
   checkNotGiven(index: number, macros: readonly EvaluatedMacro[]): void {
     const macro = macros[index] as EvaluatedMacro;
     const name = macro.linked.node.variable as string;
-    if (isGiven(name, macro.scope) && !this.passesOn(this.readsOf(macros).definers.get(index) as RawCommand, macros))
+    if (
+      isGiven(name, macro.scope) &&
+      !this.forwardsParameter(this.readsOf(macros).definers.get(index) as RawCommand, macros)
+    )
       throw refuse('setTwice');
   }
 
-  /** The macros that read a setting back, by index, or undefined where they cannot be told. */
+  /** Returns the indexes of the macros that read a setting, or undefined if literal text reads the setting too. */
   readersOf(command: RawCommand, macros: readonly EvaluatedMacro[]): readonly number[] | undefined {
     return this.mentioned.has(bareName(command.key ?? ''))
       ? undefined
       : (this.readsOf(macros).readers.get(command) ?? []);
   }
 
-  /** Whether the setting's whole value is the parameter of its own name, as in `set dt=${dt}`. */
-  private passesOn({ key = '', start, end }: RawCommand, macros: readonly EvaluatedMacro[]): boolean {
-    const isOneMacro = end - start <= 3 && /^(['"]?)\0\1$/.test(this.script.outline.slice(start, end));
-    const macro = isOneMacro ? macros[this.indexes.get((start + end - 1) / 2) as number] : undefined;
+  /** Returns true if the setting's whole value is the parameter of the same name, as in `set dt=${dt}`. */
+  private forwardsParameter({ key = '', start, end }: RawCommand, macros: readonly EvaluatedMacro[]): boolean {
+    const { outline, places } = this.script;
+    const isOneMacro = end - start <= 3 && /^(['"]?)\0\1$/.test(outline.slice(start, end));
+    const macro = isOneMacro ? macros[firstIndex(places, ({ offset }) => offset >= start)] : undefined;
     const body = macro?.linked.node.body;
     const first = body?.kind === 'fallback' ? body.choices[0] : body;
     return (first?.kind === 'parameter' || first?.kind === 'time') && bareName(first.name ?? '') === bareName(key);
@@ -75,7 +77,7 @@ export class Variables {
       const definer = defined.get(bareName(name));
       // Hive would leave `${dt}` as it is after a plain `set dt=${dt}`, so the parameter fills it.
       const isUnanswered = dialect.variables === 'byPrefix' && definer?.key === name && bareName(name) === name;
-      if (!definer || (isUnanswered && this.passesOn(definer, macros))) continue;
+      if (!definer || (isUnanswered && this.forwardsParameter(definer, macros))) continue;
       reads.definers.set(index, definer);
       reads.readers.get(definer)?.push(index);
     }

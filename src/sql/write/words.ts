@@ -1,11 +1,11 @@
-// A value that is part of a word, as in `t_${day}`, or stands where only a word is safe.
+// Writes a value that is part of a word, as in `t_${day}`, or in a place with no escapes, such as a raw string.
 
 import { type EvaluatedMacro, MACRO_MARK } from '../../core/template/evaluated-macro.js';
 import { type Ban, type Group, isTrusted, textOfGroup } from '../../core/template/neighbours.js';
 import { unicode } from '../../core/util/regex.js';
 import { DECIMAL, ForSql, isForSql, QuotedName } from '../../core/values/index.js';
 import type { Refusal } from '../refusals.js';
-import { identifiers, isDottedName, isKeyword, namePlaceOf } from './names.js';
+import { isDottedName, isKeyword, namePlaceOf, writeIdentifiers } from './names.js';
 import { checkLeadingZero } from './numbers.js';
 import { textOf } from './quoted.js';
 import type { MacroWriter } from './writer.js';
@@ -16,37 +16,37 @@ function wordText(writer: MacroWriter, value: unknown): string {
   return Array.isArray(value) || isForSql(value) ? writer.refuse('notAWord') : textOf(writer, value);
 }
 
-export function inStrictPlace(writer: MacroWriter, value: unknown, mayBeEmpty: boolean): string {
-  const text = writer.allowed(wordText(writer, value), NOT_IN_WORD);
+export function writeInStrictPlace(writer: MacroWriter, value: unknown, mayBeEmpty: boolean): string {
+  const text = writer.checkText(wordText(writer, value), NOT_IN_WORD);
   return text === '' && !mayBeEmpty ? writer.refuse('emptyValue') : text;
 }
 
-export function inWord(writer: MacroWriter, value: unknown): string {
+export function writeInWord(writer: MacroWriter, value: unknown): string {
   const { token, offset, role } = writer.place;
   const isFirst = offset === token.start;
   const isWholePart = (isFirst || writer.beside(-1) === '.') && (offset + 1 === token.end || writer.beside(1) === '.');
-  if (isWholePart && value instanceof QuotedName) return writer.quotedName(value.parts);
+  if (isWholePart && value instanceof QuotedName) return writer.writeQuotedName(value.parts);
   if (isWholePart && value instanceof ForSql && value.encoder === 'identifier')
-    return identifiers(writer, value.value, false);
+    return writeIdentifiers(writer, value.value, false);
   const text = wordText(writer, value);
   if (isFirst && namePlaceOf(role) && isDottedName(text)) return text;
-  return inStrictPlace(writer, text, !isWholePart);
+  return writeInStrictPlace(writer, text, !isWholePart);
 }
 
-/** Looks at the whole word, once all its values are written. */
+/** Checks the whole word, after all its values are written. */
 export function checkWord(writer: MacroWriter, word: Group, macros: readonly EvaluatedMacro[]): void {
-  const own = macros.slice(word.first, word.last + 1);
-  if (own.some(isTrusted)) return;
+  const inside = macros.slice(word.first, word.last + 1);
+  if (inside.some(isTrusted)) return;
   const text = textOfGroup(word, macros);
   const place = namePlaceOf(writer.place.role);
-  if (text === '' || (DECIMAL.test(text) && own.some((macro) => macro.text === ''))) writer.refuse('emptyValue');
+  if (text === '' || (DECIMAL.test(text) && inside.some((macro) => macro.text === ''))) writer.refuse('emptyValue');
   if (!DECIMAL.test(text)) {
     if (isKeyword(text, place)) writer.refuse('notAWord');
-    // Only digits of the template's own, as in `${ym}01`, or none, leave no doubt that a number is meant.
+    // If the word has only macros and digits, as in `${ym}01`, a number must be meant.
     if (!place && /^(\0+|[\0.]*\d[\0\d.]*)$/.test(word.outline)) writer.refuse('notANumber');
   } else if (place && place !== 'items') {
     writer.refuse('codeAsName');
   } else if (word.outline.startsWith(MACRO_MARK)) {
-    checkLeadingZero(writer, text, (own[0] as EvaluatedMacro).result.origin);
+    checkLeadingZero(writer, text, (inside[0] as EvaluatedMacro).result.origin);
   }
 }
