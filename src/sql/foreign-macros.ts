@@ -1,37 +1,50 @@
-// Other tools' macros that are faults in SQL alone, since other text may have its own use for them.
+// Other tools' macros that are faults only in SQL. In other text, such as a shell script, `$bizdate` may be valid.
 
-import type { Span } from '../core/errors/index.js';
-import { strayFault } from '../core/syntax/foreign-macros.js';
+import { type ForeignMacro, foreignMacroFault } from '../core/syntax/foreign-macros.js';
 import { textAt } from '../core/template/outline.js';
 import type { TextCheck } from '../core/template/target.js';
 import { firstIndex } from '../core/util/lists.js';
 import { tokensOf } from './scan/lexer.js';
 import type { Script } from './scan/script.js';
 
-const STRAY = /\$(?:bizdate|bizmonth|cyctime|gmtdate)(?![\w$])|\{\{-?\s*(?!variables\.)[a-z_(]|\{%-?\s*[a-z]/gi;
-const DATAWORKS = {
-  reason: 'This is a date of DataWorks, and no flavor is set.',
-  fix: "Set the flavor to 'dataworks'",
-};
-const JINJA = {
-  reason: 'This is Jinja, which timemacro does not fill in.',
-  fix: 'Write ${name}, or $<if …> for a block',
-};
+interface SqlForeignMacro extends ForeignMacro {
+  /** Returns true if a match inside this kind of SQL token is a fault. */
+  readonly countsIn: (tokenKind: string | undefined) => boolean;
+}
 
-/** One for the first of each tool. DataWorks fills in its dates inside strings too, where Jinja's marks may be data. */
+const SQL_FOREIGN_MACROS: readonly SqlForeignMacro[] = [
+  {
+    pattern: /\$(?:bizdate|bizmonth|cyctime|gmtdate)(?![\w$])/g,
+    // DataWorks replaces these dates inside strings too.
+    countsIn: (tokenKind) => tokenKind !== 'comment',
+    reason: 'This is a date of DataWorks, and no flavor is set.',
+    fix: "Set the flavor to 'dataworks'",
+  },
+  {
+    pattern: /\{\{-?\s*(?!variables\.)[a-z_(]|\{%-?\s*[a-z]/gi,
+    // Inside a string, braces may be data.
+    countsIn: (tokenKind) => tokenKind === 'symbol',
+    inEveryFlavor: true,
+    reason: 'This is Jinja, which timemacro does not fill in.',
+    fix: 'Write ${name}, or $<if …> for a block',
+  },
+];
+
+/** Returns one check for the first macro of each tool in the outline (the SQL with a mark in place of each macro). */
 export function foreignMacroChecks({ outline, dialect }: Script): TextCheck[] {
-  const found = outline.includes('$') || outline.includes('{') ? [...outline.matchAll(STRAY)] : [];
-  const tokens = found.length === 0 ? [] : tokensOf(outline, dialect, () => false);
-  const firsts = new Map<typeof JINJA, Span>();
-  for (const { 0: text, index: start } of found) {
-    const kind = tokens[firstIndex(tokens, (each) => each.end > start)]?.kind;
-    const stray = text.startsWith('$') ? DATAWORKS : JINJA;
-    const counts = stray === JINJA ? kind === 'symbol' : kind !== 'comment' && text === text.toLowerCase();
-    if (counts && !firsts.has(stray)) firsts.set(stray, { start, end: start + text.length });
-  }
-  return [...firsts].map(([stray, span]) => (expansion) => {
-    const [{ file }, place] = textAt(expansion, span);
-    const isFault = file.syntax.refusesStrays && (stray === JINJA || file.syntax.flavor === null);
-    return isFault ? place(strayFault(stray)) : undefined;
+  if (!outline.includes('$') && !outline.includes('{')) return [];
+  let tokens: ReturnType<typeof tokensOf> | undefined;
+  const found = SQL_FOREIGN_MACROS.flatMap((macro) => {
+    for (const { 0: text, index: start } of outline.matchAll(macro.pattern)) {
+      tokens ??= tokensOf(outline, dialect, () => false);
+      const token = tokens[firstIndex(tokens, ({ end }) => end > start)];
+      if (macro.countsIn(token?.kind)) return { macro, start, end: start + text.length };
+    }
+    return [];
+  }).sort((a, b) => a.start - b.start);
+  return found.map(({ macro, ...span }) => (expansion) => {
+    const [{ file }, locate] = textAt(expansion, span);
+    const fault = foreignMacroFault(macro, file.syntax);
+    return fault && locate(fault);
   });
 }

@@ -2,7 +2,7 @@
 
 import { clip, Fault } from '../core/errors/index.js';
 import { expressionForm } from '../core/syntax/expression/expression.js';
-import type { Flavor, NamedTimes, Parser } from '../core/syntax/grammar.js';
+import type { Flavor, NamedTimes, Parser, StepsAndOutput } from '../core/syntax/grammar.js';
 import { bracesForm, namedTime, parseNamedTime } from '../core/syntax/macro/body.js';
 import { type FormatRule, parseFormatted, refuseMisleadingOffsets } from '../core/syntax/macro/cyctime.js';
 import {
@@ -14,14 +14,21 @@ import {
   toPattern,
 } from '../core/syntax/macro/cyctime-format.js';
 import { FormatFault } from '../core/syntax/macro/format-refusals.js';
-import { closeCall, isFraction, parseAmount, parseOffsets, shiftsOf, textOf } from '../core/syntax/macro/offsets.js';
+import {
+  closeVendorCall,
+  isFraction,
+  parseAmount,
+  parseOffsets,
+  shiftsOf,
+  textOf,
+} from '../core/syntax/macro/offsets.js';
 import type { Expression, Output, Step, TimeNode } from '../core/syntax/nodes.js';
 import { ANGLE_FORM, DAY_BEFORE } from '../core/syntax/standard-flavor.js';
 import type { Lexeme } from '../core/syntax/tokenizer.js';
 import { OBJECT_NAMES } from './dataarts/objects.js';
 
-const BIZDATE: NamedTimes[string] = { steps: [DAY_BEFORE], output: { kind: 'format', pattern: 'yyyyMMdd' } };
-const CYCTIME: NamedTimes[string] = { steps: [], output: { kind: 'format', pattern: 'yyyyMMddHHmmss' } };
+const BIZDATE: StepsAndOutput = { steps: [DAY_BEFORE], output: { kind: 'format', pattern: 'yyyyMMdd' } };
+const CYCTIME: StepsAndOutput = { steps: [], output: { kind: 'format', pattern: 'yyyyMMddHHmmss' } };
 const NAMED_TIMES: NamedTimes = {
   bizdate: BIZDATE,
   bizmonth: { steps: [{ kind: 'shift', amount: -1, unit: 'month' }], output: { kind: 'format', pattern: 'yyyyMM' } },
@@ -30,20 +37,19 @@ const NAMED_TIMES: NamedTimes = {
   'bdp.system.bizdate': BIZDATE,
   'bdp.system.cyctime': CYCTIME,
 };
-const NAMES = Object.keys(NAMED_TIMES);
-/** The names that need no braces. The ids are ordinary parameters. */
+/** The names that may follow a bare `$`, as in `$bizdate`. The ids are ordinary parameters. */
 const BARE_TIME = /(bizdate|bizmonth|cyctime|gmtdate)(?!\w)/y;
 const BARE_ID = /(jobid|nodeid|taskid|job_id|instance_id)(?!\w)/y;
-/** A whole word, so that shell arithmetic such as `$[min+1]` is none of ours. */
+/** Matches a whole word of date fields, so that shell arithmetic such as `$[min+1]` is not read as a macro. */
 const WORD_OF_FIELDS = new RegExp(String.raw`\s*(${FIELD.source})([_T]?(${FIELD.source})){0,9}(?![a-z_])`, 'iy');
 
-/** `${format±N}` starts from the business date, one day before the clock. */
+/** Reads `${format±N}`, which starts from the business date: one day before the clock. */
 const readBusinessDate: FormatRule = (parser, format, offsets) => {
   if (!format.fields.every(isDate) || offsets.some(isFraction)) throw new FormatFault('timeInBusinessDate');
   refuseMisleadingOffsets(parser, format, offsets);
   const output: Output = { kind: 'format', pattern: toPattern(format, 'hh12') };
   const [shift] = shiftsOf(offsets, finestUnit(format));
-  // Days make one move, so that a day which a zone skipped is not a stop on the way.
+  // Combine both day shifts into one, in case the day in between is one that the time zone skipped.
   if (shift?.unit === 'day' && typeof shift.amount === 'number') {
     return { steps: [{ ...shift, amount: shift.amount - 1 }], output };
   }
@@ -91,7 +97,7 @@ function parseAddMonths(parser: Parser): { format: Format; steps: Step[] } {
   const format = takeFormat(parser, false);
   tokens.expect(',', 'Give the number of months, as in $[add_months(yyyymmdd, -1)].');
   const amount = parseAmount(parser);
-  closeCall(parser, 'add_months takes a format and a number of months.');
+  closeVendorCall(parser, 'add_months takes a format and a number of months.');
   return { format, steps: [{ kind: 'shift', amount, unit: 'month' }] };
 }
 
@@ -121,7 +127,7 @@ function parseClockTime(parser: Parser): TimeNode {
 export const DATAWORKS: Flavor = {
   forms: [
     ANGLE_FORM,
-    bracesForm(parseBusinessDate, NAMES),
+    bracesForm(parseBusinessDate, Object.keys(NAMED_TIMES)),
     expressionForm(OBJECT_NAMES),
     {
       delimiter: '$[',

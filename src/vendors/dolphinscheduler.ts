@@ -1,17 +1,17 @@
 // Apache DolphinScheduler's built-in parameters.
 
 import { Fault, quote, suggestOneOf } from '../core/errors/index.js';
-import type { Flavor, NamedTimes, Parser } from '../core/syntax/grammar.js';
+import type { Flavor, NamedTimes, Parser, StepsAndOutput } from '../core/syntax/grammar.js';
 import { bracesForm, parseNamedTime } from '../core/syntax/macro/body.js';
 import { parsePatternArgument, takePattern } from '../core/syntax/macro/java-pattern.js';
 import {
-  ambiguous,
-  closeCall,
+  ambiguousOffsetFault,
+  closeVendorCall,
+  findOffsetsStart,
   isFraction,
-  offsetsStart,
   parseAmount,
   parseOffsets,
-  refuseStrayOffset,
+  refuseMisplacedOffset,
   shiftsOf,
   textOf,
 } from '../core/syntax/macro/offsets.js';
@@ -28,7 +28,7 @@ const NAMED_TIMES: NamedTimes = {
   'system.datetime': { steps: [], output: { kind: 'format', pattern: 'yyyyMMddHHmmss' } },
 };
 
-/** A function of a pattern and a number, N. */
+/** A function that takes a pattern and possibly a number `n`, such as `month_begin(yyyyMMdd, 1)`. */
 interface DayFunction {
   readonly n: 'required' | 'optional' | 'none';
   readonly steps: (n: Amount) => Step[];
@@ -61,8 +61,8 @@ const FUNCTIONS = [...Object.keys(DAY_FUNCTIONS), 'year_week', 'timestamp'];
 const CALL = new RegExp(String.raw`\s*(${FUNCTIONS.join('|')})\s*\(`, 'iy');
 
 /**
- * The starts of a pattern. Nearly every letter is a field, so these keep JSON paths and shell arithmetic out: `$[last]`,
- * `$[a+b]`, `$[sum+1]`, `$[m*60]`.
+ * The ways in which a date pattern can start after `$[`. Nearly every letter is a date field, so these are narrow
+ * enough to exclude JSON paths and shell arithmetic, such as `$[last]`, `$[a+b]`, `$[sum+1]` and `$[m*60]`.
  */
 const PATTERN_STARTS = [
   // A year, or two fields.
@@ -76,20 +76,20 @@ const PATTERN_STARTS = [
 
 const FOURTEEN_DIGITS = /^(yyyy|\d{4})(MM|\d\d)(dd|\d\d)(HH|\d\d)(mm|\d\d)(ss|\d\d)$/;
 
-interface Printed {
+interface PatternAndSteps {
   readonly pattern: string;
   readonly steps: Step[];
 }
 
-/** A function's pattern, which takes no offset. */
+/** Parses a function's pattern argument, and rejects an offset in it. */
 function parseFixedPattern({ tokens }: Parser, name: string): string {
   const pattern = parsePatternArgument(tokens, `${name}(yyyyMMdd)`);
-  refuseStrayOffset(pattern);
+  refuseMisplacedOffset(pattern);
   return pattern;
 }
 
 /** dayCall := pattern (',' amount)? ')' */
-function parseDayCall(parser: Parser, name: string): Printed {
+function parseDayCall(parser: Parser, name: string): PatternAndSteps {
   const dayFunction = DAY_FUNCTIONS[name];
   if (!dayFunction) {
     const hint = suggestOneOf('', Object.keys(DAY_FUNCTIONS));
@@ -99,19 +99,17 @@ function parseDayCall(parser: Parser, name: string): Printed {
   const pattern = parseFixedPattern(parser, name);
   if (n === 'required') parser.tokens.expect(',', `Give a number, as in ${name}(yyyyMMdd, -1).`);
   const amount = n === 'required' || (n === 'optional' && parser.tokens.eat(',')) ? parseAmount(parser) : 0;
-  closeCall(
-    parser,
-    `${name} takes a pattern${n === 'none' ? ' alone; for days, write $[yyyyMMdd-1]' : ' and a number'}.`,
-  );
+  const rest = n === 'none' ? ' alone; for days, write $[yyyyMMdd-1]' : ' and a number';
+  closeVendorCall(parser, `${name} takes a pattern${rest}.`);
   checkPattern(pattern);
   return { pattern, steps: steps(amount) };
 }
 
 /** shifted := pattern offsets */
-function parseShifted(parser: Parser, place: 'argument' | 'bracketBody'): Printed {
+function parseShifted(parser: Parser, place: 'argument' | 'bracketBody'): PatternAndSteps {
   const { tokens } = parser;
   const { text, isQuoted } = takePattern(tokens, place);
-  const length = isQuoted ? text.length : offsetsStart(text);
+  const length = isQuoted ? text.length : findOffsetsStart(text);
   tokens.offset -= text.length - length;
   const pattern = text.slice(0, length).trimEnd();
   const offsets = parseOffsets(parser, pattern);
@@ -120,24 +118,18 @@ function parseShifted(parser: Parser, place: 'argument' | 'bracketBody'): Printe
     tokens.offset -= length;
     throw fault;
   }
-  refuseStrayOffset(pattern);
+  refuseMisplacedOffset(pattern);
   if (!has(checkPattern(pattern), 'dDEuHkKhms') && offsets.filter((offset) => !isFraction(offset)).length > 1) {
-    throw ambiguous('Two whole offsets read as a date.', parser, pattern, textOf(offsets), `${pattern}-N`);
+    throw ambiguousOffsetFault('Two whole offsets read as a date.', parser, pattern, textOf(offsets), `${pattern}-N`);
   }
   return { pattern, steps: shiftsOf(offsets, 'day') };
 }
 
-function takeCall({ tokens }: Parser): string | undefined {
-  return tokens.takeCall(CALL)?.toLowerCase();
-}
-
-type Time = Pick<TimeNode, 'steps' | 'output'>;
-
 /** timestamp := (name '(' dayCall | shifted) ')' */
-function parseTimestamp(parser: Parser): Time {
-  const name = takeCall(parser);
+function parseTimestamp(parser: Parser): StepsAndOutput {
+  const name = parser.tokens.takeCall(CALL)?.toLowerCase();
   const { pattern, steps } = name ? parseDayCall(parser, name) : parseShifted(parser, 'argument');
-  closeCall(parser, 'timestamp takes one expression.');
+  closeVendorCall(parser, 'timestamp takes one expression.');
   if (!FOURTEEN_DIGITS.test(pattern.replaceAll("'", ''))) {
     const hint = 'Write all fourteen digits, as in timestamp(yyyyMMddHHmmss) or timestamp(yyyyMMdd000000).';
     throw new Fault('pattern', 'The argument of timestamp(…) must print as yyyyMMddHHmmss.', hint);
@@ -146,18 +138,18 @@ function parseTimestamp(parser: Parser): Time {
 }
 
 /** yearWeek := pattern (',' amount)? ')' */
-function parseYearWeek(parser: Parser): Time {
+function parseYearWeek(parser: Parser): StepsAndOutput {
   const pattern = parseFixedPattern(parser, 'year_week');
   const firstDay = parser.tokens.eat(',') ? parseAmount(parser) : 1;
-  closeCall(parser, 'year_week takes a pattern and the first day of the week.');
+  closeVendorCall(parser, 'year_week takes a pattern and the first day of the week.');
   if (typeof firstDay !== 'number' || firstDay < 1 || firstDay > 7) {
     throw new Fault('syntax', 'The first day of the week must be from 1 to 7.', 'Write 1 for Monday, or 7 for Sunday.');
   }
   return { steps: [], output: { kind: 'yearAndWeek', firstDay, separator: pattern.includes('-') ? '-' : '' } };
 }
 
-function parseTime(parser: Parser): Time {
-  const name = takeCall(parser);
+function parseTime(parser: Parser): StepsAndOutput {
+  const name = parser.tokens.takeCall(CALL)?.toLowerCase();
   if (name === 'timestamp') return parseTimestamp(parser);
   if (name === 'year_week') return parseYearWeek(parser);
   const { pattern, steps } = name ? parseDayCall(parser, name) : parseShifted(parser, 'bracketBody');
@@ -175,7 +167,7 @@ const BRACES = bracesForm((parser) => parseNamedTime(parser, NAMED_TIMES, '$[yyy
 export const DOLPHINSCHEDULER: Flavor = {
   forms: [
     ANGLE_FORM,
-    // ${setValue(k=…)} is the task's own output, which the scheduler reads back.
+    // ${setValue(k=…)} is not a macro. A task prints it to pass a value back to the scheduler.
     { ...BRACES, onlyBefore: [/(?!\s*setValue\s*\()/y], bindsText: true },
     { ...BRACES, delimiter: '!{', opener: '!{', onlyBefore: [stickyUnicode`\s*[\p{L}_][\p{L}\p{N}_.-]*\s*[}?(]`] },
     { delimiter: '$[', opener: '$[', closer: ']', onlyBefore: [CALL, ...PATTERN_STARTS], body: parseClockTime },

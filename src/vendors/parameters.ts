@@ -6,7 +6,9 @@ import type { Scope } from '../core/evaluate/scope.js';
 import { DATA } from '../core/values/index.js';
 import { findNode } from './dataarts/job.js';
 
-/** What an option holds, or undefined where it was not given. */
+/**
+ * Creates the evaluator of a parameter that reads an option. The evaluator returns undefined if the option is not set.
+ */
 const fromOption = (read: (scope: Scope) => unknown) => (scope: Scope) => {
   const value = read(scope);
   return value === undefined ? undefined : new Result(value, DATA);
@@ -26,7 +28,10 @@ export const VENDOR_PARAMETERS: Readonly<Record<string, BuiltinParameter>> = {
 
 const STATUS_SUFFIX = '.opresult';
 
-/** `extract.opresult` is the status of the job's node `extract`. Returns undefined for a name of any other form. */
+/**
+ * Returns the parameter for a name such as `extract.opresult`, the status of the job's node `extract`, or else
+ * undefined.
+ */
 export function nodeStatusParameter(name: string): BuiltinParameter | undefined {
   if (!name.endsWith(STATUS_SUFFIX)) return undefined;
   const evaluate = fromOption((scope) => {

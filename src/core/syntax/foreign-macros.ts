@@ -1,24 +1,27 @@
-// The dates of other schedulers. Printed as written, they would match no partition, and the job would go green.
-import { Fault } from '../errors/index.js';
-import { endOfMatch } from '../util/regex.js';
+// Finds foreign macros: the macros of other tools, such as Airflow's `{{ ds }}`. If such a macro were left in the
+// output, a query would match no partition, and the job would still report success.
 
-interface Stray {
-  /** Sticky. */
+import { Fault } from '../errors/index.js';
+import { matchesAt } from '../util/regex.js';
+import type { Syntax } from './nodes.js';
+
+export interface ForeignMacro {
+  /** Matches the macro. The patterns in this file are sticky. */
   readonly pattern: RegExp;
-  /** Whether it is a fault under a flavor too. */
+  /** True if the macro is a fault even when a flavor is set. */
   readonly inEveryFlavor?: true;
   readonly reason: string;
   readonly fix: string;
 }
 
-const airflow = (names: string, ours: string, what = 'dates'): Stray => ({
+const airflow = (names: string, replacement: string, what = 'dates'): ForeignMacro => ({
   pattern: new RegExp(String.raw`\{\{-?[\s(]{0,20}(${names})(?!\w)([^{}\r\n]{0,200}\}\})?`, 'y'),
   inEveryFlavor: true,
   reason: `This is one of Airflow's ${what}, which timemacro does not fill in.`,
-  fix: `Write ${ours}`,
+  fix: `Write ${replacement}`,
 });
 
-const STRAYS: readonly Stray[] = [
+const FOREIGN_MACROS: readonly ForeignMacro[] = [
   {
     pattern:
       /\$\[\s*(yy|YY|(MM|dd|HH|hh|mm){2}|hh24|(HH|MM|dd)\s*[\]:/]|HH\s*[+-]\s*\d+\s*\/|(add_months|(this|last|year|month|week)_\w{1,9}|timestamp)\s*\()([^\]\r\n]{0,200}\])?/y,
@@ -38,15 +41,14 @@ const STRAYS: readonly Stray[] = [
   ),
 ];
 
-export function strayFault({ reason, fix }: Pick<Stray, 'reason' | 'fix'>): Fault {
+/** Returns the fault for a foreign macro, or undefined if `syntax` allows the macro to stay in the output as text. */
+export function foreignMacroFault({ inEveryFlavor, reason, fix }: ForeignMacro, syntax: Syntax): Fault | undefined {
+  if (!syntax.refusesStrays || (syntax.flavor !== null && !inEveryFlavor)) return undefined;
   return new Fault('syntax', reason, `${fix}. If another tool fills it in later, set onUnknown to 'keep'.`);
 }
 
-/** The fault of the stray that starts at `offset`, if one does. */
-export function strayAt(source: string, offset: number, hasFlavor: boolean): Fault | undefined {
-  for (const stray of STRAYS) {
-    const end = hasFlavor && !stray.inEveryFlavor ? undefined : endOfMatch(stray.pattern, source, offset);
-    if (end !== undefined) return strayFault(stray).at({ start: offset, end });
-  }
-  return undefined;
+/** Returns the fault for the foreign macro that starts at `offset`, if there is one. */
+export function foreignMacroFaultAt(source: string, offset: number, syntax: Syntax): Fault | undefined {
+  const macro = syntax.refusesStrays && FOREIGN_MACROS.find(({ pattern }) => matchesAt(pattern, source, offset));
+  return macro ? foreignMacroFault(macro, syntax)?.at({ start: offset, end: macro.pattern.lastIndex }) : undefined;
 }

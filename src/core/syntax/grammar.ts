@@ -1,4 +1,4 @@
-// What the grammar's rules need of each other. They call back through `Parser`, so that their imports run one way.
+// The types that the grammar rules share. Rules call each other through `Parser`, which avoids import cycles.
 
 import type { Regex } from '../util/regex.js';
 import type { Delimiter, Expression, FlavorName, TimeNode } from './nodes.js';
@@ -7,27 +7,31 @@ import type { Tokenizer } from './tokenizer.js';
 export interface Parser {
   readonly tokens: Tokenizer;
   readonly flavor: Flavor;
-  /** What ends the macro that is being parsed. */
+  /** The closing delimiter of the macro that is being parsed, such as `>`. */
   readonly closer: string;
-  /** The body of a macro inside this one, where one opens right here. Only a tag takes `#{…}`. */
+  /** Parses a nested macro that opens at the current offset, and returns its body. Only a tag may contain `#{…}`. */
   innerMacro(isInTag?: boolean): Expression | undefined;
-  /** `body` in the delimiters of the macro that is being parsed, for a hint. */
+  /** Returns `body` inside the delimiters of the macro that is being parsed, for use in a hint. */
   wrap(body: string): string;
 }
 
-/** Parses a time that is written without a function, such as `yyyy-mm-1`, or takes nothing where there is none. */
+/** Parses a time written without a function, such as `yyyy-mm-1`. Consumes nothing if no such time comes next. */
 export type BareTimeRule = (parser: Parser) => Expression | undefined;
 
-/** One way to write a macro. */
+/** One way to write a macro, such as `${…}`. */
 export interface Form {
-  /** The delimiter that switches it on. */
+  /** The value in the `delimiters` option that enables this form. */
   readonly delimiter: Delimiter;
   readonly opener: string;
   readonly closer: string;
-  /** Sticky, and tried just after the opener: one of these must stand there for this to be a macro at all. */
+  /** Sticky patterns. The opener starts a macro only if one of them matches directly after it. */
   readonly onlyBefore?: readonly Regex[];
-  /** Likewise: what marks it as ours, so that `onUnknown: 'keep'` does not hide its faults. Without it, all are ours. */
+  /**
+   * A sticky pattern. If it matches after the opener, the macro cannot be another tool's, so `onUnknown: 'keep'` does
+   * not hide its faults. If the pattern is absent, that is true of every macro of this form.
+   */
   readonly oursBefore?: RegExp;
+  /** See `MacroNode.bindsText`. */
   readonly bindsText?: true;
   readonly body: (parser: Parser) => Expression;
 }
@@ -35,17 +39,20 @@ export interface Form {
 /** One scheduler's language. */
 export interface Flavor {
   readonly forms: readonly Form[];
-  /** Built-in times that go by a name, such as `cyctime`. */
+  /** Built-in times that have a name, such as `cyctime`. */
   readonly namedTimes: NamedTimes;
   /** The names of the built-in objects in an expression, such as the `Job` of `Job.planTime`. */
   readonly objects: readonly string[];
-  /** What `$[` may open with, for an editor to offer. */
+  /** What may follow `$[`, for an editor's completions. */
   readonly inBrackets?: { readonly start: 'format' | 'pattern'; readonly functions: readonly string[] };
 }
 
-export type NamedTimes = Readonly<Record<string, Pick<TimeNode, 'steps' | 'output'>>>;
+/** A time macro without its starting time: the steps to apply, and how to print the result. */
+export type StepsAndOutput = Pick<TimeNode, 'steps' | 'output'>;
 
-/** The flavor that applies by default, and those that the option `flavor` can name. */
+export type NamedTimes = Readonly<Record<string, StepsAndOutput>>;
+
+/** The default flavor, and the flavors that the `flavor` option can select. */
 export interface Flavors {
   readonly standard: Flavor;
   readonly named: Readonly<Record<FlavorName, Flavor>>;

@@ -1,4 +1,4 @@
-// The AST: inert, readonly, JSON-safe data. Every node has a `kind` and a `span`.
+// The AST. Nodes are plain, readonly data that can be stored as JSON. Every node has a `kind` and a `span`.
 import type { Span } from '../errors/index.js';
 import type { FiscalPart } from '../time/fiscal.js';
 import type { Period, Unit } from '../time/units.js';
@@ -6,7 +6,7 @@ import type { Period, Unit } from '../time/units.js';
 export type Delimiter = '$<' | '${' | '#{' | '$[' | '!{';
 export type FlavorName = 'dataworks' | 'dolphinscheduler';
 
-/** How a template's text is read. These are fixed when it is parsed. */
+/** The settings with which a template was parsed. They cannot change after parsing. */
 export interface Syntax {
   readonly flavor: FlavorName | null;
   readonly delimiters: readonly Delimiter[];
@@ -31,23 +31,23 @@ export type Part = TextNode | MacroNode | BlockNode | LoopNode | IncludeNode;
 
 /** `$<for item, index in list join ','>` up to its `$<endfor>`. */
 export interface LoopNode extends Node<'loop'> {
-  /** The tag that opens it. */
+  /** The span of the opening tag. */
   readonly tag: Span;
   readonly item: string;
   readonly index: string | null;
   readonly list: Expression;
   readonly join: string | null;
   readonly parts: readonly Part[];
-  /** What follows its `$<else>`. */
+  /** The parts after the loop's `$<else>`, or null if it has no `$<else>`. */
   readonly otherwise: readonly Part[] | null;
 }
 
 /** `$<include 'name' with a = 1>` */
 export interface IncludeNode extends Node<'include'> {
-  /** Null where the tag did not parse, and reading went on. `parse` never gives that. */
+  /** Null if the tag did not parse and parsing continued. `parse` never returns null here. */
   readonly name: string | null;
   readonly names: readonly { readonly name: string; readonly value: Expression }[];
-  /** The line break that it took with its line, or empty text. */
+  /** The line break that was removed with the tag's line, or an empty string. */
   readonly lineBreak: string;
 }
 
@@ -57,7 +57,7 @@ export interface BlockNode extends Node<'block'> {
 }
 
 export interface Branch {
-  /** The tag that opens it. */
+  /** The span of the opening tag. */
   readonly span: Span;
   /** Null for `$<else>`. */
   readonly condition: Expression | null;
@@ -70,9 +70,12 @@ export interface TextNode extends Node<'text'> {
 
 export interface MacroNode extends Node<'macro'> {
   readonly body: Expression;
-  /** Under `onUnknown: 'keep'`: it may be another tool's, and stays as written if it names something unknown. */
+  /**
+   * True if, under `onUnknown: 'keep'`, the macro may be another tool's. It then stays as written if a name in it is
+   * unknown.
+   */
   readonly keepIfUnknown: boolean;
-  /** Whether its scheduler binds it, so that in SQL its text is a string even without quotes. */
+  /** True if the scheduler passes the value as a bound SQL parameter, so that text is a string even without quotes. */
   readonly bindsText?: true;
   /** The name, if the macro is exactly `${name}` or `$name`. Shells and SQL engines write their variables that way. */
   readonly variable?: string;
@@ -97,7 +100,9 @@ export type Expression =
   | ConditionalNode
   | FaultyNode;
 
-/** Stands for what did not parse, where reading goes on past a fault. `parse` never gives one. */
+/**
+ * A placeholder for source that did not parse, used when parsing continues after a fault. `parse` never returns one.
+ */
 export type FaultyNode = Node<'faulty'>;
 
 export interface LiteralNode extends Node<'literal'> {
@@ -106,7 +111,7 @@ export interface LiteralNode extends Node<'literal'> {
   readonly followsDot?: true;
 }
 
-/** Kept as typed, since JSON has no exact 19-digit number and `7.0` is not `7`. */
+/** A number, kept as text because JSON cannot hold a 19-digit number exactly or tell `7.0` from `7`. */
 export interface NumberNode extends Node<'number'> {
   readonly text: string;
 }
@@ -116,12 +121,12 @@ export interface JoinNode extends Node<'join'> {
   readonly parts: readonly Expression[];
 }
 
-/** Why a name made of date fields is no format. */
+/** The reason why a name made of date fields, such as `mi`, is not a valid format. */
 export type FormatRefusal = 'minutesAlone' | 'twelveHours' | 'repeatedField' | 'timeInBusinessDate';
 
 export interface ParameterNode extends Node<'parameter'> {
   readonly name: string;
-  /** For a name such as `mi`, which is a faulty format unless there is such a parameter. */
+  /** Set for a name such as `mi`, which is reported as an invalid format unless a parameter has that name. */
   readonly refusal?: FormatRefusal;
 }
 
@@ -130,19 +135,25 @@ export interface OperandNode extends Node<'operand'> {
   readonly body: Expression;
 }
 
-/** Every spelling of a time macro, in every flavor: a start, a list of steps and an output. */
+/** A time macro of any flavor: a starting time, a list of steps and an output. */
 export interface TimeNode extends Node<'time'> {
-  /** Null for the clock. */
+  /** The starting time, or null to start from the clock. */
   readonly from: Expression | null;
   readonly steps: readonly Step[];
   readonly output: Output;
-  /** A parameter of this name, such as `dd` or `cyctime`, wins over the time. */
+  /**
+   * The macro's text, if that is also a valid name, such as `dd` or `cyctime`. A parameter of this name overrides the
+   * time.
+   */
   readonly name?: string;
-  /** The format before the offsets, where it is such a name. A parameter of that name would not move, and is a fault. */
+  /**
+   * The format, if it is a valid name and has offsets, as in `dd-1`. A parameter of this name is a fault, because the
+   * offsets would not apply to the parameter.
+   */
   readonly shiftedName?: string;
 }
 
-/** A whole number, or a quotient of products that has parameters in it and must come to one. */
+/** A whole number, or a quotient that contains parameters and must evaluate to a whole number. */
 export type Amount = number | Quotient;
 
 export interface Quotient {
@@ -150,44 +161,49 @@ export interface Quotient {
   readonly denominator: readonly (number | Expression)[];
 }
 
-/** A step that the spelling only implies, such as the day before in `$bizdate`, has no span. */
-interface Written {
+/** The source position of a step. An implied step, such as the one-day shift in `$bizdate`, has no span. */
+interface StepSpan {
   readonly span?: Span;
 }
 
-export interface ShiftStep<Count = Amount> extends Written {
+export interface ShiftStep<Count = Amount> extends StepSpan {
   readonly kind: 'shift';
   readonly amount: Count;
   readonly unit: Unit;
 }
 
-export interface EdgeStep<Count = Amount> extends Written {
+export interface EdgeStep<Count = Amount> extends StepSpan {
   readonly kind: 'startOf' | 'endOf';
   readonly period: Period;
-  /** For a bucket of several, as in `startOf(15, MINUTE)`. */
+  /** The number of units in one period, such as the 15 in `startOf(15, MINUTE)`. */
   readonly size?: Count;
 }
 
 export interface ZoneStep {
   readonly kind: 'zone';
-  /** As written. */
+  /** The zone's name as written in the template. */
   readonly name: string;
   /** The macro that gives the name, as in `zone(${tz})`. */
   readonly value?: Expression;
 }
 
-export type Step<Count = Amount> = Written &
+export type Step<Count = Amount> = StepSpan &
   (
     | ShiftStep<Count>
     | EdgeStep<Count>
     | ZoneStep
     | {
-        /** The same time of day on that working day of the month, from its end if it is negative. */
+        /**
+         * Moves to the nth working day of the month, at the same time of day. A negative n counts from the month's end.
+         */
         readonly kind: 'workday';
         readonly amount: Count;
       }
     | {
-        /** The same time of day on the first or last day of a period, `periodsOn` periods and `daysOn` days on. */
+        /**
+         * Moves `periodsOn` periods ahead, to the first or last day of that period, and then `daysOn` days ahead. The
+         * time of day is kept.
+         */
         readonly kind: 'dayOf';
         readonly edge: 'first' | 'last';
         readonly period: 'week' | 'month';
@@ -202,12 +218,12 @@ export type Output =
   | { readonly kind: 'fiscal'; readonly part: FiscalPart }
   | { readonly kind: 'yearAndWeek'; readonly firstDay: number; readonly separator: string }
   | {
-      /** Epoch seconds of the wall time that `pattern` prints as `yyyyMMddHHmmss`. */
+      /** The epoch seconds of the local time that `pattern` prints in the form `yyyyMMddHHmmss`. */
       readonly kind: 'printedSeconds';
       readonly pattern: string;
     };
 
-/** A list with one item for each shift from the clock, or for each period that the window touches. */
+/** `dates(…)`: a list with one date for each shift from the clock, or for each period that overlaps the window. */
 export interface DatesNode extends Node<'dates'> {
   readonly pattern: string;
   readonly range: 'window' | { readonly first: Amount; readonly last: Amount };
@@ -221,7 +237,7 @@ export interface FallbackNode extends Node<'fallback'> {
   readonly choices: readonly Expression[];
 }
 
-/** A built-in such as `DateUtil.format`, or one of the host's `functions`. */
+/** A call of a built-in such as `DateUtil.format`, or of a function in the `functions` option. */
 export interface CallNode extends Node<'call'> {
   readonly name: string;
   readonly args: readonly Expression[];
@@ -245,7 +261,9 @@ export interface UnaryNode extends Node<'unary'> {
 
 export type Operator = '*' | '/' | '%' | '+' | '-' | '<' | '>' | '<=' | '>=' | '==' | '!=' | '&&' | '||';
 
-/** Operators of one precedence, applied left to right. A list and not a tree, so that a long chain is not deep. */
+/**
+ * Operators of equal precedence, applied left to right. They form a list, so that a long chain does not nest deeply.
+ */
 export interface OperationNode extends Node<'operation'> {
   readonly first: Expression;
   readonly rest: readonly { readonly operator: Operator; readonly operand: Expression }[];

@@ -1,18 +1,19 @@
-// What the parser took, and what it looked for where the text ran out. An editor colours and completes from this.
+// Records the tokens that the parser read, and what it expected at the end of the text. An editor uses the parse trace
+// for syntax highlighting and completion.
 import type { Span } from '../errors/index.js';
 
 export type TokenKind =
   'delimiter' | 'keyword' | 'function' | 'name' | 'pattern' | 'string' | 'number' | 'unit' | 'zone' | 'operator';
 
-/** A stretch of a macro, to colour. */
+/** A range of a macro's text that an editor highlights. */
 export interface Token {
   readonly kind: TokenKind;
   readonly span: Span;
 }
 
 /**
- * `value` is the body of `$<…>`, and `operand` a part of `#{…}`. A keyword comes with the space or bracket that follows it.
- * A list is the units that the place takes.
+ * What the parser expects next. `value` is the body of `$<…>`, and `operand` is an operand in `#{…}`. A keyword
+ * includes the space or bracket that follows it. An array lists the units that are allowed.
  */
 export type Wanted =
   | 'value'
@@ -28,10 +29,10 @@ export type Wanted =
 export class ParseTrace {
   readonly tokens: Token[] = [];
   readonly wanted: Wanted[] = [];
-  /** The names of each loop that is open where the text ends. */
+  /** The variable names of each loop that is still open at the end of the text. */
   readonly names: string[][] = [];
 
-  /** Forgets the tokens that reach past `offset`, where the parser has gone back to. */
+  /** Drops the tokens that end after `offset`. The parser calls this when it backtracks. */
   rewind(offset: number): void {
     while ((this.tokens.at(-1)?.span.end ?? 0) > offset) this.tokens.pop();
   }

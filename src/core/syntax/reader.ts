@@ -1,21 +1,21 @@
-// Where the scanners of plain text and of SQL meet the parser: they give an offset, and get the macro that opens there.
+// The parser's entry point. The text and SQL scanners pass an offset, and get the macro or tag that opens there.
 import { checkLimit, Fault, type Span, toFault } from '../errors/index.js';
 import { matchesAt } from '../util/regex.js';
 import type { Mutable } from '../values/index.js';
-import { strayAt } from './foreign-macros.js';
+import { foreignMacroFaultAt } from './foreign-macros.js';
 import { type Flavor, type Flavors, type Form, flavorNamed, type Parser } from './grammar.js';
 import type { Expression, MacroNode, Syntax } from './nodes.js';
 import type { ParseTrace } from './parse-trace.js';
 import { depthChange, faultyTag, parseTag, type Tag, tagAt } from './tags.js';
 import { Tokenizer } from './tokenizer.js';
 
-/** Takes each fault, so that reading can go on to the next. */
+/** Receives each fault in place of a throw, so that parsing can continue and find more faults. */
 export type FaultSink = (fault: Fault) => void;
 
-/** What stands between the texts of a template. */
+/** Any part of a template that is not plain text. */
 export type MacroOrTag = MacroNode | Tag;
 
-/** How far to look for the closer of a macro that did not parse. */
+/** The number of characters to search for the closer of a macro that did not parse. */
 const LOOK_AHEAD = 200;
 
 function formAt(forms: readonly Form[], source: string, offset: number): Form | undefined {
@@ -26,7 +26,7 @@ function formAt(forms: readonly Form[], source: string, offset: number): Form | 
   );
 }
 
-/** Parses one macro, and those inside it. */
+/** Parses one macro and the macros nested in it. */
 class MacroParser implements Parser {
   constructor(
     readonly tokens: Tokenizer,
@@ -36,7 +36,7 @@ class MacroParser implements Parser {
   ) {}
 
   /** macro := opener body closer */
-  macro(form: Form): Expression {
+  parseMacro(form: Form): Expression {
     const outer = this.form;
     this.form = form;
     this.tokens.advance(form.opener.length, 'delimiter');
@@ -51,7 +51,7 @@ class MacroParser implements Parser {
 
   innerMacro(isInTag = false): Expression | undefined {
     const form = formAt(this.forms, this.tokens.source, this.tokens.offset);
-    return form && (isInTag || form.opener !== '#{') ? this.tokens.nested(() => this.macro(form)) : undefined;
+    return form && (isInTag || form.opener !== '#{') ? this.tokens.nested(() => this.parseMacro(form)) : undefined;
   }
 
   get closer(): string {
@@ -66,9 +66,9 @@ class MacroParser implements Parser {
 export class MacroReader {
   private readonly flavor: Flavor;
   private readonly forms: readonly Form[];
-  /** Characters that were parsed and then proved to be text. */
-  private wasted = 0;
-  private tokensTaken = 0;
+  /** The number of characters that were parsed as a macro and then turned out to be plain text. */
+  private backtrackedLength = 0;
+  private tokenCount = 0;
   private readonly lastClosers = new Map<string, number>();
   private last: { offset: number; macro: MacroOrTag | undefined } | undefined;
   private openBlocks = 0;
@@ -85,16 +85,16 @@ export class MacroReader {
     this.forms = this.flavor.forms.filter(({ delimiter }) => syntax.delimiters.includes(delimiter));
   }
 
-  /** The macro or tag that opens at `offset`, if one does. */
+  /** Returns the macro or tag that opens at `offset`, if there is one. */
   macroAt(offset: number): MacroOrTag | undefined {
     const character = this.source[offset];
     if (character !== '$' && character !== '#' && character !== '{' && character !== '!') return undefined;
-    // The SQL scanner looks before it takes, and a fault must be reported once.
+    // The SQL scanner asks about the same offset more than once, and a fault must be reported only once.
     if (this.last?.offset !== offset) this.last = { offset, macro: this.read(offset) };
     return this.last.macro;
   }
 
-  /** Throws `fault`, or notes it where all faults are wanted. */
+  /** Passes `fault` to the sink, or throws it if there is no sink. */
   report(fault: Fault): void {
     if (!this.sink) throw fault;
     this.sink(fault);
@@ -103,46 +103,48 @@ export class MacroReader {
   private read(start: number): MacroOrTag | undefined {
     const { source } = this;
     const form = formAt(this.forms, source, start);
-    if (!form) return this.noteStray(start);
+    if (!form) {
+      const fault = foreignMacroFaultAt(source, start, this.syntax);
+      if (fault) this.report(fault);
+      return undefined;
+    }
     const mayBeForeign =
       this.syntax.onUnknown === 'keep' &&
       form.oursBefore !== undefined &&
       !matchesAt(form.oursBefore, source, start + form.opener.length);
-    if (mayBeForeign && this.lastCloser(form) < start) return undefined;
-    const tokens = new Tokenizer(source, start, this.tokensTaken, this.trace);
+    if (mayBeForeign && this.findLastCloser(form) < start) return undefined;
+    const tokens = new Tokenizer(source, start, this.tokenCount, this.trace);
     const parser = new MacroParser(tokens, this.flavor, this.forms, form);
     const kind = form.opener === '$<' ? tagAt(source, start + 2, this.openBlocks > 0) : undefined;
     if (kind) this.openBlocks += depthChange(kind);
     try {
-      const mark = kind ? parseTag(parser, kind) : this.parseMacro(parser, form, mayBeForeign);
-      this.tokensTaken = tokens.taken;
+      const mark = kind ? parseTag(parser, kind) : this.readMacro(parser, form, mayBeForeign);
+      this.tokenCount = tokens.tokenCount;
       if (mark.kind === 'for') this.trace?.names.push(mark.index === null ? [mark.item] : [mark.item, mark.index]);
       if (mark.kind === 'endfor') this.trace?.names.pop();
       return mark;
     } catch (thrown) {
       const fault = toFault(thrown);
       if (mayBeForeign && (fault.code === 'syntax' || fault.code === 'unknown-name'))
-        return this.giveUp(start, tokens.offset);
-      const span = this.spanOfFaulty(form, start, tokens.offset);
-      // Past a limit there is no telling where the macro ends, so nothing after it can be read.
+        return this.backtrack(start, tokens.offset);
+      const span = this.findFaultySpan(form, start, tokens.offset);
+      // After a limit is exceeded, the end of the macro is unknown, so parsing cannot continue.
       if (fault.code === 'limit') throw fault.at(span);
-      // What was found in place of a closer may lie beyond the macro.
+      // The token found in place of the closer may be outside the macro. The fault must not point there.
       const isInside = fault.focus !== undefined && fault.focus.end <= span.end;
-      this.report(
-        (isInside ? fault : new Fault(fault.code, fault.reason, fault.hint, { rewrite: fault.rewrite })).at(span),
-      );
-      // A stand-in lets a scanner that wants every fault go on.
-      return kind
-        ? faultyTag(kind, span)
-        : { kind: 'macro', body: { kind: 'faulty', span }, keepIfUnknown: false, span };
+      const reported = isInside ? fault : new Fault(fault.code, fault.reason, fault.hint, { rewrite: fault.rewrite });
+      this.report(reported.at(span));
+      // A placeholder node lets the scanner continue and collect more faults.
+      if (kind) return faultyTag(kind, span);
+      return { kind: 'macro', body: { kind: 'faulty', span }, keepIfUnknown: false, span };
     }
   }
 
-  private parseMacro(parser: MacroParser, form: Form, mayBeForeign: boolean): MacroNode {
+  private readMacro(parser: MacroParser, form: Form, mayBeForeign: boolean): MacroNode {
     const start = parser.tokens.offset;
-    const body = parser.macro(form);
+    const body = parser.parseMacro(form);
     const span = { start, end: parser.tokens.offset };
-    // MyBatis and others number their parameters this way.
+    // MyBatis and other tools write numbered parameters as `#{0}`.
     if (mayBeForeign && body.kind === 'number') throw parser.tokens.unexpected('a name', '');
     const text = this.source.slice(start, span.end);
     const keepIfUnknown = mayBeForeign && !text.includes('$<');
@@ -155,33 +157,28 @@ export class MacroReader {
     return macro;
   }
 
-  private noteStray(start: number): undefined {
-    const { refusesStrays, flavor } = this.syntax;
-    const fault = refusesStrays && strayAt(this.source, start, flavor !== null);
-    if (fault) this.report(fault);
-    return undefined;
-  }
-
-  /** An opener after this cannot parse, so there is no need to try. */
-  private lastCloser({ closer }: Form): number {
+  /** Returns the offset of the form's last closer in the source. A macro that opens later cannot parse. */
+  private findLastCloser({ closer }: Form): number {
     const offset = this.lastClosers.get(closer) ?? this.source.lastIndexOf(closer);
     this.lastClosers.set(closer, offset);
     return offset;
   }
 
-  /** The opener is text after all, and what was parsed gets read again; that must not add up without limit. */
-  private giveUp(start: number, reached: number): undefined {
+  /** Treats the opener as plain text. The text after it is parsed again, so the total backtracking is limited. */
+  private backtrack(start: number, reached: number): undefined {
     this.trace?.rewind(start);
-    this.wasted += reached - start;
-    if (this.wasted > 8 * this.source.length) {
+    this.backtrackedLength += reached - start;
+    if (this.backtrackedLength > 8 * this.source.length) {
       const hint = 'Close them, or switch their delimiter off with the delimiters option.';
       throw new Fault('limit', 'Too many unclosed macros overlap.', hint).at({ start, end: reached });
     }
     return undefined;
   }
 
-  /** From the opener to the closer, where that is in sight, and otherwise to where parsing stopped. */
-  private spanOfFaulty({ closer }: Form, start: number, reached: number): Span {
+  /**
+   * Returns the span of a macro that did not parse: up to its closer if that is near, or else to where parsing stopped.
+   */
+  private findFaultySpan({ closer }: Form, start: number, reached: number): Span {
     const [rest = ''] = this.source.slice(reached, reached + LOOK_AHEAD).split(/[\r\n]|\$[<{[]|#\{/, 1);
     const found = rest.indexOf(closer);
     if (found >= 0) return { start, end: reached + found + closer.length };

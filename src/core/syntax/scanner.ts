@@ -1,4 +1,5 @@
-// From text to a template's tree. Which marks count is the target's to say: SQL leaves those in its comments alone.
+// Finds the macros and tags in a text, and builds the template's AST from them. A target can supply another scanner:
+// the SQL scanner ignores macros in comments.
 
 import { checkLimit, Fault, type Span } from '../errors/index.js';
 import { endOfMatch, matchesAt } from '../util/regex.js';
@@ -7,22 +8,22 @@ import type { Branch, Part, Syntax, TemplateNode } from './nodes.js';
 import { type MacroOrTag, MacroReader } from './reader.js';
 import { depthChange, type Tag } from './tags.js';
 
-/** Every macro and tag of plain text. `foreign` is sticky, and finds what is the text's own syntax. */
+/** Returns every macro and tag in plain text. An opener is skipped if the sticky `foreign` pattern matches there. */
 export function scanText(reader: MacroReader, foreign?: RegExp): MacroOrTag[] {
-  const marks: MacroOrTag[] = [];
+  const macrosAndTags: MacroOrTag[] = [];
   const opener = /[$#!{]/g;
   while (opener.test(reader.source)) {
     if (foreign && matchesAt(foreign, reader.source, opener.lastIndex - 1)) continue;
     const mark = reader.macroAt(opener.lastIndex - 1);
     if (!mark) continue;
-    marks.push(mark);
+    macrosAndTags.push(mark);
     opener.lastIndex = mark.span.end;
   }
-  return marks;
+  return macrosAndTags;
 }
 
-/** A tag that is alone on its line takes the line with it. */
-function reachOf({ span }: Tag, source: string): Span {
+/** Returns the span that a tag removes from the output: the whole line, if the tag is alone on that line. */
+function spanWithLine({ span }: Tag, source: string): Span {
   let { start } = span;
   while (source[start - 1] === ' ' || source[start - 1] === '\t') start--;
   const end = matchesAt(/(?<=^\ufeff?|[\r\n])/y, source, start)
@@ -31,21 +32,21 @@ function reachOf({ span }: Tag, source: string): Span {
   return end === undefined ? span : { start, end };
 }
 
-/** A template that is only the tag, such as a config's string, has no lines. */
-function lineBreakOf({ span }: Tag, reach: Span, source: string): string {
-  const taken = source.slice(span.end, reach.end).replace(/^[ \t]+/, '');
-  return taken || (reach !== span && reach.start > 1 ? '\n' : '');
+/** Returns the line break that was removed with a tag. It is empty if the tag is the whole template. */
+function lineBreakOf({ span }: Tag, extent: Span, source: string): string {
+  const taken = source.slice(span.end, extent.end).replace(/^[ \t]+/, '');
+  return taken || (extent !== span && extent.start > 1 ? '\n' : '');
 }
 
-/** A block or a loop. A loop's body is its first branch. */
+/** An `if` block or a loop whose end tag has not been read yet. A loop's body is its first branch. */
 interface OpenBlock {
   readonly tag: Tag;
   readonly branches: Branch[];
-  /** What the block itself is a part of. */
+  /** The list of parts to which the block is added when it closes. */
   readonly outer: Part[];
 }
 
-/** Nests the marks, and the text between them, into blocks. */
+/** Builds the tree of parts from a flat list of macros and tags, and the text between them. */
 class TreeBuilder {
   private parts: Part[] = [];
   private offset = 0;
@@ -53,16 +54,16 @@ class TreeBuilder {
 
   constructor(private readonly reader: MacroReader) {}
 
-  build(marks: readonly MacroOrTag[]): Part[] {
+  build(macrosAndTags: readonly MacroOrTag[]): Part[] {
     const { source } = this.reader;
-    for (const mark of marks) {
-      const reach = mark.kind === 'macro' ? mark.span : reachOf(mark, source);
-      this.skip(reach);
+    for (const mark of macrosAndTags) {
+      const extent = mark.kind === 'macro' ? mark.span : spanWithLine(mark, source);
+      this.addTextBefore(extent);
       if (mark.kind === 'macro') this.parts.push(mark);
-      else if (mark.kind === 'include') this.parts.push({ ...mark, lineBreak: lineBreakOf(mark, reach, source) });
+      else if (mark.kind === 'include') this.parts.push({ ...mark, lineBreak: lineBreakOf(mark, extent, source) });
       else this.addTag(mark);
     }
-    this.skip({ start: source.length, end: source.length });
+    this.addTextBefore({ start: source.length, end: source.length });
     for (const { tag } of this.open.toReversed()) {
       const hint = `End it with $<end${tag.kind}>. In SQL, a tag in a comment does not count.`;
       this.report(tag, `This $<${tag.kind}> has no $<end${tag.kind}>.`, hint);
@@ -71,14 +72,14 @@ class TreeBuilder {
     return this.parts;
   }
 
-  /** Adds the text before a span, and moves past it. */
-  private skip({ start, end }: Span): void {
+  /** Adds the text before a span as a part, and moves past the span. */
+  private addTextBefore({ start, end }: Span): void {
     const span = { start: this.offset, end: start };
     if (start > this.offset) this.parts.push({ kind: 'text', text: this.reader.source.slice(span.start, start), span });
     this.offset = end;
   }
 
-  private addTag(tag: Tag): void {
+  private addTag(tag: Exclude<Tag, { kind: 'include' }>): void {
     const { kind, span } = tag;
     if (depthChange(kind) > 0) checkLimit('nesting', this.open.push({ tag, branches: [], outer: this.parts }));
     const block = this.open.at(-1);
@@ -94,11 +95,7 @@ class TreeBuilder {
       this.report(tag, 'This tag follows $<else>.', 'Put $<else> last in its block.');
     else {
       this.parts = [];
-      block.branches.push({
-        span,
-        condition: 'list' in tag ? tag.list : 'condition' in tag ? tag.condition : null,
-        parts: this.parts,
-      });
+      block.branches.push({ span, condition: tag.kind === 'for' ? tag.list : tag.condition, parts: this.parts });
     }
   }
 
@@ -119,15 +116,10 @@ class TreeBuilder {
   }
 }
 
-export function toTree(reader: MacroReader, marks: readonly MacroOrTag[]): TemplateNode {
+export function toTree(reader: MacroReader, macrosAndTags: readonly MacroOrTag[]): TemplateNode {
   const { source, syntax } = reader;
-  return {
-    kind: 'template',
-    source,
-    syntax,
-    parts: new TreeBuilder(reader).build(marks),
-    span: { start: 0, end: source.length },
-  };
+  const parts = new TreeBuilder(reader).build(macrosAndTags);
+  return { kind: 'template', source, syntax, parts, span: { start: 0, end: source.length } };
 }
 
 export function parseText(source: string, syntax: Syntax, flavors: Flavors, findMacros = scanText): TemplateNode {

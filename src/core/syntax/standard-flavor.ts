@@ -8,7 +8,7 @@ import type { Step } from './nodes.js';
 
 export const DAY_BEFORE: Step = { kind: 'shift', amount: -1, unit: 'day' };
 
-/** `$<…>` means the same in every flavor. */
+/** The `$<…>` form, which means the same in every flavor. */
 export const ANGLE_FORM: Form = {
   delimiter: '$<',
   opener: '$<',

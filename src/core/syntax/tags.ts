@@ -20,7 +20,10 @@ type IncludeTag = Pick<IncludeNode, 'kind' | 'name' | 'names'>;
 
 export type Tag = (BranchTag | LoopTag | IncludeTag) & { readonly span: Span };
 
-/** Sticky, just after `$<`. Without a condition, `if` is an ordinary name, and with arguments a function of the host's. */
+/**
+ * Sticky patterns for the keyword after `$<`. Without a condition, `if` is an ordinary name. With several arguments, as
+ * in `$<if(a, b, c)>`, it is a function of the calling application.
+ */
 const TAGS: Readonly<Record<Tag['kind'], RegExp>> = {
   if: /\s*if(?=\s+(?!\?\?)[^\s>]|\((?![^()]{0,200},))/iy,
   elseif: /\s*(else\s*if|elif)(?=\s+(?!\?\?)[^\s>]|\()/iy,
@@ -31,26 +34,27 @@ const TAGS: Readonly<Record<Tag['kind'], RegExp>> = {
   include: /\s*include(?=\s+((?!\?\?)[^\s>]|$)|['"])/iy,
 };
 const ANY_TAG = /\s*(if|el|end|for|inc)/iy;
-/** The tags that are only a word. Outside a block they are names. */
+/** The tags that consist of one word. Outside a block, these words are parameter names. */
 export const BARE_TAG = /^(else|endif|endfor)$/i;
 const LOOP_EXAMPLE = "Write it as in $<for region in regions join ', '>.";
 const INCLUDE_EXAMPLE = "Write it as in $<include 'valid.sql' with days = 7>. No value can pick the file.";
-/** Sticky, just after the `>`: the rest of a comparison that the `>` was meant to be part of. */
+/** Matches after a tag's `>` when the author meant that `>` as a comparison: the ` 5>` in `$<if n > 5>`. */
 const RIGHT_SIDE = stickyUnicode`\s?-?\d[\d.]*(\s+(and|or)\s[^<>\n]{1,80})?\s*>|\s?([\p{L}\p{N}_.]+|\$\{[^{}\n]{1,200}\}|\$<[^<>\n]{1,200}>|'[^'\n]{0,80}')>`;
 
 const hasCondition = (kind: Tag['kind']) => kind === 'if' || kind === 'elseif';
 
+/** Returns 1 for a tag that opens a block or loop, -1 for a tag that closes one, and otherwise 0. */
 export const depthChange = (kind: Tag['kind']) =>
   Number(kind === 'if' || kind === 'for') - Number(kind.startsWith('end'));
 
-/** The kind of tag whose word stands at `offset`, if one does. */
+/** Returns the kind of tag whose keyword is at `offset`, if there is one. */
 export function tagAt(source: string, offset: number, isInBlock: boolean): Tag['kind'] | undefined {
   if (!matchesAt(ANY_TAG, source, offset)) return undefined;
   const kind = (Object.keys(TAGS) as Tag['kind'][]).find((name) => matchesAt(TAGS[name], source, offset));
   return isInBlock || !BARE_TAG.test(kind ?? '') ? kind : undefined;
 }
 
-/** In `a ?? false and b`, b would count only where a is missing. */
+/** Rejects a condition such as `a ?? false and b`, in which `b` would be tested only if `a` is missing. */
 function checkFallbacks(condition: Expression, source: string): void {
   const isBareLogic = (choice: Expression) =>
     choice.kind === 'operation' &&
@@ -65,11 +69,11 @@ function eatWord(tokens: Tokenizer, word: string): boolean {
   return tokens.peek('word')?.toLowerCase() === word && tokens.take('word', 'keyword') !== undefined;
 }
 
-/** A name that the tag binds, unlike those `before` it. */
-function parseName(tokens: Tokenizer, shape: 'word' | 'name', before: readonly string[], hint: string): string {
+/** Parses the name of a variable that the tag defines. The name must not be in `taken`. */
+function parseName(tokens: Tokenizer, shape: 'word' | 'name', taken: readonly string[], hint: string): string {
   const name = tokens.take(shape);
   if (!name) throw tokens.unexpected('a name', hint);
-  if (!before.includes(name.text) && !/^(true|false|null)$/i.test(name.text)) return name.text;
+  if (!taken.includes(name.text) && !/^(true|false|null)$/i.test(name.text)) return name.text;
   throw new Fault('syntax', `The name ${quote(name.text)} is taken.`, 'Choose another.').near(name.span);
 }
 
@@ -105,19 +109,15 @@ function parseInclude(parser: Parser): IncludeTag {
   tokens.want({ keyword: 'with ' });
   for (let hasMore = eatWord(tokens, 'with'); hasMore; hasMore = tokens.eat(',')) {
     checkLimit('names', names.length + 1);
-    const own = parseName(
-      tokens,
-      'name',
-      names.map((each) => each.name),
-      INCLUDE_EXAMPLE,
-    );
+    const taken = names.map((each) => each.name);
+    const variable = parseName(tokens, 'name', taken, INCLUDE_EXAMPLE);
     tokens.expect('=', INCLUDE_EXAMPLE);
-    names.push({ name: own, value: parseValue(parser) });
+    names.push({ name: variable, value: parseValue(parser) });
   }
   return { kind: 'include', name: String(name.value), names };
 }
 
-/** What stands for a tag that did not parse. */
+/** Returns a placeholder for a tag that did not parse. */
 export function faultyTag(kind: Tag['kind'], span: Span): Tag {
   const faulty = { kind: 'faulty', span } as const;
   if (kind === 'for') return { kind, item: '', index: null, list: faulty, join: null, span };

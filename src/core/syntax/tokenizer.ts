@@ -3,31 +3,23 @@ import { endOfMatch, type Regex, stickyUnicode } from '../util/regex.js';
 import type { ParseTrace, TokenKind, Wanted } from './parse-trace.js';
 
 /**
- * The shapes of token. The parser asks for the one that it can use, because the same characters split differently by
- * place: `yyyy-mm-1` is a format and an offset in one, a name in another, and two subtractions in a third.
+ * The token patterns. The parser asks for the shape that it expects, because the same characters split differently in
+ * different places: `yyyy-mm-1` can be a format with an offset, a name, or two subtractions.
  */
 const TOKENS = {
   /** A parameter in `$<…>`, which may have a namespace, as in `hiveconf:day`. */
   name: stickyUnicode`[\p{L}\p{M}\p{N}_.-]+(?::[\p{L}\p{M}\p{N}_.-]+)?`,
-  /** A parameter, member or keyword in `#{…}`; a unit. */
+  /** A unit, or a parameter, member or keyword in `#{…}`. */
   word: stickyUnicode`[\p{L}_][\p{L}\p{M}\p{N}_]*`,
-  /** A function in `#{…}`, with its opening bracket. */
-  callee: stickyUnicode`[\p{L}_][\p{L}\p{M}\p{N}_]*(?:\s*\.\s*[\p{L}_][\p{L}\p{M}\p{N}_]*)?\s*\(`,
   operator: stickyUnicode`\|\||&&|[=!<>]=|[-+*/%<>!]|[a-z]{2,5}(?![\p{L}\p{M}\p{N}_])`,
-  /** A name after a bare `$`, which ends where a shell variable would. */
+  /** A name after a bare `$`, which ends where a shell variable would end. */
   asciiWord: /\w+/y,
   whole: /\d+/y,
   number: /\d+(?:\.\d+)?(?:[eE][+-]?\d+)?/y,
   sign: /[+-]/y,
-  zone: /[\w/:+-]+(?: ?[+-][\d:]+)?/y,
 } as const;
 
 type Shape = keyof typeof TOKENS;
-
-const KINDS: Readonly<Record<Shape, TokenKind>> = {
-  ...{ name: 'name', word: 'name', asciiWord: 'name', callee: 'function', zone: 'zone' },
-  ...{ whole: 'number', number: 'number', operator: 'operator', sign: 'operator' },
-};
 
 export interface Lexeme {
   readonly text: string;
@@ -35,53 +27,53 @@ export interface Lexeme {
 }
 
 const SPACE = /\s*/y;
-const NEXT_THING = stickyUnicode`[\p{L}\p{N}_]{1,40}|[^]`;
+const NEXT_WORD_OR_CHARACTER = stickyUnicode`[\p{L}\p{N}_]{1,40}|[^]`;
 
-/** Hands out the tokens of one macro, on demand. Space between tokens is skipped. */
+/** Reads the tokens of one macro as the parser asks for them. Whitespace between tokens is skipped. */
 export class Tokenizer {
   private depth = 0;
 
-  /** @param taken How many tokens the template has had so far. */
+  /** @param tokenCount The number of tokens read from the template so far. */
   constructor(
     readonly source: string,
     public offset: number,
-    public taken = 0,
+    public tokenCount = 0,
     private readonly trace?: ParseTrace,
   ) {}
 
-  /** Skips space, and returns where the next token starts. */
+  /** Skips whitespace, and returns the offset of the next token. */
   start(): number {
     const code = this.source.charCodeAt(this.offset);
     if (code <= 32 || code > 127) this.offset += this.lookAt(SPACE)?.length ?? 0;
     return this.offset;
   }
 
-  /** What the sticky `pattern` matches right here, without taking it or skipping space. */
+  /** Returns the text that the sticky `pattern` matches at `offset`, without consuming it or skipping whitespace. */
   lookAt(pattern: Regex, offset = this.offset): string | undefined {
     const end = endOfMatch(pattern, this.source, offset);
     return end === undefined ? undefined : this.source.slice(offset, end);
   }
 
-  /** Takes the next `length` characters as one token. */
+  /** Consumes the next `length` characters as one token. */
   advance(length: number, kind: TokenKind): void {
-    if (++this.taken > LIMITS.tokens.most) checkLimit('tokens', this.taken);
+    if (++this.tokenCount > LIMITS.tokens.most) checkLimit('tokens', this.tokenCount);
     this.trace?.tokens.push({ kind, span: { start: this.offset, end: this.offset + length } });
     this.offset += length;
   }
 
-  /** Says what the grammar takes next, for an editor that completes at the end of the text. */
+  /** Records what the grammar accepts next if the text ends here, so that an editor can offer completions. */
   want(wanted: Wanted): void {
     if (this.trace && this.start() === this.source.length) this.trace.wanted.push(wanted);
   }
 
-  /** Takes what the sticky `pattern` matches right here. */
+  /** Consumes and returns the text that the sticky `pattern` matches at the current offset. */
   scan(pattern: Regex, kind: TokenKind): string | undefined {
     const text = this.lookAt(pattern);
     if (text !== undefined) this.advance(text.length, kind);
     return text;
   }
 
-  /** Takes a name and its opening bracket, which the sticky `pattern` matches together, and gives the name. */
+  /** Consumes a function's name and opening bracket, which the sticky `pattern` matches, and returns the name. */
   takeCall(pattern: Regex): string | undefined {
     this.start();
     return this.scan(pattern, 'function')?.slice(0, -1).trim();
@@ -91,7 +83,8 @@ export class Tokenizer {
     return this.lookAt(TOKENS[shape], this.start());
   }
 
-  take(shape: Shape, kind = KINDS[shape]): Lexeme | undefined {
+  /** Consumes the next token if it has this shape. `kind` says how an editor colours the token. */
+  take(shape: Shape, kind: TokenKind = 'name'): Lexeme | undefined {
     const start = this.start();
     const text = this.scan(TOKENS[shape], kind);
     return text === undefined ? undefined : { text, span: this.spanFrom(start) };
@@ -101,7 +94,7 @@ export class Tokenizer {
     return this.source.startsWith(symbol, this.start());
   }
 
-  /** Takes `symbol` if it comes next. */
+  /** Consumes `symbol` if it comes next, and returns true if it did. */
   eat(symbol: string, kind: TokenKind = 'operator'): boolean {
     const isNext = this.sees(symbol);
     if (isNext) this.advance(symbol.length, kind);
@@ -113,21 +106,21 @@ export class Tokenizer {
   }
 
   unexpected(expected: string, hint: Advice): Fault {
-    const found = this.lookAt(NEXT_THING, this.start());
+    const found = this.lookAt(NEXT_WORD_OR_CHARACTER, this.start());
     const what = found === undefined ? 'the template ends' : `found ${quote(found)}`;
     return new Fault('syntax', `Expected ${expected}, but ${what}.`, hint).near(
       found?.trim() ? { start: this.offset, end: this.offset + found.length } : undefined,
     );
   }
 
-  /** From `start` to the end of the last token taken. */
+  /** Returns the span from `start` to the end of the last token consumed. */
   spanFrom(start: number): Span {
     let end = this.offset;
     while (end > start && /\s/.test(this.source[end - 1] as string)) end--;
     return { start, end };
   }
 
-  /** Parses something one level further in. */
+  /** Runs a grammar rule one nesting level deeper, and checks the nesting limit. */
   nested<Result>(rule: () => Result): Result {
     checkLimit('nesting', ++this.depth);
     const result = rule();

@@ -1,6 +1,8 @@
+// Traversal of expressions and of the steps of a time macro.
+
 import type { Amount, Expression, Step } from './nodes.js';
 
-/** The step, with each of its amounts replaced. */
+/** Returns a copy of the step with each amount replaced. */
 export function mapAmounts<From, To>(step: Step<From>, replace: (amount: From) => To): Step<To> {
   if (step.kind === 'zone') return step;
   if (step.kind === 'shift' || step.kind === 'workday') return { ...step, amount: replace(step.amount) };
@@ -24,7 +26,7 @@ function inputsOfStep(step: Step): Expression[] {
   return step.kind === 'zone' && step.value ? [step.value] : amountsOf(step).flatMap(expressionsOf);
 }
 
-/** The expressions directly inside `node`, in the order that they are written. */
+/** Returns the expressions directly inside `node`, in source order. */
 export function childrenOf(node: Expression): readonly Expression[] {
   switch (node.kind) {
     case 'faulty':
@@ -59,7 +61,7 @@ export function childrenOf(node: Expression): readonly Expression[] {
   }
 }
 
-/** Visits `node` and all that is inside it. */
+/** Visits `node` and all its descendants. */
 export function walk(node: Expression, visit: (node: Expression) => void): void {
   visit(node);
   for (const child of childrenOf(node)) walk(child, visit);

@@ -1,3 +1,5 @@
+// The table of DataArts Factory's built-in objects, with the members of `Loop` and `Env`.
+
 import { badOption, Unresolved } from '../../core/errors/index.js';
 import { memberOf } from '../../core/evaluate/access.js';
 import type { BuiltinFunction } from '../../core/evaluate/builtins.js';
@@ -6,7 +8,7 @@ import type { Scope } from '../../core/evaluate/scope.js';
 import type { Loop } from '../../core/options/types.js';
 import { DATA, holdsSecret, own, SECRET } from '../../core/values/index.js';
 import { DATE_UTIL } from './date-util.js';
-import { all, type Builtin, type Members, method, property, text, unknownName } from './declare.js';
+import { type Builtin, type Members, method, property, text, unknownName, withTraits } from './declare.js';
 import { JOB } from './job.js';
 import { JSON_UTIL } from './json-util.js';
 import { linkBuiltin } from './link.js';
@@ -36,14 +38,14 @@ const GET_VARIABLE = method([text('name')], ([name], scope) => {
 
 const OBJECTS: Record<(typeof OBJECT_NAMES)[number], Members> = {
   Job: JOB,
-  Loop: all({ origin: DATA }, LOOP),
+  Loop: withTraits({ origin: DATA }, LOOP),
   DateUtil: DATE_UTIL,
-  StringUtil: all({ makesText: true }, STRING_UTIL),
-  JSONUtil: all({ makesText: true }, JSON_UTIL),
+  StringUtil: withTraits({ makesText: true }, STRING_UTIL),
+  JSONUtil: withTraits({ makesText: true }, JSON_UTIL),
   Env: { get: GET_VARIABLE },
 };
 
-/** By full name, such as `Job.planTime`. */
+/** Every member of the built-in objects, by its full name, such as `Job.planTime`. */
 export const DATAARTS_FUNCTIONS = new Map<string, Builtin & BuiltinFunction>(
   Object.entries(OBJECTS).flatMap(([object, members]) =>
     Object.entries(members).map(([member, builtin]) => [

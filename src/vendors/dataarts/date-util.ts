@@ -1,3 +1,5 @@
+// The members of DataArts Factory's `DateUtil` object.
+
 import { badValue } from '../../core/errors/index.js';
 import { AS_DATE, asFormat, DatePipeline, dateFrom, shiftBy } from '../../core/evaluate/date-pipeline.js';
 import { toWall } from '../../core/time/instant.js';
@@ -6,6 +8,7 @@ import { readByPattern } from '../../core/time/pattern/read.js';
 import { instantOf } from '../../core/time/time-text.js';
 import type { Unit } from '../../core/time/units.js';
 import { fieldsOf } from '../../core/time/wall.js';
+import type { Zone } from '../../core/time/zone.js';
 import { type Builtin, DATE, type Members, method, PATTERN, text, whole } from './declare.js';
 import { startTime } from './job.js';
 
@@ -14,14 +17,10 @@ const add = (unit: Unit) =>
     new DatePipeline([shiftBy(amount, unit)], AS_DATE).from(scope, date),
   );
 
-/** One field, as a number. */
-function get(letter: string): Builtin {
-  return method([DATE], ([date], scope) =>
-    new DatePipeline([], asFormat(letter), (zone, epochMs) => Number(formatterFor(letter)(zone, epochMs))).from(
-      scope,
-      date,
-    ),
-  );
+/** Declares a method that returns one field of a date as a number. `letter` is the field's pattern letter. */
+function getField(letter: string): Builtin {
+  const toNumber = (zone: Zone, epochMs: number) => Number(formatterFor(letter)(zone, epochMs));
+  return method([DATE], ([date], scope) => new DatePipeline([], asFormat(letter), toNumber).from(scope, date));
 }
 
 export const DATE_UTIL: Members = {
@@ -38,9 +37,9 @@ export const DATE_UTIL: Members = {
   addDays: add('day'),
   addHours: add('hour'),
   addMinutes: add('minute'),
-  getYear: get('y'),
-  getQuarter: get('Q'),
-  getMonth: get('M'),
-  getDay: get('d'),
+  getYear: getField('y'),
+  getQuarter: getField('Q'),
+  getMonth: getField('M'),
+  getDay: getField('d'),
   getTime: method([DATE], ([date], scope) => new DatePipeline([], { kind: 'milliseconds' }).from(scope, date)),
 };

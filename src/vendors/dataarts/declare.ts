@@ -1,4 +1,4 @@
-// How a built-in of `#{…}` is declared: its arguments, each with its own conversion, and what it does with them.
+// Helpers that declare a built-in of `#{…}`: its arguments, how each argument is converted, and the code to run.
 
 import { Fault, isSlipOf, suggest } from '../../core/errors/index.js';
 import { checkTime, type Result } from '../../core/evaluate/result.js';
@@ -8,36 +8,36 @@ import { checkPattern } from '../../core/time/pattern/slips.js';
 import { type Origin, REUSED, scalarText, toWhole, wrongKind } from '../../core/values/index.js';
 
 export interface Argument<Type = unknown> {
-  /** Its name in a signature. */
+  /** The argument's name in the function's signature. */
   readonly label: string;
   readonly isOptional?: boolean;
   readonly read: (value: unknown, scope: Scope) => Type;
   /** Whether `read` gets the whole `Result`, and not only its value. */
   readonly takesResult?: true;
-  /** Finds a fault in a string literal before anything runs. */
+  /** Validates the argument before rendering, if it is a string literal. */
   readonly checkLiteral?: (text: string) => unknown;
 }
 
 export interface Builtin {
   /** Undefined for a property, which takes no brackets. */
   readonly args: readonly Argument[] | undefined;
-  /** It gives a `Result` where it knows more of its value than the value itself. */
+  /** Returns a plain value, or a `Result` if there is more to record, such as how a date was calculated. */
   readonly run: (values: readonly unknown[], scope: Scope) => unknown;
-  /** What its value's origin has, beside that of its arguments. */
+  /** Origin flags that the result has in addition to those of the arguments. */
   readonly origin?: Origin;
-  /** Whether its result may be large, and so counts against the render's limit. */
+  /** True if the result may be large, and so counts against the render's size limit. */
   readonly makesText?: true;
-  /** Whether it works through the whole of a large argument, and gives the same for the same arguments. */
+  /** True if calls are worth caching: the built-in reads all of a large argument, and depends only on its arguments. */
   readonly isReusable?: true;
-  /** Whether its first argument is the name of a parameter that it reads. */
+  /** True if the first argument is the name of a parameter that the built-in reads. */
   readonly namesParameter?: true;
 }
 
 export type Members = Readonly<Record<string, Builtin>>;
 
-/** Declares facts of all the `members`. */
-export function all(facts: Partial<Builtin>, members: Members): Members {
-  return Object.fromEntries(Object.entries(members).map(([name, builtin]) => [name, { ...facts, ...builtin }]));
+/** Returns `members` with `traits` added to each member. */
+export function withTraits(traits: Partial<Builtin>, members: Members): Members {
+  return Object.fromEntries(Object.entries(members).map(([name, builtin]) => [name, { ...traits, ...builtin }]));
 }
 
 export const reusable = (builtin: Builtin): Builtin => ({ ...builtin, isReusable: true, origin: REUSED });
@@ -80,7 +80,7 @@ export const PATTERN: Argument<Pattern> = {
     try {
       return checkPattern(value);
     } catch (thrown) {
-      // Literals are checked already, so this is a parameter's value, which the usual hint would print.
+      // Literals were checked earlier, so this pattern is a parameter's value. The original message would reveal it.
       if (!(thrown instanceof Fault)) throw thrown;
       const hint = 'Mend the pattern where its value is set.';
       throw new Fault(thrown.code, 'The pattern is not valid, or is a known trap.', hint);
@@ -88,7 +88,10 @@ export const PATTERN: Argument<Pattern> = {
   },
 };
 
-/** For a name that is an argument, and so may be a parameter's value: the code frame shows it where it is not. */
+/**
+ * Returns the fault for an unknown name given as an argument. The message omits the name, which may be a parameter's
+ * value.
+ */
 export function unknownName(what: string, name: string, known: readonly string[], option: string): Fault {
   const slips = known.filter((other) => isSlipOf(name, other));
   return new Fault('unknown-name', `There is no ${what} of that name.`, suggest(name, slips, `Add it to ${option}.`));

@@ -1,3 +1,5 @@
+// The members of DataArts Factory's `Job` object.
+
 import { badOption, badValue, Unresolved } from '../../core/errors/index.js';
 import { asFormat, DatePipeline, dateFrom, shiftBy } from '../../core/evaluate/date-pipeline.js';
 import type { Move, Result } from '../../core/evaluate/result.js';
@@ -10,7 +12,6 @@ import type { DaySet } from '../../core/time/workdays.js';
 import { checkKeys, DATA, own, rowsToJson, scalarText, toJson } from '../../core/values/index.js';
 import {
   type Argument,
-  all,
   type Builtin,
   type Members,
   method,
@@ -19,9 +20,10 @@ import {
   text,
   unknownName,
   whole,
+  withTraits,
 } from './declare.js';
 
-/** The node of that name, or undefined where the job has none. */
+/** Returns the job's node with that name, or undefined if there is none. */
 export function findNode(scope: Scope, name: string): JobNode | undefined {
   const node = own(scope.input('job')?.nodes, name);
   if (node !== undefined) checkKeys(node, ['status', 'output', 'runningData'], 'A node of the job');
@@ -65,7 +67,7 @@ function plannedTime(...steps: Move[]): Builtin {
   return method([PATTERN], ([pattern], scope) => new DatePipeline(steps, asFormat(pattern.text)).fromClock(scope));
 }
 
-/** Formats the nth working or other day from the planned time, in one direction. */
+/** Returns a function that formats the nth working or non-working day before (-1) or after (1) the planned time. */
 function nthDay(direction: -1 | 1, kind: 'working' | 'other') {
   return (workdays: DaySet, n: number, pattern: string, scope: Scope): Result => {
     if (n < 0)
@@ -110,7 +112,7 @@ const DATA_MEMBERS: Members = {
 };
 
 export const JOB: Members = {
-  ...all({ origin: DATA }, DATA_MEMBERS),
+  ...withTraits({ origin: DATA }, DATA_MEMBERS),
   getParam: { ...GET_PARAM, namesParameter: true },
   planTime: property((scope) => dateFrom(undefined, scope)),
   startTime: property(startTime),

@@ -1,11 +1,13 @@
+// The members of DataArts Factory's `JSONUtil` object.
+
 import { badValue } from '../../core/errors/index.js';
 import { memberAt, parseJson, REUSED, scalarText, toJson } from '../../core/values/index.js';
 import { type Argument, anything, type Members, method, reusable } from './declare.js';
-import { reused } from './reuse.js';
+import { callCached } from './reuse.js';
 
 const PATH_STEP = /(?:^|\.)([^.[\]*]+)|\[(\d+)\]|\['([^']*)'\]|\["([^"]*)"\]/gy;
 
-/** The keys in `cities[0].code`, which may start with JSONPath's `$`. */
+/** Returns the keys of a path such as `cities[0].code`. The path may start with JSONPath's `$`. */
 function parsePath(written: string): string[] {
   const path = written.trim().replace(/^\$(?=$|[.[])/, '');
   const steps = [...path.matchAll(PATH_STEP)];
@@ -23,10 +25,10 @@ const PATH: Argument<string[]> = {
 
 const PARSE = reusable(method([anything('json')], ([json]) => (typeof json === 'string' ? parseJson(json) : json)));
 
-/** Text is JSON to parse, and anything else is data already. */
+/** An argument that is parsed as JSON if it is a string, and otherwise used as it is. */
 const JSON_DATA: Argument = {
   label: 'json',
-  read: (json, scope) => reused(PARSE, [json], scope, () => PARSE.run([json], scope)),
+  read: (json, scope) => callCached(PARSE, [json], scope, () => PARSE.run([json], scope)),
 };
 
 export const JSON_UTIL: Members = {

@@ -8,7 +8,7 @@ import type { Evaluate, Scope } from '../../core/evaluate/scope.js';
 import type { CallNode, PropertyNode } from '../../core/syntax/nodes.js';
 import { CONSTANT, DATA } from '../../core/values/index.js';
 import type { Argument, Builtin } from './declare.js';
-import { reused } from './reuse.js';
+import { callCached } from './reuse.js';
 
 export function signatureOf(name: string, args: readonly Argument[] | undefined): string {
   return args
@@ -47,7 +47,9 @@ export function linkBuiltin(node: CallNode | PropertyNode, link: Link, builtin: 
         const { read, takesResult } = (builtin.args as Argument[])[index] as Argument;
         return pointing(args[index]?.span, () => read(takesResult ? result : known(result), scope));
       });
-      const value = builtin.isReusable ? reused(builtin, values, scope, () => run(values, scope)) : run(values, scope);
+      const value = builtin.isReusable
+        ? callCached(builtin, values, scope, () => run(values, scope))
+        : run(values, scope);
       const inputs = originOf(given);
       if (!(value instanceof Result)) return new Result(value, inputs | (builtin.origin ?? CONSTANT));
       return value.with(value.value, inputs & ~DATA);

@@ -1,5 +1,5 @@
-// Each row of a For Each may index the same large result, as in `JSONUtil.parse(…)[Loop.offset]`. Working that out
-// afresh for each row would be quadratic.
+// Caches the calls of costly built-ins. Each row of a For Each may index the same large result, as in
+// `JSONUtil.parse(…)[Loop.offset]`, and parsing it again for every row would take quadratic time.
 
 import type { Scope } from '../../core/evaluate/scope.js';
 
@@ -10,15 +10,16 @@ interface Call {
 
 const KEPT_CALLS = 4;
 
-/** The last few calls of each costly built-in, by a For Each's `dataArray` or by one render's usage. */
+/** The last few calls of each costly built-in. The key is a For Each's `dataArray`, or one render's `scope.usage`. */
 const recent = new WeakMap<object, Map<object, Call[]>>();
 
-/** Lets the renders of one For Each, which all have this `dataArray`, share their calls. */
+/** Makes the renders of one For Each, which all have this `dataArray`, share one cache. */
 export function shareCalls(dataArray: object): void {
   recent.set(dataArray, new Map());
 }
 
-export function reused(builtin: object, values: readonly unknown[], scope: Scope, run: () => unknown): unknown {
+/** Returns the result of a recent call of `builtin` with the same `values`, or else calls `run` and caches the result. */
+export function callCached(builtin: object, values: readonly unknown[], scope: Scope, run: () => unknown): unknown {
   const dataArray = scope.option('loop')?.dataArray;
   const owner = dataArray && recent.has(dataArray) ? dataArray : scope.usage;
   const byBuiltin = recent.get(owner) ?? new Map<object, Call[]>();

@@ -1,7 +1,8 @@
-// Splitting and replacing as Apache Commons Lang does, in bounded memory. A `most` of zero or less is no limit.
+// Splits and replaces text as Apache Commons Lang does, with limited memory. When splitting, `max` is the largest
+// number of parts, and zero or less means no limit.
 import { checkLength, checkLimit } from '../../core/errors/index.js';
 
-/** Java's `Character.isWhitespace`, which leaves out the no-break spaces. */
+/** Tests a character as Java's `Character.isWhitespace` does, which excludes the no-break spaces. */
 export function isWhitespace(character: string): boolean {
   return /[^\S\u00a0\u2007\u202f\ufeff]/.test(character) || (character >= '\x1c' && character <= '\x1f');
 }
@@ -13,42 +14,42 @@ export function isOneOf(characters: string | null | undefined): (character: stri
   return (character) => units.has(character);
 }
 
-/** Splits at runs of separators, and so gives no empty piece. */
-export function splitAtAny(text: string, isSeparator: (character: string) => boolean, most = 0): string[] {
-  const pieces: string[] = [];
+/** Splits at each run of separator characters, so that no part is empty. */
+export function splitAtAny(text: string, isSeparator: (character: string) => boolean, max = 0): string[] {
+  const parts: string[] = [];
   for (let start = 0; start < text.length; start++) {
     if (isSeparator(text.charAt(start))) continue;
-    let end = pieces.length + 1 === most ? text.length : start;
+    let end = parts.length + 1 === max ? text.length : start;
     while (end < text.length && !isSeparator(text.charAt(end))) end++;
-    checkLimit('pieces', pieces.push(text.slice(start, end)));
+    checkLimit('pieces', parts.push(text.slice(start, end)));
     start = end;
   }
-  return pieces;
+  return parts;
 }
 
-/** Drops empty pieces, except one after a separator that ends the text. */
-export function splitAtWhole(text: string, separator: string, most = 0): string[] {
+/** Splits at a separator string. Drops empty parts, except the last part when the text ends with the separator. */
+export function splitAtWhole(text: string, separator: string, max = 0): string[] {
   if (text === '') return [];
-  const pieces: string[] = [];
+  const parts: string[] = [];
   let start = 0;
   for (let end = text.indexOf(separator); end >= 0; end = text.indexOf(separator, start)) {
-    if (end > start && pieces.length + 1 === most) break;
-    if (end > start) checkLimit('pieces', pieces.push(text.slice(start, end)));
+    if (end > start && parts.length + 1 === max) break;
+    if (end > start) checkLimit('pieces', parts.push(text.slice(start, end)));
     start = end + separator.length;
   }
-  checkLimit('pieces', pieces.push(text.slice(start)));
-  return pieces;
+  checkLimit('pieces', parts.push(text.slice(start)));
+  return parts;
 }
 
-/** Replaces the first `most` matches; here zero means none, and a negative number all. */
-export function replace(text: string, search: string | null, replacement: string | null, most = -1): string {
+/** Replaces the first `max` matches. Here zero replaces nothing, and a negative number replaces every match. */
+export function replace(text: string, search: string | null, replacement: string | null, max = -1): string {
   if (!search || replacement === null) return text;
-  const pieces: string[] = [];
+  const parts: string[] = [];
   let start = 0;
-  for (let end = text.indexOf(search); end >= 0 && pieces.length !== most; end = text.indexOf(search, start)) {
-    checkLimit('pieces', pieces.push(text.slice(start, end)));
+  for (let end = text.indexOf(search); end >= 0 && parts.length !== max; end = text.indexOf(search, start)) {
+    checkLimit('pieces', parts.push(text.slice(start, end)));
     start = end + search.length;
   }
-  checkLength(text.length + pieces.length * (replacement.length - search.length));
-  return [...pieces, text.slice(start)].join(replacement);
+  checkLength(text.length + parts.length * (replacement.length - search.length));
+  return [...parts, text.slice(start)].join(replacement);
 }

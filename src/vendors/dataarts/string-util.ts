@@ -1,4 +1,5 @@
-// Apache Commons Lang 3's StringUtils, null rules included: null text gives null, false or -1, never a fault.
+// The members of DataArts Factory's `StringUtil` object. They follow Apache Commons Lang 3's `StringUtils`, including
+// its rules for null: a null text returns null, false or -1, and is never a fault.
 
 import { checkLength } from '../../core/errors/index.js';
 import { joinTexts, scalarText, wrongKind } from '../../core/values/index.js';
@@ -18,9 +19,9 @@ import { isOneOf, isWhitespace, replace, splitAtAny, splitAtWhole } from './spli
 const TEXT = textOrNull('text');
 const SEPARATOR = textOrNull('separator');
 const SEARCH = textOrNull('search');
-const MOST = optional(whole('max'));
+const MAX = optional(whole('max'));
 
-/** A method whose first argument is the text, and which gives `ifNull` where that is null. */
+/** Declares a method whose first argument is the text. The method returns `ifNull` if the text is null. */
 function onText<const Types extends readonly unknown[]>(
   args: { readonly [Index in keyof Types]: Argument<Types[Index]> },
   run: (text: string, ...values: Types) => unknown,
@@ -61,15 +62,18 @@ const pad = (side: 'padStart' | 'padEnd') =>
     return text[side](size, padding || ' ');
   });
 
+const affixTest = (test: 'startsWith' | 'endsWith') =>
+  method([TEXT, SEARCH], ([text, search]) => (text === null || search === null ? text === search : text[test](search)));
+
 export const STRING_UTIL: Members = {
   split: reusable(
-    onText([optional(textOrNull('characters')), MOST], (text, characters, most) =>
-      splitAtAny(text, isOneOf(characters), most),
+    onText([optional(textOrNull('characters')), MAX], (text, characters, max) =>
+      splitAtAny(text, isOneOf(characters), max),
     ),
   ),
   splitByWholeSeparator: reusable(
-    onText([SEPARATOR, MOST], (text, separator, most) =>
-      separator ? splitAtWhole(text, separator, most) : splitAtAny(text, isWhitespace, most),
+    onText([SEPARATOR, MAX], (text, separator, max) =>
+      separator ? splitAtWhole(text, separator, max) : splitAtAny(text, isWhitespace, max),
     ),
   ),
   join: method([anything('list'), optional(SEPARATOR)], ([list, separator], scope) => {
@@ -101,7 +105,7 @@ export const STRING_UTIL: Members = {
   strip: onText([optional(textOrNull('characters'))], (text, characters) => strip(text, isOneOf(characters))),
   upperCase: onText([], (text) => text.toUpperCase()),
   lowerCase: onText([], (text) => text.toLowerCase()),
-  replace: onText([SEARCH, textOrNull('replacement'), MOST], replace),
+  replace: onText([SEARCH, textOrNull('replacement'), MAX], replace),
   remove: onText([SEARCH], (text, search) => replace(text, search, '')),
   removeStart: onText([SEARCH], (text, search) =>
     search && text.startsWith(search) ? text.slice(search.length) : text,
@@ -110,12 +114,8 @@ export const STRING_UTIL: Members = {
     search && text.endsWith(search) ? text.slice(0, -search.length) : text,
   ),
   contains: onText([SEARCH], (text, search) => search !== null && text.includes(search), false),
-  startsWith: method([TEXT, SEARCH], ([text, search]) =>
-    text === null || search === null ? text === search : text.startsWith(search),
-  ),
-  endsWith: method([TEXT, SEARCH], ([text, search]) =>
-    text === null || search === null ? text === search : text.endsWith(search),
-  ),
+  startsWith: affixTest('startsWith'),
+  endsWith: affixTest('endsWith'),
   equals: method([TEXT, textOrNull('other')], ([text, other]) => text === other),
   indexOf: onText(
     [SEARCH, optional(whole('start'))],

@@ -10,8 +10,8 @@ import type { Expression, OperationNode, Operator, UnaryNode } from '../nodes.js
 import type { Lexeme, Tokenizer } from '../tokenizer.js';
 import { parseExpressionString } from './string.js';
 
-/** What follows `window`. */
-const BOUND = stickyUnicode`\.(start|end)(?![\p{L}\p{N}_])`;
+/** The `.start` or `.end` after `window`. */
+const WINDOW_MEMBER = stickyUnicode`\.(start|end)(?![\p{L}\p{N}_])`;
 
 export const expressionForm = (objects: readonly string[]): Form => ({
   delimiter: '#{',
@@ -21,12 +21,10 @@ export const expressionForm = (objects: readonly string[]): Form => ({
   body: parseConditional,
 });
 
-type Spellings<Meaning> = ReadonlyMap<string, Meaning>;
+const spellings = <Meaning>(table: Record<string, Meaning>) => new Map(Object.entries(table));
 
-const spellings = <Meaning>(table: Record<string, Meaning>): Spellings<Meaning> => new Map(Object.entries(table));
-
-/** Loosest first. */
-const LEVELS: readonly Spellings<Operator>[] = [
+/** The binary operators, from the lowest precedence to the highest. */
+const PRECEDENCE_LEVELS: readonly Map<string, Operator>[] = [
   spellings({ '||': '||', or: '||' }),
   spellings({ '&&': '&&', and: '&&' }),
   spellings({ '==': '==', '!=': '!=', eq: '==', ne: '!=' }),
@@ -37,7 +35,7 @@ const LEVELS: readonly Spellings<Operator>[] = [
 const UNARY = spellings<UnaryNode['operator']>({ '-': '-', '!': '!', not: '!', empty: 'empty' });
 const CONSTANTS = spellings({ true: true, false: false, null: null });
 
-function takeOperator<Meaning>({ tokens, closer }: Parser, table: Spellings<Meaning>): Meaning | undefined {
+function takeOperator<Meaning>({ tokens, closer }: Parser, table: Map<string, Meaning>): Meaning | undefined {
   const text = tokens.peek('operator') ?? '';
   const meaning = text.startsWith(closer) ? undefined : table.get(text);
   if (meaning !== undefined) tokens.advance(text.length, /\w/.test(text) ? 'keyword' : 'operator');
@@ -59,10 +57,10 @@ function parseNested(parser: Parser): Expression {
   return parser.tokens.nested(() => parseConditional(parser));
 }
 
-/** operation := tighter (operator tighter)*, for each of the levels */
+/** operation := operand (operator operand)*, where each operand is an operation of the next precedence level */
 function parseOperation(parser: Parser, level: number): Expression {
   const { tokens } = parser;
-  const operators = LEVELS[level];
+  const operators = PRECEDENCE_LEVELS[level];
   if (!operators) return parseUnary(parser);
   const start = tokens.start();
   const first = parseOperation(parser, level + 1);
@@ -134,7 +132,7 @@ function parsePrimary(parser: Parser): Expression {
     return inner;
   }
   refuseBareDate(parser);
-  const number = tokens.take('number');
+  const number = tokens.take('number', 'number');
   if (number) return { kind: 'number', ...number };
   const time = parser.closer === '>' && tokens.lookAt(TIME_CALL) ? parseChoice(parser, parseCyctime, true) : undefined;
   const node = time ? undefined : (parseExpressionString(parser) ?? parseCall(parser) ?? parseNamed(parser));
@@ -144,18 +142,16 @@ function parsePrimary(parser: Parser): Expression {
   throw tokens.unexpected('a value', 'Write a number, a string, a parameter, or a built-in such as Job.planTime.');
 }
 
+const CALLEE = stickyUnicode`[\p{L}_][\p{L}\p{M}\p{N}_]*(?:\s*\.\s*[\p{L}_][\p{L}\p{M}\p{N}_]*)?\s*\(`;
+
 /** call := word ('.' word)? '(' arguments */
 function parseCall(parser: Parser): Expression | undefined {
   const { tokens } = parser;
   const start = tokens.start();
-  const name = tokens.take('callee')?.text.replace(/[\s(]/g, '');
+  const name = tokens.takeCall(CALLEE)?.replace(/\s/g, '');
   if (name === undefined) return undefined;
-  return {
-    kind: 'call',
-    name,
-    args: parseArguments(tokens, () => parseConditional(parser)),
-    span: tokens.spanFrom(start),
-  };
+  const args = parseArguments(tokens, () => parseConditional(parser));
+  return { kind: 'call', name, args, span: tokens.spanFrom(start) };
 }
 
 /** named := 'true' | 'false' | 'null' | object '.' word | 'window.start' | 'window.end' | word */
@@ -168,7 +164,7 @@ function parseNamed({ tokens, flavor }: Parser): Expression | undefined {
   if (flavor.objects.includes(text) && tokens.eat('.')) {
     return { kind: 'property', name: `${text}.${parseMember(tokens).text}`, span: tokens.spanFrom(span.start) };
   }
-  const bound = text === 'window' ? tokens.scan(BOUND, 'name') : undefined;
-  if (bound) return { kind: 'parameter', name: text + bound, span: tokens.spanFrom(span.start) };
+  const member = text === 'window' ? tokens.scan(WINDOW_MEMBER, 'name') : undefined;
+  if (member) return { kind: 'parameter', name: text + member, span: tokens.spanFrom(span.start) };
   return namedTime(flavor.namedTimes, word) ?? { kind: 'parameter', name: text, span };
 }

@@ -8,7 +8,9 @@ const PLAIN = /[^'"\\$]+/y;
 const ESCAPE = /\\(?:[\\'"nrtbf]|u[\da-fA-F]{4})/y;
 const ESCAPED: Readonly<Record<string, string>> = { n: '\n', r: '\r', t: '\t', b: '\b', f: '\f' };
 
-/** DataArts Factory's manual spells a string of one double quote this way, in its recipe for a query's result. */
+/**
+ * DataArts Factory's manual writes a string of one double quote like this, in its example of reading a query's result.
+ */
 const VENDOR_QUOTE = String.raw`"\\""`;
 
 function decode(escaped: string): string {
@@ -16,7 +18,7 @@ function decode(escaped: string): string {
   return rest.length > 1 ? String.fromCharCode(Number.parseInt(rest.slice(1), 16)) : (ESCAPED[rest] ?? rest);
 }
 
-/** string := quote (text | escape | macro)* quote; a backslash that starts no escape is itself */
+/** string := quote (text | escape | macro)* quote. A backslash that starts no escape is a literal backslash. */
 export function parseExpressionString(parser: Parser): Expression | undefined {
   const { tokens } = parser;
   const start = tokens.start();
@@ -25,30 +27,26 @@ export function parseExpressionString(parser: Parser): Expression | undefined {
   if (tokens.eat(VENDOR_QUOTE, 'string')) return { kind: 'literal', value: '"', span: tokens.spanFrom(start) };
   tokens.advance(1, 'string');
   const parts: Expression[] = [];
-  for (;;) {
-    const textStart = tokens.offset;
-    const { value, end, macro } = parseStretch(parser, mark);
-    if (!macro && parts.length === 0) return { kind: 'literal', value, span: tokens.spanFrom(start) };
-    if (value !== '') parts.push({ kind: 'literal', value, span: { start: textStart, end } });
-    if (!macro) return { kind: 'join', parts, span: tokens.spanFrom(start) };
-    parts.push(macro);
-  }
-}
-
-/** Takes text up to and including the next macro or the closing quote. */
-function parseStretch(parser: Parser, mark: string): { value: string; end: number; macro: Expression | undefined } {
-  const { tokens } = parser;
   let value = '';
+  let textStart = tokens.offset;
   for (;;) {
     value += tokens.scan(PLAIN, 'string') ?? '';
     const end = tokens.offset;
     const character = tokens.source[end];
     if (character === undefined) throw new Fault('syntax', 'The string is not closed.', `End it with ${mark}.`);
     const macro = parser.innerMacro();
-    if (macro) return { value, end, macro };
-    const escaped = tokens.scan(ESCAPE, 'string');
-    if (escaped === undefined) tokens.advance(1, 'string');
-    if (character === mark) return { value, end, macro };
-    value += escaped === undefined ? character : decode(escaped);
+    if (!macro && character !== mark) {
+      const escaped = tokens.scan(ESCAPE, 'string');
+      if (escaped === undefined) tokens.advance(1, 'string');
+      value += escaped === undefined ? character : decode(escaped);
+      continue;
+    }
+    if (!macro) tokens.advance(1, 'string');
+    if (!macro && parts.length === 0) return { kind: 'literal', value, span: tokens.spanFrom(start) };
+    if (value !== '') parts.push({ kind: 'literal', value, span: { start: textStart, end } });
+    if (!macro) return { kind: 'join', parts, span: tokens.spanFrom(start) };
+    parts.push(macro);
+    value = '';
+    textStart = tokens.offset;
   }
 }

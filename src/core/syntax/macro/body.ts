@@ -10,13 +10,15 @@ import { parseDates, parseFiscal } from './calendar-functions.js';
 import { parseTimeFunction, TIME_FUNCTIONS } from './time-functions.js';
 
 const STRING = /'[^']*(?:''[^']*)*'|"[^"]*(?:""[^"]*)*"/y;
-/** Text made only of these is never a name. */
+/** Matches text made of date fields and separators. With a colon, as in `hh:mi`, it is a time and not a name. */
 const TIME_FIELDS = /^(yy|mm|dd|hh(24|12)?|mi|ss|[-:.T])+$/i;
 const CALL = stickyUnicode`[\p{L}_][\p{L}\p{M}\p{N}_.]*\s*\(`;
 
-/** `${…}`, where `bareTime` reads the flavor's formats and built-in names. */
-export function bracesForm(bareTime: BareTimeRule, ownNames: readonly string[]): Form {
-  const names = ownNames.map((name) => name.replaceAll('.', '\\.')).join('|');
+/**
+ * Returns the `${…}` form of a flavor. `bareTime` parses the flavor's formats and the built-in times in `timeNames`.
+ */
+export function bracesForm(bareTime: BareTimeRule, timeNames: readonly string[]): Form {
+  const names = timeNames.map((name) => name.replaceAll('.', '\\.')).join('|');
   return {
     delimiter: '${',
     opener: '${',
@@ -63,7 +65,7 @@ export function parseChoice(parser: Parser, bareTime: BareTimeRule, isInner: boo
   throw tokens.unexpected('a name, a date format or a function', `Write one, as in ${parser.wrap('name')}.`);
 }
 
-/** A number that would print otherwise than it was typed, such as 08 or 1.50, stays text. */
+/** Returns a number node, or a text literal if the number would not print as it was typed, such as 08 or 1.50. */
 function numberOf({ text, span }: Lexeme): Expression {
   const printsAsTyped = /^-?[1-9]\d*$/.test(text) || String(Number(text)) === text;
   return printsAsTyped ? { kind: 'number', text, span } : { kind: 'literal', value: text, span };
@@ -93,7 +95,7 @@ function parseCall(parser: Parser, bareTime: BareTimeRule): Expression | undefin
   try {
     return { kind: 'call', name, args: parseArguments(tokens, argument), span: tokens.spanFrom(start) };
   } catch (thrown) {
-    // A misspelt time function has a pattern where arguments should be, and the name is the real fault.
+    // A misspelt time function fails on its pattern argument, but the real fault is the function's name.
     const meant = thrown instanceof Fault && thrown.code !== 'limit' && nearest(name, TIME_FUNCTIONS);
     if (!meant) throw thrown;
     const fault = new Fault('unknown-name', `There is no function ${quote(name)}.`, suggest(name, [meant], ''));
@@ -111,13 +113,15 @@ export function parseArguments(tokens: Tokenizer, argument: () => Expression): E
   return args;
 }
 
-/** The built-in time that `token` names, if any. A parameter of the same name wins over it. */
+/**
+ * Returns the node for the built-in time with this name, if there is one. A parameter of the same name overrides it.
+ */
 export function namedTime(times: NamedTimes, { text, span }: Lexeme): Expression | undefined {
   const time = Object.hasOwn(times, text) ? times[text] : undefined;
   return time && { kind: 'time', from: null, ...time, name: text, span };
 }
 
-/** Parses a built-in time that takes no offset, such as `bizdate`. `instead` is a spelling that takes one. */
+/** Parses a built-in time that takes no offset, such as `bizdate`. The hint offers `instead`, which does take one. */
 export function parseNamedTime({ tokens }: Parser, times: NamedTimes, instead: string): Expression | undefined {
   const start = tokens.start();
   const written = tokens.peek('name') ?? '';

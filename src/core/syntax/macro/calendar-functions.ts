@@ -1,4 +1,4 @@
-// dates and fiscal.
+// Parses the functions `dates` and `fiscal`.
 
 import { pointing } from '../../errors/index.js';
 import type { FiscalPart } from '../../time/fiscal.js';
@@ -12,7 +12,7 @@ import { type BodyRule, parseSteps, parseUnit, parseZone } from './time-function
 
 const PARTS = ['YEAR', 'QUARTER', 'MONTH', 'WEEK'];
 
-/** How each is written. */
+/** The usage hint for each function. */
 export const CALENDAR_FUNCTIONS = {
   dates: 'Write it as in $<dates(yyyy-MM-dd, -7, -1, DAY)> or $<dates(yyyy-MM-dd, window, DAY)>.',
   fiscal: 'Write it as in $<fiscal(YEAR)> or $<fiscal(QUARTER, -1, FISCAL_QUARTER)>.',
@@ -29,7 +29,7 @@ function parseRange(parser: Parser): DatesNode['range'] {
   return { first, last: parseAmount(parser) };
 }
 
-function parseLastZone(parser: Parser) {
+function parseZoneArgument(parser: Parser) {
   const { tokens } = parser;
   tokens.want({ keyword: 'zone(' });
   if (!tokens.takeCall(/zone\s*\(/iy)) return null;
@@ -48,7 +48,7 @@ export function parseDates(parser: Parser, start: number): DatesNode {
   const range = parseRange(parser);
   tokens.expect(',', CALENDAR_FUNCTIONS.dates);
   const unit = parseUnit(tokens, UNIT_NAMES);
-  const zone = tokens.eat(',') ? parseLastZone(parser) : null;
+  const zone = tokens.eat(',') ? parseZoneArgument(parser) : null;
   tokens.expect(')', CALENDAR_FUNCTIONS.dates);
   const zones = { zone: zone?.name ?? null, ...(zone?.value && { zoneValue: zone.value }) };
   return { kind: 'dates', pattern, range, unit, ...zones, span: tokens.spanFrom(start) };
@@ -58,7 +58,7 @@ export function parseDates(parser: Parser, start: number): DatesNode {
 export function parseFiscal(parser: Parser, start: number, body: BodyRule): TimeNode {
   const { tokens } = parser;
   const part = parseUnit(tokens, PARTS) as FiscalPart;
-  const journey = tokens.eat(',') ? parseSteps(parser, body) : { from: null, steps: [] };
+  const startAndSteps = tokens.eat(',') ? parseSteps(parser, body) : { from: null, steps: [] };
   tokens.expect(')', CALENDAR_FUNCTIONS.fiscal);
-  return { kind: 'time', ...journey, output: { kind: 'fiscal', part }, span: tokens.spanFrom(start) };
+  return { kind: 'time', ...startAndSteps, output: { kind: 'fiscal', part }, span: tokens.spanFrom(start) };
 }

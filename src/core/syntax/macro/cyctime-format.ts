@@ -1,7 +1,9 @@
+// The format of a cyctime expression, such as `yyyy-mm-dd hh:mi`, and its translation to a Java date pattern.
+
 import { checkLimit } from '../../errors/index.js';
 import type { Tokenizer } from '../tokenizer.js';
 import { FormatFault } from './format-refusals.js';
-import { offsetsStart, refuseStrayOffset } from './offsets.js';
+import { findOffsetsStart, refuseMisplacedOffset } from './offsets.js';
 
 const JAVA_FIELDS = {
   yyyy: 'yyyy',
@@ -18,9 +20,9 @@ const JAVA_FIELDS = {
 type FieldName = keyof typeof JAVA_FIELDS;
 
 export interface Format {
-  /** As written. */
+  /** The format as written in the template. */
   readonly text: string;
-  /** In lower case, with `mi` for an `mm` that is the minute. */
+  /** The fields in lower case. An `mm` that means the minute, as in `hh:mm`, is listed as `mi`. */
   readonly fields: readonly FieldName[];
   /** The literal text after each field. */
   readonly suffixes: readonly string[];
@@ -30,7 +32,9 @@ export const FIELD = new RegExp(Object.keys(JAVA_FIELDS).join('|'), 'iy');
 const SEPARATORS = /[-/:._ T年月日时分秒]*/y;
 const SEPARATORS_AND_DIGITS = /[-/:._ T年月日时分秒\d]*/y;
 
-/** Only digits and the Chinese units may end a format. */
+/**
+ * Returns the part of the text after the last field that belongs to the format. It ends in a digit or a Chinese unit.
+ */
 const lastSuffix = (run: string) => /^.*[年月日时分秒\d]/.exec(run)?.[0] ?? '';
 
 export const isHour = (field: FieldName | undefined) => field?.startsWith('hh') === true;
@@ -38,8 +42,8 @@ const isYear = (field: FieldName | undefined) => field?.startsWith('yy') === tru
 export const isDate = (field: FieldName) => isYear(field) || field === 'mm' || field === 'dd';
 
 /**
- * The format that starts here, up to its offsets if it takes any. It takes no token, since the text may yet prove to
- * be a name.
+ * Returns the format at the current offset, without any offsets that follow it. Consumes nothing, because the text may
+ * still turn out to be a name.
  */
 export function lookAtFormat(tokens: Tokenizer, takesOffsets = true): Format | undefined {
   const start = tokens.start();
@@ -51,7 +55,7 @@ export function lookAtFormat(tokens: Tokenizer, takesOffsets = true): Format | u
     end += field.length;
     const run = tokens.lookAt(isYear(fields[0]) ? SEPARATORS_AND_DIGITS : SEPARATORS, end) ?? '';
     field = tokens.lookAt(FIELD, end + run.length);
-    const suffix = field === undefined ? lastSuffix(takesOffsets ? run.slice(0, offsetsStart(run)) : run) : run;
+    const suffix = field === undefined ? lastSuffix(takesOffsets ? run.slice(0, findOffsetsStart(run)) : run) : run;
     suffixes.push(suffix);
     end += suffix.length;
     checkLimit('pattern', end - start);
@@ -63,19 +67,15 @@ export function lookAtFormat(tokens: Tokenizer, takesOffsets = true): Format | u
   return { text: tokens.source.slice(start, end), fields: meant, suffixes };
 }
 
-/** The format as a Java pattern. `hh` is how the flavor reads a plain `hh`. */
+/** Returns the format as a Java pattern. `hh` says whether a plain `hh` counts 24 or 12 hours in this flavor. */
 export function toPattern({ text, fields, suffixes }: Format, hh: 'hh24' | 'hh12'): string {
-  refuseStrayOffset(text);
+  refuseMisplacedOffset(text);
   const runs = fields.map((field) => JAVA_FIELDS[field === 'hh' ? hh : field]);
   if (runs.some((run, index) => run[0] === runs[index - 1]?.[0])) throw new FormatFault('repeatedField');
   return runs.map((run, index) => run + suffixes[index]?.replace(/T+/g, "'$&'")).join('');
 }
 
-export function hasLiteralDigits({ suffixes }: Format): boolean {
-  return suffixes.some((suffix) => /\d/.test(suffix));
-}
-
-/** What a whole offset counts: the finest field, but none finer than a day. */
+/** Returns the unit of a whole-number offset: the smallest field in the format, but never less than a day. */
 export function finestUnit({ fields }: Format): 'year' | 'month' | 'day' {
   if (fields.every(isYear)) return 'year';
   return fields.every((field) => isYear(field) || field === 'mm') ? 'month' : 'day';

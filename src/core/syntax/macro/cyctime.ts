@@ -2,27 +2,15 @@
 
 import { clip, Fault } from '../../errors/index.js';
 import { unicode } from '../../util/regex.js';
-import type { NamedTimes, Parser } from '../grammar.js';
-import type { Expression, TimeNode } from '../nodes.js';
+import type { NamedTimes, Parser, StepsAndOutput } from '../grammar.js';
+import type { Expression } from '../nodes.js';
 import { Tokenizer } from '../tokenizer.js';
-import {
-  type Format,
-  finestUnit,
-  hasLiteralDigits,
-  isDate,
-  isHour,
-  lookAtFormat,
-  toPattern,
-} from './cyctime-format.js';
+import { type Format, finestUnit, isDate, isHour, lookAtFormat, toPattern } from './cyctime-format.js';
 import { FormatFault } from './format-refusals.js';
-import { ambiguous, isFraction, type Offset, parseOffsets, shiftsOf, textOf } from './offsets.js';
+import { ambiguousOffsetFault, isFraction, type Offset, parseOffsets, shiftsOf, textOf } from './offsets.js';
 
-/** What a flavor makes of a format and its offsets. */
-export type FormatRule = (
-  parser: Parser,
-  format: Format,
-  offsets: readonly Offset[],
-) => Pick<TimeNode, 'steps' | 'output'>;
+/** Converts a format and its offsets to steps and an output, by the rules of one flavor. */
+export type FormatRule = (parser: Parser, format: Format, offsets: readonly Offset[]) => StepsAndOutput;
 
 const CYCTIME = lookAtFormat(new Tokenizer('yyyy-mm-dd hh:mi:ss', 0)) as Format;
 const PLAIN_NAME = unicode`^[\p{L}_]+$`;
@@ -31,20 +19,26 @@ export const CYCTIME_NAMES: NamedTimes = {
   cyctime: { steps: [], output: { kind: 'format', pattern: toPattern(CYCTIME, 'hh24') } },
 };
 
-/** Refuses offsets that read as one date and would give another. */
+/** Rejects offsets that look like part of a date. For example, `yyyy-mm-31` would subtract 31 months. */
 export function refuseMisleadingOffsets(parser: Parser, format: Format, offsets: readonly Offset[]): void {
   if (offsets.length === 0) return;
   const written = textOf(offsets);
   const wholes = offsets.filter((offset) => !isFraction(offset));
   if (wholes.length > 1) {
-    throw ambiguous('Two whole offsets read as a date.', parser, format.text, written, `${format.text}-N`);
+    throw ambiguousOffsetFault('Two whole offsets read as a date.', parser, format.text, written, `${format.text}-N`);
   }
   const isUnspaced = parser.tokens.source.endsWith(format.text + written, parser.tokens.spanFrom(0).end);
   if (/-mm$/i.test(format.text) && format.fields.at(-1) === 'mm' && /^-(2[89]|3[01])$/.test(written) && isUnspaced) {
     const spaced = `${format.text} - ${written.slice(1)}`;
-    throw ambiguous('This reads as a day of the month, but would count months.', parser, format.text, written, spaced);
+    throw ambiguousOffsetFault(
+      'This reads as a day of the month, but would count months.',
+      parser,
+      format.text,
+      written,
+      spaced,
+    );
   }
-  if (hasLiteralDigits(format) && !format.fields.includes('dd')) {
+  if (format.suffixes.some((suffix) => /\d/.test(suffix)) && !format.fields.includes('dd')) {
     const [, fields = '', digits = ''] = /^(\D*[a-z])(.*)$/i.exec(format.text) ?? [];
     const shifted = parser.wrap(clip(fields + written)) + clip(digits);
     const hint = `Write ${shifted} to shift the fields, or $<dateformat(yyyyMMdd, -1, MONTH, endOf(MONTH))> for last month's end.`;
@@ -81,14 +75,11 @@ export function parseFormatted(
   const offsets = parseOffsets(parser, format.text);
   const span = tokens.spanFrom(start);
   const isName = PLAIN_NAME.test(format.text);
-  if (offsets.length > 0 || !isName) {
-    const shifted = isName ? { shiftedName: format.text } : {};
-    return { kind: 'time', from: null, ...read(parser, format, offsets), ...shifted, span };
-  }
+  const asName = isName && (offsets.length > 0 ? { shiftedName: format.text } : { name: format.text });
   try {
-    return { kind: 'time', from: null, ...read(parser, format, offsets), name: format.text, span };
+    return { kind: 'time', from: null, ...read(parser, format, offsets), ...asName, span };
   } catch (thrown) {
-    if (!(thrown instanceof FormatFault)) throw thrown;
+    if (!(thrown instanceof FormatFault) || !isName || offsets.length > 0) throw thrown;
     return { kind: 'parameter', name: format.text, refusal: thrown.refusal, span };
   }
 }

@@ -1,4 +1,5 @@
-// Formats that are faults, though each may be the name of a parameter. The AST holds the code, and this the words.
+// The messages for invalid formats. Such a format may also be a parameter's name, so the AST stores only a
+// `FormatRefusal` code, and the fault is thrown later if there is no such parameter.
 
 import { Fault } from '../../errors/index.js';
 import type { FormatRefusal } from '../nodes.js';

@@ -1,17 +1,17 @@
-// A Java date pattern as an argument. The tokenizer cannot split one, since nearly any character may be part of it.
+// Reads a Java date pattern that is a function's argument. A pattern is one token, and may hold almost any character.
 
 import { checkLimit, Fault } from '../../errors/index.js';
 import { unitNamed } from '../../time/units.js';
 import type { Tokenizer } from '../tokenizer.js';
 
 const WHOLLY_QUOTED = /"[^"\r\n]*"(?=\s*[,)\]])|'[^'\r\n]*(?:''[^'\r\n]*)*'(?=\s*[,)\]])/y;
-/** Each stops at a line's end and at a macro inside it too. */
+/** An unquoted pattern, as an argument or as the body of `$[…]`. Both also stop at a line break or a nested macro. */
 const BARE = {
   argument: /(?:[^',)$\r\n]+|'[^'\r\n]*'|\$(?![<{]))*/y,
   bracketBody: /(?:[^'\]$\r\n]+|'[^'\r\n]*'|\$(?![<{[]))*/y,
 };
 
-/** Takes the pattern's text. One that is a single run in quotes means its content. */
+/** Consumes a pattern and returns its text. If the whole pattern is in quotes, the quotes are removed. */
 export function takePattern(tokens: Tokenizer, place: keyof typeof BARE): { text: string; isQuoted: boolean } {
   tokens.start();
   const quoted = tokens.scan(WHOLLY_QUOTED, 'pattern');
@@ -22,7 +22,7 @@ export function takePattern(tokens: Tokenizer, place: keyof typeof BARE): { text
   return { text: text[0] === "'" ? content.replaceAll("''", "'") : content, isQuoted: true };
 }
 
-/** A missing or full-width comma, or curly quotes, would make the rest of the call literal text of the pattern. */
+/** Rejects a missing comma, a full-width comma or curly quotes, which would be printed as part of the pattern. */
 function refuseTypingSlips(pattern: string, example: string): string {
   checkLimit('pattern', pattern.length);
   const lastWord = /\d[\s，、]+([a-z_]+)$/i.exec(pattern)?.[1];
@@ -45,7 +45,7 @@ export function parsePatternArgument(tokens: Tokenizer, example: string): string
   if (tokens.sees(',') || tokens.sees(')')) return isQuoted ? text : refuseTypingSlips(text.trimEnd(), example);
   const hint = tokens.sees("'") ? "Close the quote, or write '' for a quote." : `Close the bracket, as in ${example}.`;
   const fault = tokens.unexpected('"," or ")" after the pattern', hint);
-  // The pattern ran on past the macro's end, so what it took is no part of the fault.
+  // The pattern ran past the end of the macro. Rewind, so that the fault's span does not include that text.
   tokens.offset = start;
   throw fault;
 }

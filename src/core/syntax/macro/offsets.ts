@@ -7,7 +7,7 @@ import type { Parser } from '../grammar.js';
 import type { Amount, Expression, Quotient, ShiftStep } from '../nodes.js';
 
 export interface Offset extends Quotient {
-  /** As written, with its sign. */
+  /** The offset as written, including its sign. */
   readonly text: string;
   readonly span: Span;
 }
@@ -16,12 +16,12 @@ const SECONDS_IN_DAY = 86_400;
 
 export const isFraction = (offset: Quotient) => offset.denominator.length > 0;
 
-const times = (a: number, b: number) => a * b;
+const multiply = (a: number, b: number) => a * b;
 
-/** `numerator / denominator`, or undefined where that is not a whole number. */
+/** Returns `numerator / denominator`, or undefined if the result is not a whole number. */
 export function divideExactly(numerator: readonly number[], denominator: readonly number[]): number | undefined {
-  const above = numerator.reduce(times, 1);
-  const below = denominator.reduce(times, 1);
+  const above = numerator.reduce(multiply, 1);
+  const below = denominator.reduce(multiply, 1);
   if (!Number.isSafeInteger(above) || !Number.isSafeInteger(below)) throw outOfRange();
   // Adding zero turns -0, which JSON cannot hold, into 0.
   return above % below === 0 ? above / below + 0 : undefined;
@@ -32,8 +32,8 @@ export function notWholeSeconds(code: 'pattern' | 'value'): Fault {
   return new Fault(code, 'The fraction of a day does not come to whole seconds.', hint);
 }
 
-/** Works out an amount that has no parameters in it. */
-function fold({ numerator, denominator }: Quotient): Amount {
+/** Reduces a quotient to a number if it contains no parameters. */
+function foldConstants({ numerator, denominator }: Quotient): Amount {
   const isNumber = (factor: number | Expression) => typeof factor === 'number';
   if (!numerator.every(isNumber) || !denominator.every(isNumber)) return { numerator, denominator };
   const amount = divideExactly(numerator, denominator);
@@ -45,7 +45,7 @@ function fold({ numerator, denominator }: Quotient): Amount {
 function parseFactor(parser: Parser, takesNames: boolean): number | Expression {
   const { tokens } = parser;
   if (takesNames) tokens.want('parameter');
-  const whole = tokens.take('whole');
+  const whole = tokens.take('whole', 'number');
   if (whole) {
     if (!Number.isSafeInteger(Number(whole.text))) throw outOfRange();
     return Number(whole.text);
@@ -67,21 +67,23 @@ function parseQuotient(parser: Parser, sign: string | undefined, takesNames: boo
   }
 }
 
-/** amount := sign? quotient, as a function's argument, where there is no fraction and a parameter may be bare */
+/**
+ * amount := sign? quotient. An amount is a function's argument: it has no division, and may name a parameter directly.
+ */
 export function parseAmount(parser: Parser): Amount {
   const { tokens } = parser;
-  const quotient = parseQuotient(parser, tokens.take('sign')?.text, true);
+  const quotient = parseQuotient(parser, tokens.take('sign', 'operator')?.text, true);
   if (isFraction(quotient) || tokens.sees('.')) {
     throw new Fault('syntax', 'The amount must be a whole number.', 'For part of a unit, shift by a smaller unit.');
   }
-  return fold(quotient);
+  return foldConstants(quotient);
 }
 
 /** offsets := (sign quotient)*, after `format` */
 export function parseOffsets(parser: Parser, format: string): Offset[] {
   const { tokens } = parser;
   const offsets: Offset[] = [];
-  for (let sign = tokens.take('sign'); sign; sign = tokens.take('sign')) {
+  for (let sign = tokens.take('sign', 'operator'); sign; sign = tokens.take('sign', 'operator')) {
     const quotient = parseQuotient(parser, sign.text, false);
     const span = tokens.spanFrom(sign.span.start);
     offsets.push({ ...quotient, text: tokens.source.slice(span.start, span.end), span });
@@ -89,13 +91,8 @@ export function parseOffsets(parser: Parser, format: string): Offset[] {
   if (offsets.some(({ text }) => /^[+-]\s*0\d/.test(text))) {
     const written = textOf(offsets);
     const unpadded = written.replace(/\b0+(?=\d)/g, '');
-    throw ambiguous(
-      'An offset with a leading zero reads as part of a date.',
-      parser,
-      format,
-      written,
-      format + unpadded,
-    );
+    const reason = 'An offset with a leading zero reads as part of a date.';
+    throw ambiguousOffsetFault(reason, parser, format, written, format + unpadded);
   }
   return offsets;
 }
@@ -104,29 +101,37 @@ export function textOf(offsets: readonly Offset[]): string {
   return offsets.map(({ text }) => text).join('');
 }
 
-/** A macro that reads as one date and would give another. The hint offers a spelling for each. */
-export function ambiguous(reason: string, parser: Parser, format: string, offsets: string, shifted: string): Fault {
+/** Returns the fault for digits that could be literal text or an offset. The hint shows how to write each meaning. */
+export function ambiguousOffsetFault(
+  reason: string,
+  parser: Parser,
+  format: string,
+  offsets: string,
+  shifted: string,
+): Fault {
   const asText = parser.wrap(clip(format)) + clip(offsets);
   const hint = `Write ${asText} to print the digits, or ${parser.wrap(clip(shifted))} to shift.`;
   return new Fault('pattern', reason, hint);
 }
 
-/** A whole offset counts `unit`. One with a division is that fraction of 24 hours. */
+/** Converts offsets to shift steps. A whole number counts `unit`, and a division is that fraction of 24 hours. */
 export function shiftsOf(offsets: readonly Offset[], unit: Unit): ShiftStep[] {
-  return offsets.map(({ numerator, denominator, span }) =>
-    denominator.length === 0
-      ? { kind: 'shift', amount: fold({ numerator, denominator }), unit, span }
-      : {
-          kind: 'shift',
-          amount: fold({ numerator: [...numerator, SECONDS_IN_DAY], denominator }),
-          unit: 'second',
-          span,
-        },
-  );
+  return offsets.map((offset) => {
+    const { denominator, span } = offset;
+    const numerator = isFraction(offset) ? [...offset.numerator, SECONDS_IN_DAY] : offset.numerator;
+    return {
+      kind: 'shift',
+      amount: foldConstants({ numerator, denominator }),
+      unit: isFraction(offset) ? 'second' : unit,
+      span,
+    };
+  });
 }
 
-/** Where the offsets start in a format that runs into them: after all that could not be part of one. */
-export function offsetsStart(format: string): number {
+/**
+ * Returns the index at which the trailing offsets start, such as 8 for `yyyyMMdd-1`, or the length if there are none.
+ */
+export function findOffsetsStart(format: string): number {
   const text = format.replace(/\s/g, ' ');
   let start = text.length;
   let digitFollows = false;
@@ -140,8 +145,8 @@ export function offsetsStart(format: string): number {
   return start;
 }
 
-/** Takes the bracket that ends a flavor's function, where no offset may follow. */
-export function closeCall({ tokens }: Parser, usage: string): void {
+/** Consumes the closing bracket of a vendor's function, such as `add_months(…)`, and rejects an offset after it. */
+export function closeVendorCall({ tokens }: Parser, usage: string): void {
   tokens.expect(')', usage);
   if (tokens.peek('sign')) {
     const hint = 'For two shifts, use steps, as in $<dateformat(yyyyMMdd, -1, MONTH, -1, DAY)>.';
@@ -152,8 +157,10 @@ export function closeCall({ tokens }: Parser, usage: string): void {
 /** Digits after a hyphen that stand for a month, a day or a time: `yyyy-MM-01`, `yyyy-12-31`, `dd-00`, `dd-08:00`. */
 const DIGITS_OF_A_DATE = /(?<=y|-m+|-\d\d)-\d\d(?![\d*/])|(?<=m)-0\d|-00|-\d\d:/gi;
 
-/** Refuses an offset in the middle of a format, or at the end of one that takes none: it would only be printed. */
-export function refuseStrayOffset(format: string): void {
+/**
+ * Rejects an offset that would be printed as text: in the middle of a format, or after a format that takes no offsets.
+ */
+export function refuseMisplacedOffset(format: string): void {
   checkLimit('pattern', format.length);
   if (/[+-]\s*([\d(]|$)|\*\s*\d/.test(format.replace(/'[^']*'/g, "'").replace(DIGITS_OF_A_DATE, '#'))) {
     const hint = 'An offset ends a plain format, and has no brackets, as in -7*2. Literal digits go outside the macro.';

@@ -1,4 +1,4 @@
-// dateformat, timestamp, unixtime and datetime, with their steps.
+// Parses the functions `dateformat`, `timestamp`, `unixtime` and `datetime`, and their steps.
 
 import { Fault, pointing, quote, suggestOneOf } from '../../errors/index.js';
 import { parsePattern } from '../../time/pattern/pattern.js';
@@ -19,11 +19,16 @@ export const TIME_FUNCTIONS: readonly string[] = ['dateformat', ...Object.keys(I
 
 export const STEP_FUNCTIONS = ['startOf', 'endOf', 'workday', 'zone', 'from'];
 const CALLED_WORD = stickyUnicode`\p{L}\w*\s*\(`;
+const ZONE = /[\w/:+-]+(?: ?[+-][\d:]+)?/y;
 const EXAMPLE = 'dateformat(yyyy-MM-dd, -1, DAY)';
+const STEPS_HINT = `Separate the steps with commas and close the bracket, as in ${EXAMPLE}.`;
 
-type Journey = Pick<TimeNode, 'from' | 'steps'>;
+type StartAndSteps = Pick<TimeNode, 'from' | 'steps'>;
 
-/** Parses the argument of `from`. The caller supplies it, since it is a whole macro body. */
+/**
+ * Parses the argument of `from(…)`, which is a whole macro body. The caller supplies this rule to avoid an import
+ * cycle.
+ */
 export type BodyRule = () => Expression;
 
 export function parseUnit(tokens: Tokenizer, names: readonly string[]): Unit {
@@ -47,7 +52,7 @@ export function parseZone(parser: Parser): ZoneStep {
   const start = tokens.start();
   tokens.want('zone');
   const value = parser.innerMacro();
-  if (!value && !tokens.take('zone'))
+  if (!value && !tokens.scan(ZONE, 'zone'))
     throw tokens.unexpected('a time zone', 'Write one, as in zone(UTC) or zone(${tz}).');
   const span = tokens.spanFrom(start);
   const name = tokens.source.slice(start, span.end);
@@ -93,7 +98,7 @@ function parseStepCall(parser: Parser, word: string, start: number): Step {
 }
 
 /** steps := ('from(' body ')' | step) (',' step)*;  step := shift | ('startOf(' | 'endOf(') edge ')' | 'workday(' amount ')' | 'zone(' zone ')' */
-export function parseSteps(parser: Parser, body: BodyRule): Journey {
+export function parseSteps(parser: Parser, body: BodyRule): StartAndSteps {
   const { tokens } = parser;
   let from: Expression | null = null;
   const steps: Step[] = [];
@@ -111,29 +116,25 @@ export function parseSteps(parser: Parser, body: BodyRule): Journey {
   return { from, steps };
 }
 
-function closeCall(tokens: Tokenizer): void {
-  tokens.expect(')', `Separate the steps with commas and close the bracket, as in ${EXAMPLE}.`);
-}
-
 /** dateformat := pattern (',' steps)? ')' */
-function parseDateformat(parser: Parser, body: BodyRule): Journey & { pattern: string } {
+function parseDateformat(parser: Parser, body: BodyRule): StartAndSteps & { pattern: string } {
   const start = parser.tokens.start();
   const pattern = parsePatternArgument(parser.tokens, EXAMPLE);
   const span = parser.tokens.spanFrom(start);
   const { from, steps } = parser.tokens.eat(',') ? parseSteps(parser, body) : { from: null, steps: [] };
-  closeCall(parser.tokens);
+  parser.tokens.expect(')', STEPS_HINT);
   pointing(span, () => checkPattern(pattern));
   return { from, steps, pattern };
 }
 
 /** instant := ('dateformat(' dateformat | steps)? ')' */
-function parseInstant(parser: Parser, body: BodyRule): Journey {
+function parseInstant(parser: Parser, body: BodyRule): StartAndSteps {
   const { tokens } = parser;
   if (tokens.eat(')')) return { from: null, steps: [] };
   if (tokens.scan(/dateformat\s*\(/iy, 'function') === undefined) {
-    const journey = parseSteps(parser, body);
-    closeCall(tokens);
-    return journey;
+    const startAndSteps = parseSteps(parser, body);
+    tokens.expect(')', STEPS_HINT);
+    return startAndSteps;
   }
   const { from, steps, pattern } = parseDateformat(parser, body);
   tokens.expect(')', 'Put the steps inside dateformat(…), as in timestamp(dateformat(yyyyMMdd, -1, DAY)).');
