@@ -34,27 +34,24 @@ interface DayFunction {
   readonly steps: (n: Amount) => Step[];
 }
 
-const edgeThenDays = (edge: 'first' | 'last', period: 'week' | 'month'): DayFunction => ({
+/** Moves to the first or last day of the period. `counts` says whether `n` adds days or whole periods. */
+const dayOf = (edge: 'first' | 'last', period: 'week' | 'month', counts: 'daysOn' | 'periodsOn'): DayFunction => ({
   n: 'optional',
-  steps: (daysOn) => [{ kind: 'dayOf', edge, period, periodsOn: 0, daysOn }],
-});
-const edgeOfPeriod = (edge: 'first' | 'last', period: 'week' | 'month'): DayFunction => ({
-  n: 'optional',
-  steps: (periodsOn) => [{ kind: 'dayOf', edge, period, periodsOn, daysOn: 0 }],
+  steps: (n) => [{ kind: 'dayOf', edge, period, periodsOn: 0, daysOn: 0, [counts]: n }],
 });
 
 const DAY_FUNCTIONS: Readonly<Record<string, DayFunction>> = {
   add_months: { n: 'required', steps: (amount) => [{ kind: 'shift', amount, unit: 'month' }] },
   this_day: { n: 'none', steps: () => [] },
   last_day: { n: 'none', steps: () => [DAY_BEFORE] },
-  month_begin: edgeThenDays('first', 'month'),
-  month_end: edgeThenDays('last', 'month'),
-  week_begin: edgeThenDays('first', 'week'),
-  week_end: edgeThenDays('last', 'week'),
-  month_first_day: edgeOfPeriod('first', 'month'),
-  month_last_day: edgeOfPeriod('last', 'month'),
-  week_first_day: edgeOfPeriod('first', 'week'),
-  week_last_day: edgeOfPeriod('last', 'week'),
+  month_begin: dayOf('first', 'month', 'daysOn'),
+  month_end: dayOf('last', 'month', 'daysOn'),
+  week_begin: dayOf('first', 'week', 'daysOn'),
+  week_end: dayOf('last', 'week', 'daysOn'),
+  month_first_day: dayOf('first', 'month', 'periodsOn'),
+  month_last_day: dayOf('last', 'month', 'periodsOn'),
+  week_first_day: dayOf('first', 'week', 'periodsOn'),
+  week_last_day: dayOf('last', 'week', 'periodsOn'),
 };
 
 const FUNCTIONS = [...Object.keys(DAY_FUNCTIONS), 'year_week', 'timestamp'];

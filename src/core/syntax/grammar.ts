@@ -7,8 +7,8 @@ import type { Tokenizer } from './tokenizer.js';
 export interface Parser {
   readonly tokens: Tokenizer;
   readonly flavor: Flavor;
-  /** The closing delimiter of the macro that is being parsed, such as `>`. */
-  readonly closer: string;
+  /** The form of the macro that is being parsed. */
+  readonly form: Form;
   /** Parses a nested macro that opens at the current offset, and returns its body. Only a tag may contain `#{…}`. */
   innerMacro(isInTag?: boolean): Expression | undefined;
   /** Returns `body` inside the delimiters of the macro that is being parsed, for use in a hint. */

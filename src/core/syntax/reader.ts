@@ -32,7 +32,7 @@ class MacroParser implements Parser {
     readonly tokens: Tokenizer,
     readonly flavor: Flavor,
     private readonly forms: readonly Form[],
-    private form: Form,
+    public form: Form,
   ) {}
 
   /** macro := opener body closer */
@@ -52,10 +52,6 @@ class MacroParser implements Parser {
   innerMacro(isInTag = false): Expression | undefined {
     const form = formAt(this.forms, this.tokens.source, this.tokens.offset);
     return form && (isInTag || form.opener !== '#{') ? this.tokens.nested(() => this.parseMacro(form)) : undefined;
-  }
-
-  get closer(): string {
-    return this.form.closer;
   }
 
   wrap(body: string): string {

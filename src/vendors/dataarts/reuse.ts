@@ -18,7 +18,7 @@ export function shareCalls(dataArray: object): void {
   recent.set(dataArray, new Map());
 }
 
-/** Returns the result of a recent call of `builtin` with the same `values`, or else calls `run` and caches the result. */
+/** Returns the cached result of a recent call of `builtin` with the same `values`, or else calls `run`. */
 export function callCached(builtin: object, values: readonly unknown[], scope: Scope, run: () => unknown): unknown {
   const dataArray = scope.option('loop')?.dataArray;
   const owner = dataArray && recent.has(dataArray) ? dataArray : scope.usage;

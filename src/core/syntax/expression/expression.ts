@@ -35,9 +35,9 @@ const PRECEDENCE_LEVELS: readonly Map<string, Operator>[] = [
 const UNARY = spellings<UnaryNode['operator']>({ '-': '-', '!': '!', not: '!', empty: 'empty' });
 const CONSTANTS = spellings({ true: true, false: false, null: null });
 
-function takeOperator<Meaning>({ tokens, closer }: Parser, table: Map<string, Meaning>): Meaning | undefined {
+function takeOperator<Meaning>({ tokens, form }: Parser, table: Map<string, Meaning>): Meaning | undefined {
   const text = tokens.peek('operator') ?? '';
-  const meaning = text.startsWith(closer) ? undefined : table.get(text);
+  const meaning = text.startsWith(form.closer) ? undefined : table.get(text);
   if (meaning !== undefined) tokens.advance(text.length, /\w/.test(text) ? 'keyword' : 'operator');
   return meaning;
 }
@@ -113,8 +113,8 @@ const TIME_CALL = new RegExp(String.raw`(${[...TIME_FUNCTIONS, 'dates', 'fiscal'
 const BARE_DATE = /(19|20)\d\d([-/.])\d\d?\2\d\d?([ T]\d\d:\d\d(:\d\d)?)?(?![\d.])/y;
 const BARE_MONTH = /(19|20)\d\d[-/](0[1-9]|1[0-2])(?![\d.])/y;
 
-function refuseBareDate({ tokens, closer }: Parser): void {
-  const date = tokens.lookAt(BARE_DATE) ?? (closer === '>' ? tokens.lookAt(BARE_MONTH) : undefined);
+function refuseBareDate({ tokens, form }: Parser): void {
+  const date = tokens.lookAt(BARE_DATE) ?? (form.closer === '>' ? tokens.lookAt(BARE_MONTH) : undefined);
   if (date === undefined) return;
   const hint = rewriting(`Write '${date}', in quotes.`, date, `'${date}'`);
   const span = { start: tokens.offset, end: tokens.offset + date.length };
@@ -134,10 +134,10 @@ function parsePrimary(parser: Parser): Expression {
   refuseBareDate(parser);
   const number = tokens.take('number', 'number');
   if (number) return { kind: 'number', ...number };
-  const time = parser.closer === '>' && tokens.lookAt(TIME_CALL) ? parseChoice(parser, parseCyctime, true) : undefined;
-  const node = time ? undefined : (parseExpressionString(parser) ?? parseCall(parser) ?? parseNamed(parser));
+  const isTimeCall = parser.form.closer === '>' && tokens.lookAt(TIME_CALL);
+  const node = !isTimeCall && (parseExpressionString(parser) ?? parseCall(parser) ?? parseNamed(parser));
   if (node) return node;
-  const body = time ?? parser.innerMacro();
+  const body = isTimeCall ? parseChoice(parser, parseCyctime, true) : parser.innerMacro();
   if (body) return { kind: 'operand', body, span: tokens.spanFrom(start) };
   throw tokens.unexpected('a value', 'Write a number, a string, a parameter, or a built-in such as Job.planTime.');
 }

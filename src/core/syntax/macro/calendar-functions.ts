@@ -29,15 +29,6 @@ function parseRange(parser: Parser): DatesNode['range'] {
   return { first, last: parseAmount(parser) };
 }
 
-function parseZoneArgument(parser: Parser) {
-  const { tokens } = parser;
-  tokens.want({ keyword: 'zone(' });
-  if (!tokens.takeCall(/zone\s*\(/iy)) return null;
-  const zone = parseZone(parser);
-  tokens.expect(')', CALENDAR_FUNCTIONS.dates);
-  return zone;
-}
-
 /** dates := pattern ',' range ',' unit (',' 'zone(' zone ')')? ')' */
 export function parseDates(parser: Parser, start: number): DatesNode {
   const { tokens } = parser;
@@ -48,7 +39,10 @@ export function parseDates(parser: Parser, start: number): DatesNode {
   const range = parseRange(parser);
   tokens.expect(',', CALENDAR_FUNCTIONS.dates);
   const unit = parseUnit(tokens, UNIT_NAMES);
-  const zone = tokens.eat(',') ? parseZoneArgument(parser) : null;
+  const hasComma = tokens.eat(',');
+  if (hasComma) tokens.want({ keyword: 'zone(' });
+  const zone = hasComma && tokens.takeCall(/zone\s*\(/iy) ? parseZone(parser) : null;
+  if (zone) tokens.expect(')', CALENDAR_FUNCTIONS.dates);
   tokens.expect(')', CALENDAR_FUNCTIONS.dates);
   const zones = { zone: zone?.name ?? null, ...(zone?.value && { zoneValue: zone.value }) };
   return { kind: 'dates', pattern, range, unit, ...zones, span: tokens.spanFrom(start) };

@@ -97,7 +97,10 @@ function parseStepCall(parser: Parser, word: string, start: number): Step {
   throw new Fault('syntax', `${quote(word)} is not a step.`, suggestOneOf(word, STEP_FUNCTIONS)).near(span);
 }
 
-/** steps := ('from(' body ')' | step) (',' step)*;  step := shift | ('startOf(' | 'endOf(') edge ')' | 'workday(' amount ')' | 'zone(' zone ')' */
+/**
+ * steps := ('from(' body ')' | step) (',' step)*
+ * step := shift | ('startOf(' | 'endOf(') edge ')' | 'workday(' amount ')' | 'zone(' zone ')'
+ */
 export function parseSteps(parser: Parser, body: BodyRule): StartAndSteps {
   const { tokens } = parser;
   let from: Expression | null = null;
