@@ -1,33 +1,39 @@
-// A bound of a range in SQL: a literal that may be typed, cast, converted, or shifted by a constant.
+// Reads a bound (a start or an end) of a range in SQL: a literal that may be cast, converted or shifted by a constant,
+// such as `date_sub('$<yyyy-mm-dd>', 1)`.
 
-import { LIMITS } from '../core/errors/index.js';
+import { LIMITS, Unresolved } from '../core/errors/index.js';
 import { measureOf } from '../core/evaluate/fiscal.js';
 import type { Scope } from '../core/evaluate/scope.js';
 import { type PrintedInterval, periodAround } from '../core/split-dates/printed-interval.js';
+import { type EvaluatedMacro, MACRO_MARK } from '../core/template/evaluated-macro.js';
 import { toWall } from '../core/time/instant.js';
 import { shift } from '../core/time/steps.js';
 import { type Period, unitNamed } from '../core/time/units.js';
 import { DAY_MS, SECOND_MS } from '../core/time/wall.js';
-import { own } from '../core/values/index.js';
-import { type Phrase, splitAt } from '../sql/comparisons.js';
+import { own, TIME } from '../core/values/index.js';
+import { macrosAmong, type Phrase, splitAt, textOfPhrases } from '../sql/comparisons.js';
+import type { Script } from '../sql/scan/script.js';
 
 interface Shift {
   readonly count: number;
   readonly unit: Period;
 }
 
-export interface Bound {
-  /** The string or the word that has the times. */
+export interface SqlBound {
+  /** The SQL string or word that contains the time macros. */
   readonly literal: Phrase;
-  /** What the database then does, in turn. `'day'` drops the time of day, and `'time'` reads a month as its first day. */
+  /**
+   * The operations that the database applies to the literal, in order. `'day'` converts to a date and drops the time of
+   * day. `'time'` converts to a timestamp, so that a month means its first day.
+   */
   readonly steps: readonly (Shift | 'day' | 'time')[];
 }
 
 interface SqlFunction {
   readonly names: RegExp;
-  /** Whether it drops the time of day, unless it has a format or an interval. */
+  /** True if the function drops the time of day when it is called without a format or an interval. */
   readonly toDay?: true;
-  /** How a bare amount shifts. */
+  /** The direction and the default unit of the shift: `date_sub(x, 1)` has the sign -1 and the unit `day`. */
   readonly sign?: 1 | -1;
   readonly unit?: Period;
 }
@@ -55,86 +61,97 @@ const SHORT_UNITS: Readonly<Record<string, Period>> = {
   ss: 'second',
 };
 
-function unitOf(word: string): Period | undefined {
+function parseUnit(word: string): Period | undefined {
   const unit = own(SHORT_UNITS, word) ?? unitNamed(word);
   return unit === 'workday' ? undefined : unit;
 }
 
-/** `interval '1' day`, `interval -2 hour`, or SQLite's `'-1 day'`. */
-function shiftIn(text: string): Shift | undefined {
+/** Parses an interval such as `interval '1' day`, `interval -2 hour`, or SQLite's `'-1 day'`. */
+function parseInterval(text: string): Shift | undefined {
   const [, count, word = ''] = /^(?:interval)? ?([-+]? ?\d+) ?([a-z]+)(?: ?:: ?interval)?$/.exec(text) ?? [];
-  const unit = unitOf(word);
+  const unit = parseUnit(word);
   return unit && { count: Number(count?.replace(' ', '')), unit };
 }
 
+export const splitSqlList = (phrases: readonly Phrase[]) => splitAt(phrases, ({ text }) => text === ',');
+
 export class BoundReader {
-  /**
-   * @param hasTime Whether any hole among some phrases prints a time.
-   * @param written Their text, with the values of their holes.
-   */
   constructor(
-    private readonly hasTime: (phrases: readonly Phrase[]) => boolean,
-    private readonly written: (phrases: readonly Phrase[]) => string,
+    private readonly script: Script,
+    private readonly macros: readonly EvaluatedMacro[],
   ) {}
 
-  /** Undefined for a shape that is not understood. */
-  read(phrases: readonly Phrase[], depth = 0): Bound | undefined {
+  /** Returns the bound that `phrases` express, or undefined if the expression is not understood. */
+  read(phrases: readonly Phrase[], depth = 0): SqlBound | undefined {
     if (depth > LIMITS.nesting.most) return undefined;
     const isSign = ({ text, level }: Phrase, index: number) =>
       /^[-+]$/.test(text) && level !== undefined && index > 0 && phrases[index - 1]?.text !== 'interval';
     const sign = phrases.findLastIndex(isSign);
     const at = sign > 0 ? sign : phrases.findLastIndex(({ text }) => text === '::');
     if (at < 0) return this.readPrimary(phrases, depth);
-    const [bound, after] = [this.read(phrases.slice(0, at), depth + 1), this.constant(phrases.slice(at + 1))];
+    const [bound, after] = [this.read(phrases.slice(0, at), depth + 1), this.readConstant(phrases.slice(at + 1))];
     if (!bound || after === undefined) return undefined;
-    if (sign < 0) return typed(bound, after);
-    // A bare number is days only beside a date. Beside 20240301 it is arithmetic.
+    if (sign < 0) return applyCast(bound, after);
+    // A number without a unit counts days only if the other operand is a date. `20240301 - 1` is plain arithmetic.
     const shift =
-      /^\d+$/.test(after) && bound.steps.length > 0 ? { count: Number(after), unit: 'day' as const } : shiftIn(after);
-    return shift && then(bound, { ...shift, count: phrases[at]?.text === '-' ? -shift.count : shift.count });
+      /^\d+$/.test(after) && bound.steps.length > 0
+        ? { count: Number(after), unit: 'day' as const }
+        : parseInterval(after);
+    return shift && withSteps(bound, { ...shift, count: phrases[at]?.text === '-' ? -shift.count : shift.count });
   }
 
-  /** In lower case, without quotes or brackets around it. Undefined where it has a time. */
-  private constant(phrases: readonly Phrase[]): string | undefined {
-    return this.hasTime(phrases)
-      ? undefined
-      : this.written(phrases)
-          .toLowerCase()
-          .replace(/['"]/g, '')
-          .replace(/\s+/g, ' ')
-          .replace(/\((-[^()]*)\)/, '$1')
-          .trim();
+  private macrosIn(phrases: readonly Phrase[]): EvaluatedMacro[] {
+    return macrosAmong(this.script, phrases).map((index) => this.macros[index] as EvaluatedMacro);
   }
 
-  private readPrimary(phrases: readonly Phrase[], depth: number): Bound | undefined {
+  /** Returns true if a macro in `phrases` prints a time, or has no value yet and so might print a time. */
+  private hasTime(phrases: readonly Phrase[]): boolean {
+    return this.macrosIn(phrases).some(({ result, value }) => result.origin & TIME || value instanceof Unresolved);
+  }
+
+  /**
+   * Returns the SQL text of `phrases` in lower case, without quotes or the parentheses around a negative number.
+   * Returns undefined if the text contains a time.
+   */
+  private readConstant(phrases: readonly Phrase[]): string | undefined {
+    if (this.hasTime(phrases)) return undefined;
+    const macros = this.macrosIn(phrases);
+    return textOfPhrases(phrases, this.script.outline)
+      .replaceAll(MACRO_MARK, () => macros.shift()?.text ?? '')
+      .toLowerCase()
+      .replace(/['"]/g, '')
+      .replace(/\s+/g, ' ')
+      .replace(/\((-[^()]*)\)/, '$1')
+      .trim();
+  }
+
+  private readPrimary(phrases: readonly Phrase[], depth: number): SqlBound | undefined {
     const [first, last] = [phrases[0], phrases.at(-1)];
     if (!first || !last) return undefined;
     if (!last.inside) {
       const bound = this.hasTime([last]) ? { literal: last, steps: [] } : undefined;
-      return first === last ? bound : bound && typed(bound, this.constant(phrases.slice(0, -1)));
+      return first === last ? bound : bound && applyCast(bound, this.readConstant(phrases.slice(0, -1)));
     }
     if (last.text !== '(' || phrases.length > 2) return undefined;
     if (first === last) return this.read(last.inside, depth + 1);
-    if (!/^(try_|safe_)?cast$/.test(first.text))
-      return this.readCall(
-        first.text,
-        splitAt(last.inside, ({ text }) => text === ','),
-        depth,
-      );
+    if (!/^(try_|safe_)?cast$/.test(first.text)) return this.readCall(first.text, splitSqlList(last.inside), depth);
     const [value = [], type = []] = splitAt(last.inside, ({ text }) => text === 'as');
     const bound = this.read(value, depth + 1);
-    return bound && typed(bound, this.constant(type));
+    return bound && applyCast(bound, this.readConstant(type));
   }
 
-  /** Engines order the arguments differently, so each is known by its form. */
-  private readCall(name: string, args: readonly Phrase[][], depth: number): Bound | undefined {
+  /** Reads a call of a date function. Databases order the arguments differently, so each is recognised by its form. */
+  private readCall(name: string, args: readonly Phrase[][], depth: number): SqlBound | undefined {
     const row = FUNCTIONS.find(({ names }) => names.test(name));
-    const [time, other] = args.filter(this.hasTime);
+    const [time, other] = args.filter((arg) => this.hasTime(arg));
     const bound = row && time && !other ? this.read(time, depth + 1) : undefined;
     if (!row || !bound) return undefined;
-    const constants = args.filter((arg) => arg !== time).map((arg) => this.constant(arg) ?? '');
-    const intervals = constants.map(shiftIn).filter((shift) => shift !== undefined);
-    const [amount, unit] = [constants.find((each) => /^[-+]? ?\d+$/.test(each)), constants.map(unitOf).find(Boolean)];
+    const constants = args.filter((arg) => arg !== time).map((arg) => this.readConstant(arg) ?? '');
+    const intervals = constants.map(parseInterval).filter((shift) => shift !== undefined);
+    const [amount, unit] = [
+      constants.find((each) => /^[-+]? ?\d+$/.test(each)),
+      constants.map(parseUnit).find(Boolean),
+    ];
     const isFormat = constants.length === 1 && /yy|%y/.test(constants[0] ?? '');
     const shifts =
       amount !== undefined && row.unit
@@ -142,7 +159,7 @@ export class BoundReader {
         : intervals;
     if (row.sign ? shifts.length !== 1 : !isFormat && intervals.length < constants.length) return undefined;
     const dropsTime = row.toDay && !isFormat && !(row.sign && (unit || intervals.length > 0));
-    return then(
+    return withSteps(
       bound,
       'time',
       ...shifts.map((shift) => ({ ...shift, count: shift.count * (row.sign ?? 1) })),
@@ -151,39 +168,46 @@ export class BoundReader {
   }
 }
 
-const then = (bound: Bound, ...steps: Bound['steps']): Bound => ({ ...bound, steps: [...bound.steps, ...steps] });
+const withSteps = (bound: SqlBound, ...steps: SqlBound['steps']): SqlBound => ({
+  ...bound,
+  steps: [...bound.steps, ...steps],
+});
 
-function typed(bound: Bound, type: string | undefined): Bound | undefined {
+/** Returns the bound after a cast to `type`, or undefined if the type is not known. */
+function applyCast(bound: SqlBound, type: string | undefined): SqlBound | undefined {
   if (type === undefined || !TYPES.test(type)) return undefined;
-  return /^(date|time)/.test(type) ? then(bound, type === 'date' ? 'day' : 'time') : bound;
+  return /^(date|time)/.test(type) ? withSteps(bound, type === 'date' ? 'day' : 'time') : bound;
 }
 
-/** What a period comes to, after a bound's steps. */
-export function afterSteps(
-  spelt: PrintedInterval,
-  steps: Bound['steps'],
+/**
+ * Returns the interval that results when the database applies a bound's steps to a printed interval. `isOnItsOwn` is
+ * true for an operand of `=` or `in`, and false for the start or the end of a range.
+ */
+export function applySqlSteps(
+  printed: PrintedInterval,
+  steps: SqlBound['steps'],
   isOnItsOwn: boolean,
   scope: Scope,
 ): PrintedInterval {
   return steps.reduce((period: PrintedInterval, step): PrintedInterval => {
     const { start, end, zone, isWall } = period;
     if (typeof step === 'string') {
-      // A date that names its whole month on its own still does so once it is typed.
+      // An operand of `=` or `in` that stands for a whole month still does so after a cast.
       const keepsLength = end - start > DAY_MS ? isOnItsOwn : step === 'time' || end === start;
       return keepsLength
         ? period
         : { ...periodAround(isWall ? start : toWall(zone, start), 'day', scope), zone, isWall: true };
     }
     const unit = measureOf(step.unit, scope);
-    const moved = (ms: number) =>
+    const move = (ms: number) =>
       'sizeMs' in unit
         ? ms + step.count * unit.sizeMs
         : isWall
           ? unit.add(ms, step.count)
           : shift(zone, ms, step.count, unit);
-    // A date less some hours is an instant.
+    // A date that is shifted by part of a day, such as 2 hours, is an instant and no longer a whole day.
     const length =
       'sizeMs' in unit && end - start >= DAY_MS && (step.count * unit.sizeMs) % DAY_MS !== 0 ? SECOND_MS : end - start;
-    return { start: moved(start), end: length > DAY_MS ? moved(end) : moved(start) + length, zone, isWall };
-  }, spelt);
+    return { start: move(start), end: length > DAY_MS ? move(end) : move(start) + length, zone, isWall };
+  }, printed);
 }

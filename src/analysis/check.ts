@@ -1,4 +1,4 @@
-// Finds faults without a real run.
+// Implements `check`, which finds the faults of a template through dry runs, without a real render.
 
 import { amended, checkLimit, type Failure, type Fault, quote, toFault, Unresolved } from '../core/errors/index.js';
 import { Scope } from '../core/evaluate/scope.js';
@@ -22,12 +22,12 @@ import { timetableOf } from '../schedules/timetable.js';
 import { dialectNamed } from '../sql/dialects/names.js';
 import { FLAVORS } from '../vendors/flavors.js';
 import { type DryRun, DryRunner, ownMacrosOf } from './dry-run.js';
-import { usesOf } from './inputs.js';
+import { findParameterUses } from './inputs.js';
 import { type JobFault, type JobTemplate, splitsAcross } from './job.js';
-import { nearMisses, unknownNames } from './unknown-names.js';
-import { windowFaults } from './window-bounds.js';
+import { findMisspeltNames, findUnknownNames } from './unknown-names.js';
+import { findWindowFaults } from './window-bounds.js';
 
-/** Runs `search`, and gives the faults that it reports in the order of the source, and then any that stopped it. */
+/** Runs `search` and returns the faults that it reports, in source order. A fault that it throws comes last. */
 export function collectFaults(search: (sink: FaultSink) => void): Fault[] {
   const faults: Fault[] = [];
   const last: Fault[] = [];
@@ -45,7 +45,7 @@ export function collectFaults(search: (sink: FaultSink) => void): Fault[] {
   ];
 }
 
-/** Also reads the options that a render reads only when it needs them. */
+/** Validates every option, including those that a render reads only when a macro needs them. */
 export function checkAllOptions(options: unknown): asserts options is Options {
   checkOptions(options);
   syntaxOf(FLAVORS, options);
@@ -57,18 +57,19 @@ export function checkAllOptions(options: unknown): asserts options is Options {
   for (const calendar of [options.calendar, ...Object.values(options.calendars ?? {})]) workdaysOf(calendar);
 }
 
-/** Reports the faults of trials. A macro has those of the first trial that finds any. */
-export class Findings {
+/** Reports the faults of a template's dry runs. For each macro, only the first dry run that finds a fault counts. */
+export class FaultReporter {
   private readonly tried = new Map<LinkedMacro, EvaluatedMacro>();
+  /** The macros that have a reported fault, and the key of each reported fault. */
   private readonly faulty = new Set<LinkedMacro | string>();
 
-  /** @param showsAwaited Whether what was not given is a fault, although a real run may have it. */
+  /** @param showsAwaited Whether to report a value that was not given, although a real render may be given it. */
   constructor(
     private readonly sink: FaultSink,
     private readonly showsAwaited = false,
   ) {}
 
-  /** The first hole of each macro that has no fault. */
+  /** The first evaluation of each macro that has no fault. */
   get soundMacros(): EvaluatedMacro[] {
     return [...this.tried.values()].filter(({ linked }) => !this.faulty.has(linked));
   }
@@ -79,14 +80,14 @@ export class Findings {
     const printedTimes = dryRun.draft.macros.some(({ result }) => result.origin & (PARTIAL_DATE | WINDOW))
       ? findPrintedTimes(dryRun.draft)
       : [];
-    const together = [...splitFaults(printedTimes, true), ...windowFaults(dryRun.draft, printedTimes)];
+    const timeFaults = [...splitFaults(printedTimes, true), ...findWindowFaults(dryRun.draft, printedTimes)];
     const failures = [
       ...dryRun.failures,
-      ...together.map(([{ macro }, fault]) => [macro, withSourceLocation(fault, macro)] as const),
+      ...timeFaults.map(([{ macro }, fault]) => [macro, withSourceLocation(fault, macro)] as const),
     ].filter(([macro]) => !dryRun.isRuledOut || isNew(macro));
     for (const macro of ownMacrosOf(dryRun).filter(isNew)) {
       const { linked } = macro;
-      const names = linked.node.keepIfUnknown || tried.has(linked) ? [] : unknownNames(macro);
+      const names = linked.node.keepIfUnknown || tried.has(linked) ? [] : findUnknownNames(macro);
       tried.set(linked, macro);
       for (const fault of names) this.report(toFault(withSourceLocation(fault, macro)));
       if (names.length > 0) faulty.add(linked);
@@ -100,13 +101,14 @@ export class Findings {
     for (const fault of dryRun.faults) this.report(fault);
   }
 
-  /** Adds what only all the trials together show. */
+  /** Reports the faults that can be found only after all the dry runs: optional names that look misspelt. */
   finish(program: Program, options: Options): void {
     const hasTemplates = options.define || Object.values(options.params ?? {}).some(isProgramTemplate);
     const inner = hasTemplates
-      ? usesOf(program, options).flatMap(({ isInner, linked }) => (isInner ? linked : []))
+      ? findParameterUses(program, options).flatMap(({ isInner, linked }) => (isInner ? linked : []))
       : [];
-    for (const failure of nearMisses([...this.tried.values()], [...new Set(inner)])) this.report(toFault(failure));
+    for (const failure of findMisspeltNames([...this.tried.values()], [...new Set(inner)]))
+      this.report(toFault(failure));
   }
 
   private report(fault: Fault): void {
@@ -116,50 +118,53 @@ export class Findings {
   }
 }
 
-/** Tries each value of each `oneOf` that the template reads and that is not given. */
-function* tryChoices(dryRunner: DryRunner, options: Options): Generator<DryRun> {
-  const open = [...(definitionsOf(options) ?? [])].filter(
+/** Yields dry runs for each allowed value of each `oneOf` parameter that the template reads and that has no value. */
+function* dryRunChoices(dryRunner: DryRunner, options: Options): Generator<DryRun> {
+  const unset = [...(definitionsOf(options) ?? [])].filter(
     ([name, { choices }]) => choices && own(options.params as Params, name) === undefined,
   );
-  const read = new Set(open.length > 0 ? usesOf(dryRunner.program, options).map(({ name }) => name) : []);
-  for (const [name, { choices }] of open.filter(([each]) => read.has(each))) {
+  const read = new Set(unset.length > 0 ? findParameterUses(dryRunner.program, options).map(({ name }) => name) : []);
+  for (const [name, { choices }] of unset.filter(([each]) => read.has(each))) {
     for (const [index, choice] of [...(choices?.values() ?? [])].entries()) {
       const scope = scopeOf({ ...options, params: { ...options.params, [name]: choice } }, 'anyRun');
-      const named = (failure: Failure) =>
+      const withValueNumber = (failure: Failure) =>
         amended(failure, (fault) => fault.within(`value ${index + 1} of ${quote(name)}`));
       for (const dryRun of dryRunner.everyBranch(scope, false))
-        yield { ...dryRun, failures: new Map([...dryRun.failures].map(([macro, failure]) => [macro, named(failure)])) };
+        yield {
+          ...dryRun,
+          failures: new Map([...dryRun.failures].map(([macro, failure]) => [macro, withValueNumber(failure)])),
+        };
     }
   }
 }
 
 /**
- * Tries the run that the options give, as far as they fix one, and then every branch of any run. It gives the trials,
- * with that run's first.
+ * Yields all the dry runs that a check needs. If the options have a fixed clock or `define`, the first dry run uses
+ * exactly those options. The others take every branch, and then every value of each `oneOf` parameter.
  */
-export function* tryOut(dryRunner: DryRunner, options: Options): Generator<DryRun> {
+export function* generateDryRuns(dryRunner: DryRunner, options: Options): Generator<DryRun> {
   const given = copyOptions(options);
   if (isFixed(given.clock) || given.define) yield dryRunner.run(scopeOf(given, 'trial'));
   yield* dryRunner.everyBranch(scopeOf(given, 'anyRun'));
-  yield* tryChoices(dryRunner, given);
+  yield* dryRunChoices(dryRunner, given);
 }
 
-/** Checks one template. It gives the faults, and its program and trials where it could be read. */
-function tryTemplate(
+/** Checks one template. Returns its faults and, if it could be parsed, its program and a draft made without a clock. */
+function checkTemplate(
   { source, readOptions, isTyped }: JobTemplate,
   options: Options,
-  onTrial?: (dryRun: DryRun) => void,
+  onDryRun?: (dryRun: DryRun) => void,
 ) {
   let program: Program | undefined;
   let draft: Draft | undefined;
   const faults = collectFaults((sink) => {
     program = compileProgram(source, options, readOptions, sink);
-    const findings = new Findings(sink);
-    // The real time is no run's planned time, and would make the result differ from day to day.
+    const findings = new FaultReporter(sink);
+    // Ignore a clock that reads the current time, because the result would differ from day to day.
     const planned = isPlanned(options.clock) ? options : { ...copyOptions(options), clock: undefined };
-    for (const dryRun of tryOut(new DryRunner(program, isTyped), planned)) {
+    for (const dryRun of generateDryRuns(new DryRunner(program, isTyped), planned)) {
       findings.add(dryRun);
-      onTrial?.(dryRun);
+      onDryRun?.(dryRun);
       if (dryRun.draft.macros[0]?.scope.isTimeless) draft ??= dryRun.draft;
     }
     findings.finish(program, options);
@@ -167,30 +172,30 @@ function tryTemplate(
   return { faults, program, draft };
 }
 
-/** Every fault of a job whose options are sound, with the program of each template that could be read. */
+/** Returns every fault of a job, and the program of each template that could be parsed. The options must be valid. */
 export function checkJob(
   job: readonly JobTemplate[],
   options: Options,
-  onTrial?: (dryRun: DryRun, template: number) => void,
+  onDryRun?: (dryRun: DryRun, template: number) => void,
 ) {
   const tried = job.map((template, index) =>
-    tryTemplate(template, options, onTrial && ((dryRun) => onTrial(dryRun, index))),
+    checkTemplate(template, options, onDryRun && ((dryRun) => onDryRun(dryRun, index))),
   );
-  const own = tried.flatMap(({ faults }, index) => faults.map((fault): JobFault => [index, fault]));
+  const templateFaults = tried.flatMap(({ faults }, index) => faults.map((fault): JobFault => [index, fault]));
   const isNew = ([index, { start }]: JobFault) => !tried[index]?.faults.some((fault) => fault.start === start);
-  const across = splitsAcross(
-    job,
-    tried.map(({ draft }) => draft),
-    true,
-  ).filter(isNew);
-  return { faults: [...own, ...across].sort(([a], [b]) => a - b), programs: tried.map(({ program }) => program) };
+  const drafts = tried.map(({ draft }) => draft);
+  const across = splitsAcross(job, drafts, true).filter(isNew);
+  return {
+    faults: [...templateFaults, ...across].sort(([a], [b]) => a - b),
+    programs: tried.map(({ program }) => program),
+  };
 }
 
-/** For a template on its own, which the options say how to read. */
+/** Returns the faults of the options if there are any, and otherwise the faults of a single template. */
 export function findFaults(source: string, options: Options): Fault[] {
   const faulty = collectFaults(() => {
     checkSource(source);
     checkAllOptions(options);
   });
-  return faulty.length > 0 ? faulty : tryTemplate({ source, readOptions: readOptionsFor(options) }, options).faults;
+  return faulty.length > 0 ? faulty : checkTemplate({ source, readOptions: readOptionsFor(options) }, options).faults;
 }

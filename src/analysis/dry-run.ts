@@ -1,5 +1,5 @@
-// A trial is a run with a watcher: it calls nothing of the host's, goes on past each fault, and can be steered into
-// branches that the parameters do not choose.
+// A dry run is a render that collects faults and does not throw them. It never calls the application's functions, and
+// it can be steered into branches that the parameters do not choose.
 
 import { checkLimit, type Failure, Fault, toFault, UNKNOWN, Unresolved } from '../core/errors/index.js';
 import { Result } from '../core/evaluate/result.js';
@@ -23,23 +23,26 @@ export interface DryRun {
   /** The conditions that were tested, and the other expressions of tags. */
   readonly conditions: readonly EvaluatedMacro[];
   readonly failures: ReadonlyMap<EvaluatedMacro, Failure>;
-  /** Those of the text, which no one hole has. */
+  /** The faults of the text as a whole, which belong to no single macro. */
   readonly faults: readonly Fault[];
-  /** Whether the parameters rule out a branch that it took, so that no run has this outline. */
+  /** True if the dry run took a branch that the parameters rule out, so that no real render gives this text. */
   readonly isRuledOut: boolean;
 }
 
 /** A branch, with the scope to expand it in. */
 type BranchChoice = readonly [LinkedBranch, Scope];
 
-/** Picks one of a block's ways in. One that the parameters rule out has a blind scope. */
-type Steer = (ways: readonly BranchChoice[]) => BranchChoice | undefined;
+/** Picks the branch of a block to expand. A branch that the parameters rule out has a scope in `'blind'` mode. */
+type Steer = (choices: readonly BranchChoice[]) => BranchChoice | undefined;
 
-/** The branch that the conditions choose, or else the first that they may. */
-const follow: Steer = (ways) => ways.find(([, scope]) => scope.mode !== 'blind');
+/** Picks the branch that the conditions choose or, if a condition is unknown, the first branch that is possible. */
+const followConditions: Steer = (choices) => choices.find(([, scope]) => scope.mode !== 'blind');
 
-/** Each branch, with a scope that knows as much as is known of whether it is taken. */
-function waysInto(
+/**
+ * Returns each branch of a block with its scope. The scope's mode is `'blind'` if the branch is ruled out, at most
+ * `'anyRun'` if a condition is unknown, and unchanged if the branch is certainly taken.
+ */
+function listBranches(
   { branches }: LinkedBlock,
   outer: Scope,
   test: (condition: LinkedMacro, scope: Scope) => unknown,
@@ -54,7 +57,7 @@ function waysInto(
 
 const UNKNOWN_RESULT = new Result(UNKNOWN, CONSTANT);
 
-type TestedBlocks = Map<LinkedBlock, { readonly scope: Scope; readonly ways: BranchChoice[] }>;
+type TestedBlocks = Map<LinkedBlock, { readonly scope: Scope; readonly choices: BranchChoice[] }>;
 
 /** Expands a template as a render does, but collects the faults, and lets `steer` choose the branches. */
 class DryRunExpander extends Expander {
@@ -77,16 +80,16 @@ class DryRunExpander extends Expander {
   }
 
   protected override addBlock(block: LinkedBlock, scope: Scope): void {
-    const truthOf = (condition: LinkedMacro, reached: Scope) => {
+    const testCondition = (condition: LinkedMacro, reached: Scope) => {
       const macro = this.evaluateInTag(condition, reached);
       if (macro.value instanceof Unresolved) this.failures.set(macro, withSourceLocation(macro.value, macro));
       macro.text = String(macro.value);
       return macro.value;
     };
     const known = this.tested.get(block);
-    const ways = known?.scope === scope ? known.ways : waysInto(block, scope, truthOf);
-    this.tested.set(block, { scope, ways });
-    const [branch, inner = scope] = this.choose(ways) ?? [];
+    const choices = known?.scope === scope ? known.choices : listBranches(block, scope, testCondition);
+    this.tested.set(block, { scope, choices });
+    const [branch, inner = scope] = this.choose(choices) ?? [];
     if (branch) this.add(branch.nodes, inner);
   }
 
@@ -94,11 +97,11 @@ class DryRunExpander extends Expander {
     const list = this.evaluateInTag(loop.list, scope);
     const items = this.attempt(list, () => itemsOf(list, loop.item));
     const count = list.result.origin & SAMPLE ? undefined : items?.length;
-    const ways = loop.branches.map((branch, index): BranchChoice => {
+    const choices = loop.branches.map((branch, index): BranchChoice => {
       if (count === undefined) return [branch, scope.knowing('anyRun')];
       return [branch, (index === 0) === count > 0 ? scope : scope.knowing('blind')];
     });
-    const [branch, inner = scope] = this.choose(ways) ?? [];
+    const [branch, inner = scope] = this.choose(choices) ?? [];
     // An unknown list gets two items, so that the text between items is checked too.
     const tried = items && (items.length > 0 || inner === scope) ? items : [UNKNOWN_RESULT, UNKNOWN_RESULT];
     const isEmpty = !this.addItemsOrElse(loop, branch === loop.branches[0] ? tried : [], inner, list);
@@ -110,13 +113,13 @@ class DryRunExpander extends Expander {
     return this.attempt(macro, () => super.valueForInclude(macro)) ?? UNKNOWN_RESULT;
   }
 
-  private choose(ways: readonly BranchChoice[]): BranchChoice | undefined {
-    const way = this.steer(ways);
-    this.isRuledOut ||= way?.[1].mode === 'blind';
-    return way;
+  private choose(choices: readonly BranchChoice[]): BranchChoice | undefined {
+    const choice = this.steer(choices);
+    this.isRuledOut ||= choice?.[1].mode === 'blind';
+    return choice;
   }
 
-  /** Returns what `read` makes of a tag's value. If that fails, it records the fault and returns undefined. */
+  /** Returns the result of `read`. If `read` throws, records the failure for `macro` and returns undefined. */
   private attempt<Outcome>(macro: EvaluatedMacro, read: () => Outcome): Outcome | undefined {
     try {
       return read();
@@ -141,8 +144,8 @@ export class DryRunner {
     private readonly isTyped = false,
   ) {}
 
-  /** The run that the scope's parameters and clock lead to. */
-  run(scope: Scope, steer = follow): DryRun {
+  /** Performs one dry run. By default it takes the branches that the scope's parameters and clock choose. */
+  run(scope: Scope, steer = followConditions): DryRun {
     const { program } = this;
     const expander = new DryRunExpander(program.expandRules, steer, this.tested);
     const { conditions, failures } = expander;
@@ -156,34 +159,40 @@ export class DryRunner {
     return { draft, conditions, failures, faults, isRuledOut: expander.isRuledOut };
   }
 
-  /** `run`, and then the fewest runs that between them take every branch, or every one that is not ruled out. */
+  /**
+   * Yields the default dry run, and then the fewest dry runs that together take every branch. If `takesRuledOut` is
+   * false, they skip the branches that the parameters rule out.
+   */
   *everyBranch(scope: Scope, takesRuledOut = true): Generator<DryRun> {
     const { nodes } = this.program;
-    const count = nodes.some(({ kind }) => kind !== 'text' && kind !== 'macro') ? runsFor(nodes) : 0;
+    const count = nodes.some(({ kind }) => kind !== 'text' && kind !== 'macro') ? countRuns(nodes) : 0;
     checkLimit('alternatives', count);
     yield this.run(scope);
-    const left = new Map<LinkedBranch, number>();
-    const leftOf = (branch: LinkedBranch) => left.get(branch) ?? runsFor(branch.nodes);
-    const steer: Steer = (ways) => {
-      const open = takesRuledOut ? ways : ways.filter(([, { mode }]) => mode !== 'blind');
-      const way = open.find(([branch]) => leftOf(branch) > 0) ?? follow(open) ?? open[0];
-      if (way) left.set(way[0], leftOf(way[0]) - 1);
-      return way;
+    const runsLeft = new Map<LinkedBranch, number>();
+    const runsLeftFor = (branch: LinkedBranch) => runsLeft.get(branch) ?? countRuns(branch.nodes);
+    const steer: Steer = (choices) => {
+      const open = takesRuledOut ? choices : choices.filter(([, { mode }]) => mode !== 'blind');
+      const choice = open.find(([branch]) => runsLeftFor(branch) > 0) ?? followConditions(open) ?? open[0];
+      if (choice) runsLeft.set(choice[0], runsLeftFor(choice[0]) - 1);
+      return choice;
     };
     for (let done = 0; done < count; done++) yield this.run(scope, steer);
   }
 }
 
-/** How many runs it takes to visit every branch. */
-function runsFor(nodes: readonly LinkedNode[]): number {
-  const runsOf = (node: LinkedNode) => {
-    if (node.kind === 'include') return runsFor(node.file.nodes);
-    return 'branches' in node ? node.branches.reduce((sum, branch) => sum + runsFor(branch.nodes), 0) : 1;
+/** Returns the number of dry runs that are needed to visit every branch. */
+function countRuns(nodes: readonly LinkedNode[]): number {
+  const countNodeRuns = (node: LinkedNode) => {
+    if (node.kind === 'include') return countRuns(node.file.nodes);
+    return 'branches' in node ? node.branches.reduce((sum, branch) => sum + countRuns(branch.nodes), 0) : 1;
   };
-  return nodes.reduce((most, node) => Math.max(most, runsOf(node)), 1);
+  return nodes.reduce((most, node) => Math.max(most, countNodeRuns(node)), 1);
 }
 
-/** The holes of the template's own macros and conditions, without the variables that its text sets itself. */
+/**
+ * Returns the template's macros and tag expressions. It omits the macros inside SQL fragments, and variables that the
+ * text defines for itself, as with Hive's `set`.
+ */
 export function ownMacrosOf({ draft: { macros, layout }, conditions }: DryRun): EvaluatedMacro[] {
   return [
     ...conditions,

@@ -1,4 +1,4 @@
-// Says in words what each macro means.
+// Implements `explain`, which describes in English what each macro means.
 
 import { clip, listOf, UNKNOWN, Unresolved } from '../core/errors/index.js';
 import { builtinParameter } from '../core/evaluate/builtins.js';
@@ -23,25 +23,26 @@ import { isPlainRecord, MASK, SECRET, scalarText, toJson } from '../core/values/
 import { BUILTINS } from '../language.js';
 import { wholeNamesIn } from './unknown-names.js';
 
-/** Seconds, which is what a fraction of a day comes to, are told in the largest unit that holds them whole. */
-function sizeOf(count: number, unit: Unit): string {
+/** Describes an amount such as "2 days". Seconds become whole hours or minutes if possible, so `-1/24` is "1 hour". */
+function describeAmount(count: number, unit: Unit): string {
   const size = Math.abs(count);
-  if (unit === 'second' && size > 0 && size % 3600 === 0) return sizeOf(size / 3600, 'hour');
-  if (unit === 'second' && size > 0 && size % 60 === 0) return sizeOf(size / 60, 'minute');
+  if (unit === 'second' && size > 0 && size % 3600 === 0) return describeAmount(size / 3600, 'hour');
+  if (unit === 'second' && size > 0 && size % 60 === 0) return describeAmount(size / 60, 'minute');
   return `${size} ${labelOf(unit)}${size === 1 ? '' : 's'}`;
 }
 
-function thenShift(count: number, unit: Unit): string {
-  return count === 0 ? '' : `, then ${sizeOf(count, unit)} ${count < 0 ? 'earlier' : 'later'}`;
+function describeShift(count: number, unit: Unit): string {
+  return count === 0 ? '' : `, then ${describeAmount(count, unit)} ${count < 0 ? 'earlier' : 'later'}`;
 }
 
 function describeStep(step: Move): string {
   switch (step.kind) {
     case 'shift':
-      return thenShift(step.amount, step.unit);
+      return describeShift(step.amount, step.unit);
     case 'startOf':
     case 'endOf': {
-      const period = step.size === undefined ? labelOf(step.period) : `bucket of ${sizeOf(step.size, step.period)}`;
+      const period =
+        step.size === undefined ? labelOf(step.period) : `bucket of ${describeAmount(step.size, step.period)}`;
       return `, then the ${step.kind === 'startOf' ? 'start' : 'end'} of that ${period}`;
     }
     case 'zone':
@@ -50,7 +51,7 @@ function describeStep(step: Move): string {
       return `, then working day ${Math.abs(step.amount)} ${step.amount < 0 ? 'from the end ' : ''}of that month`;
     case 'dayOf': {
       const edge = `, then the ${step.edge} day of that ${step.period}`;
-      return thenShift(step.periodsOn, step.period) + edge + thenShift(step.daysOn, 'day');
+      return describeShift(step.periodsOn, step.period) + edge + describeShift(step.daysOn, 'day');
     }
   }
 }
@@ -81,7 +82,9 @@ function describeTime({ startMs, steps, output }: TimeOrigin, zone: Zone): strin
   const [first] = steps;
   const count = first?.kind === 'shift' ? first.amount : 0;
   const lead =
-    first?.kind === 'shift' && count !== 0 ? `${sizeOf(count, first.unit)} ${count < 0 ? 'before' : 'after'} ` : '';
+    first?.kind === 'shift' && count !== 0
+      ? `${describeAmount(count, first.unit)} ${count < 0 ? 'before' : 'after'} `
+      : '';
   const rest = steps.slice(lead === '' ? 0 : 1).map(describeStep);
   return `${lead}${start}${rest.join('')}, as ${describeOutput(output)}`;
 }
@@ -94,16 +97,16 @@ function describeName(name: string, scope: Scope): string {
 }
 
 function describeDates({ range, unit, pattern }: DatesNode, items: readonly Result[] = []): string {
-  const countOf = (amount: Amount, item: Result | undefined) =>
+  const amountOf = (amount: Amount, item: Result | undefined) =>
     typeof amount === 'number' ? amount : (item?.time?.steps.at(-1) as ShiftStep<number> | undefined)?.amount;
   const which =
     range === 'window'
       ? "that the run's window touches"
-      : `from ${countOf(range.first, items[0])} to ${countOf(range.last, items.at(-1))}, counted from the clock`;
+      : `from ${amountOf(range.first, items[0])} to ${amountOf(range.last, items.at(-1))}, counted from the clock`;
   return `each ${labelOf(unit)} ${which}, as ${describeOutput(asFormat(pattern))}`;
 }
 
-/** `result` is the node's own, and undefined where only a part of it was kept. */
+/** Describes an expression. `result` is its value, or undefined if the value of this node is not available. */
 function describe(node: Expression, scope: Scope, result?: Result): string {
   switch (node.kind) {
     case 'time':
@@ -147,15 +150,21 @@ export function explanationOf({
   return { ...row, value: text, meaning };
 }
 
-/** What a macro means that has no value in this run, such as one in a branch not taken. A date is told by the run's clock. */
-export function meaningOf({ linked, scope }: EvaluatedMacro, run: Scope): string {
+/**
+ * Returns a description of a macro that this run did not evaluate, such as one in a skipped `if` branch. A date macro
+ * is described with the clock of this run.
+ */
+export function describeSkippedMacro({ linked, scope }: EvaluatedMacro, run: Scope): string {
   const { body } = linked.node;
   const isLocal = wholeNamesIn(body).some((name) => scope.isLocal(name));
   const macro = isLocal ? undefined : evaluateMacro(linked, run);
   return macro && !(macro.value instanceof Unresolved) ? explanationOf(macro).meaning : describe(body, scope);
 }
 
-/** The template's own holes in a written draft, where a fragment is one. One that a trial could not write is unknown. */
+/**
+ * Returns the macros of a written draft, in order. An SQL fragment counts as one macro with the fragment's whole text,
+ * and its value is unknown if a dry run could not write a macro inside it.
+ */
 export function writtenMacros({ nodes, macros, regions }: Draft): EvaluatedMacro[] {
   const fragments = regions
     .filter(({ kind, macro }) => kind === 'fragment' && isOutsideFragment(macro))
@@ -165,11 +174,14 @@ export function writtenMacros({ nodes, macros, regions }: Draft): EvaluatedMacro
       const value = inside.some((each) => each.value === UNKNOWN) ? UNKNOWN : macro.value;
       return [firstMacro, { ...macro, value, text: joined(texts, inside) }];
     });
-  const own = [...macros.entries()].filter(([, macro]) => isOutsideFragment(macro));
-  return [...fragments, ...own].sort(([a], [b]) => a - b).map(([, macro]) => macro);
+  const outside = [...macros.entries()].filter(([, macro]) => isOutsideFragment(macro));
+  return [...fragments, ...outside].sort(([a], [b]) => a - b).map(([, macro]) => macro);
 }
 
-/** With `isTyped`, a template that is one macro may give what has no text, such as an object. It is told as JSON. */
+/**
+ * Renders the template and returns its macros, with secrets hidden. With `isTyped`, a template that is a single macro
+ * may give an object, an array or null, whose text is then JSON.
+ */
 export function explainedMacros(program: Program, scope: Scope, isTyped = false): EvaluatedMacro[] {
   scope.hidesSecrets = true;
   const draft = program.draft(scope);

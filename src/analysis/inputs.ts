@@ -1,4 +1,4 @@
-// The parameters that a template reads, and what each of their places takes.
+// Lists the parameters that a template reads, and the kind of value that each use expects.
 
 import { dottedNames, parameterReadBy } from '../core/evaluate/names.js';
 import { Scope } from '../core/evaluate/scope.js';
@@ -18,30 +18,37 @@ import { namePlaceOf } from '../sql/write/names.js';
 import { isDirection, isListPlace } from '../sql/write/unquoted.js';
 import { DATAARTS_FUNCTIONS } from '../vendors/dataarts/builtins.js';
 import { DATE } from '../vendors/dataarts/declare.js';
-import { type DryRun, DryRunner, ownMacrosOf } from './dry-run.js';
+import { DryRunner, ownMacrosOf } from './dry-run.js';
 import { testedNames } from './unknown-names.js';
 
 export type InputKind = 'text' | 'number' | 'name' | 'list' | 'time';
 
 export interface Input {
   readonly name: string;
-  /** False where it has a default or is optional, or else where each use has a fallback or is tested with `empty`. */
+  /**
+   * False if the parameter's definition has a default or is optional. Without a definition, false if every use has a
+   * fallback or is tested with `empty`.
+   */
   readonly required: boolean;
-  /** What its places take, in order of first use. */
+  /** The kinds of value that the uses of the parameter expect, in order of first use. */
   readonly takes: readonly InputKind[];
-  /** What the option `define` says of it. The values of a secret are masked. */
+  /** The parameter's entry in the option `define`. The values of a secret are masked. */
   readonly definition?: ParamRules;
 }
 
-function takenAt({ kind, token, role }: Place): InputKind {
+/** Returns the kind of value that a position in SQL expects. */
+function kindExpectedAt({ kind, token, role }: Place): InputKind {
   if (token.quoting) return token.quoting.isName ? 'name' : 'text';
   if (role.statement.command) return 'text';
   if (kind !== 'alone' || namePlaceOf(role) || isDirection(role)) return 'name';
   return isListPlace(role) ? 'list' : 'number';
 }
 
-/** What `node`, whose own place takes `outer`, takes as its child at `index`. Undefined where anything will do. */
-function takenBy(node: Expression, child: Expression, index: number, outer: InputKind | undefined) {
+/**
+ * Returns the kind of value that `node` expects of its child at `index`, or undefined if any kind is accepted. `outer`
+ * is the kind that is expected of `node` itself.
+ */
+function kindExpectedBy(node: Expression, child: Expression, index: number, outer: InputKind | undefined) {
   switch (node.kind) {
     case 'time':
       if (node.steps.some((step) => step.kind === 'zone' && step.value === child)) return 'text';
@@ -70,29 +77,25 @@ function takenBy(node: Expression, child: Expression, index: number, outer: Inpu
   }
 }
 
-/** Each macro and expression of a tag, in the order that they are written, with what its place takes. */
-function macrosOf(dryRunner: Iterable<DryRun>): [EvaluatedMacro, InputKind | undefined][] {
+/** Returns each macro and tag expression in source order, with the kind of value that its position expects. */
+function listMacros(program: Program): [EvaluatedMacro, InputKind | undefined][] {
   const found = new Map<string, [EvaluatedMacro, InputKind | undefined]>();
-  for (const dryRun of dryRunner) {
+  for (const dryRun of new DryRunner(program).everyBranch(new Scope(NO_OPTIONS, NO_OPTIONS, 'blind'))) {
     const { macros, layout } = dryRun.draft;
     const script = scriptOf(layout);
-    const taken = new Map(
-      macros.map((macro, index) => [macro, script ? takenAt(script.places[index] as Place) : 'text']),
-    );
+    const kindOf = (index: number) => (script ? kindExpectedAt(script.places[index] as Place) : 'text');
+    const kinds = new Map(macros.map((macro, index) => [macro, kindOf(index)] as const));
     for (const macro of ownMacrosOf(dryRun)) {
       const starts = includeChainOf(macro).map(({ linked }) =>
         String(linked !== macro.linked ? linked.node.span.end - 1 : linked.node.body.span.start).padStart(9),
       );
-      found.set(starts.reverse().join(), [
-        macro,
-        macro.linked.role === 'list' ? 'list' : (taken.get(macro) as InputKind | undefined),
-      ]);
+      found.set(starts.reverse().join(), [macro, macro.linked.role === 'list' ? 'list' : kinds.get(macro)]);
     }
   }
   return [...found].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, each]) => each);
 }
 
-/** The template that a parameter is, as it is given or by default. */
+/** Returns the parameter's value, given or default, if that value is a compiled template. */
 function templateNamed(name: string, options: Options): ProgramTemplate | undefined {
   const params = options.params as Params | undefined;
   const value =
@@ -107,20 +110,21 @@ interface Use {
   readonly isRequired: boolean;
   readonly kind: InputKind | undefined;
   readonly rules: ParamRules | undefined;
-  /** Whether it is in a template among the parameters. */
+  /** True if the use is inside a template that is the value of another parameter. */
   readonly isInner: boolean;
 }
 
-/** In the order that they are written, with those of the templates among the parameters. It depends on no value. */
-export function usesOf(program: Program, options: Options, seen = new Set<Program>()): Use[] {
+/**
+ * Returns every use of a parameter in source order, in all branches. It includes the uses inside templates that are
+ * passed as parameters.
+ */
+export function findParameterUses(program: Program, options: Options, seen = new Set<Program>()): Use[] {
   const [uses, isInner] = [[] as Use[], seen.size > 0];
   if (seen.has(program)) return uses;
   seen.add(program);
   const definitions = definitionsOf(options);
   const isKey = (name: string) => definitions?.has(name) || own(options.params as Params, name) !== undefined;
-  for (const [macro, taken] of macrosOf(
-    new DryRunner(program).everyBranch(new Scope(NO_OPTIONS, NO_OPTIONS, 'blind')),
-  )) {
+  for (const [macro, expected] of listMacros(program)) {
     const [{ linked, scope }, tested] = [macro, testedNames(macro)];
     const visit = (node: Expression, kind: InputKind | undefined) => {
       const key = node.kind === 'access' ? dottedNames(node).findLast(isKey) : undefined;
@@ -129,12 +133,12 @@ export function usesOf(program: Program, options: Options, seen = new Set<Progra
       if (name !== undefined && !scope.isLocal(name) && !BARE_TAG.test(name)) {
         uses.push({ name, linked, kind, isInner, isRequired: !tested.has(name), rules: definitions?.get(name)?.rules });
         const template = templateNamed(name, options);
-        if (template) uses.push(...usesOf(template.program, under(options, template.defaults), seen));
+        if (template) uses.push(...findParameterUses(template.program, under(options, template.defaults), seen));
       }
       for (const [index, child] of childrenOf(node).entries())
-        if (index > 0 || key === undefined) visit(child, takenBy(node, child, index, kind));
+        if (index > 0 || key === undefined) visit(child, kindExpectedBy(node, child, index, kind));
     };
-    visit(linked.node.body, taken);
+    visit(linked.node.body, expected);
   }
   return uses;
 }
@@ -145,20 +149,21 @@ function under(options: Options, { params, define }: Options = NO_OPTIONS): Opti
   return { ...options, params: { ...params, ...options.params }, define: { ...define, ...options.define } };
 }
 
-function shown(name: string, rules: ParamRules): ParamRules {
+/** Returns a copy of a definition, with the values of a secret masked. */
+function maskDefinition(name: string, rules: ParamRules): ParamRules {
   if (!(rules.secret ?? isSecretName(name))) return copyOf(rules);
   return { ...rules, ...(rules.value !== undefined && { value: MASK }), ...(rules.oneOf && { oneOf: [MASK] }) };
 }
 
 export function inputsOf(program: Program, options: Options): Input[] {
   const inputs = new Map<string, Input>();
-  for (const { name, isRequired, kind, rules } of usesOf(program, options)) {
+  for (const { name, isRequired, kind, rules } of findParameterUses(program, options)) {
     const { required = false, takes = [] } = inputs.get(name) ?? {};
     inputs.set(name, {
       name,
       required: rules ? rules.value === undefined && !rules.optional : required || isRequired,
       takes: kind && !takes.includes(kind) ? [...takes, kind] : takes,
-      ...(rules && { definition: shown(name, rules) }),
+      ...(rules && { definition: maskDefinition(name, rules) }),
     });
   }
   return [...inputs.values()].map((input) => (input.takes.length > 0 ? input : { ...input, takes: ['text'] }));

@@ -1,4 +1,4 @@
-// The time that the runs of a range name between them.
+// Time intervals, and sets of them, which record the time that a job's runs cover.
 
 import { orNothing } from '../core/errors/index.js';
 import { toWall } from '../core/time/instant.js';
@@ -9,17 +9,17 @@ import type { DaySet } from '../core/time/workdays.js';
 import type { Zone } from '../core/time/zone.js';
 import { firstIndex } from '../core/util/lists.js';
 
-/** Half-open, in epoch milliseconds. */
+/** A time interval in epoch milliseconds, which includes its start and excludes its end. */
 export interface Interval {
   readonly start: number;
   readonly end: number;
 }
 
-/** Stretches in order, with neighbours merged. */
+/** Keeps intervals sorted, and merges those that touch or overlap. */
 export class IntervalSet {
   readonly all: Interval[] = [];
 
-  /** Adds one, and gives the parts of it that were there already. */
+  /** Adds an interval, and returns the parts of it that the set already contained. */
   add({ start, end }: Interval): Interval[] {
     const { all } = this;
     if (end <= start) return [];
@@ -35,14 +35,14 @@ export class IntervalSet {
       .filter((each) => each.start < each.end);
   }
 
-  /** What lies between them. */
+  /** Returns the gaps between the intervals of the set. */
   gaps(): Interval[] {
     return this.all.slice(1).map(({ start }, index) => ({ start: (this.all[index] as Interval).end, end: start }));
   }
 }
 
-/** The parts of the stretches that lie on some days. */
-export function onlyOn(intervals: readonly Interval[], zone: Zone, days: DaySet): Interval[] {
+/** Returns the parts of `intervals` that fall on `days`. A day that the calendar does not cover is kept. */
+export function restrictToDays(intervals: readonly Interval[], zone: Zone, days: DaySet): Interval[] {
   const kept = new IntervalSet();
   for (const { start, end } of intervals) {
     for (let from = start; from < end; ) {

@@ -1,4 +1,4 @@
-// A job is what one file or one call runs: a template, or the strings of a config.
+// A job is the set of templates that run together: a single template, or all the strings of a config.
 
 import { type Fault, toFault } from '../core/errors/index.js';
 import { splitFaults } from '../core/split-dates/faults.js';
@@ -7,46 +7,53 @@ import { withSourceLocation } from '../core/template/evaluated-macro.js';
 import { hasPartialDate } from '../core/template/expansion.js';
 import type { TemplateReadOptions } from '../core/template/program-cache.js';
 import type { Draft } from '../core/template/target.js';
-import { firstIndex } from '../core/util/lists.js';
-import type { IndexedDraft } from './ranges.js';
 
 export interface JobTemplate {
   readonly source: string;
   readonly readOptions: TemplateReadOptions;
-  /** Whether one that is a single macro keeps its value's type. */
+  /** True if a template that is a single macro keeps the type of its value, and is not converted to text. */
   readonly isTyped?: boolean;
-  /** For a config's string: the path of its object, whose times stand together. */
+  /** For a string in a config, the path of the object that contains it. Times in one object may form one date. */
   readonly object?: string | undefined;
 }
 
 /** A fault, with the index of the template that it is in. */
 export type JobFault = readonly [template: number, fault: Fault];
 
-/** The stamps of all a job's drafts, and which of them each draft has. */
-export function printedTimesOfJob(job: readonly Pick<JobTemplate, 'object'>[], drafts: readonly (Draft | undefined)[]) {
-  const printedTimes: MacroTime[] = [];
-  const indexedDrafts: (IndexedDraft & { readonly template: number })[] = [];
-  for (const [template, draft] of drafts.entries()) {
-    if (!draft) continue;
-    const from = printedTimes.length;
-    for (const printed of findPrintedTimes(draft, job[template]?.object)) printedTimes.push(printed);
-    indexedDrafts.push({ draft, template, from, to: printedTimes.length });
-  }
-  const templateAt = (index: number) =>
-    indexedDrafts[firstIndex(indexedDrafts, (each) => each.to > index)]?.template ?? 0;
-  return { printedTimes, indexedDrafts, templateAt };
+/** The times that one run of a job prints. */
+export interface JobTimes {
+  /** The draft (the expanded template) of each template, or undefined if the template failed. */
+  readonly drafts: readonly (Draft | undefined)[];
+  readonly printedTimes: readonly MacroTime[];
+  /** For each printed time, the index of its template. */
+  readonly templates: readonly number[];
 }
 
-/** The dates that are split across a config's strings. */
+export function findJobTimes(job: readonly Pick<JobTemplate, 'object'>[], drafts: JobTimes['drafts']): JobTimes {
+  const printedTimes: MacroTime[] = [];
+  const templates: number[] = [];
+  for (const [template, draft] of drafts.entries()) {
+    for (const printed of draft ? findPrintedTimes(draft, job[template]?.object) : []) {
+      printedTimes.push(printed);
+      templates.push(template);
+    }
+  }
+  return { drafts, printedTimes, templates };
+}
+
+/**
+ * Returns the faults of dates that are split across the strings of a config, as in `{ month: '$<yyyymm>', day:
+ * '$<dd-1>' }`. With `always`, a date is reported even if it is right in this run.
+ */
 export function splitsAcross(
   job: readonly Pick<JobTemplate, 'object'>[],
   drafts: readonly (Draft | undefined)[],
   always: boolean,
 ): JobFault[] {
   if (drafts.length < 2 || !drafts.some((draft) => draft && hasPartialDate(draft))) return [];
-  const { printedTimes, templateAt } = printedTimesOfJob(job, drafts);
+  const { printedTimes, templates } = findJobTimes(job, drafts);
   return splitFaults(printedTimes, always).map(([printed, fault]) => [
-    templateAt(printedTimes.indexOf(printed)),
+    templates[printedTimes.indexOf(printed)] as number,
     toFault(withSourceLocation(fault, printed.macro)),
   ]);
 }

@@ -1,4 +1,4 @@
-// One range, as a simulation follows it from run to run.
+// Records the time that one range, such as `dt between … and …`, covers across the runs of a simulation.
 
 import { workdaysOf } from '../core/options/calendar.js';
 import type { MacroTime } from '../core/split-dates/macro-times.js';
@@ -7,10 +7,10 @@ import type { LinkedMacro } from '../core/template/linked.js';
 import { SECOND_MS } from '../core/time/wall.js';
 import type { DaySet } from '../core/time/workdays.js';
 import type { Zone } from '../core/time/zone.js';
-import { type Interval, IntervalSet, onlyOn } from './intervals.js';
-import type { Edge, RangePlan } from './ranges.js';
+import { type Interval, IntervalSet, restrictToDays } from './intervals.js';
+import type { RangePlan, TimeOperand } from './ranges.js';
 
-/** The macros as written, with the text between them where they are one word. */
+/** Returns the source text of the macros. It includes the text between them if that text has no white space. */
 function subjectOf(macros: readonly EvaluatedMacro[]): string {
   const [first, last] = [macros[0]?.linked as LinkedMacro, macros.at(-1)?.linked as LinkedMacro];
   const whole = first.file === last.file ? first.file.source.slice(first.node.span.start, last.node.span.end) : '';
@@ -20,15 +20,17 @@ function subjectOf(macros: readonly EvaluatedMacro[]): string {
 
 export class RangeTracker {
   readonly subject: string;
-  /** Its macros, in order. */
+  /** The macros of the range, in order. */
   readonly macros: readonly EvaluatedMacro[];
   readonly zone: Zone;
-  /** Whether `<=` closes a date, so that the column is taken to hold whole days. */
+  /**
+   * True if the upper bound is an inclusive date, as in `dt <= '2024-03-01'`. The column is then assumed to hold dates.
+   */
   readonly takesWholeDays: boolean;
-  /** The time that several runs name. */
+  /** The time that more than one run covers. */
   readonly overlaps = new IntervalSet();
-  private readonly named = new IntervalSet();
-  /** The working days, where a bound steps by them. */
+  private readonly covered = new IntervalSet();
+  /** The working days, if a macro of the range shifts by working days. */
   private readonly days: DaySet | undefined;
 
   constructor(
@@ -36,35 +38,39 @@ export class RangeTracker {
     plan: RangePlan,
     printedTimes: readonly MacroTime[],
   ) {
-    const own = plan.printedTimes.map((index) => printedTimes[index] as MacroTime);
-    const { time, macro } = own[0] as MacroTime;
-    const step = own
+    const times = plan.printedTimes.map((index) => printedTimes[index] as MacroTime);
+    const { time, macro } = times[0] as MacroTime;
+    const step = times
       .flatMap((printed) => printed.time.steps)
       .find((each) => each.kind === 'shift' && each.unit === 'workday');
-    const isDate = ({ chain, tail }: Edge) =>
+    const isDate = ({ chain, tail }: TimeOperand) =>
       tail.counts.length === 0 && printedTimes[chain.at(-1) as number]?.shape.finest === 'day';
-    this.macros = [...new Set(own.map((printed) => printed.macro))];
+    this.macros = [...new Set(times.map((printed) => printed.macro))];
     this.subject = plan.subject ?? subjectOf(this.macros);
     this.zone = time.zone;
-    this.takesWholeDays = plan.limits.some(({ edge, isLower, isInclusive }) => !isLower && isInclusive && isDate(edge));
+    this.takesWholeDays = plan.bounds.some(
+      ({ operand, isLower, isInclusive }) => !isLower && isInclusive && isDate(operand),
+    );
     this.days = step && (step.days ?? workdaysOf(macro.scope.option('calendar')));
   }
 
-  /** The time that no run names. Days off are no gap for a range that steps by working days. */
+  /** Returns the time that no run covers. Days off are not gaps for a range that shifts by working days. */
   gaps(): Interval[] {
-    return this.days ? onlyOn(this.named.gaps(), this.zone, this.days) : this.named.gaps();
+    return this.days ? restrictToDays(this.covered.gaps(), this.zone, this.days) : this.covered.gaps();
   }
 
-  /** Takes what one run names, and gives whether it shares only its boundary second with another's. */
-  add(named: readonly Interval[]): boolean {
-    // One run that names a time twice is no overlap.
-    const own = new IntervalSet();
-    for (const interval of named) own.add(interval);
+  /**
+   * Records the intervals of one run. Returns true if one of them overlaps an earlier run only at its boundary second.
+   */
+  add(intervals: readonly Interval[]): boolean {
+    // Merge the run's intervals first, because an overlap within one run does not count.
+    const merged = new IntervalSet();
+    for (const interval of intervals) merged.add(interval);
     let touches = false;
-    for (const interval of own.all) {
-      for (const twice of this.named.add(interval)) {
-        this.overlaps.add(twice);
-        touches ||= twice.end - twice.start <= SECOND_MS && interval.end - interval.start > 2 * SECOND_MS;
+    for (const interval of merged.all) {
+      for (const overlap of this.covered.add(interval)) {
+        this.overlaps.add(overlap);
+        touches ||= overlap.end - overlap.start <= SECOND_MS && interval.end - interval.start > 2 * SECOND_MS;
       }
     }
     return touches;

@@ -1,4 +1,4 @@
-// What a simulation found of one range, in a sentence.
+// Describes the gaps and overlaps of a simulated range in a sentence.
 
 import { counted } from '../core/errors/index.js';
 import { isRepeated } from '../core/time/instant.js';
@@ -21,13 +21,15 @@ const SIZES: readonly (readonly [string, number])[] = [
 const isMidnight = (zone: Zone, epochMs: number) => startOf(zone, epochMs, UNITS.day) === epochMs;
 const isWholeDays = (zone: Zone, { start, end }: Interval) => isMidnight(zone, start) && isMidnight(zone, end);
 
-/** A day of 23 or 25 hours is a day too. */
+/**
+ * Returns the length of an interval. A whole day counts as 24 hours, even if daylight saving time makes it 23 or 25.
+ */
 const lengthOf = (zone: Zone, interval: Interval) =>
   isWholeDays(zone, interval)
     ? Math.round((interval.end - interval.start) / DAY_MS) * DAY_MS
     : interval.end - interval.start;
 
-function durationText(ms: number): string {
+function describeDuration(ms: number): string {
   const [noun, sizeMs] = SIZES.find(([, each]) => ms % each === 0 || ms >= each * 10) as (typeof SIZES)[0];
   return `${ms % sizeMs === 0 ? '' : 'about '}${counted(Math.round(ms / sizeMs), noun)}`;
 }
@@ -37,7 +39,7 @@ export function timeText(zone: Zone, epochMs: number): string {
   return formatterFor(`EEE d MMM yyyy ${clock}${isRepeated(zone, epochMs) ? 'XXX' : ''}`)(zone, epochMs);
 }
 
-function stretchText(zone: Zone, interval: Interval): string {
+function describeInterval(zone: Zone, interval: Interval): string {
   const day = (epochMs: number) => formatterFor('EEE d MMM yyyy')(zone, epochMs);
   const [first, last] = [day(interval.start), day(interval.end - 1)];
   if (isWholeDays(zone, interval))
@@ -45,19 +47,23 @@ function stretchText(zone: Zone, interval: Interval): string {
   return `${timeText(zone, interval.start)} to ${timeText(zone, interval.end).replace(`${first} `, '')}`;
 }
 
-function told(verb: string, intervals: readonly Interval[], zone: Zone): string[] {
+/** Returns a clause about the intervals, or no clause if there are none. Their length replaces the `%` in `verb`. */
+function describeIntervals(verb: string, intervals: readonly Interval[], zone: Zone): string[] {
   const [first] = intervals;
   if (!first) return [];
   const lengths = intervals.map((each) => lengthOf(zone, each)).sort((a, b) => a - b);
-  const amount = [...new Set([lengths[0], lengths.at(-1)])].map((ms) => durationText(ms as number)).join(' to ');
+  const amount = [...new Set([lengths[0], lengths.at(-1)])].map((ms) => describeDuration(ms as number)).join(' to ');
   const when = intervals.length === 1 ? ':' : `, ${counted(intervals.length, 'time')}; first`;
-  return [`${verb.replace('%', amount)}${when} ${stretchText(zone, first)}`];
+  return [`${verb.replace('%', amount)}${when} ${describeInterval(zone, first)}`];
 }
 
-/** Such as "dt leaves out 2 days, 52 times; first Fri 5 Jan to Sat 6 Jan 2024". */
+/** Returns a summary such as "dt leaves out 2 days, 52 times; first Fri 5 Jan to Sat 6 Jan 2024". */
 export function sentenceOf(range: RangeTracker, gaps = range.gaps()): string {
   const { subject, zone, overlaps, takesWholeDays } = range;
-  const found = [...told('leaves out %', gaps, zone), ...told('takes in % more than once', overlaps.all, zone)];
+  const found = [
+    ...describeIntervals('leaves out %', gaps, zone),
+    ...describeIntervals('takes in % more than once', overlaps.all, zone),
+  ];
   const caveat = takesWholeDays ? ` (this takes ${subject} to hold whole days, with no time of day)` : '';
   return `${subject} ${found.join('. It ') || 'has no gap and no overlap'}${caveat}`;
 }

@@ -1,4 +1,5 @@
-// Tries a job at each of its runs, and follows what its ranges cover between them.
+// Implements `simulate`, which dry-runs a job at each scheduled time and tracks the time that its ranges cover.
+
 import { badValue, clip, type Failure, Fault, toFault, Unresolved } from '../core/errors/index.js';
 import { type Definitions, Scope } from '../core/evaluate/scope.js';
 import { NO_OPTIONS } from '../core/options/check.js';
@@ -10,11 +11,11 @@ import type { Draft } from '../core/template/target.js';
 import { TIME } from '../core/values/index.js';
 import { definitionsOf } from '../language.js';
 import { checkAllOptions, checkJob } from './check.js';
+import { computeCoveredIntervals } from './covered-intervals.js';
 import { DryRunner } from './dry-run.js';
 import type { Interval } from './intervals.js';
-import { type JobFault, type JobTemplate, printedTimesOfJob, splitsAcross } from './job.js';
-import { timeNamedBy } from './named-time.js';
-import { Plans } from './plans.js';
+import { findJobTimes, type JobFault, type JobTemplate, splitsAcross } from './job.js';
+import { RangePlanCache } from './plan-cache.js';
 import { RangeTracker } from './range-tracker.js';
 
 interface TimedFault {
@@ -43,18 +44,21 @@ const wrongFolder = ({ linked }: EvaluatedMacro) =>
     'Give both the same steps.',
   );
 
-/** A parameter that is missing here may be given to the real run. */
+/** Returns false for a failure that a real run may not have, such as a parameter that was not given. */
 const isRealFailure = (failure: Failure) =>
   !(failure instanceof Unresolved) || (failure.why === 'missing' && failure.fault().code !== 'unknown-name');
 
-/** A period that plain text spells. */
-interface Spelling {
+/** A period that is printed outside SQL, such as the month in `/202403/`. `last` is its last printed time. */
+interface PathPeriod {
   readonly last: MacroTime;
   readonly period: Interval;
 }
 
-/** Whether a path goes on from a folder to a shorter period that is outside it. A week may well reach into the next month. */
-function leaves({ last, period: outer }: Spelling, { last: { word }, period }: Spelling): boolean {
+/**
+ * Returns true if a path continues from a folder to a much shorter period outside it, as in `/202403/20240229`. Only a
+ * period less than half as long as the folder's counts.
+ */
+function leavesFolder({ last, period: outer }: PathPeriod, { last: { word }, period }: PathPeriod): boolean {
   const isOutside = period.end <= outer.start || period.start >= outer.end;
   return (
     isOutside &&
@@ -64,20 +68,20 @@ function leaves({ last, period: outer }: Spelling, { last: { word }, period }: S
   );
 }
 
-/** Is told what each run names of each range. */
-export type RangeWatcher = (range: RangeTracker, atMs: number, named: readonly Interval[]) => void;
+/** A callback that receives the intervals that each run covers, for each range. */
+export type RangeWatcher = (range: RangeTracker, atMs: number, intervals: readonly Interval[]) => void;
 
 export class Simulator {
   runs = 0;
   firstMs: number | undefined;
   private readonly found = new Map<string, TimedFault>();
-  private readonly followed = new Map<string, RangeTracker>();
-  /** Each time macro, with its template, until it is found in a range. */
-  private readonly times = new Map<LinkedMacro, readonly [number, EvaluatedMacro] | undefined>();
-  private readonly dryRunner: readonly (DryRunner | undefined)[];
-  private readonly checked: readonly JobFault[];
+  private readonly trackers = new Map<string, RangeTracker>();
+  /** Each time macro with the index of its template. The entry becomes undefined once the macro is found in a range. */
+  private readonly unreadMacros = new Map<LinkedMacro, readonly [number, EvaluatedMacro] | undefined>();
+  private readonly dryRunners: readonly (DryRunner | undefined)[];
+  private readonly checkFaults: readonly JobFault[];
   private readonly definitions: Definitions | undefined;
-  private readonly plans = new Plans();
+  private readonly plans = new RangePlanCache();
   private atMs = 0;
 
   constructor(
@@ -88,11 +92,11 @@ export class Simulator {
     checkAllOptions(options);
     const { faults, programs } = checkJob(job, { ...options, clock: undefined }, (dryRun, template) => {
       for (const macro of dryRun.draft.macros)
-        if (macro.result.origin & TIME && !this.times.has(macro.linked))
-          this.times.set(macro.linked, [template, macro]);
+        if (macro.result.origin & TIME && !this.unreadMacros.has(macro.linked))
+          this.unreadMacros.set(macro.linked, [template, macro]);
     });
-    this.checked = faults;
-    this.dryRunner = programs.map((program, index) => program && new DryRunner(program, job[index]?.isTyped));
+    this.checkFaults = faults;
+    this.dryRunners = programs.map((program, index) => program && new DryRunner(program, job[index]?.isTyped));
     this.definitions = definitionsOf(options);
   }
 
@@ -100,26 +104,26 @@ export class Simulator {
     return [...this.found.values()];
   }
 
-  /** In the order that they are written. */
+  /** The ranges, in source order. */
   get ranges(): RangeTracker[] {
     const startOf = ({ macros: [first] }: RangeTracker) =>
       includeChainOf(first as EvaluatedMacro).at(-1)?.linked.node.span.start ?? 0;
-    return [...this.followed.values()].sort((a, b) => a.template - b.template || startOf(a) - startOf(b));
+    return [...this.trackers.values()].sort((a, b) => a.template - b.template || startOf(a) - startOf(b));
   }
 
   /** The time macros that are in no range. */
   get unread(): (readonly [template: number, EvaluatedMacro])[] {
-    return [...this.times.values()].filter((each) => each !== undefined);
+    return [...this.unreadMacros.values()].filter((each) => each !== undefined);
   }
 
-  /** Takes the next run. */
+  /** Simulates the next run, whose clock is in `run`. */
   add(run: Options): void {
     const scope = new Scope(run, NO_OPTIONS, 'trial', this.definitions);
     this.atMs = scope.now();
     this.firstMs ??= this.atMs;
-    if (this.runs++ === 0) for (const fault of this.checked) this.report(fault);
+    if (this.runs++ === 0) for (const fault of this.checkFaults) this.report(fault);
     const failures: JobFault[] = [];
-    const drafts = this.dryRunner.map((dryRunner, template) => {
+    const drafts = this.dryRunners.map((dryRunner, template) => {
       try {
         const dryRun = dryRunner?.run(scope);
         for (const failure of [...(dryRun?.failures.values() ?? []), ...(dryRun?.faults ?? [])])
@@ -132,11 +136,11 @@ export class Simulator {
     });
     if (failures.length === 0) failures.push(...splitsAcross(this.job, drafts, false));
     for (const failure of failures) this.report(failure);
-    // A run that fails names nothing.
-    if (failures.length === 0) this.follow(drafts);
+    // A run that fails covers no time.
+    if (failures.length === 0) this.trackRanges(drafts);
   }
 
-  /** Notes the first run that has a fault of this kind at this macro. */
+  /** Records a fault, unless an earlier run had the same kind of fault at the same macro. */
   report([template, fault]: JobFault): void {
     const key = `${template} ${fault.way?.[0]?.file} ${fault.span?.start} ${fault.code} ${fault.code === 'unsafe-sql' ? '' : fault.reason.replace(/\d/g, '')}`;
     if (!this.found.has(key)) this.found.set(key, { atMs: this.atMs, template, fault });
@@ -146,28 +150,31 @@ export class Simulator {
     this.report([template, toFault(withSourceLocation(fault, macro as EvaluatedMacro))]);
   }
 
-  private follow(drafts: readonly (Draft | undefined)[]): void {
-    const { printedTimes, indexedDrafts, templateAt } = printedTimesOfJob(this.job, drafts);
+  private trackRanges(drafts: readonly (Draft | undefined)[]): void {
+    const times = findJobTimes(this.job, drafts);
+    const { printedTimes, templates } = times;
     const inRun = new Map<RangeTracker, Interval[]>();
-    let before: Spelling | undefined;
-    for (const [key, plan] of this.plans.of(indexedDrafts, printedTimes)) {
-      const named = timeNamedBy(plan, printedTimes);
-      if (!named) continue;
+    let previous: PathPeriod | undefined;
+    for (const [key, plan] of this.plans.get(times)) {
+      const intervals = computeCoveredIntervals(plan, printedTimes);
+      if (!intervals) continue;
       const range =
-        this.followed.get(key) ?? new RangeTracker(templateAt(plan.printedTimes[0] as number), plan, printedTimes);
-      this.followed.set(key, range);
-      for (const index of plan.printedTimes) this.times.set((printedTimes[index] as MacroTime).macro.linked, undefined);
-      inRun.set(range, inRun.get(range)?.concat(named) ?? named);
-      if (named.length === 0 && !plan.isOptional) this.reportAt(range, range.macros[0], emptyRange(range.subject));
-      const [period] = plan.subject === undefined && plan.items.length === 1 ? named : [];
-      const spelling = period && { last: printedTimes[plan.printedTimes.at(-1) as number] as MacroTime, period };
-      if (before && spelling && leaves(before, spelling))
-        this.reportAt(range, range.macros[0], wrongFolder(before.last.macro));
-      before = spelling;
+        this.trackers.get(key) ??
+        new RangeTracker(templates[plan.printedTimes[0] as number] as number, plan, printedTimes);
+      this.trackers.set(key, range);
+      for (const index of plan.printedTimes)
+        this.unreadMacros.set((printedTimes[index] as MacroTime).macro.linked, undefined);
+      inRun.set(range, inRun.get(range)?.concat(intervals) ?? intervals);
+      if (intervals.length === 0 && !plan.isOptional) this.reportAt(range, range.macros[0], emptyRange(range.subject));
+      const [period] = plan.subject === undefined && plan.items.length === 1 ? intervals : [];
+      const current = period && { last: printedTimes[plan.printedTimes.at(-1) as number] as MacroTime, period };
+      if (previous && current && leavesFolder(previous, current))
+        this.reportAt(range, range.macros[0], wrongFolder(previous.last.macro));
+      previous = current;
     }
-    for (const [range, named] of inRun) {
-      this.watch?.(range, this.atMs, named);
-      if (range.add(named)) this.reportAt(range, range.macros.at(-1), sharedBoundary(range.subject));
+    for (const [range, intervals] of inRun) {
+      this.watch?.(range, this.atMs, intervals);
+      if (range.add(intervals)) this.reportAt(range, range.macros.at(-1), sharedBoundary(range.subject));
     }
   }
 }

@@ -1,4 +1,4 @@
-// The unknown names in a macro, found from its tree, so that those in a branch not taken count too.
+// Finds unknown parameters and functions in a macro's syntax tree, so that branches that are not taken are checked too.
 
 import { type Failure, Fault, isSlipOf, quote, rewriting } from '../core/errors/index.js';
 import { builtinParameter } from '../core/evaluate/builtins.js';
@@ -21,20 +21,20 @@ import { encoderNamed } from '../core/values/index.js';
 import { BUILTINS } from '../language.js';
 import { DATAARTS_FUNCTIONS } from '../vendors/dataarts/builtins.js';
 
-/** The expressions that `node` tests for a value: those left of `??`, and the one after `empty`. */
+/** Returns the expressions that `node` tests for a value: those to the left of `??`, or the operand of `empty`. */
 function testedBy(node: Expression): readonly Expression[] {
   if (node.kind === 'fallback') return node.choices.slice(0, -1);
   return node.kind === 'unary' && node.operator === 'empty' ? [node.operand] : [];
 }
 
-/** The names that a tested expression may stand for: `a` and `a.b`, for `a.b`. */
+/** Returns the parameter names that a tested expression may refer to. For `a.b`, they are `a` and `a.b`. */
 function namesOfTested(node: Expression): (string | undefined)[] {
   if (node.kind === 'operand') return namesOfTested(node.body);
   if (node.kind === 'access') return [...namesOfTested(node.target), ...dottedNames(node)];
   return [node.kind === 'parameter' ? bareName(node.name) : parameterReadBy(node, BUILTINS)];
 }
 
-/** The names that may be missing in a macro, since it or a block around it tests them, as in `empty a ? 0 : a`. */
+/** Returns the names that may be missing because the macro or a block around it tests them, as in `empty a ? 0 : a`. */
 export function testedNames(macro: EvaluatedMacro): Set<string | undefined> {
   const names = new Set<string | undefined>();
   for (const { linked } of includeChainOf(macro)) {
@@ -47,7 +47,7 @@ export function testedNames(macro: EvaluatedMacro): Set<string | undefined> {
   return names;
 }
 
-export function unknownNames(macro: EvaluatedMacro): Fault[] {
+export function findUnknownNames(macro: EvaluatedMacro): Fault[] {
   const { linked, scope } = macro;
   const settled = testedNames(macro);
   const [faults, keyed] = [[] as Fault[], new Set<Expression>()];
@@ -55,7 +55,7 @@ export function unknownNames(macro: EvaluatedMacro): Fault[] {
     const isCall = node.kind === 'call' && !DATAARTS_FUNCTIONS.has(node.name) && !encoderNamed(node.name);
     if (isCall && !hostFunction(node.name, scope))
       faults.push(unknownFunction(node.name, scope, BUILTINS).near(node.span));
-    // In `a.b`, there need be no `a`.
+    // If a parameter is named `a.b`, no parameter `a` is needed.
     if (node.kind === 'access' && dottedNames(node).some((name) => scope.has(name))) keyed.add(node.target);
     const name = keyed.has(node) ? undefined : node.kind === 'parameter' ? node.name : parameterReadBy(node, BUILTINS);
     if (name === undefined || settled.has(bareName(name)) || builtinParameter(name, BUILTINS)) return;
@@ -68,7 +68,7 @@ export function unknownNames(macro: EvaluatedMacro): Fault[] {
   return faults;
 }
 
-/** The whole name of each parameter that a macro reads, as often as it does. */
+/** Returns the full dotted name of each parameter that an expression reads, once for each use. */
 export function wholeNamesIn(node: Expression): string[] {
   const name = node.kind === 'access' ? dottedNames(node).at(-1) : parameterReadBy(node, BUILTINS);
   const inside = childrenOf(node).slice(node.kind === 'access' && name !== undefined ? 1 : 0);
@@ -76,10 +76,10 @@ export function wholeNamesIn(node: Expression): string[] {
 }
 
 /**
- * A misspelt name under `empty` or `??` is no error in a render, and drops its filter. `others` are the macros of the
- * templates among the parameters.
+ * Finds names under `empty` or `??` that look misspelt. A render treats such a name as missing, and so may drop a
+ * filter without an error. `others` are the macros of the templates that are passed as parameters.
  */
-export function nearMisses(macros: readonly EvaluatedMacro[], others: readonly LinkedMacro[]): Failure[] {
+export function findMisspeltNames(macros: readonly EvaluatedMacro[], others: readonly LinkedMacro[]): Failure[] {
   const counts = new Map<string, number>();
   for (const { node } of [...macros.map(({ linked }) => linked), ...others])
     for (const name of wholeNamesIn(node.body)) counts.set(name, (counts.get(name) ?? 0) + 1);
@@ -91,7 +91,7 @@ export function nearMisses(macros: readonly EvaluatedMacro[], others: readonly L
       for (const tested of testedBy(node)) {
         const [name = ''] = wholeNamesIn(tested);
         if (counts.get(name) !== 1 || !namesOfTested(tested).includes(name) || isGiven(name, scope)) continue;
-        // `startDate ?? start_date` means both.
+        // In `startDate ?? start_date`, both spellings are intended.
         const beside = wholeNamesIn(node);
         const names = [...namesLike(name, scope), ...scope.usage.candidates(written)];
         const meant = names.find((other) => isSlipOf(name, other) && !beside.includes(other));

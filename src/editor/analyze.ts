@@ -1,6 +1,6 @@
-import { checkAllOptions, collectFaults, Findings, tryOut } from '../analysis/check.js';
+import { checkAllOptions, collectFaults, FaultReporter, generateDryRuns } from '../analysis/check.js';
 import { type DryRun, DryRunner } from '../analysis/dry-run.js';
-import { explanationOf, meaningOf, writtenMacros } from '../analysis/explain.js';
+import { describeSkippedMacro, explanationOf, writtenMacros } from '../analysis/explain.js';
 import { type Input, inputsOf } from '../analysis/inputs.js';
 import { type Fault, orNothing, UNKNOWN } from '../core/errors/index.js';
 import type { Scope } from '../core/evaluate/scope.js';
@@ -12,11 +12,11 @@ import type { EvaluatedMacro } from '../core/template/evaluated-macro.js';
 import type { Program } from '../core/template/program.js';
 import { scopeOf } from '../language.js';
 import { copyOptions } from '../options.js';
-import { type Diagnostic, diagnosticsOf } from './diagnostics.js';
-import { readHalfTyped, tokensIn } from './tokens.js';
+import { type Diagnostic, toDiagnostics } from './diagnostics.js';
+import { listTokens, parseIncomplete } from './tokens.js';
 
 export interface Analysis {
-  /** In order, and never overlapping. Text outside macros has none. */
+  /** The tokens of the macros, in order and never overlapping. Text outside macros has no tokens. */
   readonly tokens: Token[];
   /** The faults that `check` finds, and those of a render at this clock. */
   readonly diagnostics: Diagnostic[];
@@ -27,11 +27,11 @@ export interface Analysis {
   readonly inputs: Input[];
 }
 
-/** The macros and conditions that have this run's own value. */
-function valuesOf({ draft, conditions, failures }: DryRun, faults: readonly Fault[]): Explanation[] {
+/** Explains each macro and condition that has a known value in this dry run. */
+function explainValues({ draft, conditions, failures }: DryRun, faults: readonly Fault[]): Explanation[] {
   const faulty = new Set(faults.map(({ start }) => start));
   const all = [...conditions.filter(({ linked }) => linked.role === 'condition'), ...writtenMacros(draft)];
-  // A macro in a loop has the value of its first turn.
+  // A macro in a loop shows its value in the first iteration.
   const firsts = new Map(all.toReversed().map((macro) => [macro.linked, macro]));
   return [...firsts.values()]
     .filter(({ region }) => !region)
@@ -41,54 +41,53 @@ function valuesOf({ draft, conditions, failures }: DryRun, faults: readonly Faul
     .sort((a, b) => a.span.start - b.span.start);
 }
 
-function othersOf(all: readonly EvaluatedMacro[], macros: readonly Explanation[], run: Scope): Analysis['others'] {
+function explainOthers(all: readonly EvaluatedMacro[], macros: readonly Explanation[], run: Scope): Analysis['others'] {
   const starts = new Set(macros.map(({ span }) => span.start));
   return all
     .filter(({ region, linked }) => !region && !starts.has(linked.node.span.start))
     .map((macro) => ({
       text: macro.linked.written,
       span: { ...macro.linked.node.span },
-      meaning: meaningOf(macro, run),
+      meaning: describeSkippedMacro(macro, run),
     }))
     .sort((a, b) => a.span.start - b.span.start);
 }
 
 /**
- * All that an editor shows of a template. It never throws, whatever is half typed, and never calls `functions`.
+ * Returns everything that an editor shows for a template. It never throws, even if the template is incomplete, and
+ * never calls `functions`.
  *
  * @example analyze('dt=$<yyyymmdd-1> ${regoin}', { timeZone: 'UTC', params: { region: 'eu' } }).diagnostics[0].fix
  */
 export function analyze(source: string, options: Options = NO_OPTIONS): Analysis {
   const trace = new ParseTrace();
   let program: Program | undefined;
-  let macros: Explanation[] = [];
+  let macros: Explanation[] | undefined;
   let others: Analysis['others'] = [];
-  const ofText = collectFaults((sink) => {
+  const syntaxFaults = collectFaults((sink) => {
     checkSource(source);
-    program = readHalfTyped(source, options, trace, sink);
+    program = parseIncomplete(source, options, trace, sink);
   });
-  const ofRuns = collectFaults((sink) => {
+  const dryRunFaults = collectFaults((sink) => {
     checkAllOptions(options);
     if (!program) return;
     const found: Fault[] = [];
-    const findings = new Findings((fault) => found.push(fault) && sink(fault), true);
+    const findings = new FaultReporter((fault) => found.push(fault) && sink(fault), true);
     const run = { ...copyOptions(options), clock: pinned(options.clock) };
-    let isFirst = true;
-    for (const dryRun of tryOut(new DryRunner(program), run)) {
+    for (const dryRun of generateDryRuns(new DryRunner(program), run)) {
       findings.add(dryRun);
-      if (isFirst) macros = valuesOf(dryRun, found);
-      isFirst = false;
+      macros ??= explainValues(dryRun, found);
     }
-    others = othersOf(findings.soundMacros, macros, scopeOf(run, 'trial'));
+    others = explainOthers(findings.soundMacros, macros ?? [], scopeOf(run, 'trial'));
     findings.finish(program, options);
   });
-  // The template has its inputs although the options be faulty.
+  // List the inputs even if the options are invalid.
   const inputsWith = (given: Options) => orNothing(() => program && inputsOf(program, copyOptions(given)));
   const inputs = inputsWith(options) ?? inputsWith(NO_OPTIONS) ?? [];
   return {
-    tokens: tokensIn(source, trace),
-    diagnostics: diagnosticsOf([...ofText, ...ofRuns], source),
-    macros,
+    tokens: listTokens(source, trace),
+    diagnostics: toDiagnostics([...syntaxFaults, ...dryRunFaults], source),
+    macros: macros ?? [],
     others,
     inputs,
   };

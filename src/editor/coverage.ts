@@ -1,4 +1,4 @@
-// A simulation, with what a page needs to draw it.
+// Extends the result of `simulate` with the data that a page needs to draw a timeline.
 
 import type { RangeTracker } from '../analysis/range-tracker.js';
 import { sentenceOf } from '../analysis/report.js';
@@ -18,7 +18,7 @@ import type { Options } from '../core/options/types.js';
 export interface CoveredRange extends SimulatedRange {
   /** The sentence that the command prints, such as "dt leaves out 2 days, 52 times; first Fri 5 Jan to Sat 6 Jan 2024". */
   readonly summary: string;
-  /** The time that each run names. One that fails, or takes another branch, has no item. */
+  /** The time that each run covers. A run that fails, or that takes a branch without this range, is not listed. */
   readonly runs: { readonly at: Date; readonly covers: TimeSpan[] }[];
 }
 
@@ -27,16 +27,16 @@ export interface Coverage extends Simulation {
 }
 
 /**
- * What `simulate` gives, with each range's sentence and the time that each run names. It never throws, and is undefined
- * where the options give no runs to try.
+ * Returns the result of `simulate`, with a summary of each range and the time that each run covers. It never throws,
+ * and returns undefined if the options do not describe any runs.
  */
 export function coverageOf(source: string, plan: Options & BackfillRange): Coverage | undefined {
   return orNothing(() => {
     const runs = new Map<RangeTracker, CoveredRange['runs']>();
-    const simulator = simulateAlone(source, plan, (range, atMs, named) => {
-      const own = runs.get(range) ?? [];
-      runs.set(range, own);
-      own.push({ at: new Date(atMs), covers: asDates(named) });
+    const simulator = simulateAlone(source, plan, (range, atMs, intervals) => {
+      const rangeRuns = runs.get(range) ?? [];
+      runs.set(range, rangeRuns);
+      rangeRuns.push({ at: new Date(atMs), covers: asDates(intervals) });
     });
     const simulation = simulationOf(simulator, placingIn(source));
     const ranges = simulator.ranges.map((range, index) => ({

@@ -1,6 +1,6 @@
 import { type ErrorCode, Fault, locator, type Span } from '../core/errors/index.js';
 
-/** An edit: `text` takes the place of `span`. */
+/** An edit that replaces the source at `span` with `text`. */
 export interface Fix {
   readonly span: Span;
   readonly text: string;
@@ -10,13 +10,16 @@ export interface Diagnostic {
   readonly code: ErrorCode;
   readonly reason: string;
   readonly hint: string;
-  /** The part of the macro that is the cause. It is undefined for a fault of the options. */
+  /** The part of the macro that causes the fault, or undefined if the fault is in the options. */
   readonly span: Span | undefined;
   readonly fix: Fix | undefined;
 }
 
-/** A rewrite is of the cause, of its macro, or of that macro with the quotes around it. */
-function fixOf({ rewrite, span, focus = span }: Fault, source: string): Fix | undefined {
+/**
+ * Converts a fault's rewrite to an edit. It looks for the text to replace in the part that causes the fault, then in
+ * the whole macro, and then in the macro with the quotes around it.
+ */
+function toFix({ rewrite, span, focus = span }: Fault, source: string): Fix | undefined {
   if (!rewrite?.from || !span || !focus) return undefined;
   if (rewrite.at !== undefined)
     return { span: { start: rewrite.at, end: rewrite.at + rewrite.from.length }, text: rewrite.to };
@@ -28,8 +31,8 @@ function fixOf({ rewrite, span, focus = span }: Fault, source: string): Fix | un
   return undefined;
 }
 
-/** A fault of an included text stands on the tag, and says where it really is. */
-function onTag(fault: Fault): Fault {
+/** Moves a fault in an included file to the include tag, and adds the file and the line to its reason. */
+function moveToIncludeTag(fault: Fault): Fault {
   const { code, reason, hint, span, way = [] } = fault;
   const [inner, outer] = [way[0], way.at(-1)];
   if (!inner || !outer) return fault;
@@ -37,13 +40,13 @@ function onTag(fault: Fault): Fault {
   return new Fault(code, reason, hint).within(`${inner.file}, line ${line}`).at(outer.tag);
 }
 
-/** In the order of the source. */
-export function diagnosticsOf(faults: readonly Fault[], source: string): Diagnostic[] {
+/** Converts faults to diagnostics, in source order. */
+export function toDiagnostics(faults: readonly Fault[], source: string): Diagnostic[] {
   return faults
-    .map(onTag)
+    .map(moveToIncludeTag)
     .map((fault) => {
       const { code, reason, hint, span, focus } = fault;
-      return { code, reason, hint, span: span && (focus ?? span), fix: fixOf(fault, source) };
+      return { code, reason, hint, span: span && (focus ?? span), fix: toFix(fault, source) };
     })
     .sort((a, b) => (a.span?.start ?? -1) - (b.span?.start ?? -1));
 }

@@ -5,8 +5,9 @@ import { kindOfSource } from '../guards/target.js';
 import { LANGUAGE } from '../language.js';
 
 /**
- * The kind of text that a template is, as the command decides it: `guard`, or else what its start shows, or else SQL where
- * there is a dialect and it is more than one word. It is undefined for any other text, and never throws.
+ * Returns the kind of text that a template produces, as the command decides it. The option `guard` comes first, and
+ * then the start of the text, such as `https://`. Otherwise a text of several words is SQL if there is a dialect. Any
+ * other text gives undefined. It never throws.
  *
  * @example textKindOf('https://api.test/u?name=${buyer}', { dialect: 'postgres' }) // 'url'
  */

@@ -1,4 +1,4 @@
-// Half-typed text under half-set options, read by the real parser as far as it goes.
+// Parses a template that is still being typed, with options that may be invalid, and lists its tokens.
 
 import { orNothing, type Span } from '../core/errors/index.js';
 import { NO_OPTIONS } from '../core/options/check.js';
@@ -12,8 +12,8 @@ import { readOptionsFor, targetFor, textTarget } from '../guards/target.js';
 import { LANGUAGE } from '../language.js';
 import { FLAVORS } from '../vendors/flavors.js';
 
-/** A name and its bracket are one token to the parser, and so is a pattern with the space after it. */
-function trimmed(source: string, { kind, span }: Token): Token[] {
+/** Converts a parser token to editor tokens: splits `name(` in two, and trims the spaces around a word or a pattern. */
+function toEditorTokens(source: string, { kind, span }: Token): Token[] {
   const text = source.slice(span.start, span.end);
   if (kind === 'string') return [{ kind, span }];
   if (kind === 'name' && DECIMAL.test(text)) return [{ kind: 'number', span }];
@@ -23,11 +23,14 @@ function trimmed(source: string, { kind, span }: Token): Token[] {
   return hasBracket ? [word, { kind: 'operator', span: { start: span.end - 1, end: span.end } }] : [word];
 }
 
-/** In order and apart, although the SQL scanner may look ahead. The pieces of a string are joined. */
-export function tokensIn(source: string, { tokens: taken }: ParseTrace): Token[] {
+/**
+ * Returns the tokens sorted and without overlaps, which the SQL scanner's lookahead can cause. Adjacent parts of a
+ * string become one token.
+ */
+export function listTokens(source: string, { tokens: taken }: ParseTrace): Token[] {
   const tokens: { kind: Token['kind']; span: Span }[] = [];
   for (const { kind, span } of taken
-    .flatMap((token) => trimmed(source, token))
+    .flatMap((token) => toEditorTokens(source, token))
     .sort((a, b) => a.span.start - b.span.start)) {
     const last = tokens.at(-1);
     if (span.start >= span.end || span.start < (last?.span.end ?? 0)) continue;
@@ -38,8 +41,8 @@ export function tokensIn(source: string, { tokens: taken }: ParseTrace): Token[]
   return tokens;
 }
 
-/** A faulty option is read as if it were not given. */
-export function readHalfTyped(
+/** Parses as much of a template as possible. An invalid option is treated as if it were not given. */
+export function parseIncomplete(
   source: string,
   options: Options,
   trace: ParseTrace,

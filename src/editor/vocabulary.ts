@@ -1,4 +1,4 @@
-// The words that may stand at each kind of place, from the language's own tables.
+// Lists the words that completion offers at each position in a macro, from the same tables that the parser uses.
 
 import { describeOutput } from '../analysis/explain.js';
 import type { Span } from '../core/errors/index.js';
@@ -23,9 +23,9 @@ export interface Completion {
   readonly label: string;
   readonly kind: CompletionKind;
   readonly help: string;
-  /** What takes the place of `span`: the label, and a function's opening bracket. */
+  /** The text that replaces `span`: the label and, for a function, its opening parenthesis. */
   readonly text: string;
-  /** The word that is being typed, with any of it that follows the offset. */
+  /** The word that is being typed, including any part of it after the cursor. */
   readonly span: Span;
 }
 
@@ -93,15 +93,15 @@ const parameters = ({ params, define }: Options) =>
     word('parameter', name, (own(define, name) as ParamRules | undefined)?.description ?? 'A parameter.'),
   );
 
-function helpOn(unit: Unit): string {
+function describeUnit(unit: Unit): string {
   if (unit === 'workday') return 'A working day, by the calendar option.';
   if ('of' in UNITS[unit]) return `A ${labelOf(unit)}, by the fiscal option.`;
   return 'sizeMs' in UNITS[unit] ? `One ${unit} of elapsed time.` : `A ${labelOf(unit)} of the calendar.`;
 }
 
-/** What both `$<…>` and `#{…}` can name. */
-function common(options: Options, { namedTimes }: Flavor): Word[] {
-  const hosts = Object.entries(options.functions ?? {}).flatMap(([name, value]) =>
+/** Returns the names that are valid in both `$<…>` and `#{…}`. */
+function listCommonWords(options: Options, { namedTimes }: Flavor): Word[] {
+  const customFunctions = Object.entries(options.functions ?? {}).flatMap(([name, value]) =>
     typeof value === 'function' ? name : Object.keys(value).map((member) => `${name}.${member}`),
   );
   return [
@@ -115,7 +115,7 @@ function common(options: Options, { namedTimes }: Flavor): Word[] {
       ),
     ),
     ...ENCODERS.map((name) => call('function', name)),
-    ...hosts.map((name) => call('function', name, 'A function of your own.')),
+    ...customFunctions.map((name) => call('function', name, 'A function of your own.')),
   ];
 }
 
@@ -129,7 +129,7 @@ function patterns(): Word[] {
   return USUAL_PATTERNS.map((pattern) => word('pattern', pattern, sampleOf(pattern)));
 }
 
-/** A pattern's fields, one letter each. */
+/** Returns a completion for each letter that a date pattern may contain. */
 const fields = () => Object.entries(LETTERS).map(([letter, { label }]) => word('pattern', letter, `The ${label}.`));
 
 export function wordsInBrackets({ inBrackets }: Flavor): Word[] {
@@ -147,12 +147,12 @@ export function wordsFor(wanted: Wanted, options: Options, flavor: Flavor): Word
     case 'value':
       return [
         ...[...TIME_FUNCTIONS, ...Object.keys(CALENDAR_FUNCTIONS)].map((name) => call('function', name)),
-        ...common(options, flavor),
+        ...listCommonWords(options, flavor),
         ...formats(),
       ];
     case 'operand':
       return [
-        ...common(options, flavor).filter(
+        ...listCommonWords(options, flavor).filter(
           ({ label }) => !(label.includes('.') && Object.hasOwn(flavor.namedTimes, label)),
         ),
         ...[...DATAARTS_FUNCTIONS].map(([name, { args }]) =>
@@ -174,6 +174,6 @@ export function wordsFor(wanted: Wanted, options: Options, flavor: Flavor): Word
       }));
     default:
       if ('keyword' in wanted) return [keyword(wanted.keyword)];
-      return wanted.map((name) => word('unit', name, helpOn(unitNamed(name) as Unit)));
+      return wanted.map((name) => word('unit', name, describeUnit(unitNamed(name) as Unit)));
   }
 }

@@ -1,4 +1,4 @@
-// The ranges of each run, under keys that are the same from run to run.
+// Caches the range plans of a simulation's runs, and gives each plan a key that identifies its range in every run.
 
 import { piecesOf } from '../core/evaluate/result.js';
 import type { MacroTime } from '../core/split-dates/macro-times.js';
@@ -6,28 +6,26 @@ import { type EvaluatedMacro, includeChainOf, macroOutsideFragments } from '../c
 import type { LinkedMacro } from '../core/template/linked.js';
 import { Cache } from '../core/util/cache.js';
 import { TIME } from '../core/values/index.js';
-import { type IndexedDraft, plansOf, type RangePlan } from './ranges.js';
+import type { JobTimes } from './job.js';
+import { findRangePlans, type RangePlan } from './ranges.js';
 
 type KeyedPlan = readonly [key: string, plan: RangePlan];
 
-/** A macro in a block counts as the block, so that branches which take turns make one range. */
+/** Returns the outermost tag around a macro, or the macro itself, so that the branches of a block form one range. */
 function anchorOf(macro: EvaluatedMacro): LinkedMacro {
   let { linked } = macroOutsideFragments(macro);
   while (linked.under) linked = linked.under;
   return linked;
 }
 
-export class Plans {
+export class RangePlanCache {
   private readonly ids = new WeakMap<object, number>();
   private nextId = 0;
   private readonly known = new Cache<string, readonly KeyedPlan[]>(1_000_000);
 
-  of(indexedDrafts: readonly IndexedDraft[], printedTimes: readonly MacroTime[]): readonly KeyedPlan[] {
-    const signature = this.signatureOf(indexedDrafts, printedTimes);
-    return (
-      this.known.get(signature) ??
-      this.known.set(signature, this.keyed(plansOf(indexedDrafts, printedTimes), printedTimes), signature.length)
-    );
+  get(times: JobTimes): readonly KeyedPlan[] {
+    const signature = this.signatureOf(times);
+    return this.known.get(signature) ?? this.known.set(signature, this.findKeyedPlans(times), signature.length);
   }
 
   private idOf(thing: object): number {
@@ -35,10 +33,10 @@ export class Plans {
     return this.ids.get(thing) as number;
   }
 
-  /** The same for runs whose stamps stand alike, and whose other values are the same. */
-  private signatureOf(indexedDrafts: readonly IndexedDraft[], printedTimes: readonly MacroTime[]): string {
+  /** Returns a cache key that is equal for runs that differ only in the times that they print. */
+  private signatureOf({ drafts, printedTimes }: JobTimes): string {
     let signature = '';
-    for (const { draft } of indexedDrafts) {
+    for (const draft of drafts.filter((each) => each !== undefined)) {
       signature += `${this.idOf(draft.layout)}|`;
       for (const { result, text, linked } of draft.macros)
         signature += result.origin & TIME ? `${this.idOf(linked)},` : `${text}\0`;
@@ -48,17 +46,17 @@ export class Plans {
     return signature;
   }
 
-  /** The items of a loop have one macro, and so one key. */
-  private keyed(plans: readonly RangePlan[], printedTimes: readonly MacroTime[]): KeyedPlan[] {
+  /** Finds the plans of a run, each with its key. The iterations of a loop share a macro, and so share a key. */
+  private findKeyedPlans(times: JobTimes): KeyedPlan[] {
     const macrosByKind = new Map<string, LinkedMacro[]>();
-    return plans.map((plan) => {
-      const { macro, result } = printedTimes[plan.printedTimes[0] as number] as MacroTime;
+    return findRangePlans(times).map((plan) => {
+      const { macro, result } = times.printedTimes[plan.printedTimes[0] as number] as MacroTime;
       const [, ...tags] = includeChainOf(macro);
       const kind =
         [anchorOf(macro), ...tags.map(({ linked }) => linked)].map((linked) => this.idOf(linked)).join() + plan.subject;
       const linkedMacros = [...new Set([...(macrosByKind.get(kind) ?? []), macro.linked])];
       macrosByKind.set(kind, linkedMacros);
-      // One parameter may spell several periods.
+      // One parameter may print several periods, and each is a separate range.
       const part = Array.isArray(macro.result.value) ? 0 : piecesOf(macro.result).indexOf(result);
       return [`${kind} ${linkedMacros.indexOf(macro.linked)} ${part}`, plan];
     });

@@ -1,25 +1,30 @@
-// The time that one run names by a range.
+// Computes the time intervals that a range covers in one run.
 
 import type { MacroTime } from '../core/split-dates/macro-times.js';
 import { instantsBetween, type PrintedInterval, periodOf } from '../core/split-dates/printed-interval.js';
 import { endOfGap, toInstant, toWall } from '../core/time/instant.js';
 import { SAMPLE, zoneFor } from '../core/values/index.js';
-import { afterSteps } from './bounds.js';
+import { applySqlSteps } from './bounds.js';
 import type { Interval } from './intervals.js';
-import type { Edge, RangePlan } from './ranges.js';
+import type { RangePlan, TimeOperand } from './ranges.js';
 
-function periodAt(edge: Edge, printedTimes: readonly MacroTime[], isOnItsOwn: boolean): PrintedInterval | undefined {
-  const chain = edge.chain.map((index) => printedTimes[index] as MacroTime);
+/** Returns the period that an operand stands for, or undefined if the dry run does not know its time. */
+function findPeriod(
+  operand: TimeOperand,
+  printedTimes: readonly MacroTime[],
+  isOnItsOwn: boolean,
+): PrintedInterval | undefined {
+  const chain = operand.chain.map((index) => printedTimes[index] as MacroTime);
   const { macro, time, result } = chain.at(-1) as MacroTime;
-  const spelt = chain.some(({ origin }) => origin & SAMPLE)
+  const printed = chain.some(({ origin }) => origin & SAMPLE)
     ? undefined
-    : periodOf(chain, edge.tail, isOnItsOwn, macro.scope);
-  if (!spelt) return undefined;
-  const { start, end, zone, isWall } = spelt;
-  let period = spelt;
-  if (isWall && edge.offsetMs !== undefined)
-    period = { start: start - edge.offsetMs, end: end - edge.offsetMs, zone, isWall: false };
-  // A Date that is written without its offset is wall time to whoever reads it.
+    : periodOf(chain, operand.tail, isOnItsOwn, macro.scope);
+  if (!printed) return undefined;
+  const { start, end, zone, isWall } = printed;
+  let period = printed;
+  if (isWall && operand.offsetMs !== undefined)
+    period = { start: start - operand.offsetMs, end: end - operand.offsetMs, zone, isWall: false };
+  // The database reads a Date that is written without its UTC offset as local time.
   else if (
     !isWall &&
     time.output.kind === 'date' &&
@@ -29,21 +34,25 @@ function periodAt(edge: Edge, printedTimes: readonly MacroTime[], isOnItsOwn: bo
     const written = zoneFor(result.value instanceof Date ? result.value : new Date(start), macro.scope);
     period = { start: toWall(written, start), end: toWall(written, start) + end - start, zone: written, isWall: true };
   }
-  return edge.steps.length === 0 ? period : afterSteps(period, edge.steps, isOnItsOwn, macro.scope);
+  return operand.steps.length === 0 ? period : applySqlSteps(period, operand.steps, isOnItsOwn, macro.scope);
 }
 
-/** Undefined where it is not understood, and no stretch where the range is empty. */
-export function timeNamedBy({ items, limits }: RangePlan, printedTimes: readonly MacroTime[]): Interval[] | undefined {
+/** Returns the intervals that a range covers: none if the range is empty, and undefined if it is not understood. */
+export function computeCoveredIntervals(
+  { items, bounds }: RangePlan,
+  printedTimes: readonly MacroTime[],
+): Interval[] | undefined {
   if (items.length > 0) {
-    const periods = items.map((edge) => periodAt(edge, printedTimes, true));
+    const periods = items.map((operand) => findPeriod(operand, printedTimes, true));
     if (periods.includes(undefined)) return undefined;
     return (periods as PrintedInterval[]).flatMap((each) =>
       each.start < each.end ? instantsBetween(each, each.start, each, each.end) : [],
     );
   }
+  // Keep the tightest lower bound at index 0, and the tightest upper bound at index 1.
   const sides: { period: PrintedInterval; ms: number; epochMs: number }[] = [];
-  for (const { edge, isLower, isInclusive } of limits) {
-    const period = periodAt(edge, printedTimes, false);
+  for (const { operand, isLower, isInclusive } of bounds) {
+    const period = findPeriod(operand, printedTimes, false);
     if (!period) return undefined;
     const ms = isLower === isInclusive ? period.start : period.end;
     const epochMs = period.isWall ? toInstant(period.zone, ms, endOfGap) : ms;
