@@ -1,5 +1,6 @@
 // Joins the core to the features: the flavors and built-ins that templates can use, and the targets that write them.
 
+import { badOption } from './core/errors/index.js';
 import type { Builtins } from './core/evaluate/builtins.js';
 import { type Mode, Scope } from './core/evaluate/scope.js';
 import { NO_OPTIONS } from './core/options/check.js';
@@ -9,9 +10,12 @@ import type { FaultSink } from './core/syntax/reader.js';
 import type { Language } from './core/template/link.js';
 import { type Program, readProgram } from './core/template/program.js';
 import { type Compile, programFromCache, type TemplateReadOptions } from './core/template/program-cache.js';
+import { isTable } from './core/values/index.js';
 import { targetFor } from './guards/target.js';
+import { checkOptions, copyOptions } from './options.js';
 import type { Compiler } from './parameters/defaults.js';
 import { prepareDefinitions } from './parameters/definitions.js';
+import { listBackfillRuns, type Plan } from './schedules/backfill.js';
 import { linkWindowDates, WINDOW_PARAMETERS } from './schedules/window-macros.js';
 import { DATAARTS_FUNCTIONS } from './vendors/dataarts/builtins.js';
 import { FLAVORS } from './vendors/flavors.js';
@@ -26,7 +30,7 @@ export const BUILTINS: Builtins = {
 
 export const LANGUAGE: Language = { flavors: FLAVORS, builtins: BUILTINS };
 
-/** Reads a template for the target that its options select. With a `sink`, reading goes on past each fault. */
+/** Compiles a template for the target that its options select. With a `sink`, parsing continues after each fault. */
 export function compileProgram(
   source: string,
   options: Options,
@@ -44,11 +48,19 @@ export const cachedProgram: Compile = (source, options, readOptions) =>
 /** What `define` needs to compile the defaults that are templates. */
 export const COMPILER: Compiler = { language: LANGUAGE, compileProgram, cachedProgram };
 
-/** Checks and prepares the `define` of a call, over that of its template's defaults. */
+/** Checks and prepares the `define` of a call, merged over the `define` of the compiled template's defaults. */
 export const definitionsOf = (options: Options, defaults = NO_OPTIONS) =>
   prepareDefinitions(COMPILER, options, defaults);
 
-/** The scope of a call that has no compiled defaults. */
+/** Returns the scope for a call such as `render`, which has no compiled defaults. */
 export function scopeOf(options: Options, mode?: Mode): Scope {
   return new Scope(options, NO_OPTIONS, mode, options.define && definitionsOf(options));
+}
+
+/** Checks the plan of a backfill or a simulation, and returns the options of each run. */
+export function planRuns(plan: Plan): Iterable<Options> {
+  if (!isTable(plan)) throw badOption('This takes an object.', 'Give it as { from, to, schedule, timeZone }.');
+  const { from: _from, to: _to, every: _every, ...given } = copyOptions(plan as Plan);
+  checkOptions(given);
+  return listBackfillRuns(given, plan, scopeOf);
 }

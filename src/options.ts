@@ -31,7 +31,7 @@ export function checkOptions(options: unknown): asserts options is Options {
     checkOption(name, options[name], RULES);
 }
 
-/** The options as they stand now. Those that are inherited or are getters count too, which a spread would drop. */
+/** Returns a shallow copy of the options. Unlike a spread, it includes inherited options and getters. */
 export function copyOptions<Given extends object>(options: Given): Given {
   const copy = { ...options } as Record<string, unknown>;
   if (Object.getPrototypeOf(options) === Object.prototype) return copy as Given;
@@ -40,4 +40,22 @@ export function copyOptions<Given extends object>(options: Given): Given {
     if (value !== undefined) copy[name] = value;
   }
   return copy as Given;
+}
+
+/** The options that are tables of names. */
+const TABLES = ['params', 'define', 'window', 'guards', 'functions', 'env', 'calendars'];
+
+export const definedEntries = (table: object) => Object.entries(table).filter(([, value]) => value !== undefined);
+
+/**
+ * Returns `base` with the options of `over` on top. Tables such as `params`, `define` and `window` merge by name, and
+ * any other option is replaced whole. An undefined value in `over` replaces nothing.
+ */
+export function mergeOptions(base: Options, over: Options): Options {
+  const merged: Record<string, unknown> = { ...base };
+  for (const [name, value] of definedEntries(over))
+    merged[name] = TABLES.includes(name)
+      ? { ...(merged[name] as object), ...Object.fromEntries(definedEntries(value)) }
+      : value;
+  return merged;
 }

@@ -3,7 +3,7 @@ import { checkSource, NO_OPTIONS } from '../core/options/check.js';
 import type { Options } from '../core/options/types.js';
 import { checkOptions } from '../options.js';
 
-/** Runs the body of a public call on checked arguments, so that nothing but a `MacroError` leaves it. */
+/** Checks the template and options of a public call, and runs `body`. Any exception is rethrown as a `MacroError`. */
 export function withTemplate<Outcome>(
   source: string,
   given: unknown,

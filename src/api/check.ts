@@ -4,9 +4,9 @@ import { NO_OPTIONS } from '../core/options/check.js';
 import type { Options } from '../core/options/types.js';
 
 /**
- * Every error that can be found without running, not just the first. With `params` it finds unknown names too, with
- * `dialect` it reads the template as SQL, and with a fixed `clock` it finds what a render at that time would. It never
- * throws, and calls none of the host's functions.
+ * Returns every error that can be found without running the job. With `params` it finds unknown names too, with
+ * `dialect` it reads the template as SQL, and with a fixed `clock` it finds the errors of a render at that time. It
+ * never throws, and calls no function from the option `functions`.
  *
  * @example check('$<dateformat(YYYY-MM-dd)> $<regoin>', { params: { region: 'eu' } }).length // 2
  */

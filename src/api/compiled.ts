@@ -27,25 +27,25 @@ import { withTemplate } from './call.js';
 
 const renderProgram = (program: Program, scope: Scope) => program.render(scope);
 
-/** What no later change to the caller's objects reaches. A frozen calendar also spares each render reading it through. */
+/** Copies the options, so that later changes by the caller have no effect. A frozen calendar is also read only once. */
 function snapshotOf(given: Options): Options {
   const { functions, job, loop, calendar, params, ...rest } = copyOptions(given);
   const copied = copyOf({ ...rest, params: params && { ...params } });
   return { ...copied, functions, job, loop, calendar: calendar && frozenCalendar(calendar) };
 }
 
-/** What compiled text and compiled SQL have in common: a program, and the options that each call starts from. */
+/** The base of compiled text and compiled SQL: a program, and the default options of each call. */
 export abstract class Compiled implements ParameterTemplate {
-  /** It is set in the constructor, since bundlers keep a class with a computed key even where nothing uses it. */
+  /** This is set in the constructor, because bundlers cannot drop an unused class that has a computed key. */
   declare readonly [AS_PARAMETER]: (scope: Scope) => Result;
   readonly source: string;
   readonly defaults: Options;
   protected readonly definitions: Definitions | undefined;
-  /** The last matcher, with a copy of the options that it was made for. */
+  /** The latest matcher, with a copy of the options that it was built for. */
   private matching: { readonly options: MatchOptions; readonly matcher: Matcher } | undefined;
   private names: readonly string[] | undefined;
 
-  /** @param fixed The option that chose its target. */
+  /** @param fixed The option that chose the program's target, and that a call therefore cannot change. */
   constructor(
     readonly program: Program,
     defaults: Options,
@@ -57,7 +57,7 @@ export abstract class Compiled implements ParameterTemplate {
     Object.defineProperty(this, AS_PARAMETER, { value: this.asParameter });
   }
 
-  /** Its value where it is a parameter of another template. */
+  /** Returns the value of this template when it is a parameter of another template. */
   protected abstract asParameter(scope: Scope): Result;
 
   get parameters(): readonly string[] {
@@ -113,7 +113,7 @@ class TextTemplate extends Compiled implements Template {
 
 /**
  * Parses and prepares a template once. `options` are the defaults of each call, and `params` merge by name. With the
- * parameters' type, as in `compile<{ region: string }>(…)`, a misspelt one does not compile.
+ * parameters' type, as in `compile<{ region: string }>(…)`, a misspelt parameter is a type error.
  *
  * @example compile('/$<region>/$<yyyymmdd>', { timeZone: 'UTC' }).render({ params: { region: 'eu' } })
  */

@@ -1,40 +1,31 @@
-// The templates in a config: each string value, and each key.
+// Walks the templates in a config object, which are its string values and its keys.
 import { badValue, checkLimit, clip, type Fault } from '../core/errors/index.js';
 import { isPlainRecord } from '../core/values/index.js';
 
 export type Path = readonly (string | number)[];
 
-/** Where a string stands in a config. */
+/** The position of a key or a string value in a config. */
 export interface ConfigLocation {
   readonly path: Path;
-  /** Whether it is the last key of the path, rather than the value there. */
+  /** True if the string is the last key of the path, and false if it is the value at the path. */
   readonly isKey: boolean;
 }
 
-/** As in `reader.columns[0]`. */
+/** Formats a path for a message, as in `reader.columns[0]`. */
 export function pathText(path: Path): string {
   const text = path.map((key) => (typeof key === 'number' ? `[${key}]` : `.${clip(key)}`)).join('');
   return text.replace(/^\./, '') || 'the config';
 }
 
-/** The same for the values of one object, and the items of its lists. A key is in none. */
+/** Returns an id of the object that holds a value, directly or in a list. Returns undefined for a key. */
 export function objectAt({ path, isKey }: ConfigLocation): string | undefined {
-  return isKey
-    ? undefined
-    : JSON.stringify(
-        path.slice(
-          0,
-          Math.max(
-            0,
-            path.findLastIndex((key) => typeof key === 'string'),
-          ),
-        ),
-      );
+  const lastKey = path.findLastIndex((key) => typeof key === 'string');
+  return isKey ? undefined : JSON.stringify(path.slice(0, Math.max(0, lastKey)));
 }
 
 interface Visitor {
   replace(source: string, location: ConfigLocation): unknown;
-  /** Takes the fault of a key that came out like an earlier one. */
+  /** Receives the fault when a key renders to the same text as an earlier key of its object. */
   clash(fault: Fault, source: string, location: ConfigLocation): void;
 }
 

@@ -1,4 +1,4 @@
-// CDM's custom fields: columns that are added to each row as it is written.
+// The custom fields of Huawei's Cloud Data Migration (CDM): columns that are added to each row as it is written.
 
 import { badOption, badValue, quote, rethrowAsMacroError, toFault, toMacroError } from '../core/errors/index.js';
 import { Scope } from '../core/evaluate/scope.js';
@@ -19,7 +19,7 @@ type BodyValue<Body extends string> = Body extends `${string}${'>' | '}'}${strin
         ? string
         : Value;
 
-/** The type of a field, as far as its template's text shows it. */
+/** The type of a field's value, inferred from the text of its template. */
 export type FieldValue<Source extends string> = Source extends `$<${infer Body}>`
   ? BodyValue<Body>
   : Source extends `\${${infer Body}}`
@@ -34,7 +34,7 @@ export type AddFields<Fields extends Readonly<Record<string, string>>> = <Row ex
   row: Row,
 ) => Row & { -readonly [Name in keyof Fields]: FieldValue<Fields[Name]> };
 
-/** Prepares a field for its typed value. */
+/** Compiles a field's template, and returns a function that evaluates it to a typed value. */
 function linkField(name: string, source: string, options: Options): (scope: Scope) => unknown {
   function inField<Outcome>(body: () => Outcome): Outcome {
     try {
@@ -49,7 +49,7 @@ function linkField(name: string, source: string, options: Options): (scope: Scop
 }
 
 /**
- * Gives a function from a row to a new row with `fields` added. It reads the clock once a row, and a field that is a
+ * Returns a function that copies a row and adds `fields`. The clock is read once for each row, and a field that is a
  * single macro keeps its type.
  *
  * @example rows.map(customFields({ InputTime: '$<timestamp()>' }, { timeZone: 'UTC' }))

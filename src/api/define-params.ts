@@ -12,7 +12,7 @@ import { Compiled } from './compiled.js';
 
 export type DefinedParam = string | number | bigint | boolean | null | Template | Identifier | readonly Value[];
 
-/** A default that can be rendered on its own too. */
+/** A parameter's default that is a template. The caller can also render it directly. */
 class DefinedTemplate extends Compiled implements Template {
   constructor(private readonly template: ProgramTemplate) {
     super(template.program, NO_OPTIONS);
@@ -38,8 +38,8 @@ function defaultOf(name: string, definition: unknown, options: Options): unknown
 }
 
 /**
- * Checks a task's parameters and gives their defaults as an ordinary `params` object, without their rules. `options`
- * supply the syntax, such as `flavor`, of those of type `expression` and `sql`.
+ * Checks a task's parameters and returns their defaults as an ordinary `params` object, without their rules. `options`
+ * supply the syntax, such as `flavor`, for parameters of type `expression` and `sql`.
  *
  * @example defineParams({ month: 'yyyy-mm-1', batch: { type: 'number', value: '500' } })
  */

@@ -7,7 +7,7 @@ import { FLAVORS } from '../vendors/flavors.js';
 import { withTemplate } from './call.js';
 
 /**
- * The template's AST: readonly, JSON-safe nodes in a union on `kind`, each with its span.
+ * Returns the template's AST: readonly, JSON-safe nodes in a union on `kind`, each with its span.
  *
  * @example parse('dt=$<yyyymmdd-1>').parts.map((part) => part.kind) // ['text', 'macro']
  */

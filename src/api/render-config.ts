@@ -35,7 +35,7 @@ export type Rendered<Config> = Config extends string
         ? { -readonly [Key in keyof Config as Key extends WithMacro ? string : Key]: Rendered<Config[Key]> }
         : Config;
 
-/** How the string at a spot is read: by the options' guards, or else by its own text and its key. */
+/** Returns how to read one string of a config. `guards` or `guard` decides, or else the string's text and key do. */
 export function readOptionsAt({ path, isKey }: ConfigLocation, { guard, guards }: Options): TemplateReadOptions {
   if (isKey) return asText();
   const keys = path.filter((key) => typeof key === 'string');
@@ -48,9 +48,9 @@ export function readOptionsAt({ path, isKey }: ConfigLocation, { guard, guards }
 /** Makes the error for a fault in one of a config's strings. */
 export type ErrorMaker = (fault: Fault, source: string, location: ConfigLocation) => MacroError;
 
-/** For a config that is a file. */
+/** Extra settings for a config that is read from a file. */
 interface InFile {
-  /** Whether the caller will print each Date as wall time. */
+  /** True if the caller will print each Date as local time. */
   readonly datesAsText?: boolean;
   readonly path?: string | undefined;
 }
@@ -71,7 +71,7 @@ export function renderStrings(
   const clash = (fault: Fault, source: string, location: ConfigLocation) => {
     throw place(fault.within(pathText(location.path)), source, location);
   };
-  /** The strings that have times, which may spell a date between them. */
+  /** The strings that print a time. Together they may form a split date, as `year` and `month` keys can. */
   const timed: { source: string; location: ConfigLocation; object: string | undefined; draft: Draft }[] = [];
   const replace = (source: string, location: ConfigLocation) => {
     try {
@@ -79,21 +79,15 @@ export function renderStrings(
       const draft = location.isKey ? program.draft(scope) : program.typedDraft(scope);
       if (draft.macros.some(({ result }) => result.origin & TIME))
         timed.push({ source, location, object: objectAt(location), draft });
-      // A parameter's own list is copied too, so that the result shares nothing with `params`.
-      return mapStrings(program.value(scope, datesAsText, draft), {
-        replace: count,
-        clash,
-      });
+      // A list that comes from a parameter is copied too, so that the result shares nothing with `params`.
+      return mapStrings(program.value(scope, datesAsText, draft), { replace: count, clash });
     } catch (thrown) {
       return clash(toFault(thrown), source, location);
     }
   };
   const rendered = mapStrings(config, { replace, clash });
-  for (const [index, fault] of splitsAcross(
-    timed,
-    timed.map(({ draft }) => draft),
-    false,
-  )) {
+  const drafts = timed.map(({ draft }) => draft);
+  for (const [index, fault] of splitsAcross(timed, drafts, false)) {
     const { source, location } = timed[index] as (typeof timed)[number];
     clash(fault, source, location);
   }
@@ -102,7 +96,7 @@ export function renderStrings(
 
 /**
  * Renders every string and key in a JSON-like value against one reading of the clock, and returns a copy. A string that
- * is a single macro keeps that macro's type. Each other is guarded, and with `dialect` its SQL is written as SQL.
+ * is a single macro keeps that macro's type. Other strings are guarded, and with `dialect`, SQL strings are escaped.
  *
  * @example renderConfig({ path: '/in/$<yyyymmdd-1>', columns: '$<cols>' }, { timeZone: 'UTC', params: { cols: ['id'] } })
  */

@@ -1,26 +1,15 @@
 import type { Interval } from '../analysis/intervals.js';
-import type { JobTemplate } from '../analysis/job.js';
-import { type RangeWatcher, Simulator } from '../analysis/simulation.js';
-import {
-  badOption,
-  checkLimit,
-  type Fault,
-  LIMITS,
-  MacroError,
-  orNothing,
-  rethrowAsMacroError,
-  type Span,
-  toFault,
-} from '../core/errors/index.js';
+import { simulateJob } from '../analysis/simulate-job.js';
+import type { RangeWatcher, Simulator } from '../analysis/simulation.js';
+import { badOption, type Fault, MacroError, rethrowAsMacroError, type Span } from '../core/errors/index.js';
 import { checkSource } from '../core/options/check.js';
 import type { Options } from '../core/options/types.js';
 import { type EvaluatedMacro, macroOutsideFragments } from '../core/template/evaluated-macro.js';
 import { isTable } from '../core/values/index.js';
 import { readOptionsFor } from '../guards/target.js';
-import { copyOptions } from '../options.js';
-import { type BackfillRange, type Plan, runsOf } from './backfill.js';
+import type { BackfillRange } from './backfill.js';
 
-/** A stretch of a template, or of a file that it includes. */
+/** A range of text in a template, or in a file that the template includes. */
 export interface SourceSpan extends Span {
   readonly file?: string;
 }
@@ -32,64 +21,29 @@ export interface TimeSpan {
 }
 
 export interface SimulatedRange {
-  /** The columns, or the macros as written. */
+  /** The columns that the range limits, or else its macros as written. */
   readonly subject: string;
-  /** From its first macro to its last. */
+  /** The source text from the range's first macro to its last. */
   readonly span: SourceSpan;
-  /** The time, between its first start and its last end, that no run names. */
+  /** The intervals that no run covers, between the earliest start and the latest end. */
   readonly gaps: TimeSpan[];
-  /** The time that several runs name. */
+  /** The intervals that more than one run covers. */
   readonly overlaps: TimeSpan[];
 }
 
 export interface Simulation {
-  /** How many were tried. */
+  /** The number of runs that were simulated. */
   readonly runs: number;
-  /** The first run of each distinct fault. */
+  /** Each distinct error, with the first run that had it. */
   readonly faults: { readonly at: Date; readonly error: MacroError }[];
   readonly ranges: SimulatedRange[];
-  /** The time macros that are in no range, of which nothing has been shown. */
+  /** The positions of the date macros that could not be analysed. If there are any, gaps may have gone unreported. */
   readonly unread: SourceSpan[];
 }
 
-interface Observers {
-  readonly watch?: RangeWatcher | undefined;
-  /** Is told how many runs have been tried, at the start and after each. */
-  readonly progress?: (runs: number) => void;
-}
-
-/** Takes each run of a plan in turn. */
-export function simulateJob(job: readonly JobTemplate[], plan: Plan, { watch, progress }: Observers = {}): Simulator {
-  const runsInOrder = () => runsOf({ ...copyOptions(plan), order: 'oldest' });
-  const runs = runsInOrder();
-  // Counting them takes a tenth of the time of trying them.
-  let count = 0;
-  orNothing(() => {
-    for (const _ of runsInOrder()) if (++count > LIMITS.runs.most) break;
-  });
-  checkLimit('runs', count);
-  const { from: _from, to: _to, every, ...options } = copyOptions(plan);
-  const simulator = new Simulator(
-    job,
-    every === undefined ? options : { ...options, schedule: { every, from: 0 } },
-    watch,
-  );
-  progress?.(0);
-  try {
-    for (const run of runs) {
-      simulator.add(run);
-      progress?.(simulator.runs);
-    }
-  } catch (thrown) {
-    const fault = toFault(thrown);
-    if (simulator.runs === 0) throw fault;
-    // The schedule itself has run out of its calendar.
-    simulator.report([0, fault]);
-  }
-  return simulator;
-}
-
-/** One in a fragment stands at the macro that brought that in. */
+/**
+ * Returns the span that covers the macros. A macro in a SQL fragment counts as the macro that inserted the fragment.
+ */
 function spanOf(macros: readonly EvaluatedMacro[]): SourceSpan {
   const own = macros.map(macroOutsideFragments);
   const { linked, region } = own[0] as EvaluatedMacro;
@@ -101,13 +55,13 @@ function spanOf(macros: readonly EvaluatedMacro[]): SourceSpan {
 export const asDates = (intervals: readonly Interval[]) =>
   intervals.map(({ start, end }) => ({ start: new Date(start), end: new Date(end) }));
 
-/** How a job's templates lie in the text that it was read from. */
-export interface Placing {
+/** Maps faults and spans in a job's templates, given by index, to the text that the job was read from. */
+export interface JobLocator {
   errorOf(template: number, fault: Fault): MacroError;
   spanIn(template: number, span: Span): Span;
 }
 
-export function simulationOf(simulator: Simulator, { errorOf, spanIn }: Placing): Simulation {
+export function simulationOf(simulator: Simulator, { errorOf, spanIn }: JobLocator): Simulation {
   const placedSpan = (template: number, macros: readonly EvaluatedMacro[]) => {
     const span = spanOf(macros);
     return span.file === undefined ? spanIn(template, span) : span;
@@ -129,12 +83,12 @@ export function simulationOf(simulator: Simulator, { errorOf, spanIn }: Placing)
   };
 }
 
-export const placingIn = (source: string): Placing => ({
+export const placingIn = (source: string): JobLocator => ({
   errorOf: (_, fault) => new MacroError(fault, source),
   spanIn: (_, span) => span,
 });
 
-/** For a template on its own, which the plan says how to read. */
+/** Simulates a job that has one template. The plan's `dialect` and `guard` say how to read the template. */
 export function simulateAlone(source: string, plan: Options & BackfillRange, watch?: RangeWatcher): Simulator {
   checkSource(source);
   if (!isTable(plan))
@@ -144,7 +98,7 @@ export function simulateAlone(source: string, plan: Options & BackfillRange, wat
 
 /**
  * Tries a template at each run of a range, as `check` would if it knew the clock, and finds the time that no run loads
- * and the time that several do. It takes a backfill's options, and calls none of the host's functions.
+ * and the time that several runs load. It takes a backfill's options, and calls no function from `functions`.
  *
  * @example
  * simulate("select * from t where dt = '$<yyyy-mm-dd-1>'", {

@@ -21,7 +21,7 @@ export interface BoundSql {
   values: string[];
 }
 
-/** A statement as a template tag receives it. */
+/** A statement in the form that a JavaScript tagged template function receives. */
 export interface SqlParts {
   strings: TemplateStringsArray;
   values: string[];
@@ -30,7 +30,7 @@ export interface SqlParts {
 /** A SQL template that is parsed and prepared once. As the value of a parameter, it is a fragment. */
 export interface SqlTemplate<P = AnyParams> extends Template<P> {
   bind(options?: Options<Some<P>>): BoundSql;
-  /** For the caller's own SQL builder, such as Kysely or Knex. */
+  /** Returns the text and the values separately, for a SQL builder such as Kysely or Knex. */
   parts(options?: Options<Some<P>>): SqlParts;
 }
 

@@ -26,7 +26,7 @@ export function render<P extends ParamsOf<P>>(source: string, options?: Options<
 }
 
 /**
- * Renders an AST. It is pure: it needs `clock`, and never reads the host's clock or zone.
+ * Renders an AST. It is pure: it needs `clock`, and never reads the system's clock or time zone.
  *
  * @example evaluate(parse('$<yyyy>'), { clock: fixedClock('2017-10-16'), timeZone: 'UTC' }) // 2017
  */

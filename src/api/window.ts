@@ -7,7 +7,10 @@ import { type Mutable, own } from '../core/values/index.js';
 import { checkOptions, copyOptions } from '../options.js';
 import { BOUND_NAMES, boundsOf } from '../schedules/window.js';
 
-/** Adds the default of a defined `window.start` or `window.end`. Only a fixed time can be read without the parser. */
+/**
+ * Returns `params` with the defaults that `define` gives to `window.start` and `window.end`. Each default must be a
+ * fixed time, because `windowOf` does not load the template parser.
+ */
 function paramsWithBounds({ params, define }: Options): Params {
   const all: Mutable<Params> = { ...params };
   for (const name of BOUND_NAMES) {
@@ -27,7 +30,7 @@ function paramsWithBounds({ params, define }: Options): Params {
 }
 
 /**
- * The range that a run loads: from `start`, up to but not including `end`. One that `isEmpty` has nothing to load.
+ * Returns the interval that a run loads, from `start` up to but not including `end`. If `isEmpty`, it loads nothing.
  *
  * @example windowOf({ schedule: '30 2 * * 1-5', clock: plannedTime, timeZone: 'Europe/Berlin' })
  */

@@ -15,7 +15,7 @@ export interface Command {
   readonly summary: string;
   readonly operands: string;
   readonly example: string;
-  /** The default is first. */
+  /** The output formats. The first is the default. */
   readonly formats: readonly [string, ...string[]];
   /** Resolves to the exit status. */
   run(request: Request): Promise<number>;
@@ -23,7 +23,7 @@ export interface Command {
 
 export const TEMPLATES = '[FILE | FOLDER | GLOB | -]...';
 
-/** Resolves once the text is taken, so that a long backfill never runs ahead of its reader. */
+/** Writes to standard output, and resolves after the write, so that a long backfill waits for a slow reader. */
 export function print(text: string): Promise<void> {
   return new Promise((resolve, reject) => process.stdout.write(text, (error) => (error ? reject(error) : resolve())));
 }
@@ -34,7 +34,7 @@ export function ignoreClosedPipe(error: NodeJS.ErrnoException): void {
 
 export const asJson = (value: unknown) => `${JSON.stringify(value, null, 2)}\n`;
 
-/** ISO 8601 with the zone's offset, which suits `--at`. */
+/** Formats a time as ISO 8601 with the zone's offset, which `--at` accepts. */
 export function isoText(epochMs: number, zone: Zone): string {
   return formatterFor(`yyyy-MM-dd'T'HH:mm:ss${epochMs % 1000 ? '.SSS' : ''}XXX`)(zone, epochMs);
 }

@@ -2,9 +2,9 @@ import { render } from '../api/text.js';
 import type { Source } from '../project/source.js';
 import { asJson, type Command, print, TEMPLATES } from './command.js';
 import { readInputs } from './inputs.js';
-import { table } from './table.js';
+import { formatTable } from './table.js';
 
-/** The clock, in each zone that an input has. */
+/** Returns a heading that shows the clock in each time zone that the inputs use. */
 function headingOf(inputs: readonly Source[]): string {
   const byZone = new Map(inputs.map(({ options: { timeZone, clock } }) => [timeZone, clock]));
   const lines = [...byZone].map(([timeZone, clock]) =>
@@ -28,7 +28,7 @@ export const explainCommand: Command = {
       meaning,
     ]);
     const heads = ['Where', 'Macro', 'Value', 'Meaning'];
-    await print(request.format === 'json' ? asJson(rows) : headingOf(inputs) + table([heads, ...body]));
+    await print(request.format === 'json' ? asJson(rows) : headingOf(inputs) + formatTable([heads, ...body]));
     return 0;
   },
 };

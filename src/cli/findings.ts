@@ -1,4 +1,4 @@
-// What `check` and `simulate` report, in their formats.
+// Formats the findings of `check` and `simulate`.
 
 import { relative } from 'node:path';
 import type { MacroError } from '../core/errors/index.js';
@@ -20,7 +20,7 @@ export function findingOf({ file = '', line = 1, column = 1, code, reason, hint 
 export const asLine = ({ file, line, column, code, message, hint }: Finding) =>
   `${file}:${line}:${column}: ${code}: ${`${message} ${hint}`.trimEnd()}\n`;
 
-/** GitHub finds a file from the root of the checkout, whichever folder the step runs in. */
+/** Formats a GitHub Actions annotation. GitHub needs the path from the root of the checkout, not the current folder. */
 export function asAnnotation({ file, line, column, code, message, hint }: Finding, level = 'error'): string {
   const path = relative(process.env.GITHUB_WORKSPACE ?? '.', file).replace(/[%\r\n:,]/g, encodeURIComponent);
   const text = `${message} ${hint}`.trim().replace(/[%\r\n]/g, encodeURIComponent);

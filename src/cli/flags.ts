@@ -9,10 +9,10 @@ export interface Flag {
   readonly type: 'string' | 'boolean';
   readonly short?: string;
   readonly multiple?: boolean;
-  /** What stands for its value in the help. */
+  /** The placeholder for the flag's value in the help, such as `FILE`. */
   readonly value?: string;
   readonly help: string;
-  /** The commands that take it, where not all do. */
+  /** The commands that accept the flag. If this is undefined, all commands do. */
   readonly only?: readonly string[];
 }
 
@@ -63,7 +63,7 @@ export const FLAGS = {
   version: { ...onOff('Print the version'), short: 'v' },
 } as const satisfies Record<string, Flag>;
 
-/** The values that `parseArgs` would take for a flag, unless = joins each to its own. */
+/** Values that `parseArgs` misreads unless `=` joins them to their flag, as in `--zone -05:00`. */
 const JOINED: Readonly<Record<string, RegExp>> = {
   '--expression': /^-(\d|-\s)/,
   '--zone': /^-\d/,
@@ -90,6 +90,9 @@ export function parseFlags(args: string[]) {
 
 export type Flags = ReturnType<typeof parseFlags>['values'];
 
+/** Splits a flag's value at commas and spaces. */
+export const splitList = (list: string): string[] => list.match(/[^\s,]+/g) ?? [];
+
 const EXCLUSIVE: readonly (readonly [keyof Flags, keyof Flags, hint: string])[] = [
   ['at', 'from', 'The first is for one run, and the second for a range.'],
   ['every', 'schedule', 'Each says when the runs are.'],
@@ -109,7 +112,7 @@ export function checkFlags(command: string, flags: Flags): void {
   for (const [one, other, hint] of EXCLUSIVE) {
     if (has(one) && has(other)) throw new UsageError(`Give --${one} or --${other}, not both. ${hint}`);
   }
-  // A simulation has a range of its own: the year from --at.
+  // `simulate` has a default range, the year from --at, so --every and --order need no --from there.
   const ofRange = command === 'simulate' ? (['from', 'to'] as const) : (['from', 'to', 'every', 'order'] as const);
   const wantsRange = command === 'runs' || ofRange.some(has);
   if (command === 'render' && has('at') && has('every'))

@@ -1,7 +1,7 @@
 import { listOf } from '../core/errors/index.js';
-import type { Command } from './command.js';
+import { type Command, TEMPLATES } from './command.js';
 import { FLAGS, type Flag } from './flags.js';
-import { table } from './table.js';
+import { formatTable } from './table.js';
 
 const EXIT_STATUS = 'Exit status: 0 for success, 1 for a faulty template, 2 for wrong usage, 3 for an empty window.';
 
@@ -13,7 +13,7 @@ function flagTable(takes: (flag: Flag) => boolean, formats?: readonly string[]):
       `${short ? `-${short}, ` : ''}--${name} ${value}`,
       name === 'format' && formats ? `${help}: ${listOf(formats, 'or')}` : help,
     ]);
-  return table(rows);
+  return formatTable(rows);
 }
 
 export function helpFor(name: string, { summary, operands, example, formats }: Command): string {
@@ -31,10 +31,10 @@ ${EXIT_STATUS}
 }
 
 export function generalHelp(commands: Readonly<Record<string, Command>>): string {
-  return `Usage: timemacro <${Object.keys(commands).join(' | ')}> [FILE | FOLDER | GLOB | -]... [flags]
+  return `Usage: timemacro <${Object.keys(commands).join(' | ')}> ${TEMPLATES} [flags]
 
 Commands
-${table(Object.entries(commands).map(([name, { summary }]) => ['', name, summary]))}
+${formatTable(Object.entries(commands).map(([name, { summary }]) => ['', name, summary]))}
 Flags
 ${flagTable(() => true)}
 ${EXIT_STATUS}

@@ -1,7 +1,7 @@
 // The templates that a command works on.
 
-import { NotText } from '../project/files.js';
-import { type Jobs, jobsOf } from '../project/jobs.js';
+import { NotTextError } from '../project/files.js';
+import { findJobs, type Jobs } from '../project/jobs.js';
 import type { Source } from '../project/source.js';
 import { UsageError } from '../project/usage.js';
 import type { Request } from './command.js';
@@ -12,15 +12,15 @@ export const INLINE = '<text>';
 
 export const dataFilesOf = (flags: Flags) => [flags.calendar ?? [], flags.params ?? []].flat();
 
-export function filesOf({ paths, flags, workspace }: Request, takesIncluders = false): Jobs {
-  return jobsOf(workspace, { paths, dataFiles: dataFilesOf(flags), out: flags.out, takesIncluders });
+export function findRequestedJobs({ paths, flags, workspace }: Request, takesIncluders = false): Jobs {
+  return findJobs(workspace, { paths, dataFiles: dataFilesOf(flags), out: flags.out, takesIncluders });
 }
 
-/** With `passOver`, a file that is no text is left out. */
+/** Reads the inputs. If `passOver` is given, it receives each file that is not text, and that file is skipped. */
 export async function readInputs(
   request: Request,
-  { files } = filesOf(request),
-  passOver?: (file: string, error: NotText) => void,
+  { files } = findRequestedJobs(request),
+  passOver?: (file: string, error: NotTextError) => void,
 ): Promise<Source[]> {
   const { paths, flags, workspace } = request;
   const { expression = [], dialect } = flags;
@@ -34,7 +34,7 @@ export async function readInputs(
         file === '-' ? workspace.sourceOfText(STDIN, await readStdin(), isSql) : workspace.sourceOf(file, isSql),
       );
     } catch (thrown) {
-      if (!passOver || !(thrown instanceof NotText)) throw thrown;
+      if (!passOver || !(thrown instanceof NotTextError)) throw thrown;
       passOver(file, thrown);
     }
   }

@@ -45,7 +45,7 @@ async function main(args: string[]): Promise<number> {
 function report(thrown: NodeJS.ErrnoException | Fault): number {
   if (thrown.code === 'EPIPE') return 0;
   const error = thrown instanceof Fault ? toMacroError(thrown) : thrown;
-  // An error that has no file is of the usage.
+  // An error without a file is a usage error.
   const { file, code } = error as Partial<MacroError>;
   process.stderr.write(
     `${file ?? 'timemacro'}: ${error instanceof MacroError ? commandsMessage(error) : error.message}\n`,
@@ -53,6 +53,6 @@ function report(thrown: NodeJS.ErrnoException | Fault): number {
   return file === undefined ? 2 : code === 'empty-window' ? 3 : 1;
 }
 
-// A failed write also reaches `print`, which is where it is handled.
+// A failed write also rejects the promise of `print`, and is handled there.
 process.stdout.on('error', () => {});
 process.exitCode = await main(process.argv.slice(2)).catch(report);

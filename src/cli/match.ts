@@ -11,9 +11,10 @@ import { UsageError } from '../project/usage.js';
 import { parseEvery } from '../schedules/every.js';
 import { shiftedBy } from '../schedules/window.js';
 import { type Command, print } from './command.js';
+import { splitList } from './flags.js';
 import { readInputs } from './inputs.js';
 
-/** The latest end that a period may have, to be old enough. */
+/** Returns the latest time at which a period can end and still pass --older-than. */
 function cutOffOf(age: string, options: Options): number {
   const { count, unit } = parseEvery(age, '--older-than', 0);
   const scope = new Scope(options);
@@ -23,12 +24,8 @@ function cutOffOf(age: string, options: Options): number {
 function matcherOf(input: Source, capture: readonly string[]): Matcher {
   const { text, path, options } = input.facts;
   try {
-    return Matcher.of(
-      compileProgram(text.replace(/\r?\n$/, ''), options, { ...asText('none'), path }),
-      options,
-      NO_OPTIONS,
-      capture,
-    );
+    const program = compileProgram(text.replace(/\r?\n$/, ''), options, { ...asText('none'), path });
+    return Matcher.of(program, options, NO_OPTIONS, capture);
   } catch (thrown) {
     throw input.errorOf(0, toFault(thrown));
   }
@@ -44,7 +41,7 @@ export const matchCommand: Command = {
     const [input, other] = paths.includes('-') ? [] : await readInputs(request);
     if (!input || other)
       throw new UsageError('Give one template, as a file or with -e. Standard input has the lines to match.');
-    const capture = flags.capture?.flatMap((names) => names.match(/[^\s,]+/g) ?? []) ?? [];
+    const capture = flags.capture?.flatMap(splitList) ?? [];
     const matcher = matcherOf(input, capture);
     const cutOffMs = flags['older-than'] === undefined ? Infinity : cutOffOf(flags['older-than'], input.options);
     for await (const line of createInterface({ input: process.stdin, crlfDelay: Infinity })) {

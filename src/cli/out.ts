@@ -1,4 +1,4 @@
-// Writes rendered files into a folder. Each is replaced by one rename, so none is ever missing or partial.
+// Writes rendered files into a folder. Each file is replaced by an atomic rename, so it is never missing or partial.
 
 import { chmodSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
@@ -16,7 +16,7 @@ interface Output {
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
-/** The same for every name of one file, through links and on a disk that ignores letter case. */
+/** Returns an id that is the same for all names of a file, including links and names in another letter case. */
 function identityOf(path: string): string | undefined {
   if (!existsSync(path)) return undefined;
   const { dev, ino } = statSync(path, { bigint: true });
@@ -34,15 +34,15 @@ function outputsOf(out: string, texts: ReadonlyMap<Source, string>, dataFiles: r
     if (identity && read.has(identity))
       throw new UsageError(`--out would overwrite the input ${target}. Give another folder.`);
     if (identity && !statSync(target).isFile()) throw new UsageError(`Cannot write ${target}, since it is not a file.`);
-    // A script stays one that can be run, and a private file private.
+    // Keep the input's permissions, so that a script stays executable and a private file stays private.
     return { target, text, mode: statSync(name).mode & 0o777 };
   });
 }
 
-const copyFor = (target: string) => join(dirname(target), `.${basename(target)}.${process.pid}.timemacro`);
+const temporaryPathOf = (target: string) => join(dirname(target), `.${basename(target)}.${process.pid}.timemacro`);
 
-/** Removes the copies of a process that was killed outright. */
-function removeStrays(folder: string): void {
+/** Removes the temporary files that a killed process left behind. */
+function removeAbandonedFiles(folder: string): void {
   for (const name of readdirSync(folder)) {
     const pid = Number(/^\..*\.(\d+)\.timemacro$/.exec(name)?.[1]);
     if (pid > 0 && !orNothing(() => process.kill(pid, 0))) rmSync(join(folder, name), { force: true });
@@ -54,24 +54,24 @@ function replaceAll(out: string, outputs: readonly Output[]): void {
   let replaced = 0;
   try {
     for (const { target, text, mode } of outputs) {
-      made.push(mkdirSync(dirname(target), { recursive: true }) ?? copyFor(target));
-      writeFileSync(copyFor(target), text, { mode });
-      chmodSync(copyFor(target), mode);
+      made.push(mkdirSync(dirname(target), { recursive: true }) ?? temporaryPathOf(target));
+      writeFileSync(temporaryPathOf(target), text, { mode });
+      chmodSync(temporaryPathOf(target), mode);
     }
     for (const { target } of outputs) {
-      renameSync(copyFor(target), target);
+      renameSync(temporaryPathOf(target), target);
       replaced++;
     }
   } catch (error) {
-    for (const path of replaced === 0 ? made : outputs.map(({ target }) => copyFor(target)))
+    for (const path of replaced === 0 ? made : outputs.map(({ target }) => temporaryPathOf(target)))
       rmSync(path, { recursive: true, force: true });
     const state = replaced === 0 ? 'which is left as it was' : `after ${counted(replaced, 'file')}`;
     throw new UsageError(`Cannot write to ${out}, ${state}: ${(error as Error).message}`);
   }
-  for (const folder of new Set(outputs.map(({ target }) => dirname(target)))) removeStrays(folder);
+  for (const folder of new Set(outputs.map(({ target }) => dirname(target)))) removeAbandonedFiles(folder);
 }
 
-/** A signal waits until every file has been replaced. */
+/** Writes all the files. A signal such as SIGINT is delayed until every file has been replaced. */
 export async function writeAll(
   out: string,
   texts: ReadonlyMap<Source, string>,

@@ -7,7 +7,7 @@ import { dataFilesOf, INLINE, readInputs } from './inputs.js';
 import { writeAll } from './out.js';
 import { isRange, runsInRange } from './range.js';
 
-/** One line of `--json`. */
+/** Renders an input as one line of `--json` output. */
 function asJsonLine(input: Source, timing: Options | undefined, binds: boolean | undefined): string {
   const { clock, timeZone = 'UTC' } = { ...input.options, ...timing };
   const scope = new Scope({ clock, timeZone });
@@ -35,7 +35,7 @@ export const renderCommand: Command = {
       ]);
       return 0;
     }
-    // One file alone is copied exactly.
+    // The output of a single file gets no added newline.
     const endsLine = hasRange || inputs.length > 1 || inputs[0]?.name === INLINE;
     const asText = (text: string) => (endsLine && !text.endsWith('\n') ? `${text}\n` : text);
     for (const run of hasRange ? runsInRange(flags, all) : [undefined]) {

@@ -3,17 +3,16 @@ import { scopeOf } from '../language.js';
 import { UsageError } from '../project/usage.js';
 import { boundsOf } from '../schedules/window.js';
 import { type Command, isoText, print } from './command.js';
-import { filesOf } from './inputs.js';
+import { findRequestedJobs } from './inputs.js';
 import { runsInRange } from './range.js';
 
-/** Wide enough for a time with its offset. The table is printed as it is made, so it cannot be measured first. */
+/** The column width, which fits a time with its offset. Rows are streamed, so they cannot be measured first. */
 const WIDTH = 25;
 
-const row = (cells: readonly string[]) =>
-  `${cells
-    .map((cell) => cell.padEnd(WIDTH))
-    .join('  ')
-    .trimEnd()}\n`;
+function row(cells: readonly string[]): string {
+  const padded = cells.map((cell) => cell.padEnd(WIDTH));
+  return `${padded.join('  ').trimEnd()}\n`;
+}
 
 export const runsCommand: Command = {
   summary: "Print a schedule's runs in a range, with their windows",
@@ -22,10 +21,10 @@ export const runsCommand: Command = {
   formats: ['table', 'json', 'jsonl'],
   async run(request) {
     const { paths, flags, workspace, format } = request;
-    const { files } = filesOf(request);
+    const { files } = findRequestedJobs(request);
     const missing = files.find((file) => !existsSync(file));
     if (missing) throw new UsageError(`There is no file ${missing}.`);
-    const options = (paths.length === 0 ? [undefined] : files).map((file) => workspace.layeredFor(file).options);
+    const options = (paths.length === 0 ? [undefined] : files).map((file) => workspace.mergeLayersFor(file).options);
     const runs = runsInRange(flags, options);
     if (format === 'table') await print(row(['Run', 'Window from', 'Up to']));
     for (const run of runs) {

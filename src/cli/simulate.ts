@@ -1,6 +1,7 @@
 import { sentenceOf, timeText } from '../analysis/report.js';
+import { simulateJob } from '../analysis/simulate-job.js';
 import type { Simulator } from '../analysis/simulation.js';
-import { asDates, simulateJob } from '../api/simulate.js';
+import { asDates } from '../api/simulate.js';
 import { counted, oneOf } from '../core/errors/index.js';
 import { Scope } from '../core/evaluate/scope.js';
 import { workdaysOf } from '../core/options/calendar.js';
@@ -15,14 +16,14 @@ import type { Source } from '../project/source.js';
 import { UsageError } from '../project/usage.js';
 import { asJson, type Command, ignoreClosedPipe, print, TEMPLATES } from './command.js';
 import { asAnnotation, asLine, FINDING_FORMATS, findingOf } from './findings.js';
-import type { Flags } from './flags.js';
-import { filesOf, readInputs } from './inputs.js';
+import { type Flags, splitList } from './flags.js';
+import { findRequestedJobs, readInputs } from './inputs.js';
 import { planOf } from './range.js';
 
 const KINDS = ['gap', 'overlap'] as const;
 const PROGRESS_RUNS = 5_000;
 
-/** The year from the clock, or as much of it as the calendar knows. */
+/** Returns the year that starts at the clock, cut short if the calendar ends sooner. */
 function yearAhead(options: Options): { from: Time; to: Time } {
   const scope = new Scope(options);
   const [zone, fromMs] = [scope.zone(), scope.now()];
@@ -83,10 +84,12 @@ export const simulateCommand: Command = {
   formats: FINDING_FORMATS,
   async run(request) {
     const { flags, format } = request;
-    const failsOn = (flags['fail-on']?.toLowerCase().match(/[^\s,]+/g) ?? []).map((word) =>
+    const failsOn = splitList(flags['fail-on']?.toLowerCase() ?? '').map((word) =>
       oneOf(word.replace(/s$/, ''), KINDS, 'a value of --fail-on'),
     );
-    const reports = (await readInputs(request, filesOf(request, true))).map((input) => reportOf(input, flags));
+    const reports = (await readInputs(request, findRequestedJobs(request, true))).map((input) =>
+      reportOf(input, flags),
+    );
     const fails = (range: (typeof reports)[0]['ranges'][0]) => failsOn.some((kind) => range[`${kind}s`].length > 0);
     const lines = reports.flatMap(({ file: job, faults, ranges, unread }) => {
       const notes = [
@@ -95,7 +98,7 @@ export const simulateCommand: Command = {
           code: 'range',
           level: fails(range) ? 'error' : range.gaps.length + range.overlaps.length > 0 ? 'warning' : undefined,
         })),
-        ...unread.map((linked) => ({ ...linked, code: 'unread', level: 'notice' })),
+        ...unread.map((note) => ({ ...note, code: 'unread', level: 'notice' })),
       ]
         .map((note) => (note.file === job ? note : { ...note, message: `In ${job}, ${note.message}` }))
         .sort((a, b) => a.line - b.line);

@@ -1,5 +1,5 @@
 import { buffer } from 'node:stream/consumers';
-import { textIn } from '../project/files.js';
+import { decodeText } from '../project/files.js';
 import { UsageError } from '../project/usage.js';
 
 export const STDIN = '<stdin>';
@@ -9,5 +9,5 @@ let isTaken = false;
 export async function readStdin(): Promise<string> {
   if (isTaken) throw new UsageError('Standard input can be read only once, and - is given twice.');
   isTaken = true;
-  return textIn(await buffer(process.stdin), STDIN);
+  return decodeText(await buffer(process.stdin), STDIN);
 }

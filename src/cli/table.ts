@@ -1,9 +1,9 @@
 import { displayWidth } from '../core/errors/index.js';
 
-/** One cell must not push the other columns off the screen. */
+/** The widest that a column is padded to, so that one long cell does not push the other columns off the screen. */
 const WIDEST_PADDING = 60;
 
-export function table(rows: readonly (readonly string[])[]): string {
+export function formatTable(rows: readonly (readonly string[])[]): string {
   const cells = rows.map((row) =>
     row.map((cell) => cell.replace(/\p{Cc}/gu, (control) => JSON.stringify(control).slice(1, -1))),
   );

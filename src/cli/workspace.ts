@@ -1,24 +1,24 @@
-// From the flags to the layers that they put over the config.
+// Converts the flags to layers of options, which override the config.
 
 import { pinned, systemClock } from '../core/options/clock.js';
-import type { Scheduler, Time, WindowOptions } from '../core/options/types.js';
+import type { Time, WindowOptions } from '../core/options/types.js';
 import { groupBy } from '../core/util/lists.js';
 import { type AnyRecord, asBoolean } from '../core/values/index.js';
+import { definedEntries } from '../options.js';
 import { readText } from '../project/files.js';
 import { parseObject } from '../project/json.js';
-import { type Layer, tidied } from '../project/layer.js';
+import { type Layer, normalizeLayer } from '../project/layer.js';
 import { UsageError } from '../project/usage.js';
 import { Workspace } from '../project/workspace.js';
-import { mergeWindows } from '../schedules/window-rules.js';
-import type { Flags } from './flags.js';
+import { type Flags, splitList } from './flags.js';
 import { readStdin, STDIN } from './stdin.js';
 
-/** A flag's time. Thirteen digits are epoch milliseconds, since no date is written with that many. */
-export function timeIn(text: string): Time {
+/** Reads a time from a flag. Thirteen digits are epoch milliseconds, because no date is written with that many. */
+export function parseTimeFlag(text: string): Time {
   return /^\d{13}$/.test(text.trim()) ? Number(text) : text;
 }
 
-function pairsOf(flag: string, pairs: readonly string[] = []): [string, string][] {
+function parsePairs(flag: string, pairs: readonly string[] = []): [string, string][] {
   return pairs.map((pair) => {
     const equals = pair.indexOf('=');
     if (equals < 1) throw new UsageError(`Write --${flag} as NAME=VALUE.`);
@@ -29,32 +29,32 @@ function pairsOf(flag: string, pairs: readonly string[] = []): [string, string][
 function windowIn({ since, until, lag, lookback, align }: Flags): WindowOptions | undefined {
   const orNull = (text: string | undefined) => (/^\s*(none|null)\s*$/i.test(text ?? '') ? null : text);
   const end = orNull(until);
-  const window = mergeWindows({
-    since: since && timeIn(since),
-    until: end && timeIn(end),
+  const entries = definedEntries({
+    since: since && parseTimeFlag(since),
+    until: end && parseTimeFlag(end),
     lag: orNull(lag),
     lookback: orNull(lookback),
     align: orNull(align),
   });
-  return Object.keys(window).length > 0 ? window : undefined;
+  return entries.length > 0 ? Object.fromEntries(entries) : undefined;
 }
 
-/** What the flags add to whichever cron expressions the job has. */
+/** Returns the settings that --scheduler and --on-workdays add to the job's cron schedule. */
 function cronRulesIn({ scheduler, 'on-workdays': days }: Flags): Layer['cronRules'] {
   if (scheduler === undefined && days === undefined) return undefined;
   const onWorkdays = days === undefined ? undefined : (asBoolean(days) ?? days.split(',').map(Number));
-  return {
-    ...(scheduler !== undefined && { scheduler: scheduler as Scheduler }),
-    ...(onWorkdays !== undefined && { onWorkdays }),
-  };
+  return Object.fromEntries(definedEntries({ scheduler, onWorkdays }));
 }
 
 async function readObject(path: string): Promise<AnyRecord> {
   return path === '-' ? parseObject(STDIN, await readStdin()) : parseObject(path, readText(path));
 }
 
-async function layersOf(flags: Flags): Promise<Layer[]> {
-  const [given, defined] = [groupBy(pairsOf('param', flags.param), ([name]) => name), pairsOf('define', flags.define)];
+async function readFlagLayers(flags: Flags): Promise<Layer[]> {
+  const [given, defined] = [
+    groupBy(parsePairs('param', flags.param), ([name]) => name),
+    parsePairs('define', flags.define),
+  ];
   const twice = defined.find(
     ([name], index) => given.has(name) || defined.findIndex(([other]) => other === name) < index,
   );
@@ -64,8 +64,8 @@ async function layersOf(flags: Flags): Promise<Layer[]> {
     );
   const { at } = flags;
   const fromFiles = await Promise.all((flags.params ?? []).map(async (path) => ({ params: await readObject(path) })));
-  const own = tidied({
-    clock: pinned(at === undefined ? at : /^\s*now\s*$/i.test(at) ? systemClock : timeIn(at)),
+  const own = normalizeLayer({
+    clock: pinned(at === undefined ? at : /^\s*now\s*$/i.test(at) ? systemClock : parseTimeFlag(at)),
     timeZone: flags.zone,
     dataZone: flags['data-zone'],
     schedule: flags.schedule?.length === 1 ? flags.schedule[0] : flags.schedule,
@@ -73,7 +73,7 @@ async function layersOf(flags: Flags): Promise<Layer[]> {
     window: windowIn(flags),
     order: flags.order,
     calendar: flags.calendar === undefined ? undefined : await readObject(flags.calendar),
-    // With no parameters at all, `check` does not look for unknown names.
+    // Without --param, leave `params` undefined, so that `check` does not look for unknown names.
     params:
       flags.param &&
       Object.fromEntries([...given].map(([name, pairs]) => [name, pairs.map(([, value]) => value).join()])),
@@ -82,7 +82,7 @@ async function layersOf(flags: Flags): Promise<Layer[]> {
     dialect: flags.dialect,
     guard: flags.guard,
     flavor: flags.flavor,
-    delimiters: flags.delimiters?.flatMap((list) => list.match(/[^\s,]+/g) ?? []),
+    delimiters: flags.delimiters?.flatMap(splitList),
     onUnknown: flags['keep-unknown'] && 'keep',
   });
   return [...fromFiles, own];
@@ -90,5 +90,5 @@ async function layersOf(flags: Flags): Promise<Layer[]> {
 
 export async function openWorkspace(flags: Flags): Promise<Workspace> {
   const { config, profile } = flags;
-  return Workspace.open({ cwd: process.cwd(), config, profile, env: process.env, layers: await layersOf(flags) });
+  return Workspace.open({ cwd: process.cwd(), config, profile, env: process.env, layers: await readFlagLayers(flags) });
 }

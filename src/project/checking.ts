@@ -1,4 +1,4 @@
-// `check` on a project's files.
+// Runs `check` on a project's files.
 
 import { checkJob } from '../analysis/check.js';
 import { ownMacrosOf } from '../analysis/dry-run.js';
@@ -13,42 +13,40 @@ import type { LinkedMacro } from '../core/template/linked.js';
 import { BOUND_NAMES, hasWindow } from '../schedules/window.js';
 import type { Source } from './source.js';
 
-/** Faults of the options alone, such as that a file is not text, have no line. */
+/** Returns an error for a whole file, with no line number, such as for a file that is not text. */
 export const fileError = (file: string, message: string) => new MacroError(badOption(message, ''), '', undefined, file);
 
 const readsWindow = (node: Expression) =>
   (node.kind === 'dates' && node.range === 'window') ||
   (node.kind === 'parameter' && BOUND_NAMES.some((name) => name === node.name));
 
-/** In a project the options are all there, so a window that has no schedule would fail on its first run. */
+/**
+ * Returns a fault if the macro reads the run's window. Call it only for a job that has no schedule or window: a
+ * project's options are complete, so that job would fail on its first run.
+ */
 function windowFault(macro: EvaluatedMacro): Fault | undefined {
   let found: Expression | undefined;
   walk(macro.linked.node.body, (node) => {
     const name = node.kind === 'parameter' ? node.name : 'window.start';
     if (readsWindow(node) && !isGiven(name, macro.scope) && !testedNames(macro).has(name)) found ??= node;
   });
+  if (!found) return undefined;
   const hint = 'Add "schedule" to the config, or "window" if each run gives its own with --since.';
-  return (
-    found &&
-    toFault(
-      withSourceLocation(
-        new Fault('unknown-name', 'This needs a window, and there is no schedule.', hint).near(found.span),
-        macro,
-      ),
-    )
-  );
+  const fault = new Fault('unknown-name', 'This needs a window, and there is no schedule.', hint).near(found.span);
+  return toFault(withSourceLocation(fault, macro));
 }
 
+/** Checks the files of a project, and collects their errors. */
 export class Checker {
   private readonly found = new Map<string, MacroError>();
-  /** The parameters that were read, and had no value or definition. */
+  /** The parameters that a template reads, but that have no value or definition. */
   readonly untried = new Set<string>();
 
   get errors(): MacroError[] {
     return [...this.found.values()];
   }
 
-  /** A file that several jobs include has each fault once. */
+  /** Records an error once, even if several jobs include the file that has it. */
   report(error: MacroError): void {
     const key = `${error.file} ${error.span?.start} ${error.focus?.start} ${error.reason}`;
     if (!this.found.has(key)) this.found.set(key, error);
@@ -74,7 +72,7 @@ export class Checker {
       );
       for (const [template, fault] of all) this.report(source.errorOf(template, fault));
     } catch (thrown) {
-      // A config that is not JSON has that one fault.
+      // A config file that is not valid JSON gets only this error.
       this.report(toMacroError(thrown));
     }
   }

@@ -1,4 +1,4 @@
-// timemacro.config.json, or the file that --config names.
+// Reads and checks timemacro.config.json, or the file that --config names.
 
 import { pathToFileURL } from 'node:url';
 import { isDeepStrictEqual } from 'node:util';
@@ -10,18 +10,18 @@ import { definitionsOf } from '../language.js';
 import { OPTION_NAMES } from '../options.js';
 import { readText } from './files.js';
 import { dataError, parseObject } from './json.js';
-import { type JsonString, stringsOf } from './json-strings.js';
-import { type ConfigDefinition, type Layer, tidied, withoutVariable } from './layer.js';
+import { findJsonStrings, type JsonString } from './json-strings.js';
+import { type ConfigDefinition, type Layer, normalizeLayer, splitFromEnv } from './layer.js';
 import { UsageError } from './usage.js';
 
 interface Override {
   readonly layer: Layer;
   readonly glob: string;
-  /** Makes the error for a fault of its glob. */
+  /** Returns an error that is located at this override's glob in the config file. */
   readonly errorOf: (fault: Fault) => UsageError;
 }
 
-/** The config's own keys, or a profile's. */
+/** The options and overrides at the top level of the config, or in one profile. */
 export interface Section {
   readonly layer: Layer;
   readonly overrides: readonly Override[];
@@ -37,47 +37,45 @@ const KEYS = OPTION_NAMES.filter((name) => name !== 'clock' && name !== 'include
 /** The keys whose meaning depends on other keys. */
 const READ_BY_OTHERS = ['schedule', 'delimiters'];
 
-function tableOf(value: unknown, what: string, example: string): AnyRecord {
+function requireTable(value: unknown, what: string, example: string): AnyRecord {
   if (isTable(value)) return value;
   throw badOption(`${what} must be an object.`, `Write it as in ${example}.`);
 }
 
-/** Checks each key on its own, so that a fault can be given the key's line. */
+/** Checks each key of a config separately, so that an error can give the line of the key. */
 class ConfigReader {
-  /** @param text Undefined for a module. */
+  /** @param text The JSON text, or undefined if the config is a module. */
   constructor(
     private readonly file: string,
     private readonly text?: string,
   ) {}
 
   read({ $schema: _, profiles = {}, ...rest }: AnyRecord): Config {
-    const base = this.sectionOf(rest, [], [], ['overrides', 'profiles']);
-    const byName = this.at(['profiles'], () => tableOf(profiles, 'profiles', '{"prod": {"params": {}}}'));
-    const profileOf = ([name, data]: [string, unknown]): [string, Section] => {
+    const base = this.readSection(rest, [], [], ['overrides', 'profiles']);
+    const byName = this.at(['profiles'], () => requireTable(profiles, 'profiles', '{"prod": {"params": {}}}'));
+    const sections = new Map<string, Section>();
+    for (const [name, data] of Object.entries(byName)) {
       const path = ['profiles', name];
-      return [
-        name,
-        this.at(path, () =>
-          this.sectionOf(tableOf(data, 'A profile', '{"params": {}}'), path, [base.layer], ['overrides']),
-        ),
-      ];
-    };
-    return { ...base, profiles: new Map(Object.entries(byName).map(profileOf)) };
+      const read = () =>
+        this.readSection(requireTable(data, 'A profile', '{"params": {}}'), path, [base.layer], ['overrides']);
+      sections.set(name, this.at(path, read));
+    }
+    return { ...base, profiles: sections };
   }
 
-  private sectionOf(
+  private readSection(
     { overrides = {}, ...rest }: AnyRecord,
     path: Path,
     below: readonly Layer[],
     ownKeys: readonly string[],
   ): Section {
-    const layer = this.layerOf(rest, path, below, ownKeys);
+    const layer = this.readLayer(rest, path, below, ownKeys);
     const at = [...path, 'overrides'];
-    const byGlob = this.at(at, () => tableOf(overrides, 'overrides', '{"hive/**": {"dialect": "hive"}}'));
+    const byGlob = this.at(at, () => requireTable(overrides, 'overrides', '{"hive/**": {"dialect": "hive"}}'));
     const earlier = [...below, layer];
     const overrideOf = (glob: string): Override => {
       const own = this.at([...at, glob], () =>
-        this.layerOf(tableOf(byGlob[glob], 'An override', '{"dialect": "hive"}'), [...at, glob], earlier, []),
+        this.readLayer(requireTable(byGlob[glob], 'An override', '{"dialect": "hive"}'), [...at, glob], earlier, []),
       );
       earlier.push(own);
       return { layer: own, glob, errorOf: (fault) => this.errorAt([...at, glob], fault) };
@@ -85,7 +83,9 @@ class ConfigReader {
     return { layer, overrides: this.at(at, () => this.keysInOrder(byGlob, at)).map(overrideOf) };
   }
 
-  /** JavaScript puts a key such as "2024" first, and the order of overrides decides which wins. */
+  /**
+   * Returns the keys as ordered in the file. The last override wins, but JavaScript moves a key such as "2024" first.
+   */
   private keysInOrder(table: AnyRecord, path: Path): string[] {
     const keys = Object.keys(table);
     const number = keys.length > 1 ? keys.find((key) => /^\d+$/.test(key)) : undefined;
@@ -97,8 +97,8 @@ class ConfigReader {
     );
   }
 
-  private layerOf(data: AnyRecord, path: Path, below: readonly Layer[], ownKeys: readonly string[]): Layer {
-    const layer = tidied(data);
+  private readLayer(data: AnyRecord, path: Path, below: readonly Layer[], ownKeys: readonly string[]): Layer {
+    const layer = normalizeLayer(data);
     for (const [key, value] of Object.entries(layer)) {
       this.at([...path, key], () => {
         if (key === 'clock')
@@ -120,11 +120,10 @@ class ConfigReader {
     return layer;
   }
 
-  /** One that only changes a value must suit one of the definitions that it may lie over. */
+  /** Checks each definition. A definition that changes only a value must be valid over some earlier layer's rules. */
   private checkDefinitions(define: unknown, below: readonly Layer[], path: Path): void {
-    for (const [name, definition] of Object.entries(tableOf(define, 'define', '{"day": "yyyy-mm-dd-1"}'))) {
-      const only = (each: unknown) =>
-        each === undefined ? {} : { [name]: withoutVariable(each as ConfigDefinition)[0] };
+    for (const [name, definition] of Object.entries(requireTable(define, 'define', '{"day": "yyyy-mm-dd-1"}'))) {
+      const only = (each: unknown) => (each === undefined ? {} : { [name]: splitFromEnv(each as ConfigDefinition)[0] });
       const over = (layer?: Layer) =>
         definitionsOf({ define: only(definition), delimiters: [] }, { define: only(own(layer?.define, name)) });
       this.at(
@@ -135,18 +134,15 @@ class ConfigReader {
   }
 
   private stringsAt(path: Path): JsonString[] {
-    return stringsOf(this.text ?? '').filter((each) => isDeepStrictEqual(each.path.slice(0, path.length), path));
+    return findJsonStrings(this.text ?? '').filter((each) => isDeepStrictEqual(each.path.slice(0, path.length), path));
   }
 
-  /** Places a fault at the key `path`, or at the word within it that is misspelt. */
+  /** Returns an error located at the key `path`, or at the string under that key that the fault quotes. */
   private errorAt(path: Path, { code, reason, hint }: Fault): UsageError {
     const inside = this.stringsAt(path);
     const culprit = inside.find(({ source }) => reason.includes(quote(source))) ?? inside[0];
-    return dataError(
-      this.file,
-      this.text ?? '',
-      new Fault(code, reason, hint, { span: culprit?.inFile({ start: 0, end: 0 }) }),
-    );
+    const span = culprit?.inFile({ start: 0, end: 0 });
+    return dataError(this.file, this.text ?? '', new Fault(code, reason, hint, { span }));
   }
 
   private at<Result>(path: Path, body: () => Result): Result {
@@ -158,7 +154,7 @@ class ConfigReader {
   }
 }
 
-/** No code runs unless the file is a module. `name` is what a message calls it. */
+/** Reads a config, and runs code only if the file is a module. `name` is the file's name in messages. */
 export async function readConfig(path: string, name: string): Promise<Config> {
   if (!/\.[cm]?[jt]s$/i.test(path)) {
     const text = readText(path, name);
@@ -172,7 +168,7 @@ export async function readConfig(path: string, name: string): Promise<Config> {
   return new ConfigReader(name).read(data);
 }
 
-/** The base, and then the profile of that name, in any letter case. */
+/** Returns the top-level section, followed by the named profile. The name may be in any letter case. */
 export function sectionsOf(config: Config, profile: string | undefined): Section[] {
   if (profile === undefined) return [config];
   const names = [...config.profiles.keys()];

@@ -2,13 +2,13 @@ import { isUtf8 } from 'node:buffer';
 import { readFileSync } from 'node:fs';
 import { UsageError } from './usage.js';
 
-/** A file that is there, and is no text. `check` reports it, and goes on. */
-export class NotText extends UsageError {}
+/** The error for a file that exists but is not UTF-8 text. `check` reports it and continues. */
+export class NotTextError extends UsageError {}
 
-/** UTF-8 text, without its BOM. */
-export function textIn(bytes: Buffer, name: string): string {
-  // UTF-16 without a BOM can be valid UTF-8, but for its NULs.
-  if (!isUtf8(bytes) || bytes.includes(0)) throw new NotText(`${name} is not UTF-8 text. Save it as UTF-8.`);
+/** Decodes UTF-8 text, and drops its BOM. */
+export function decodeText(bytes: Buffer, name: string): string {
+  // UTF-16 without a BOM can be valid UTF-8, but its NUL bytes reveal it.
+  if (!isUtf8(bytes) || bytes.includes(0)) throw new NotTextError(`${name} is not UTF-8 text. Save it as UTF-8.`);
   return new TextDecoder().decode(bytes);
 }
 
@@ -17,11 +17,11 @@ export function readText(path: string, name = path): string {
   try {
     bytes = readFileSync(path);
   } catch (error) {
-    // Values that were typed in place of a file's name may be secrets.
+    // Do not print a name such as `password=x`, which is a value typed in place of a file name.
     if (!/[{=]/.test(name)) throw new UsageError(`Cannot read ${name}: ${(error as Error).message}`);
     throw new UsageError(
       'Cannot read a file whose name holds { or =. To give a value itself, write --param NAME=VALUE.',
     );
   }
-  return textIn(bytes, name);
+  return decodeText(bytes, name);
 }

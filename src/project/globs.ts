@@ -7,8 +7,8 @@ import { nearest, quote } from '../core/errors/index.js';
 const tidy = (glob: string) => glob.trim().replaceAll('\\', '/').replace(/\/$/, '');
 
 /**
- * As in .gitignore: a glob without a slash holds in any folder, and one for a folder holds for all that is in it. Round
- * brackets are a name's own, and square ones may be.
+ * Returns a test for paths. As in .gitignore, a glob without a slash applies in every folder, and a glob for a folder
+ * matches everything in the folder. Plain parentheses are literal. Square brackets match literally or as a class.
  */
 export function globMatcher(glob: string): (path: string) => boolean {
   const bare = tidy(glob);
@@ -20,7 +20,7 @@ export function globMatcher(glob: string): (path: string) => boolean {
   );
 }
 
-/** For a glob that matches none of `paths`: the same, in the nearest folder that there is. */
+/** Returns a hint for a glob that matches none of `paths`. It suggests the existing folder with the closest name. */
 export function adviceOnGlob(glob: string, paths: readonly string[]): string {
   const { base, glob: rest } = picomatch.scan(tidy(glob).replace(/^\.?\//, ''));
   const folders = new Set(

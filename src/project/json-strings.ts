@@ -1,4 +1,4 @@
-// Where each string of a JSON file stands, so that a fault in one gets the file's line and column.
+// Finds the position of each string in a JSON file, so that an error in a string can give a line and column.
 
 import type { ConfigLocation } from '../api/config-walk.js';
 import type { Span } from '../core/errors/index.js';
@@ -8,16 +8,16 @@ const ESCAPE = /\\(?:u....|.)/g;
 
 export interface JsonString extends ConfigLocation {
   readonly source: string;
-  /** Where a span of `source` lies in the file. */
+  /** Converts a span of `source` to a span of the file. */
   readonly inFile: (span: Span) => Span;
 }
 
-/** `written` has its quotes, and starts at `start`. */
-function mapper(written: string, start: number): JsonString['inFile'] {
+/** Returns the `inFile` function for the JSON literal `written`, which includes its quotes and begins at `start`. */
+function createSpanMapper(written: string, start: number): JsonString['inFile'] {
   let offsets: number[] | undefined;
   const offsetOf = (offset: number) => {
     if (!written.includes('\\')) return start + 1 + offset;
-    // Each escape becomes one character and then padding, and the padding has no offset of its own.
+    // Replace each escape with one character plus NUL padding, and list the offsets of all but the padding.
     offsets ??= [...written.replace(ESCAPE, (escaped) => '.'.padEnd(escaped.length, '\0')).matchAll(/[^\0]/g)].map(
       ({ index }) => index,
     );
@@ -26,8 +26,8 @@ function mapper(written: string, start: number): JsonString['inFile'] {
   return (span) => ({ start: offsetOf(span.start), end: offsetOf(span.end) });
 }
 
-/** The keys and string values of valid JSON, in order. */
-export function stringsOf(json: string): JsonString[] {
+/** Returns the keys and string values of valid JSON, in order. */
+export function findJsonStrings(json: string): JsonString[] {
   const strings: JsonString[] = [];
   const path: (string | number)[] = [];
   for (const { 0: token, 1: written, 2: colon, index } of json.matchAll(TOKEN)) {
@@ -38,7 +38,7 @@ export function stringsOf(json: string): JsonString[] {
     if (written === undefined) continue;
     const source: string = JSON.parse(written);
     if (colon) path[path.length - 1] = source;
-    strings.push({ source, path: [...path], isKey: colon !== undefined, inFile: mapper(written, index) });
+    strings.push({ source, path: [...path], isKey: colon !== undefined, inFile: createSpanMapper(written, index) });
   }
   return strings;
 }

@@ -1,11 +1,11 @@
-// JSON files, read without rounding a number.
+// Parses JSON files without rounding any number.
 
 import { type NumberParser, parse } from 'lossless-json';
 import { Fault, locator, toFault } from '../core/errors/index.js';
 import { type AnyRecord, exactNumber, isPlainRecord } from '../core/values/index.js';
 import { UsageError } from './usage.js';
 
-/** By what stands where the parser stopped. */
+/** Common mistakes, each recognised by the text at which the parser stopped. */
 const MISTAKES: readonly (readonly [RegExp, reason: string, hint: string])[] = [
   [/^(\/[/*]|#)/, 'JSON has no comments.', 'Remove this one.'],
   [/^,\s*[\]}]/, 'JSON has no trailing commas.', 'Remove this one.'],
@@ -31,7 +31,7 @@ export function parseJsonFile(text: string, parseNumber?: NumberParser): unknown
   }
 }
 
-/** A fault in a file of data gives its place and no code frame, since a value may be a secret. */
+/** Returns an error with the line and column in a data file. It shows no source text, which could hold a secret. */
 export function dataError(name: string, text: string, { reason, hint, span }: Fault): UsageError {
   const place = span ? Object.values(locator(text)(span.start)) : [];
   return new UsageError(`${[name, ...place].join(':')}: ${reason} ${hint}`);

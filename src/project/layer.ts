@@ -1,8 +1,9 @@
-// One source of options: the config, a profile, an override, the flags, or the options of a call.
+// Merges layers of options. A layer is the config, a profile, an override, the flags, or the options of a call.
 
 import { badOption } from '../core/errors/index.js';
 import type { CronSchedule, Options, ParamDefinition, ParamRules, Params, Schedule } from '../core/options/types.js';
-import { isSecretName, isTable, own } from '../core/values/index.js';
+import { isSecretName, isTable, type Mutable, own } from '../core/values/index.js';
+import { definedEntries, mergeOptions } from '../options.js';
 import { mergeDefinitions } from '../parameters/definitions.js';
 import { isStepSchedule } from '../schedules/options.js';
 
@@ -11,46 +12,43 @@ export type ConfigDefinition = string | (ParamRules & { readonly fromEnv?: strin
 
 export interface Layer extends Options {
   readonly define?: Readonly<Record<string, ConfigDefinition>> | undefined;
-  /** Keys to add to the cron expressions of the schedule that the layers come to. */
+  /** Settings from --scheduler and --on-workdays, which are added to the merged cron schedule. */
   readonly cronRules?: Omit<CronSchedule, 'cron'> | undefined;
-  /** Definitions as a scheduler's own form takes them: `name=template`. */
+  /** Definitions from --define, written `name=template` as in a scheduler's parameter form. */
   readonly assignments?: readonly (readonly [name: string, template: string])[] | undefined;
-  /** The parameters that a flag gives more than once, which only a list may be. */
+  /** The parameters that --param gives more than once. Each must be defined as a list. */
   readonly repeated?: readonly string[] | undefined;
 }
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
-/** What layers come to. */
-export interface Layered {
+/** The result of merging layers. */
+export interface MergedLayers {
   readonly options: Options;
-  /** The parameters whose values are the environment's. */
+  /** The parameters whose values came from environment variables. */
   readonly fromEnv: readonly string[];
 }
 
-/** The options that merge name by name. Any other is replaced whole. */
-const TABLES = ['params', 'window', 'guards', 'functions', 'env', 'calendars'];
 /** The options whose value is a word, in any letter case. */
 const WORDS = ['dialect', 'flavor', 'guard', 'order', 'onUnknown'];
 
-const defined = (record: object) => Object.entries(record).filter(([, value]) => value !== undefined);
-
-export function tidied(layer: object): Layer {
+/** Drops undefined options, and trims and lowercases those that are words. */
+export function normalizeLayer(layer: object): Layer {
   const tidy = (name: string, value: unknown) =>
     WORDS.includes(name) && typeof value === 'string' ? value.trim().toLowerCase() : value;
-  return Object.fromEntries(defined(layer).map(([name, value]) => [name, tidy(name, value)]));
+  return Object.fromEntries(definedEntries(layer).map(([name, value]) => [name, tidy(name, value)]));
 }
 
-/** A definition as the library takes it, and the variable that it names. */
-export function withoutVariable(definition: ConfigDefinition): [ParamDefinition, variable: string | undefined] {
+/** Splits a config's definition into an ordinary definition and the variable that its `fromEnv` names. */
+export function splitFromEnv(definition: ConfigDefinition): [ParamDefinition, variable: string | undefined] {
   if (!isTable(definition) || definition.fromEnv === undefined) return [definition, undefined];
   const { fromEnv, ...rules } = definition;
   if (typeof fromEnv === 'string' && /^\s*[\w.-]+\s*$/.test(fromEnv)) return [rules, fromEnv.trim()];
   throw badOption('fromEnv is not the name of a variable.', 'Give only the name, as in "fromEnv": "DB_PASSWORD".');
 }
 
-/** DataWorks takes several in one line, as in `a=$bizdate b=$[hh24]`. */
-function assigned(assignments: NonNullable<Layer['assignments']>, flavor: Options['flavor']): Layer['define'] {
+/** Converts assignments to definitions. DataWorks allows several in one line, as in `a=$bizdate b=$[hh24]`. */
+function parseAssignments(assignments: NonNullable<Layer['assignments']>, flavor: Options['flavor']): Layer['define'] {
   const split = ([name, value]: readonly [string, string]) =>
     `${name}=${value}`.split(/\s+(?=[\w.]+=)(?![^[{<]*[\]}>])/).map((each) => each.split(/=(.*)/s));
   const pairs = flavor === 'dataworks' ? assignments.flatMap(split) : assignments;
@@ -63,52 +61,42 @@ function asCron(schedule: Schedule | undefined): CronSchedule {
   return 'cron' in Object(schedule) ? (schedule as CronSchedule) : { cron: schedule as string };
 }
 
-/** Later layers win, and so does the latest value of a parameter, whether `params` or `define` gave it. */
-export function layered(layers: readonly Layer[], env: Environment): Layered {
+/** Merges the layers in order. A parameter takes its latest value, whether `params` or `define` gave it. */
+export function mergeLayers(layers: readonly Layer[], env: Environment): MergedLayers {
   const flavor = layers.findLast((layer) => layer.flavor)?.flavor;
-  const all: Record<string, unknown> = {};
+  let options: Options = {};
+  /** Maps a parameter's name to the environment variable that its definition names. */
   const variables = new Map<string, string>();
-  // An empty variable is unset.
-  const valueIn = (variable: string | undefined) => (variable !== undefined && env[variable]) || undefined;
-  for (const {
-    assignments,
-    cronRules,
-    repeated = [],
-    define = assignments && assigned(assignments, flavor),
-    ...rest
-  } of layers) {
-    const replaced = new Set<string>();
+  for (const { assignments, cronRules, repeated = [], ...layer } of layers) {
+    const define = layer.define ?? (assignments && parseAssignments(assignments, flavor));
     const rules = Object.entries(define ?? {}).map(([name, definition]) => {
-      const [own, variable] = withoutVariable(definition);
+      const [rule, variable] = splitFromEnv(definition);
       if (assignments) variables.delete(name);
       if (variable !== undefined) variables.set(name, variable);
-      if (valueIn(variable) !== undefined || typeof own === 'string' || own?.value !== undefined) replaced.add(name);
-      return [name, own];
+      // A new value from `define` replaces the value that an earlier layer gave in `params`.
+      const hasValue = (variable && env[variable]) || typeof rule === 'string' || rule?.value !== undefined;
+      if (hasValue && options.params) delete (options.params as Mutable<Params>)[name];
+      return [name, rule];
     });
-    if (define) all.define = mergeDefinitions(all.define as Options['define'], Object.fromEntries(rules));
-    if (all.params && replaced.size > 0)
-      all.params = Object.fromEntries(Object.entries(all.params).filter(([name]) => !replaced.has(name)));
-    for (const [name, value] of Object.entries(rest))
-      all[name] = TABLES.includes(name)
-        ? { ...(all[name] as object), ...Object.fromEntries(defined(value as object)) }
-        : value;
-    if (cronRules) all.schedule = { ...asCron(all.schedule as Schedule | undefined), ...cronRules };
-    const twice = repeated.find((name) => !own(all.define as Record<string, ParamRules> | undefined, name)?.list);
+    const merged = define && mergeDefinitions(options.define, Object.fromEntries(rules));
+    options = mergeOptions(options, { ...layer, define: merged });
+    if (cronRules) options = { ...options, schedule: { ...asCron(options.schedule), ...cronRules } };
+    const twice = repeated.find((name) => !(own(options.define, name) as ParamRules | undefined)?.list);
     if (twice !== undefined)
       throw badOption(`--param gives ${twice} more than once.`, 'Keep one, or define it with "list": true.');
   }
-  const fromEnv = [...variables.keys()].filter(
-    (name) => valueIn(variables.get(name)) && own(all.params as Params | undefined, name) === undefined,
-  );
-  if (fromEnv.length > 0)
-    all.params = {
-      ...(all.params as Params),
-      ...Object.fromEntries(fromEnv.map((name) => [name, valueIn(variables.get(name))])),
-    };
-  // A variable's name may say that it is a secret, as a parameter's does.
+  const fromEnv: string[] = [];
+  for (const [name, variable] of variables) {
+    // An empty variable counts as unset.
+    if (!env[variable] || own(options.params as Params | undefined, name) !== undefined) continue;
+    options = mergeOptions(options, { params: { [name]: env[variable] } });
+    fromEnv.push(name);
+  }
+  // A variable's name can mark a secret, as a parameter's name does.
   const secrets = [...variables]
     .filter(([, variable]) => isSecretName(variable))
     .map(([name]) => [name, { secret: true }]);
-  if (secrets.length > 0) all.define = mergeDefinitions(Object.fromEntries(secrets), all.define as Options['define']);
-  return { options: all, fromEnv };
+  if (secrets.length > 0)
+    options = { ...options, define: mergeDefinitions(Object.fromEntries(secrets), options.define) };
+  return { options, fromEnv };
 }

@@ -1,16 +1,18 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import type { BackfillRange, Plan } from '../api/backfill.js';
-import { type Simulation, simulateJob, simulationOf } from '../api/simulate.js';
+import { simulateJob } from '../analysis/simulate-job.js';
+import type { BackfillRange } from '../api/backfill.js';
+import { type Simulation, simulationOf } from '../api/simulate.js';
 import type { BoundSql } from '../api/sql.js';
 import { badOption, type MacroError, orNothing, quote, toMacroError } from '../core/errors/index.js';
 import type { Options } from '../core/options/types.js';
 import { checkKeys } from '../core/values/index.js';
 import { checkOptions, copyOptions } from '../options.js';
+import type { Plan } from '../schedules/backfill.js';
 import { Checker, fileError } from './checking.js';
-import { jobsOf } from './jobs.js';
+import { findJobs } from './jobs.js';
 import { isManifest, search } from './paths.js';
-import { addedTo, shareable } from './shareable.js';
+import { dropSharedEntries, toShareableOptions } from './shareable.js';
 import type { Source } from './source.js';
 import { UsageError } from './usage.js';
 import { Workspace } from './workspace.js';
@@ -18,22 +20,22 @@ import { Workspace } from './workspace.js';
 export interface ProjectSettings {
   /** One of the config's `profiles`. */
   readonly profile?: string | undefined;
-  /** Another config than `timemacro.config.json`, from the project's folder. It may be a module. */
+  /** A config to use in place of `timemacro.config.json`, as a path from the project's folder. It may be a module. */
   readonly config?: string | undefined;
-  /** Where `fromEnv` looks. The default is `process.env`. */
+  /** The environment variables that `fromEnv` reads. The default is `process.env`. */
   readonly env?: Readonly<Record<string, string | undefined>> | undefined;
 }
 
-/** A folder of templates with its config. The options of a call lie over a file's own, as flags do. */
+/** A folder of templates with its config. The options of a call override a file's options, as flags do. */
 export interface Project {
-  /** Its jobs, as sorted paths from its folder. */
+  /** The job files, as sorted paths from the project's folder. */
   readonly files: readonly string[];
-  /** A file's options, for `backfill` and `windowOf`. They are JSON, and hold no secret and nothing from the environment. */
+  /** Returns a file's options as JSON values, for `backfill` and `windowOf`, without secrets or environment values. */
   options(file?: string): Options;
-  /** The text that the command prints. */
+  /** Returns the text that `timemacro render` prints. */
   render(file: string, options?: Options): string;
   bind(file: string, options?: Options): BoundSql;
-  /** Every fault of every job, each with its `file`. */
+  /** Returns every error of every job, each with its `file`. */
   check(options?: Options): MacroError[];
   simulate(file: string, options: Options & BackfillRange): Simulation;
 }
@@ -51,20 +53,25 @@ function call<Outcome>(body: () => Outcome): Outcome {
 
 function projectOf(workspace: Workspace): Project {
   const isEmpty = !search('.', workspace.cwd)?.files.some((path) => path !== workspace.configPath && !isManifest(path));
-  const files = isEmpty ? [] : jobsOf(workspace, { paths: ['.'] }).files.sort();
+  const files = isEmpty ? [] : findJobs(workspace, { paths: ['.'] }).files.sort();
 
   function sourceOf(file: string, given?: Options): Source {
     if (typeof file !== 'string') throw badOption('The file must be a path.', 'Give one of project.files.');
     const name = workspace.nameOf(file.replaceAll('\\', '/'));
     if (given === undefined) return workspace.sourceOf(name);
     checkOptions(given);
-    return workspace.sourceOf(name, false, addedTo(shareable(workspace.layeredFor(name)), copyOptions(given)));
+    return workspace.sourceOf(
+      name,
+      false,
+      dropSharedEntries(toShareableOptions(workspace.mergeLayersFor(name)), copyOptions(given)),
+    );
   }
 
   return {
     files,
-    // A misspelt name would silently miss its overrides.
-    options: (file) => call(() => shareable(workspace.layeredFor(file === undefined ? file : sourceOf(file).name))),
+    // Read the file first, because a misspelt name would otherwise get options without its overrides.
+    options: (file) =>
+      call(() => toShareableOptions(workspace.mergeLayersFor(file === undefined ? file : sourceOf(file).name))),
     render: (file, options) => call(() => sourceOf(file, options).render()),
     bind: (file, options) => call(() => sourceOf(file, options).bind()),
     check(options) {
@@ -82,13 +89,7 @@ function projectOf(workspace: Workspace): Project {
       call(() => {
         const { from, to, every, ...options } = copyOptions(plan as Plan);
         const source = sourceOf(file, options);
-        const run = {
-          ...source.options,
-          ...(from !== undefined && { from }),
-          ...(to !== undefined && { to }),
-          every,
-        };
-        return simulationOf(simulateJob(source.templates, run), source);
+        return simulationOf(simulateJob(source.templates, { ...source.options, from, to, every }), source);
       }),
   };
 }

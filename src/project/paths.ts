@@ -1,4 +1,4 @@
-// From files, folders and globs to the files that they mean.
+// Expands folders and globs to files, and tells a file's kind from its name.
 
 import { realpathSync, statSync } from 'node:fs';
 import { basename, dirname, extname, isAbsolute, relative, resolve, sep } from 'node:path';
@@ -16,27 +16,32 @@ const KINDS: Readonly<Record<string, GuardName | 'config'>> = {
 
 export const EXTENSIONS = Object.keys(KINDS);
 
-/** A folder has much XML that is no job's, so such a file must be named. */
+/**
+ * Returns true if a search of a folder takes this file. Most XML files are not jobs, so they must be named directly.
+ */
 export const isSearched = (path: string) => EXTENSIONS.includes(extname(path).toLowerCase());
 
 export const kindOfFile = (path: string) => (/\.xml$/i.test(path) ? 'xml' : own(KINDS, extname(path).toLowerCase()));
 
-/** Other tools' own files, which are no job's templates. */
+/** Returns true for a file of another tool, such as package.json, which is never a template. */
 export const isManifest = (path: string) =>
   /^(package(-lock)?\.json|pnpm-(lock|workspace)\.yaml|[jt]sconfig(\..*)?\.json)$/.test(basename(path));
 
 export function isInside(folder: string, path: string): boolean {
-  const way = relative(folder, path);
-  return way.split(sep)[0] !== '..' && !isAbsolute(way);
+  const fromFolder = relative(folder, path);
+  return fromFolder.split(sep)[0] !== '..' && !isAbsolute(fromFolder);
 }
 
-/** With `/` on every system. */
+/** Returns the relative path, with `/` as the separator on every system. */
 export const pathFrom = (folder: string, path: string) => relative(folder, path).split(sep).join('/');
 
-/** The absolute paths that a glob finds, in order. A folder that links lead to again is taken once, by its own name if it can. */
-export function globbed(pattern: string, cwd: string, dot = false): string[] {
+/**
+ * Returns the sorted absolute paths that match a glob. A folder that is also reached through symbolic links is listed
+ * once, under its real name if possible.
+ */
+export function expandGlob(pattern: string, cwd: string, dot = false): string[] {
   const found = globSync(pattern, { cwd, dot, ignore: ['**/node_modules/**', '**/.git/**'], expandDirectories: false })
-    // What is ignored above holds only below `cwd`.
+    // `ignore` applies only below `cwd`, and a pattern such as `../**` leaves it.
     .filter((path) => pattern.includes('node_modules') || !path.split('/').includes('node_modules'))
     .map((path) => resolve(cwd, path));
   const [home, names] = [realpathSync(cwd), new Map<string, string>()];
@@ -48,14 +53,14 @@ export function globbed(pattern: string, cwd: string, dot = false): string[] {
   return found.filter((path) => folders.has(dirname(path))).sort();
 }
 
-/** What a folder or a glob holds, and undefined for a path that means itself. */
+/** Returns the files in a folder, or those that match a glob. Returns undefined for any other path. */
 export function search(
   path: string,
   cwd: string,
 ): { readonly files: string[]; readonly passedOver: string[] } | undefined {
   const stats = statSync(resolve(cwd, path), { throwIfNoEntry: false });
   if (!stats?.isDirectory())
-    return !stats && isDynamicPattern(path) ? { files: globbed(path, cwd), passedOver: [] } : undefined;
-  const all = globbed('**', resolve(cwd, path));
+    return !stats && isDynamicPattern(path) ? { files: expandGlob(path, cwd), passedOver: [] } : undefined;
+  const all = expandGlob('**', resolve(cwd, path));
   return { files: all.filter(isSearched), passedOver: all.filter((file) => !isSearched(file)) };
 }

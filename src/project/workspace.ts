@@ -1,4 +1,4 @@
-// A folder with its config: each file's options, and the files that they may include.
+// A folder with its config. It gives each file's options, and reads the files that templates include.
 
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
@@ -8,19 +8,25 @@ import type { Options } from '../core/options/types.js';
 import { NO_CONFIG, readConfig, type Section, sectionsOf } from './config.js';
 import { readText } from './files.js';
 import { adviceOnGlob, globMatcher } from './globs.js';
-import { type Environment, type Layer, type Layered, layered, tidied } from './layer.js';
-import { CONFIG_NAME, globbed, isInside, kindOfFile, pathFrom } from './paths.js';
+import { type Environment, type Layer, type MergedLayers, mergeLayers, normalizeLayer } from './layer.js';
+import { CONFIG_NAME, expandGlob, isInside, kindOfFile, pathFrom } from './paths.js';
 import { Source } from './source.js';
 import { UsageError } from './usage.js';
 
 interface WorkspaceSettings {
-  /** What paths are relative to, in and out. */
+  /** The folder that given paths and reported paths are relative to. */
   readonly cwd: string;
   readonly config?: string | undefined;
   readonly profile?: string | undefined;
   readonly env: Environment;
-  /** They lie over the config's. */
+  /** The layers from the flags, which override the config. */
   readonly layers?: readonly Layer[];
+}
+
+/** Returns `read` with its result remembered for each path. */
+function memoize<Value>(read: (path: string) => Value): (path: string) => Value {
+  const known = new Map<string, Value>();
+  return (path) => (known.has(path) ? known : known.set(path, read(path))).get(path) as Value;
 }
 
 export class Workspace {
@@ -28,10 +34,9 @@ export class Workspace {
   /** The config's folder, and the root of the includes. */
   readonly root: string;
   private readonly overrides: readonly { readonly layer: Layer; readonly holdsFor: (path: string) => boolean }[];
-  /** By which overrides hold. */
-  private readonly known = new Map<string, Layered>();
+  /** A cache of merged options, keyed by which overrides match. */
+  private readonly known = new Map<string, MergedLayers>();
   private readonly texts = new Map<string, string>();
-  private readonly included = new Map<string, string | undefined>();
 
   private constructor(
     private readonly settings: WorkspaceSettings,
@@ -41,17 +46,9 @@ export class Workspace {
     this.cwd = settings.cwd;
     this.root = dirname(configPath);
     const overrides = sections.flatMap((section) => section.overrides);
-    // With --config, people write a glob from either folder.
+    // With --config, a glob may be relative to the config's folder or to the current folder.
     const folders = overrides.length > 0 ? [...new Set([this.root, this.cwd])] : [];
-    const listed = new Map<string, string[]>();
-    const pathsIn = (folder: string) => {
-      if (!listed.has(folder))
-        listed.set(
-          folder,
-          globbed('**', folder, true).map((file) => pathFrom(folder, file)),
-        );
-      return listed.get(folder) as string[];
-    };
+    const pathsIn = memoize((folder) => expandGlob('**', folder, true).map((file) => pathFrom(folder, file)));
     this.overrides = overrides.map(({ layer, glob, errorOf }) => {
       const matches = globMatcher(glob);
       if (!folders.some((folder) => pathsIn(folder).some((path) => matches(path))))
@@ -73,8 +70,8 @@ export class Workspace {
     return pathFrom(this.cwd, resolve(this.cwd, path));
   }
 
-  /** For a file, or for text that is in none. `call` lies over all the other layers. */
-  layeredFor(file?: string, call?: Options): Layered {
+  /** Returns the merged options for a file, or for text that is not from a file. `call` overrides all other layers. */
+  mergeLayersFor(file?: string, call?: Options): MergedLayers {
     const path = file === undefined ? undefined : resolve(this.cwd, file);
     if (path !== undefined && this.settings.config === undefined) this.refuseNearerConfig(path);
     const holds = this.overrides.map(({ holdsFor }) => path !== undefined && holdsFor(path));
@@ -86,40 +83,28 @@ export class Workspace {
       ...[...this.sections, ...overrides].map(({ layer }) => layer),
       ...(this.settings.layers ?? []),
     ];
-    const all = layered(call ? [...layers, tidied(call)] : layers, this.settings.env);
+    const all = mergeLayers(call ? [...layers, normalizeLayer(call)] : layers, this.settings.env);
     checkAllOptions(all.options);
     if (!call) this.known.set(String(holds), all);
     return all;
   }
 
-  /** @param isSql Whether text that shows no other kind by its name is SQL. */
+  /** @param isSql Whether to read the file as SQL when neither its extension nor `guard` gives its kind. */
   sourceOf(file: string, isSql = false, call?: Options): Source {
     const path = resolve(this.cwd, file);
-    const { options } = this.layeredFor(file, call);
+    const { options } = this.mergeLayersFor(file, call);
     const own = kindOfFile(file);
     if (own === 'sql' && options.dialect === undefined)
       throw new UsageError(`${file} is SQL, so it needs a dialect, as in --dialect postgres, or in the config.`);
     const kind = own === 'sql' || own === 'config' ? own : (options.guard ?? own ?? (isSql ? 'sql' : undefined));
-    return new Source({
-      name: file,
-      path: pathFrom(this.root, path),
-      text: this.textOf(path, file),
-      kind,
-      options,
-      nameOfIncluded: this.nameOfIncluded,
-    });
+    const text = this.textOf(path, file);
+    return new Source({ name: file, path: pathFrom(this.root, path), text, kind, options }, this.nameOfIncluded);
   }
 
   sourceOfText(name: string, text: string, isSql: boolean): Source {
-    const { options } = this.layeredFor();
-    return new Source({
-      name,
-      path: undefined,
-      text,
-      kind: options.guard ?? (isSql ? 'sql' : undefined),
-      options,
-      nameOfIncluded: this.nameOfIncluded,
-    });
+    const { options } = this.mergeLayersFor();
+    const kind = options.guard ?? (isSql ? 'sql' : undefined);
+    return new Source({ name, path: undefined, text, kind, options }, this.nameOfIncluded);
   }
 
   private textOf(path: string, name: string): string {
@@ -129,10 +114,7 @@ export class Workspace {
 
   private readonly nameOfIncluded = (path: string) => this.nameOf(join(this.root, path));
 
-  private readonly textOfIncluded = (path: string): string | undefined => {
-    if (!this.included.has(path)) this.included.set(path, this.readIncluded(path));
-    return this.included.get(path);
-  };
+  private readonly textOfIncluded = memoize((path) => this.readIncluded(path));
 
   private readIncluded(path: string): string | undefined {
     const file = join(this.root, path);
@@ -150,7 +132,9 @@ export class Workspace {
     }
   }
 
-  /** A config in a folder below this one is not read, and its files would silently get another zone or dialect. */
+  /**
+   * Throws if a subfolder above the file has a config. That config is not read, so the zone or dialect could be wrong.
+   */
   private refuseNearerConfig(path: string): void {
     for (let folder = dirname(this.nameOf(path)); !/^\.\.?$/.test(basename(folder) || '.'); folder = dirname(folder)) {
       const nearer = join(folder, CONFIG_NAME);
