@@ -1,4 +1,4 @@
-// `.key` and `[index]`. Only the own keys of data exist, so no template reaches a prototype or a global.
+// Evaluates `.key` and `[index]`. Only own properties are read, so a template cannot reach a prototype or a global.
 
 import { badValue, Fault, isSlipOf, quote, suggest } from '../errors/index.js';
 import type { Expression } from '../syntax/nodes.js';
@@ -7,7 +7,7 @@ import type { Scope } from './scope.js';
 
 const INDEX = /^-?\d+$/;
 
-/** The member, or undefined where a record lacks the key or the target is of a kind that has none. */
+/** Returns the member, or undefined if `target` has no such key. Throws for an index that is outside a list. */
 export function memberOf(target: unknown, key: unknown): unknown {
   const isName = typeof key === 'string' && !INDEX.test(key);
   if (hasMembers(target)) return own(target, typeof key === 'string' ? key : String(toWhole(key)));
@@ -21,7 +21,7 @@ export function memberOf(target: unknown, key: unknown): unknown {
   throw badValue(target.length === 0 ? 'The list is empty.' : 'The index is outside the list.', hint);
 }
 
-/** A computed key is a value, and is never printed. */
+/** Returns the error for a missing member. A computed key, as in `a[k]`, is not printed, since it may be a secret. */
 export function missingMember(target: unknown, node: Expression, scope: Scope): Fault {
   const key = node.kind === 'literal' ? String(node.value) : undefined;
   if (target === null) return wrongKind('an object', target, 'Give it a fallback with ??, or test it with "empty".');

@@ -5,28 +5,28 @@ import { CONSTANT } from '../values/index.js';
 import { type Move, Result } from './result.js';
 import type { Evaluate, Scope } from './scope.js';
 
-/** Turns an expression into a closure. */
+/** Links an expression: turns its AST into a closure that can be evaluated many times. */
 export type Link = (node: Expression) => Evaluate;
 
-/** Gives an item for each time. `steps` are those that come before the item's own. */
+/** Returns the items of a `dates(…)` list. `steps`, such as a change of zone, are applied first to every item. */
 export type DateItems = (scope: Scope, steps: readonly Move[]) => Result[];
 
 /** A function or a property of a built-in object, such as `DateUtil.format` or `Job.planTime`. */
 export interface BuiltinFunction {
   link(node: CallNode | PropertyNode, link: Link): Evaluate;
-  /** Whether its first argument is the name of a parameter that it reads. */
+  /** True if the function's first argument is the name of a parameter that the function reads. */
   readonly namesParameter?: true;
 }
 
 /** A parameter that need not be given, such as `window.start`. A given parameter of the same name wins. */
 export interface BuiltinParameter {
-  /** It gives undefined where the option that it tells of was not given. */
+  /** Returns the value, or undefined if the option that supplies the value was not given. */
   readonly evaluate: (scope: Scope) => Result | undefined;
-  /** What `explain` calls it. */
+  /** The description that `explain` prints. */
   readonly meaning: string;
-  /** The option that it needs. */
+  /** The name of the option that supplies the value. */
   readonly needs?: string;
-  /** Looks over a parameter that is given in its place. */
+  /** Runs extra checks when the caller gives a parameter with the same name as this built-in. */
   readonly checkGiven?: (scope: Scope) => void;
 }
 

@@ -1,26 +1,17 @@
-// Calls of encoders and of the host's functions.
+// Calls of encoders, such as `url(name)`, and the limit on the size of what calls return.
 
-import { Fault, hostFault, quote, UNKNOWN } from '../errors/index.js';
-import { DATA, Encoded, type Encoder, encode } from '../values/index.js';
-import { checkNotRepeated, originOf, Result, released } from './result.js';
+import { Fault } from '../errors/index.js';
+import { Encoded, type Encoder, encode } from '../values/index.js';
+import { checkNotRepeated, type Result } from './result.js';
 import type { Scope } from './scope.js';
 
-/** About what an item of a list takes in memory, in characters. */
+/** The approximate memory that one list item takes, in characters. */
 const ITEM_CHARACTERS = 32;
 
-/** Counts a result that may be large against the render's limit. */
+/** Counts the size of a text or a list against the render's limit. */
 export function spend(value: unknown, { usage }: Scope): void {
   if (typeof value === 'string') usage.spend(value.length);
   else if (Array.isArray(value)) usage.spend(value.length * ITEM_CHARACTERS);
-}
-
-export function callHost(name: string, call: (args: unknown[]) => unknown, args: Result[], scope: Scope): Result {
-  if (scope.mode !== 'real') throw UNKNOWN;
-  try {
-    return new Result(call(args.map(released)) ?? null, originOf(args) | DATA);
-  } catch (cause) {
-    throw hostFault('value', `The function ${quote(name)}`, cause);
-  }
 }
 
 export function callEncoder(encoder: Encoder, [arg, ...more]: Result[], scope: Scope): Result {

@@ -1,27 +1,31 @@
-// Two dates compare as times, however each is spelt. As text, 20240315 would come after 2024-06-01.
+// Compares two dates as times, whatever their formats. As text, 20240315 would come after 2024-06-01.
 import { instantOf, type ParsedTime, parseTimeText } from '../time/time-text.js';
-import { isValidDate, type Zoned } from '../values/index.js';
+import { isValidDate, type ZoneSource } from '../values/index.js';
 
-/** A month stands for its first day. Digits alone are a date only in the years that jobs run in, and otherwise an id. */
+/** A month such as 2024-03, which is compared as its first day. */
 const MONTH = /^\s*((?:19|2[01])\d\d)(?:[-/](\d\d?)|(\d\d))\s*$/;
+/** Digits alone are an id, and not a date, unless they start with a year from 1900 to 2199, or with 9999. */
 const ID = /^\s*(?!19|2[01]|9999)\d+\s*$/;
 
-function readingOf(value: unknown): ParsedTime | undefined {
+function parseAsTime(value: unknown): ParsedTime | undefined {
   if (isValidDate(value)) return value.getTime();
   const text = Number.isInteger(value) ? String(value) : value;
   return typeof text === 'string' && !ID.test(text) ? parseTimeText(text.replace(MONTH, '$1-$2$3-01')) : undefined;
 }
 
-/** What a fraction of a second has past its milliseconds. */
+/** Returns the part of a time that is finer than a millisecond: 0.456 for `09:00:00.123456`. */
 const finerPart = (value: unknown) =>
   Number(`0.${typeof value === 'string' ? (/:\d\d[.,]\d{3}(\d+)/.exec(value)?.[1] ?? 0) : 0}`);
 
-/** Below zero where `left` is earlier, and undefined unless both are times. Two plain numbers are numbers. */
-export function orderInTime(left: unknown, right: unknown, render: Zoned): number | undefined {
-  const a = typeof left === 'number' && typeof right === 'number' ? undefined : readingOf(left);
-  const b = a === undefined ? undefined : readingOf(right);
+/**
+ * Returns a negative number if `left` is earlier, zero if the times are equal, and a positive number if it is later.
+ * Returns undefined if either value is not a time, or if both are numbers.
+ */
+export function compareTimes(left: unknown, right: unknown, zones: ZoneSource): number | undefined {
+  const a = typeof left === 'number' && typeof right === 'number' ? undefined : parseAsTime(left);
+  const b = a === undefined ? undefined : parseAsTime(right);
   if (a === undefined || b === undefined) return undefined;
-  const instant = (reading: ParsedTime) => (typeof reading === 'number' ? reading : instantOf(reading, render.zone()));
+  const instant = (time: ParsedTime) => (typeof time === 'number' ? time : instantOf(time, zones.zone()));
   const gapMs = typeof a === 'object' && typeof b === 'object' ? a.wallMs - b.wallMs : instant(a) - instant(b);
   return gapMs || finerPart(left) - finerPart(right);
 }

@@ -1,4 +1,5 @@
-// The one evaluator of time, for every spelling, flavor and built-in: a start, steps and an output.
+// Evaluates every date macro, in any syntax: takes a start time, applies steps in order, and formats the result.
+// `$<yyyymmdd-1>` starts from the clock, has one step (shift by -1 day), and has the format `yyyyMMdd`.
 
 import { badValue, pointed, type Span } from '../errors/index.js';
 import { workdaysOf } from '../options/calendar.js';
@@ -20,13 +21,17 @@ import type { Scope } from './scope.js';
 
 export type Print = (zone: Zone, epochMs: number, scope: Scope) => unknown;
 
-/** What a trial prints for a time that it does not know. Each field has the leading zero that trips a reader. */
+/**
+ * A dry run uses this date when it has no clock. Every field after the year is 08 or 09, which exposes places where
+ * YAML or a shell would misread a leading zero.
+ */
 const SAMPLE_WALL_MS = Date.UTC(2024, 7, 9, 8, 9, 8);
 
-/** Stands for a start that a trial does not know. */
+/** Replaces a start time that a dry run does not know. */
 export const SAMPLE_TIME = new Result(new Date(SAMPLE_WALL_MS), TIME | SAMPLE);
 
-function edgeOf({ kind, period, size }: EdgeStep<number>, zone: Zone, epochMs: number, scope: Scope): number {
+/** Returns the first or last millisecond of the period that contains `epochMs`, such as its month or its 15 minutes. */
+function findPeriodEdge({ kind, period, size }: EdgeStep<number>, zone: Zone, epochMs: number, scope: Scope): number {
   const unit = measureOf(period, scope);
   if (size !== undefined) checkBucket(size, period, 'value');
   if (size === undefined || !('sizeMs' in unit)) return (kind === 'startOf' ? startOf : endOf)(zone, epochMs, unit);
@@ -35,24 +40,26 @@ function edgeOf({ kind, period, size }: EdgeStep<number>, zone: Zone, epochMs: n
   return kind === 'startOf' ? (buckets.floor(epochMs) as number) : (buckets.next(epochMs) as number) - 1;
 }
 
-function printedSeconds(pattern: string): Print {
+/** Returns a printer that formats a time by `pattern`, such as `yyyyMMdd000000`, and converts that to epoch seconds. */
+function epochSecondsPrinter(pattern: string): Print {
   const print = formatterFor(pattern);
   const fourteenDigits = parsePattern('yyyyMMddHHmmss');
   return (zone, epochMs) => {
-    const reading = readByPattern(fourteenDigits, print(zone, epochMs), () => 0);
-    if (typeof reading !== 'object') {
+    const parsed = readByPattern(fourteenDigits, print(zone, epochMs), () => 0);
+    if (typeof parsed !== 'object') {
       const hint = "Check the pattern's literal digits. For a month's last day, use month_end(…).";
       throw badValue('The pattern prints a time that does not exist.', hint);
     }
-    const { wallMs } = reading;
-    // An hour that the clock itself supplies stays on the clock's side of a repeated hour.
+    const { wallMs } = parsed;
+    // If the pattern keeps the hour and daylight saving repeats that hour, use the same occurrence as the input.
     return (
       (pattern.includes('H') ? toInstantNear(zone, wallMs, epochMs) : toInstant(zone, wallMs, endOfGap)) / SECOND_MS
     );
   };
 }
 
-const inRange =
+/** Makes a printer throw for a time outside the supported years, which `toWall` checks. */
+const withRangeCheck =
   (print: Print): Print =>
   (zone, epochMs, scope) => {
     toWall(zone, epochMs);
@@ -64,30 +71,31 @@ function printerOf(output: Output, hasOwnZone: boolean): Print {
     case 'format':
       return formatterFor(output.pattern);
     case 'milliseconds':
-      return inRange((_, epochMs) => epochMs);
+      return withRangeCheck((_, epochMs) => epochMs);
     case 'seconds':
-      return inRange((_, epochMs) => Math.floor(epochMs / SECOND_MS));
+      return withRangeCheck((_, epochMs) => Math.floor(epochMs / SECOND_MS));
     case 'date':
-      return inRange(hasOwnZone ? dateIn : (_, epochMs) => new Date(epochMs));
+      return withRangeCheck(hasOwnZone ? dateIn : (_, epochMs) => new Date(epochMs));
     case 'fiscal':
       return (zone, epochMs, scope) => fiscalCalendarOf(scope).numberOf(output.part, toWall(zone, epochMs));
     case 'yearAndWeek':
       return yearAndWeekFormatter(output.firstDay, output.separator);
     case 'printedSeconds':
-      return printedSeconds(output.pattern);
+      return epochSecondsPrinter(output.pattern);
   }
 }
 
-type Mover = (zone: Zone, epochMs: number, scope: Scope, isSample: boolean) => number;
+/** Returns the time after one step. A sample time skips workday steps, as the calendar may not cover its year. */
+type ApplyStep = (zone: Zone, epochMs: number, scope: Scope, isSample: boolean) => number;
 
-/** A step that moves the time, in the zone of the last `zone(…)` before it. */
-interface Leg {
-  readonly move: Mover;
+/** A step that changes the time. `zone` comes from the last `zone(…)` step before it, if there is one. */
+interface LinkedStep {
+  readonly apply: ApplyStep;
   readonly zone: Zone | undefined;
   readonly span: Span | undefined;
 }
 
-function moverOf(step: Exclude<Move, { kind: 'zone' }>): Mover {
+function linkStep(step: Exclude<Move, { kind: 'zone' }>): ApplyStep {
   if (step.kind === 'dayOf')
     return (zone, epochMs) => dayOfPeriod(zone, epochMs, { ...step, unit: UNITS[step.period] });
   if (step.kind === 'workday') {
@@ -96,7 +104,7 @@ function moverOf(step: Exclude<Move, { kind: 'zone' }>): Mover {
       return isSample ? epochMs : nthOfMonth(zone, epochMs, step.amount, workdays);
     };
   }
-  if (step.kind !== 'shift') return (zone, epochMs, scope) => edgeOf(step, zone, epochMs, scope);
+  if (step.kind !== 'shift') return (zone, epochMs, scope) => findPeriodEdge(step, zone, epochMs, scope);
   const { amount, unit } = step;
   if (unit === 'workday') {
     return (zone, epochMs, scope, isSample) => {
@@ -109,9 +117,10 @@ function moverOf(step: Exclude<Move, { kind: 'zone' }>): Mover {
   return (zone, epochMs) => shift(zone, epochMs, amount, measure);
 }
 
-/** Takes steps from a start, and prints where they lead. */
+/** Applies date steps in order, and formats the result. */
 export class DatePipeline {
-  private readonly legs: Leg[] = [];
+  private readonly linkedSteps: LinkedStep[] = [];
+  /** The zone of the last `zone(…)` step, in which the result is printed. */
   private readonly lastZone: Zone | undefined;
   private readonly print: Print;
   private readonly origin: Origin;
@@ -124,54 +133,55 @@ export class DatePipeline {
     let zone: Zone | undefined;
     for (const step of steps) {
       if (step.kind === 'zone') zone = step.name === UNKNOWN_ZONE.name ? UNKNOWN_ZONE : zoneNamed(step.name);
-      else this.legs.push({ move: moverOf(step), zone, span: step.span });
+      else this.linkedSteps.push({ apply: linkStep(step), zone, span: step.span });
     }
     this.lastZone = zone;
     this.origin = shapeOf(output)?.parents.length ? PARTIAL_DATE : CONSTANT;
     this.print = print ?? printerOf(output, zone !== undefined);
   }
 
-  /** @param inputs The origin of the steps' amounts. */
+  /** Starts from the run's planned time. `inputs` is the origin of the steps' amounts, such as `n` in `-$<n>`. */
   fromClock(scope: Scope, inputs = CONSTANT): Result {
-    if (scope.isTimeless || inputs & SAMPLE) return this.sample(scope, 'clock', inputs);
+    if (scope.isTimeless || inputs & SAMPLE) return this.fromSample(scope, 'clock', inputs);
     const zone = scope.zone();
     const startMs = scope.now(zone);
-    return this.arrive(scope, 'clock', startMs, this.steps, this.walk(zone, startMs, scope, false), inputs);
+    return this.toResult(scope, 'clock', startMs, this.steps, this.applySteps(zone, startMs, scope, false), inputs);
   }
 
-  /** @param name What the start is called. */
+  /** Starts from a given time. `name` is the parameter that supplied the time, if any. */
   from(scope: Scope, { value, origin, time }: Result, name?: string, inputs = CONSTANT): Result {
     const zone = scope.zone();
-    // A Date holds the whole of the time that it came from, so these steps go on from that one's.
+    // A Date from another pipeline has lost no precision, so record that pipeline's steps and these as one sequence.
     const before = time?.output.kind === 'date' && time.zone === zone ? time : undefined;
     const [start, steps] = before ? [before.start, [...before.steps, ...this.steps]] : [name, this.steps];
-    if ((origin | inputs) & SAMPLE || zone === UNKNOWN_ZONE) return this.sample(scope, start, origin | inputs, steps);
+    if ((origin | inputs) & SAMPLE || zone === UNKNOWN_ZONE)
+      return this.fromSample(scope, start, origin | inputs, steps);
     const fromMs = toEpochMs(value, zone);
-    const epochMs = this.walk(zone, fromMs, scope, false);
-    return this.arrive(scope, start, before?.startMs ?? fromMs, steps, epochMs, origin | inputs);
+    const epochMs = this.applySteps(zone, fromMs, scope, false);
+    return this.toResult(scope, start, before?.startMs ?? fromMs, steps, epochMs, origin | inputs);
   }
 
-  /** The steps are taken only to find their faults. */
-  private sample(scope: Scope, start: string | undefined, inputs: Origin, steps = this.steps): Result {
+  /** Returns the sample date for a dry run. The steps are applied only to find errors, and their result is dropped. */
+  private fromSample(scope: Scope, start: string | undefined, inputs: Origin, steps = this.steps): Result {
     const zone = this.lastZone ?? scope.zone();
-    toWall(zone, this.walk(scope.zone(), SAMPLE_WALL_MS, scope, true));
-    return this.arrive(scope, start, SAMPLE_WALL_MS, steps, toInstant(zone, SAMPLE_WALL_MS), inputs | SAMPLE);
+    toWall(zone, this.applySteps(scope.zone(), SAMPLE_WALL_MS, scope, true));
+    return this.toResult(scope, start, SAMPLE_WALL_MS, steps, toInstant(zone, SAMPLE_WALL_MS), inputs | SAMPLE);
   }
 
-  private walk(zone: Zone, startMs: number, scope: Scope, isSample: boolean): number {
+  private applySteps(zone: Zone, startMs: number, scope: Scope, isSample: boolean): number {
     let epochMs = startMs;
-    for (let index = 0; index < this.legs.length; index++) {
-      const leg = this.legs[index] as Leg;
+    for (let index = 0; index < this.linkedSteps.length; index++) {
+      const step = this.linkedSteps[index] as LinkedStep;
       try {
-        epochMs = leg.move(leg.zone ?? zone, epochMs, scope, isSample);
+        epochMs = step.apply(step.zone ?? zone, epochMs, scope, isSample);
       } catch (thrown) {
-        throw pointed(thrown, leg.span);
+        throw pointed(thrown, step.span);
       }
     }
     return epochMs;
   }
 
-  private arrive(
+  private toResult(
     scope: Scope,
     start: string | undefined,
     startMs: number,
@@ -191,7 +201,7 @@ export const shiftBy = (amount: number, unit: Unit): Move => ({ kind: 'shift', a
 
 const STAY = new DatePipeline([], AS_DATE);
 
-/** An instant as a Date that steps can go on from. Without one, it is the clock's. */
+/** Returns an instant as a Date to which more steps can be applied. The default instant is the run's planned time. */
 export function dateFrom(epochMs: number | undefined, scope: Scope, name?: string, origin = CONSTANT): Result {
   if (epochMs === undefined) return STAY.fromClock(scope);
   return STAY.from(scope, new Result(new Date(epochMs), origin), name);

@@ -1,10 +1,12 @@
-// Turns an expression into a closure, once, so that a render walks no tree.
+// Links expressions. Linking turns an AST into a closure once, so that a render does not walk the tree.
+// Start at `linkNode`, which has one case for each kind of node.
 
 import {
   badOption,
   badValue,
   clip,
   Fault,
+  hostFault,
   isUnknown,
   pointing,
   quote,
@@ -23,25 +25,36 @@ import type {
   UnaryNode,
 } from '../syntax/nodes.js';
 import { childrenOf } from '../syntax/walk.js';
-import { CONSTANT, concat, DECIMAL, type Encoder, encoderNamed, SECRET, toText } from '../values/index.js';
+import { CONSTANT, concat, DATA, DECIMAL, type Encoder, encoderNamed, SECRET, toText } from '../values/index.js';
 import { memberOf, missingMember } from './access.js';
 import { type Builtins, builtinParameter, type Link } from './builtins.js';
-import { callEncoder, callHost } from './calls.js';
-import { linkDates } from './dates.js';
+import { callEncoder } from './calls.js';
 import { bareName, dottedNames, hostFunction, unknownFunction, unknownParameter } from './names.js';
-import { asOperand, EAGER, isEmpty, isNumeric, isPresent, negate, parseNumber, plain, toBoolean } from './operators.js';
-import { checkNotRepeated, known, originOf, Result } from './result.js';
+import {
+  asOperand,
+  EAGER_OPERATORS,
+  isEmpty,
+  isNumeric,
+  isPresent,
+  negate,
+  parseNumber,
+  toBoolean,
+  unwrapNumeral,
+} from './operators.js';
+import { checkNotRepeated, known, originOf, Result, valueForCaller } from './result.js';
 import type { Evaluate, Scope } from './scope.js';
-import { linkTime } from './time.js';
+import { linkDates, linkTime } from './time.js';
 
-/** What an unknown name does where an expression stands. */
+/** The rules that apply at one position in an expression. */
 interface Context {
   readonly builtins: Builtins;
-  /** Whether it may be another tool's. */
+  /** True if an unknown name may be another tool's macro, such as `${HOME}`. */
   readonly mayBeForeign: boolean;
-  /** Whether it gives null: left of `??`, and after `empty`. */
+  /** True if an unknown name evaluates to null, as it does on the left of `??` and after `empty`. */
   readonly mayBeMissing: boolean;
-  /** What is true: in `#{…}` only a boolean or its text, and in a block's condition anything that is there. */
+  /**
+   * Converts a value to a boolean. `#{…}` accepts only true and false, and `$<if>` treats a non-empty value as true.
+   */
   readonly truthOf: (value: unknown) => boolean;
 }
 
@@ -54,42 +67,44 @@ const contextOf = (builtins: Builtins, mayBeForeign = false, truthOf = toBoolean
 
 const NULL = new Result(null, CONSTANT);
 
+/** The kinds of node that can return a `Numeral`, which only the operators understand. */
 const MAY_GIVE_NUMERAL = new Set(['number', 'operand', 'fallback', 'unary', 'operation', 'conditional']);
 
-/** Prepares the body of a macro. Its caller points faults at it, which spares most macros a closure. */
+/** Links the body of a macro. The caller adds the source position to errors, which saves most macros a closure. */
 export function linkBody(node: Expression, builtins: Builtins, mayBeForeign = false): Evaluate {
-  return asPlain(node, linkNode(node, contextOf(builtins, mayBeForeign)));
+  return unwrapNumerals(node, linkNode(node, contextOf(builtins, mayBeForeign)));
 }
 
 export function linkCondition(node: Expression, builtins: Builtins): Evaluate {
   return linkTest(node, contextOf(builtins, false, isPresent));
 }
 
-/** Prepares an expression whose value leaves the arithmetic of `#{…}`. */
+/** Links an expression whose value is not an operand, and so must not be a `Numeral`. */
 function linkValue(node: Expression, { builtins, mayBeForeign }: Context): Evaluate {
-  return asPlain(node, link(node, contextOf(builtins, mayBeForeign)));
+  return unwrapNumerals(node, link(node, contextOf(builtins, mayBeForeign)));
 }
 
-function asPlain(node: Expression, evaluate: Evaluate): Evaluate {
-  return MAY_GIVE_NUMERAL.has(node.kind) ? (scope) => asPlainResult(evaluate(scope)) : evaluate;
+function unwrapNumerals(node: Expression, evaluate: Evaluate): Evaluate {
+  return MAY_GIVE_NUMERAL.has(node.kind) ? (scope) => unwrapResult(evaluate(scope)) : evaluate;
 }
 
-const asPlainResult = (result: Result) => result.with(plain(result.value));
+const unwrapResult = (result: Result) => result.with(unwrapNumeral(result.value));
 
-/** A new value, worked out from another. */
-function deriving(evaluate: Evaluate, derive: (value: unknown) => unknown): Evaluate {
+/** Returns a closure that applies `derive` to the value of `evaluate`, and keeps its origin. */
+function mapValue(evaluate: Evaluate, derive: (value: unknown) => unknown): Evaluate {
   return (scope) => {
     const result = evaluate(scope);
     return new Result(derive(known(result)), result.origin);
   };
 }
 
-/** For the arguments of what is plainly ours, where an unknown name is always a fault. */
+/** Links the arguments of a built-in, where an unknown name is an error and never another tool's macro. */
 const argumentLinker =
   ({ builtins }: Context): Link =>
   (node) =>
     linkValue(node, contextOf(builtins));
 
+/** Links a node, and adds the node's source position to any error from linking or evaluating it. */
 function link(node: Expression, context: Context): Evaluate {
   const evaluate = pointing(node.span, () => linkNode(node, context));
   if (node.kind === 'literal' || node.kind === 'number') return evaluate;
@@ -97,7 +112,7 @@ function link(node: Expression, context: Context): Evaluate {
 }
 
 function linkTest(node: Expression, context: Context): Evaluate {
-  return deriving(link(node, context), (value) => pointing(node.span, () => context.truthOf(value)));
+  return mapValue(link(node, context), (value) => pointing(node.span, () => context.truthOf(value)));
 }
 
 function linkNode(node: Expression, context: Context): Evaluate {
@@ -163,8 +178,8 @@ function constant(value: unknown): Evaluate {
   return () => result;
 }
 
-/** What becomes of a look-up that found nothing. */
-function absent({ mayBeMissing }: Context, why: Unresolved['why'], fault: () => Fault): Result {
+/** Returns null for a name or member that was not found, if the context allows that. Otherwise throws. */
+function nullOrThrow({ mayBeMissing }: Context, why: Unresolved['why'], fault: () => Fault): Result {
   if (mayBeMissing) return NULL;
   throw new Unresolved(why, fault);
 }
@@ -180,7 +195,7 @@ function linkParameter(node: ParameterNode, context: Context): Evaluate {
     const result = given ?? otherwise?.(scope);
     if (result) return result;
     const why = scope.whyMissing(context.mayBeForeign && !node.refusal);
-    return absent(context, why, () => unknownParameter(node, scope, context.builtins));
+    return nullOrThrow(context, why, () => unknownParameter(node, scope, context.builtins));
   };
 }
 
@@ -217,7 +232,7 @@ function linkCall(node: CallNode | PropertyNode, context: Context): Evaluate {
     const evaluate = builtin.link(node, argumentLinker(context));
     return (scope) => {
       const result = evaluate(scope);
-      return result.value instanceof Unresolved ? absent(context, 'missing', result.value.fault) : result;
+      return result.value instanceof Unresolved ? nullOrThrow(context, 'missing', result.value.fault) : result;
     };
   }
   if (node.kind === 'property') {
@@ -232,8 +247,18 @@ function linkCall(node: CallNode | PropertyNode, context: Context): Evaluate {
     const call = hostFunction(name, scope);
     if (!call && !encoder) throw new Unresolved(why, () => unknownFunction(name, scope, context.builtins));
     const results = args.map((arg) => arg(scope));
-    return call ? callHost(name, call, results, scope) : callEncoder(encoder as Encoder, results, scope);
+    return call ? callHostFunction(name, call, results, scope) : callEncoder(encoder as Encoder, results, scope);
   };
+}
+
+/** Calls a function from the option `functions`. A dry run never runs the calling application's code. */
+function callHostFunction(name: string, call: (args: unknown[]) => unknown, args: Result[], scope: Scope): Result {
+  if (scope.mode !== 'real') throw UNKNOWN;
+  try {
+    return new Result(call(args.map(valueForCaller)) ?? null, originOf(args) | DATA);
+  } catch (cause) {
+    throw hostFault('value', `The function ${quote(name)}`, cause);
+  }
 }
 
 function linkAccess(node: AccessNode, context: Context): Evaluate {
@@ -249,10 +274,11 @@ function linkAccess(node: AccessNode, context: Context): Evaluate {
         : (scope.parameter(name) ?? builtinParameter(name, context.builtins)?.evaluate(scope));
     let result = named ?? target(scope);
     for (const { key, evaluate } of named ? afterName : keys) {
-      const holder = plain(known(result));
+      const holder = unwrapNumeral(known(result));
       const index = holder === null ? undefined : evaluate(scope);
       const value = index && pointing(key.span, () => memberOf(holder, known(index)));
-      if (!index || value === undefined) return absent(context, 'missing', () => missingMember(holder, key, scope));
+      if (!index || value === undefined)
+        return nullOrThrow(context, 'missing', () => missingMember(holder, key, scope));
       result = scope.marked(String(index.value), new Result(value, result.origin | index.origin));
     }
     return result;
@@ -261,10 +287,13 @@ function linkAccess(node: AccessNode, context: Context): Evaluate {
 
 function linkUnary({ operator, operand }: UnaryNode, context: Context): Evaluate {
   const derive = { empty: isEmpty, '-': negate, '!': (value: unknown) => !context.truthOf(value) }[operator];
-  return deriving(link(operand, { ...context, mayBeMissing: operator === 'empty' }), derive);
+  return mapValue(link(operand, { ...context, mayBeMissing: operator === 'empty' }), derive);
 }
 
-/** `decisive` is the value that ends it: false for `and`, and true for `or`. It does so past an unknown operand too. */
+/**
+ * Links `and` or `or`. `decisive` is the operand value that decides the result: false for `and`, and true for `or`. In
+ * a dry run, `unknown and false` is still false.
+ */
 function linkLogic(tests: readonly Evaluate[], decisive: boolean): Evaluate {
   return (scope) => {
     let origin = CONSTANT;
@@ -290,7 +319,7 @@ function isBareName(node: Expression): boolean {
   return node.kind === 'parameter' || (node.kind === 'time' && node.name !== undefined);
 }
 
-/** Flags and forms give only text, so `page + 1` would be 51. */
+/** Throws for `page + 1` if `page` is the text "5", as from a command line. Joining would give "51", and adding 6. */
 function checkAddend(node: Expression, side: Result, other: Result): void {
   const text = known(side);
   if (typeof text !== 'string' || !isNumeric(other.value) || !DECIMAL.test(text.trim()) || !isBareName(node)) return;
@@ -302,14 +331,12 @@ function checkAddend(node: Expression, side: Result, other: Result): void {
 function linkOperation(node: OperationNode, context: Context): Evaluate {
   const level = node.rest[0]?.operator;
   if (level === '&&' || level === '||') {
-    return linkLogic(
-      childrenOf(node).map((operand) => linkTest(operand, context)),
-      level === '||',
-    );
+    const tests = childrenOf(node).map((operand) => linkTest(operand, context));
+    return linkLogic(tests, level === '||');
   }
   const first = link(node.first, context);
   const rest = node.rest.map(({ operator, operand }) => ({
-    apply: EAGER[operator as keyof typeof EAGER],
+    apply: EAGER_OPERATORS[operator as keyof typeof EAGER_OPERATORS],
     evaluate: link(operand, context),
     operand: operator === '+' ? operand : undefined,
   }));
@@ -323,8 +350,8 @@ function linkOperation(node: OperationNode, context: Context): Evaluate {
       const value = apply(known(left), known(right), scope);
       if (typeof value === 'string') {
         for (const side of [left, right]) checkNotRepeated(side, scope);
-        parts ??= [asPlainResult(left)];
-        parts.push(asPlainResult(right));
+        parts ??= [unwrapResult(left)];
+        parts.push(unwrapResult(right));
       } else parts = undefined;
       left = new Result(value, left.origin | right.origin, undefined, parts);
     }

@@ -1,4 +1,4 @@
-// The names that a template reads: finding them, and saying what is wrong where one is missing.
+// Finds the parameters and functions that a template names, and builds the errors for those that do not exist.
 
 import { type Advice, badOption, clip, Fault, isSlipOf, LIMITS, quote, rewriting, suggest } from '../errors/index.js';
 import { CALENDAR_FUNCTIONS } from '../syntax/macro/calendar-functions.js';
@@ -11,12 +11,12 @@ import { ENCODERS, hasMembers, isRecord, memberAt, own } from '../values/index.j
 import { type Builtins, builtinParameter } from './builtins.js';
 import type { Scope } from './scope.js';
 
-/** A name without the namespace of Hive or Impala, under which it reads the plain parameter too. */
+/** Removes a Hive or Impala namespace, so that `${hivevar:dt}` also finds the parameter `dt`. */
 export function bareName(name: string): string {
   return name.includes(':') ? name.replace(/^(hivevar|hiveconf|var):/i, '') : name;
 }
 
-/** The parameter that `node` reads by a name in the template, leaving out built-ins and formats. */
+/** Returns the name of the parameter that `node` reads. Returns undefined for a built-in or an invalid date format. */
 export function parameterReadBy(node: Expression, builtins: Builtins): string | undefined {
   if (node.kind === 'parameter')
     return node.refusal || builtinParameter(node.name, builtins) ? undefined : bareName(node.name);
@@ -24,13 +24,14 @@ export function parameterReadBy(node: Expression, builtins: Builtins): string | 
   return argument?.kind === 'literal' && typeof argument.value === 'string' ? argument.value : undefined;
 }
 
+/** Returns the names of all the parameters that an expression reads. */
 export function namesIn(body: Expression, builtins: Builtins): string[] {
   const names: (string | undefined)[] = [];
   walk(body, (node) => names.push(parameterReadBy(node, builtins)));
   return names.filter((name) => name !== undefined);
 }
 
-/** The names that `name` may have been meant for: the parameters, and the other members of what it is a member of. */
+/** Returns the names to suggest for a misspelt `name`: all parameters and, for `db.hots`, the members of `db`. */
 export function namesLike(name: string, scope: Scope): string[] {
   const holder = name.slice(0, Math.max(0, name.lastIndexOf('.')));
   const data = holder.split('.').reduce(memberAt, scope.option('params'));
@@ -38,7 +39,10 @@ export function namesLike(name: string, scope: Scope): string[] {
   return [...scope.parameterNames(), ...members];
 }
 
-/** Suggests no parameter that the template reads already: a target must not become its own source. */
+/**
+ * Suggests a similar name, but never one that the template already reads. Otherwise the hint could turn `insert into
+ * ${table2} … from ${table1}` into a statement that writes to its source.
+ */
 function suggestParameter(name: string, others: readonly string[], scope: Scope, otherwise: string): Advice {
   const meant = [...namesLike(name, scope), ...others].filter((other) => isSlipOf(name, other));
   const [only, second] = meant.filter((other) => !scope.template?.reads(other));
@@ -80,7 +84,7 @@ export function unknownParameter(
   return new Fault('unknown-name', `There is no parameter ${quote(name)}.`, hint);
 }
 
-/** The host's function under `name`, which may be a key with a dot in it or a member of an object. */
+/** Returns a function from the option `functions`. `A.b` is the key "A.b" or, failing that, method `b` of `A`. */
 export function hostFunction(name: string, scope: Scope): ((args: unknown[]) => unknown) | undefined {
   const functions = scope.option('functions');
   const dot = name.indexOf('.');
@@ -101,7 +105,7 @@ export function unknownFunction(name: string, scope: Scope, builtins: Builtins):
   return new Fault('unknown-name', `There is no function ${quote(name)}${isInWrongMacro ? ' in #{…}' : ''}.`, hint);
 }
 
-/** Whether the look-up finds it, whatever its value then proves to be. */
+/** Returns true if the parameter exists, even if evaluating it fails. */
 export function isGiven(name: string, scope: Scope): boolean {
   if (scope.has(name) || scope.has(bareName(name))) return true;
   try {
@@ -111,7 +115,7 @@ export function isGiven(name: string, scope: Scope): boolean {
   }
 }
 
-/** The names that the start of `a.b.c[0]` spells, shortest first: `a.b` and `a.b.c`. */
+/** Returns the dotted names that an access starts with, shortest first: `a.b` and `a.b.c` for `a.b.c[0]`. */
 export function dottedNames({ target, keys }: AccessNode): string[] {
   const names = target.kind === 'parameter' ? [target.name] : [];
   for (const key of keys) {

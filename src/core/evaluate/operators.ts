@@ -17,12 +17,12 @@ import {
   toText,
   wrongKind,
 } from '../values/index.js';
-import { orderInTime } from './compare-times.js';
+import { compareTimes } from './compare-times.js';
 import type { Scope } from './scope.js';
 
-/** A number that JavaScript alone would lose something of: 7.0, which divides unlike 7, or the spelling of 09 or 3.10. */
+/** A number with details that a JavaScript number loses: 7.0 divides differently from 7, and 09 has a leading zero. */
 class Numeral {
-  /** @param text How it was spelt, where it came as text. */
+  /** @param text The original text, if the number was given as text. */
   constructor(
     readonly value: number | bigint,
     readonly isWhole: boolean,
@@ -32,15 +32,15 @@ class Numeral {
 
 type Numeric = number | bigint | Numeral;
 
-const sizeOf = (numeric: Numeric) => (numeric instanceof Numeral ? numeric.value : numeric);
+const numberOf = (numeric: Numeric) => (numeric instanceof Numeral ? numeric.value : numeric);
 
 function digitsOf(numeric: Numeric): string {
   if (numeric instanceof Numeral) return numeric.text ?? digitsOf(numeric.value);
   return typeof numeric === 'number' ? numberText(numeric) : String(numeric);
 }
 
-/** The value as the rest of the library knows it. A number that would not print as it was spelt is that text again. */
-export function plain(value: unknown): unknown {
+/** Converts a `Numeral` to a number, or to its original text if the number would print differently, as 09 would. */
+export function unwrapNumeral(value: unknown): unknown {
   if (!(value instanceof Numeral)) return value;
   return value.text === undefined || value.text === digitsOf(value.value) ? value.value : value.text;
 }
@@ -55,10 +55,10 @@ export function parseNumber(text: string): Numeric {
   return /^-?\d+$/.test(text) ? parseWhole(text) : decimal(Number(text));
 }
 
-/** Numeric text as a number that keeps its spelling. Any other value stays as it is. */
+/** Converts numeric text to a `Numeral`. Returns any other value unchanged. */
 export function asOperand(value: unknown): unknown {
   if (typeof value !== 'string' || !DECIMAL.test(value)) return value;
-  return new Numeral(sizeOf(parseNumber(value)), !value.includes('.'), value);
+  return new Numeral(numberOf(parseNumber(value)), !value.includes('.'), value);
 }
 
 export function isNumeric(value: unknown): value is Numeric {
@@ -79,13 +79,13 @@ function toNumeric(value: unknown): Numeric {
 const isWhole = (value: Numeric) =>
   value instanceof Numeral ? value.isWhole : typeof value === 'bigint' || Number.isInteger(value);
 
-/** `operate` is given two bigints or two numbers, on which JavaScript's operators work alike. */
+/** Builds an arithmetic operator. `operate` gets two bigints if both operands are whole, and otherwise two numbers. */
 function arithmetic(operate: (a: number, b: number) => number) {
   const onWholes = operate as unknown as (a: bigint, b: bigint) => bigint;
   return (left: unknown, right: unknown): Numeric => {
     const [a, b] = [toNumeric(left), toNumeric(right)];
     if (isWhole(a) && isWhole(b)) return narrow(onWholes(BigInt(digitsOf(a)), BigInt(digitsOf(b))));
-    return decimal(operate(Number(sizeOf(a)), Number(sizeOf(b))));
+    return decimal(operate(Number(numberOf(a)), Number(numberOf(b))));
   };
 }
 
@@ -96,11 +96,12 @@ function divisor(size: number): number {
 
 export function toBoolean(value: unknown): boolean {
   const truth = asBoolean(value);
-  if (truth === undefined) throw wrongKind('true or false', plain(value), 'Compare it, as in n > 0 or not empty name.');
+  if (truth === undefined)
+    throw wrongKind('true or false', unwrapNumeral(value), 'Compare it, as in n > 0 or not empty name.');
   return truth;
 }
 
-/** The truth of a block's condition. */
+/** Returns whether a value is true in `$<if>`. Throws for a value such as 0 or "no", which could mean either. */
 export function isPresent(value: unknown): boolean {
   const text = isNumeric(value) ? digitsOf(value) : value;
   if (typeof text === 'string' && /^\s*(-?0+(\.0+)?|no|off|n)\s*$/i.test(text)) {
@@ -110,26 +111,29 @@ export function isPresent(value: unknown): boolean {
   return asBoolean(value) ?? !(value === null || value === '' || (Array.isArray(value) && value.length === 0));
 }
 
-const spellingOf = (value: unknown) => (value instanceof Numeral ? (value.text ?? value.value) : value);
+const originalOf = (value: unknown) => (value instanceof Numeral ? (value.text ?? value.value) : value);
 
-/** Below zero where `left` comes first and zero where they are level, if the two can be ordered. Every digit counts. */
-function order(left: unknown, right: unknown, scope: Scope): number | undefined {
-  const asTimes = orderInTime(spellingOf(left), spellingOf(right), scope);
+/**
+ * Compares two values as times, as exact numbers or as text. Returns a negative number if `left` comes first, zero if
+ * they are equal, and undefined if they cannot be compared.
+ */
+function compareValues(left: unknown, right: unknown, scope: Scope): number | undefined {
+  const asTimes = compareTimes(originalOf(left), originalOf(right), scope);
   if (asTimes !== undefined) return asTimes;
   const [a, b] = [asNumeric(left), asNumeric(right)];
   if (a !== undefined && b !== undefined) return compareNumber(digitsOf(a), digitsOf(b));
-  const [x, y] = [plain(left), plain(right)];
+  const [x, y] = [unwrapNumeral(left), unwrapNumeral(right)];
   return typeof x === 'string' && typeof y === 'string' ? Number(x > y) - Number(x < y) : undefined;
 }
 
 function incomparable(left: unknown, right: unknown): Fault {
   const hint = 'Compare numbers with numbers, text with text, and dates with dates.';
-  return badValue(`Cannot compare ${kindOf(plain(left))} with ${kindOf(plain(right))}.`, hint);
+  return badValue(`Cannot compare ${kindOf(unwrapNumeral(left))} with ${kindOf(unwrapNumeral(right))}.`, hint);
 }
 
 function comparison(test: (sign: number) => boolean) {
   return (left: unknown, right: unknown, scope: Scope): boolean => {
-    const sign = order(left, right, scope);
+    const sign = compareValues(left, right, scope);
     if (sign === undefined) throw incomparable(left, right);
     return test(sign);
   };
@@ -138,11 +142,11 @@ function comparison(test: (sign: number) => boolean) {
 function equals(left: unknown, right: unknown, scope: Scope): boolean {
   if (left === null || right === null) return left === right;
   if (typeof left === 'string' && typeof right === 'string')
-    return left === right || orderInTime(left, right, scope) === 0;
-  // A Date that is meant to be on a day would equal it only at midnight.
+    return left === right || compareTimes(left, right, scope) === 0;
+  // A Date would equal a day such as 2024-03-01 only at midnight, which is rarely what the author means.
   const isDay = (value: unknown) => isNumeric(value) || (typeof value === 'string' && !value.includes(':'));
   if ((isValidDate(left) && isDay(right)) || (isValidDate(right) && isDay(left))) throw incomparable(left, right);
-  const sign = order(left, right, scope);
+  const sign = compareValues(left, right, scope);
   if (sign !== undefined) return sign === 0;
   const isSimple = (value: unknown) => typeof value === 'string' || typeof value === 'boolean' || isNumeric(value);
   if (!isSimple(left) || !isSimple(right)) throw incomparable(left, right);
@@ -160,13 +164,16 @@ export function isEmpty(value: unknown): boolean {
 }
 
 /** The operators that always evaluate both sides. */
-export const EAGER: Record<Exclude<Operator, '&&' | '||'>, (left: unknown, right: unknown, scope: Scope) => unknown> = {
+export const EAGER_OPERATORS: Record<
+  Exclude<Operator, '&&' | '||'>,
+  (left: unknown, right: unknown, scope: Scope) => unknown
+> = {
   '*': arithmetic((a, b) => a * b),
   '/': arithmetic((a, b) => a / divisor(b)),
   '%': arithmetic((a, b) => a % divisor(b)),
   '+': (left, right, scope) =>
     typeof left === 'string' || typeof right === 'string'
-      ? concat(toText(plain(left), scope), toText(plain(right), scope))
+      ? concat(toText(unwrapNumeral(left), scope), toText(unwrapNumeral(right), scope))
       : add(left, right),
   '-': subtract,
   '<': comparison((sign) => sign < 0),

@@ -1,4 +1,4 @@
-// A value, with where it came from.
+// The result of evaluating an expression: a value, and a record of where the value came from.
 
 import { Fault, UNKNOWN } from '../errors/index.js';
 import type { Expression, Output, Step } from '../syntax/nodes.js';
@@ -15,20 +15,20 @@ import {
   SAMPLE,
   toEpochMs,
   WINDOW,
-  type Zoned,
+  type ZoneSource,
   zoneFor,
 } from '../values/index.js';
 
-/** A step whose amounts have been worked out. `days` are those that it counts, in place of the calendar's. */
+/** A date step whose amounts are now numbers. `days`, if given, replaces the working days of the calendar. */
 export type Move = Step<number> & { readonly days?: DaySet };
 
-/** How a time came about. */
+/** How a time was calculated. `explain` and the check for split dates read this. */
 export interface TimeOrigin {
-  /** `'clock'`, or the name of the parameter that it started from. */
+  /** `'clock'`, or the name of the parameter that supplied the start time. */
   readonly start: string | undefined;
   readonly startMs: number;
   readonly steps: readonly Move[];
-  /** Where the steps led. */
+  /** The time after the last step. */
   readonly epochMs: number;
   readonly zone: Zone;
   readonly output: Output;
@@ -36,8 +36,8 @@ export interface TimeOrigin {
 
 export class Result {
   /**
-   * @param parts The items of a list of dates, or the pieces that a text was joined from.
-   * @param choice The one that a fallback took, unless that was its first.
+   * @param parts The items of a list of dates, or the parts that a text was joined from.
+   * @param choice The operand of `??` that supplied the value, unless it was the first operand.
    */
   constructor(
     readonly value: unknown,
@@ -47,28 +47,31 @@ export class Result {
     readonly choice?: Expression,
   ) {}
 
-  /** The same value in another form, or with more to its origin. */
+  /** Returns a copy that has `value`, with the bits of `origin` added to its origin. */
   with(value: unknown, origin = CONSTANT): Result {
     return new Result(value, this.origin | origin, this.time, this.parts, this.choice);
   }
 }
 
-/** The value, for work that depends on more than its shape. */
+/** Returns the value, or throws `UNKNOWN` if it is only a dry run's sample, on which no decision may depend. */
 export function known({ value, origin }: Result): unknown {
   if (origin & SAMPLE) throw UNKNOWN;
   return value;
 }
 
-/** What a text was joined from, which may be only itself. An encoder keeps the pieces of its argument. */
+/** Returns the parts that a text was joined from, even inside an encoder. Any other result is its own only part. */
 export function piecesOf(result: Result): readonly Result[] {
   const { value, parts } = result;
   const isText = typeof (value instanceof Encoded ? value.value : value) === 'string';
   return parts && isText ? parts.flatMap((part) => (typeof part.value === 'string' ? piecesOf(part) : part)) : [result];
 }
 
-/** A window's bound as wall time. In a repeated hour, two windows would share that hour's rows, or neither have them. */
-export function checkNotRepeated({ value, origin }: Result, render: Zoned): void {
-  if (!(origin & WINDOW) || !isValidDate(value) || !isRepeated(zoneFor(value, render), value.getTime())) return;
+/**
+ * Throws if a window's start or end would print, with no offset, in an hour that daylight saving repeats. Two windows
+ * would then both select that hour's rows, or both miss them.
+ */
+export function checkNotRepeated({ value, origin }: Result, zones: ZoneSource): void {
+  if (!(origin & WINDOW) || !isValidDate(value) || !isRepeated(zoneFor(value, zones), value.getTime())) return;
   const reason = "The window's bound is in an hour that the clocks repeat, and this text has no offset to tell which.";
   const hint = "Print its offset, as in $<dateformat(yyyy-MM-dd'T'HH:mm:ssXXX, from(window.start))>, or add zone(UTC).";
   throw new Fault('unsafe-text', reason, hint);
@@ -76,13 +79,13 @@ export function checkNotRepeated({ value, origin }: Result, render: Zoned): void
 
 export const originOf = (results: readonly Result[]) => results.reduce((bits, { origin }) => bits | origin, CONSTANT);
 
-/** The value as the host gets it, who is free to change it. */
-export function released({ value, origin }: Result): unknown {
+/** Returns the value for the calling application, which may change it. A value that the library reuses is copied. */
+export function valueForCaller({ value, origin }: Result): unknown {
   return origin & REUSED ? copyOf(value) : value;
 }
 
-/** Refuses a start that is no time. */
-export function checkTime(from: Result, scope: Zoned): Result {
+/** Throws unless the value can be read as a time. */
+export function checkTime(from: Result, scope: ZoneSource): Result {
   if (!(from.origin & SAMPLE)) toEpochMs(from.value, scope.zone());
   return from;
 }

@@ -1,16 +1,30 @@
+// A scope is what an expression reads during one render: the options, the clock, the time zone and the parameters.
+// A dry run (`check`, `simulate`, the editor) evaluates the same expressions with fewer inputs. `Mode` says which.
+
 import { amended, badOption, type Failure, type Fault, quote, UNKNOWN, Unresolved } from '../errors/index.js';
 import { NO_OPTIONS } from '../options/check.js';
 import { isFixed, isPlanned, readTime, timeOf } from '../options/clock.js';
 import type { Options, Params } from '../options/types.js';
 import { instantOf } from '../time/time-text.js';
 import { UNKNOWN_ZONE, type Zone, zoneNamed } from '../time/zone.js';
-import { AS_PARAMETER, DATA, holdsSecret, isSecretName, memberAt, own, REUSED, SECRET } from '../values/index.js';
+import {
+  AS_PARAMETER,
+  DATA,
+  holdsSecret,
+  isSecretName,
+  memberAt,
+  own,
+  REUSED,
+  SAMPLE,
+  SECRET,
+} from '../values/index.js';
 import { known, Result } from './result.js';
 import { Usage } from './usage.js';
 
-/** A prepared expression. */
+/** A linked expression: a closure that returns the expression's value in a scope. */
 export type Evaluate = (scope: Scope) => Result;
 
+/** A compiled template that is given as the value of a parameter. */
 export interface ParameterTemplate {
   [AS_PARAMETER](scope: Scope): Result;
 }
@@ -19,50 +33,53 @@ export function isTemplate(value: unknown): value is ParameterTemplate {
   return typeof value === 'object' && value !== null && AS_PARAMETER in value;
 }
 
-/** What the option `define` says of one parameter. */
+/** The rules that the option `define` gives for one parameter. */
 export interface Definition {
-  /** Undefined where its name decides. */
+  /** Undefined if the parameter's name decides whether it is a secret. */
   readonly isSecret: boolean | undefined;
-  /** The parameter's value under its rules, or else its default. */
+  /** Returns the given value, checked and converted, or the default if no value was given. */
   resolve(given: Result | undefined, scope: Scope): Result;
 }
 
 export type Definitions = ReadonlyMap<string, Definition>;
 
-/** A window, in epoch milliseconds. */
+/** The time window of a run, in epoch milliseconds. */
 export interface Bounds {
   readonly start: number;
   readonly end: number;
   readonly isEmpty: boolean;
 }
 
-/** Past this, a dotted name is only a key. */
+/** A dotted name with more characters than this is looked up only as a key, and never as a path. */
 const LONGEST_PATH = 1_000;
 
-/** How much a scope knows. Each knows less than the one before. */
+/**
+ * Which inputs a scope has. Every mode but `real` is a dry run, and each has fewer inputs than the mode before it. A
+ * dry run throws `UNKNOWN` for a value that it cannot know, or uses a value marked `SAMPLE` in its place.
+ */
 export type Mode =
   | 'real' // A render.
-  | 'trial' // This run, without calling the host's functions. What is not given is unknown.
-  | 'anyRun' // Every run at once: a time is a sample.
-  | 'blind'; // For a branch that the parameters rule out, and may well be unfit for: their values are unknown too.
+  | 'trial' // One run. The caller's functions are not called, and inputs that were not given are unknown.
+  | 'anyRun' // Every run at once. There is no clock, so times are samples.
+  | 'blind'; // A branch that the parameters rule out. Their values may not suit it, so they are unknown too.
 
-/** What one template can read: the options of its render, over its own defaults. */
+/** The options of one render, which override the defaults that the template was compiled with. */
 export class Scope {
-  /** The run's window, once it has been read. */
+  /** The run's window, cached after its first use. */
   window: Bounds | undefined = undefined;
-  /** Whether it stands for every run, and so has no clock. */
+  /** True in a dry run that represents every run, and so has no clock. */
   readonly isTimeless: boolean;
-  /** The template that is being rendered, for a hint. */
+  /** The template that is being rendered. Hints use it to avoid suggesting a name that it already reads. */
   template: { reads(name: string): boolean } | undefined = undefined;
-  /** Whether its results are shown and not used, so that secrets must be marked. */
+  /** True if the results are only displayed, as by `explain`, so that secrets must be marked for masking. */
   hidesSecrets: boolean;
   private nowMs: number | undefined = undefined;
-  private ownZone: Zone | undefined = undefined;
-  private ownUsage: Usage | undefined = undefined;
-  /** What each template among the parameters has come to. */
+  private cachedZone: Zone | undefined = undefined;
+  private cachedUsage: Usage | undefined = undefined;
+  /** The result or the error of each parameter that is a template, once it has been evaluated. */
   private outcomes: Map<ParameterTemplate, Result | Failure> | undefined = undefined;
 
-  /** @param outer The scope that this one serves, where it only adds the defaults of a template among the parameters. */
+  /** @param outer The enclosing scope. It is given for a parameter that is a template, and for a `LocalScope`. */
   constructor(
     private readonly options: Options,
     private readonly defaults: Options = NO_OPTIONS,
@@ -74,56 +91,59 @@ export class Scope {
     this.hidesSecrets = outer?.hidesSecrets ?? mode !== 'real';
   }
 
-  /** This scope, without the names of any loop or include. */
+  /** This scope without the variables of any loop or include. */
   get base(): Scope {
     return this;
   }
 
-  /** Whether the name, or what it is a member of, is a loop's or an include's. */
+  /** Returns true if the name is a variable of a loop or an include, such as `row`, or a member such as `row.id`. */
   isLocal(_name: string): boolean {
     return false;
   }
 
+  /** Returns the scope for a parameter that is a template with its own defaults. */
   withDefaults(defaults: Options, definitions?: Definitions): Scope {
     return defaults === NO_OPTIONS ? this : new Scope(NO_OPTIONS, defaults, this.mode, definitions, this);
   }
 
-  /** This scope, knowing no more than `mode` does. */
+  /** Returns a copy of this scope in `mode`, or this scope itself if it already has that few inputs. */
   knowing(mode: 'anyRun' | 'blind'): Scope {
     if (this.mode === mode || this.mode === 'blind') return this;
     const scope = new Scope(this.options, this.defaults, mode, this.definitions);
-    scope.ownUsage = this.usage;
+    scope.cachedUsage = this.usage;
     scope.template = this.template;
     return scope;
   }
 
   get usage(): Usage {
-    this.ownUsage ??= this.outer?.usage ?? new Usage();
-    return this.ownUsage;
+    this.cachedUsage ??= this.outer?.usage ?? new Usage();
+    return this.cachedUsage;
   }
 
   option<Name extends keyof Options>(name: Name): Options[Name] {
     return this.outer?.option(name) ?? this.options[name] ?? this.defaults[name];
   }
 
-  /** An option as each set of options has it, for one that merges. The last wins. */
+  /** Returns every value given for an option whose keys are merged, such as `window`. Later values take priority. */
   layersOf<Name extends keyof Options>(name: Name): Options[Name][] {
     return [this.defaults[name], this.options[name], ...(this.outer?.layersOf(name) ?? [])];
   }
 
-  /** An option that a scheduler fills in for each run. */
+  /** Returns an option that a scheduler supplies for each run, such as `job`. A dry run may throw `UNKNOWN`. */
   input<Name extends keyof Options>(name: Name): Options[Name] {
     const value = this.option(name);
     if (this.mode === 'blind' || (value === undefined && this.mode !== 'real')) throw UNKNOWN;
     return value;
   }
 
-  /** What to throw for something that was not given, and that a real run may have. */
+  /**
+   * Returns the error for an input that was not given. In a dry run it is not final, as a real run may have the input.
+   */
   lacking(fault: Fault): Failure {
     return this.mode === 'real' ? fault : new Unresolved('awaited', () => fault);
   }
 
-  /** Says why a parameter was not found. A dry run that was given no parameters at all cannot call it missing. */
+  /** Returns why a parameter was not found. It is not called missing in a dry run that was given no parameters. */
   whyMissing(mayBeForeign: boolean): Unresolved['why'] {
     const isUnknown = this.mode !== 'real' && !this.option('params') && !this.option('define');
     if (this.mode === 'blind' || (isUnknown && this.isTimeless)) throw UNKNOWN;
@@ -131,23 +151,23 @@ export class Scope {
   }
 
   zone(): Zone {
-    if (this.ownZone) return this.ownZone;
+    if (this.cachedZone) return this.cachedZone;
     const name = this.options.timeZone ?? this.option('timeZone');
     if (name === undefined && !this.isTimeless) {
       const hint = "Give one, as in timeZone: 'Asia/Shanghai' or --zone Asia/Shanghai. The host's zone is never used.";
       throw this.lacking(badOption('This needs a time zone, and there is none.', hint));
     }
-    this.ownZone = name === undefined ? UNKNOWN_ZONE : zoneNamed(name);
-    return this.ownZone;
+    this.cachedZone = name === undefined ? UNKNOWN_ZONE : zoneNamed(name);
+    return this.cachedZone;
   }
 
-  /** The zone in which a Date is written. */
+  /** Returns the time zone in which a Date value is printed. */
   dataZone(): Zone {
     const name = this.option('dataZone');
     return name === undefined ? this.zone() : zoneNamed(name);
   }
 
-  /** The run's planned time, in epoch milliseconds. */
+  /** Returns the run's planned time in epoch milliseconds. The clock is read at most once in a render. */
   now(zone = this.zone()): number {
     if (this.outer) return this.outer.now(zone);
     if (this.nowMs !== undefined) return this.nowMs;
@@ -157,17 +177,17 @@ export class Scope {
     return this.nowMs;
   }
 
-  /** Whether the run's planned time was given, and is not just now. */
+  /** Returns true if the caller gave a planned time, and false if the run only uses the current time. */
   hasOwnClock(): boolean {
     return this.outer?.hasOwnClock() ?? isPlanned(this.options.clock ?? this.defaults.clock);
   }
 
-  /** Whether a parameter of exactly this name is given or defined. */
+  /** Returns true if a parameter of exactly this name is given or defined. */
   has(name: string): boolean {
     return this.outer?.has(name) || this.given(name) !== undefined || this.definitions?.has(name) === true;
   }
 
-  /** The one look-up: a dotted name is first that key, and then a path of own members. Undefined where it is neither. */
+  /** Returns a parameter, or undefined if there is none. `a.b` is the key "a.b" or, failing that, member `b` of `a`. */
   parameter(name: string): Result | undefined {
     const result = this.find(name);
     return result && this.hidesSecrets && holdsSecret(result.value) ? result.with(result.value, SECRET) : result;
@@ -181,38 +201,39 @@ export class Scope {
     ];
   }
 
-  /** Marks the value of a parameter, a member or a variable of this name, if it is a secret. */
+  /** Adds the origin `SECRET` to `result` if this scope hides secrets and `name` is the name of a secret. */
   marked(name: string, result: Result): Result {
     const isSecret = this.hidesSecrets && (this.definitions?.get(name)?.isSecret ?? isSecretName(name));
     return isSecret ? result.with(result.value, SECRET) : result;
   }
 
-  /** A value from the host, with a template worked out. */
+  /** Wraps a parameter's value in a `Result`. If the value is a template, evaluates the template. */
   resultOf(value: unknown, name: string): Result {
     if (!isTemplate(value)) return new Result(value, DATA);
-    // A template is worked out once a render, whether it gives a value or fails.
+    // A template is evaluated once in a render, whether it returns a value or fails.
     this.outcomes ??= new Map();
-    const outcome = this.outcomes.get(value) ?? this.usage.inChain(value, name, () => this.outcomeOf(value, name));
+    const outcome =
+      this.outcomes.get(value) ?? this.usage.withCycleCheck(value, name, () => this.evaluateTemplate(value, name));
     this.outcomes.set(value, outcome);
     if (outcome instanceof Result) return outcome;
     throw outcome;
   }
 
-  /** Like `parameter`, but an object is not yet marked for the secrets among its members. */
+  /** Returns the same as `parameter`, but does not mark an object as secret for having a secret member. */
   find(name: string): Result | undefined {
-    const found = this.outer?.find(name) ?? this.byKey(name) ?? this.byPath(name);
+    const found = this.outer?.find(name) ?? this.findByKey(name) ?? this.findByPath(name);
     const result = this.definitions?.get(name)?.resolve(found, this) ?? found;
     const isMarked = this.outer?.has(name) && !this.definitions?.has(name);
     return result && this.hidesSecrets && !isMarked ? this.marked(name, result) : result;
   }
 
-  private byKey(name: string): Result | undefined {
+  private findByKey(name: string): Result | undefined {
     const value = this.given(name);
     if (value !== undefined && this.mode === 'blind') throw UNKNOWN;
     return value === undefined ? undefined : this.resultOf(value, name);
   }
 
-  protected byPath(name: string): Result | undefined {
+  protected findByPath(name: string): Result | undefined {
     const dot = name.length > LONGEST_PATH ? -1 : name.lastIndexOf('.');
     const holder = dot > 0 ? this.find(name.slice(0, dot)) : undefined;
     if (!holder) return undefined;
@@ -228,7 +249,7 @@ export class Scope {
     return value === undefined ? own(this.defaults.params as Params, name) : value;
   }
 
-  private outcomeOf(template: ParameterTemplate, name: string): Result | Failure {
+  private evaluateTemplate(template: ParameterTemplate, name: string): Result | Failure {
     try {
       const { value, origin, time, parts } = template[AS_PARAMETER](this);
       return new Result(value, origin || DATA, time, parts);
@@ -239,5 +260,60 @@ export class Scope {
           : fault.unplaced().within(`the parameter ${quote(name)}`),
       );
     }
+  }
+}
+
+/**
+ * A scope that adds one variable of a loop or an include. The variable hides a parameter of the same name. Parameters
+ * that are templates cannot read it.
+ */
+export class LocalScope extends Scope {
+  constructor(
+    private readonly parent: Scope,
+    private readonly name: string,
+    private readonly result: Result,
+  ) {
+    super(NO_OPTIONS, NO_OPTIONS, parent.mode, undefined, parent);
+    this.template = parent.template;
+  }
+
+  override get base(): Scope {
+    return this.parent.base;
+  }
+
+  override knowing(mode: 'anyRun' | 'blind'): Scope {
+    const parent = this.parent.knowing(mode);
+    return parent === this.parent ? this : new LocalScope(parent, this.name, this.result);
+  }
+
+  override isLocal(name: string): boolean {
+    return this.owns(name) || this.parent.isLocal(name);
+  }
+
+  override has(name: string): boolean {
+    return name === this.name || this.parent.has(name);
+  }
+
+  override parameterNames(): string[] {
+    return [this.name, ...this.parent.parameterNames()];
+  }
+
+  override marked(name: string, result: Result): Result {
+    return this.parent.marked(name, result);
+  }
+
+  override resultOf(value: unknown, name: string): Result {
+    return this.parent.resultOf(value, name);
+  }
+
+  override find(name: string): Result | undefined {
+    if (!this.owns(name)) return this.parent.find(name);
+    if (this.result.value === UNKNOWN || (this.mode === 'blind' && !(this.result.origin & SAMPLE))) throw UNKNOWN;
+    const result = name === this.name ? this.result : this.findByPath(name);
+    return result && this.hidesSecrets ? this.marked(name, result) : result;
+  }
+
+  private owns(name: string): boolean {
+    return name.startsWith(this.name) && (name.length === this.name.length || name[this.name.length] === '.');
   }
 }

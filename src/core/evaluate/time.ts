@@ -1,20 +1,21 @@
-// Prepares a time node: its start and its amounts may be parameters.
+// Links date macros and `dates(…)` lists to a `DatePipeline`. The start, amounts and zone may come from parameters.
 
-import { badValue, Fault, isUnknown, pointing } from '../errors/index.js';
+import { badValue, checkLimit, Fault, isUnknown, pointing } from '../errors/index.js';
 import { divideExactly, notWholeSeconds } from '../syntax/macro/offsets.js';
-import type { Amount, Expression, Step, TimeNode } from '../syntax/nodes.js';
+import type { Amount, DatesNode, Expression, Step, TimeNode } from '../syntax/nodes.js';
 import { amountsOf, mapAmounts } from '../syntax/walk.js';
 import { UNKNOWN_ZONE, ZONE_EXAMPLES, zoneNamed } from '../time/zone.js';
-import { CONSTANT, type Origin, SAMPLE, toWhole } from '../values/index.js';
-import type { Link } from './builtins.js';
-import { DatePipeline, SAMPLE_TIME } from './date-pipeline.js';
+import { asTime, CONSTANT, type Origin, SAMPLE, toWhole } from '../values/index.js';
+import type { Builtins, DateItems, Link } from './builtins.js';
+import { spend } from './calls.js';
+import { asFormat, DatePipeline, SAMPLE_TIME, shiftBy } from './date-pipeline.js';
 import { checkTime, known, type Move, originOf, Result } from './result.js';
 import type { Evaluate, Scope } from './scope.js';
 
 const SAMPLE_COUNT = new Result(1, SAMPLE);
 const SAMPLE_ZONE = new Result(UNKNOWN_ZONE.name, SAMPLE);
 
-/** A time keeps its shape where what it is made from is unknown. */
+/** Uses `sample` for an input that a dry run does not know, so that the date still prints in the right format. */
 function orSample(evaluate: Evaluate, sample: Result): Evaluate {
   return (scope) => {
     try {
@@ -26,18 +27,16 @@ function orSample(evaluate: Evaluate, sample: Result): Evaluate {
   };
 }
 
-/** Its value is a number. */
-export function linkAmount(amount: Amount, link: Link): Evaluate {
+/** Links the amount of a step, such as `-1` or `-$<n>/24`. The closure returns a whole number. */
+function linkAmount(amount: Amount, link: Link): Evaluate {
   if (typeof amount === 'number') return () => new Result(amount, CONSTANT);
   const linkFactor = (factor: number | Expression): Evaluate => {
     if (typeof factor === 'number') return linkAmount(factor, link);
     const evaluate = link(factor);
     return (scope) => {
       const result = evaluate(scope);
-      return new Result(
-        pointing(factor.span, () => toWhole(known(result))),
-        result.origin,
-      );
+      const whole = pointing(factor.span, () => toWhole(known(result)));
+      return new Result(whole, result.origin);
     };
   };
   const sides = [amount.numerator, amount.denominator].map((factors) => factors.map(linkFactor));
@@ -53,8 +52,8 @@ export function linkAmount(amount: Amount, link: Link): Evaluate {
 const isFixedStep = (step: Step): step is Move =>
   step.kind === 'zone' ? !step.value : amountsOf(step).every((amount) => typeof amount === 'number');
 
-/** A zone that a parameter names. No fault quotes it. */
-export function linkZone(node: Expression, link: Link): Evaluate {
+/** Links a time zone that a parameter supplies. The error does not quote the value, which may be a secret. */
+function linkZone(node: Expression, link: Link): Evaluate {
   const evaluate = link(node);
   return orSample((scope) => {
     const result = evaluate(scope);
@@ -68,8 +67,11 @@ export function linkZone(node: Expression, link: Link): Evaluate {
   }, SAMPLE_ZONE);
 }
 
-/** Gives the route, and the origin of its amounts. */
-function linkRoute({ steps, output }: TimeNode, link: Link): (scope: Scope) => { route: DatePipeline; inputs: Origin } {
+/** Links steps that depend on parameters. The closure returns a new pipeline, and the origin of those parameters. */
+function linkPipeline(
+  { steps, output }: TimeNode,
+  link: Link,
+): (scope: Scope) => { pipeline: DatePipeline; inputs: Origin } {
   const linked = steps.map((step) => ({
     step: mapAmounts(step, (amount) => linkAmount(amount, link)),
     zone: step.kind === 'zone' && step.value ? linkZone(step.value, link) : undefined,
@@ -81,41 +83,36 @@ function linkRoute({ steps, output }: TimeNode, link: Link): (scope: Scope) => {
       inputs |= origin;
       return value;
     };
-    const moves = linked.map(({ step, zone }) =>
+    const resolved = linked.map(({ step, zone }) =>
       pointing(
         step.span,
         (): Move =>
           zone ? { kind: 'zone', name: read(zone) as string } : mapAmounts(step, (amount) => read(amount) as number),
       ),
     );
-    return { route: new DatePipeline(moves, output), inputs };
+    return { pipeline: new DatePipeline(resolved, output), inputs };
   };
 }
 
-function linkTravel(node: TimeNode, link: Link): Evaluate {
+function linkCalculation(node: TimeNode, link: Link): Evaluate {
   const { from, steps, output } = node;
   const fixed = steps.every(isFixedStep) ? new DatePipeline(steps, output) : undefined;
   if (fixed && from === null) return (scope) => fixed.fromClock(scope);
-  const routeOf = fixed ? () => ({ route: fixed, inputs: CONSTANT }) : linkRoute(node, link);
-  if (from === null) {
-    return (scope) => {
-      const { route, inputs } = routeOf(scope);
-      return route.fromClock(scope, inputs);
-    };
-  }
-  const [start, name] = [orSample(link(from), SAMPLE_TIME), from.kind === 'parameter' ? from.name : undefined];
+  const pipelineOf = fixed ? () => ({ pipeline: fixed, inputs: CONSTANT }) : linkPipeline(node, link);
+  const start = from && orSample(link(from), SAMPLE_TIME);
+  const name = from?.kind === 'parameter' ? from.name : undefined;
   return (scope) => {
-    const result = start(scope);
-    pointing(from.span, () => checkTime(result, scope));
-    const { route, inputs } = routeOf(scope);
-    return route.from(scope, result, name, inputs);
+    const result = start?.(scope);
+    if (result) pointing(from?.span, () => checkTime(result, scope));
+    const { pipeline, inputs } = pipelineOf(scope);
+    return result ? pipeline.from(scope, result, name, inputs) : pipeline.fromClock(scope, inputs);
   };
 }
 
-/** Inside a definition, its own name is the built-in, as in `bizdate=$bizdate`. */
+/** Returns true if `name` means a parameter. In the definition `bizdate=$bizdate`, the second name is the built-in. */
 const isParameter = (name: string, scope: Scope) => scope.has(name) && !scope.usage.isDefining(name);
 
-/** Whether a parameter of the time's own name, such as `dd`, wins over it. */
+/** Returns true if a parameter has the same name as the date macro, such as `dd`, and so replaces the macro. */
 export function isOverridden(node: TimeNode, scope: Scope): node is TimeNode & { readonly name: string } {
   return node.name !== undefined && isParameter(node.name, scope);
 }
@@ -132,9 +129,45 @@ function refuseShiftedName({ shiftedName, steps, output }: TimeNode): never {
 }
 
 export function linkTime(node: TimeNode, link: Link): Evaluate {
-  const time = linkTravel(node, link);
+  const time = linkCalculation(node, link);
   const { name, shiftedName } = node;
   if (shiftedName !== undefined)
     return (scope) => (isParameter(shiftedName, scope) ? refuseShiftedName(node) : time(scope));
   return name === undefined ? time : (scope) => (isParameter(name, scope) && scope.parameter(name)) || time(scope);
+}
+
+/** Links the items of a list such as `dates(yyyy-MM-dd, -7, -1, DAY)`. A dry run without a clock makes at most two. */
+function linkShiftedDates({ pattern, unit }: DatesNode, first: Evaluate, last: Evaluate): DateItems {
+  return (scope, steps) => {
+    const ends = [first(scope), last(scope)];
+    const inputs = originOf(ends);
+    const [from = 0, to = 0] = inputs & SAMPLE ? [-1, 0] : ends.map(({ value }) => value as number);
+    if (from > to) {
+      const hint = 'Put the earlier one first, as in dates(yyyy-MM-dd, -7, -1, DAY).';
+      throw badValue('The shifts of dates(…) must ascend.', hint);
+    }
+    checkLimit('dates', to - from + 1);
+    return Array.from({ length: scope.isTimeless ? Math.min(2, to - from + 1) : to - from + 1 }, (_, index) =>
+      new DatePipeline([...steps, shiftBy(from + index, unit)], asFormat(pattern)).fromClock(scope, inputs),
+    );
+  };
+}
+
+/** Links a list of dates, such as the last seven partitions. Items that print the same text appear once. */
+export function linkDates(node: DatesNode, link: Link, builtins: Builtins): Evaluate {
+  const { range, pattern, zone } = node;
+  const itemsOf =
+    range === 'window'
+      ? builtins.linkWindowDates(node, link)
+      : linkShiftedDates(node, linkAmount(range.first, link), linkAmount(range.last, link));
+  const zoneOf = node.zoneValue && linkZone(node.zoneValue, link);
+  return (scope) => {
+    const given = zoneOf?.(scope);
+    const all = itemsOf(scope, zone === null ? [] : [{ kind: 'zone', name: (given?.value ?? zone) as string }]);
+    scope.usage.spend(all.length * pattern.length);
+    spend(all, scope);
+    const items = scope.isTimeless ? all : [...new Map(all.map((item) => [item.value, item])).values()];
+    const values = items.map(({ value }) => value);
+    return new Result(values, asTime(originOf(given ? [given, ...items] : items)), undefined, items);
+  };
 }

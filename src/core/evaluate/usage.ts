@@ -2,16 +2,16 @@ import { checkLength, checkLimit, clip, Fault } from '../errors/index.js';
 
 const MOST_NAMES_COMPARED = 100_000;
 
-/** What one render has used so far, against its limits. The templates among its parameters share it. */
+/** Counts what one render has used against its limits. Parameters that are templates share these counts. */
 export class Usage {
-  /** The items of all its loops. */
+  /** The number of items in all loops so far. */
   items = 0;
   private charactersMade = 0;
   private namesCompared = 0;
-  /** The templates among the parameters that are being worked out, with their names. */
+  /** The template parameters that are being evaluated, outermost first, with their names. */
   private readonly chain = new Map<object, string>();
 
-  /** Counts text that a built-in has made, so that many large results cannot fill the heap between them. */
+  /** Counts text that a built-in has produced, so that many large results cannot together fill the heap. */
   spend(characters: number): void {
     checkLength(characters);
     this.charactersMade += characters;
@@ -23,7 +23,9 @@ export class Usage {
     checkLimit('items', this.items);
   }
 
-  /** The keys to suggest from. Once many have been compared there are none, so that many faults are not quadratic. */
+  /**
+   * Returns the keys that a hint may suggest. Returns none after many calls, so many errors do not take quadratic time.
+   */
   candidates(table: object | undefined): string[] {
     const keys = table === undefined || this.namesCompared > MOST_NAMES_COMPARED ? [] : Object.keys(table);
     this.namesCompared += keys.length;
@@ -34,13 +36,13 @@ export class Usage {
     return this.chain.size > 0 && [...this.chain.values()].includes(name);
   }
 
-  /** Whether it is this parameter's own template that is being worked out. */
+  /** Returns true if the innermost template that is being evaluated is the value of the parameter `name`. */
   isDefining(name: string): boolean {
     return [...this.chain.values()].at(-1) === name;
   }
 
-  /** Runs `body` for a template among the parameters, unless that template is being worked out already. */
-  inChain<Outcome>(template: object, name: string, body: () => Outcome): Outcome {
+  /** Runs `body`, which evaluates a template parameter. Throws if the template depends on itself. */
+  withCycleCheck<Outcome>(template: object, name: string, body: () => Outcome): Outcome {
     const { chain } = this;
     if (chain.has(template)) {
       const names = [...chain.values(), name].slice([...chain.keys()].indexOf(template)).map(clip);

@@ -1,3 +1,5 @@
+// Validates the option `calendar`, and converts it to a set of working days.
+
 import { badOption, quote } from '../errors/index.js';
 import { parseTimeText } from '../time/time-text.js';
 import { dayNumber } from '../time/wall.js';
@@ -15,7 +17,10 @@ function daysOf(dates: unknown, key: string): number[] {
   });
 }
 
-/** Those that it states, or else those from its first date to its last. With neither, it knows every year. */
+/**
+ * Returns the years that a calendar covers: `years` if given, or else the years from its first date to its last.
+ * Returns undefined, which means every year, if it has neither.
+ */
 function yearsOf(years: unknown, listed: readonly number[]): Years | undefined {
   if (years === undefined) {
     const edge = (pick: typeof Math.min) => yearOfDay(listed.reduce((a, b) => pick(a, b)));
@@ -45,15 +50,17 @@ function readCalendar({ weekend = [6, 7], holidays = [], workdays = [], years }:
 }
 
 const KEYS = ['holidays', 'workdays', 'weekend', 'years'] as const;
-const USUAL: Calendar = {};
+const DEFAULT_CALENDAR: Calendar = {};
 
-/** A list that is frozen serves as its own copy. Others are not frozen here, since they would be slower to read. */
+/**
+ * Copies a calendar, and shares its frozen lists. The copied lists are not frozen, as that makes them slower to read.
+ */
 function copyOfCalendar(calendar: Calendar): Calendar {
   const copy = (list: unknown) => (Array.isArray(list) && !Object.isFrozen(list) ? [...list] : list);
   return Object.fromEntries(Object.entries(calendar).map(([key, list]) => [key, copy(list)]));
 }
 
-/** A copy that no later change reaches. */
+/** Returns a copy with frozen lists, which later changes to the original do not affect. */
 export function frozenCalendar(calendar: Calendar): Calendar {
   const copy = copyOfCalendar(calendar);
   for (const list of Object.values(copy)) if (Array.isArray(list)) Object.freeze(list);
@@ -67,11 +74,11 @@ function isSameList(copy: readonly unknown[] | undefined, list: unknown): boolea
   return true;
 }
 
-/** By the list of holidays, which outlives an options object that is written anew for each call. */
+/** Parsed calendars. The key is the list of holidays, which callers reuse even when they rebuild their options. */
 const lastSeen = new WeakMap<object, { readonly copy: Calendar; readonly days: DaySet }>();
 
-/** A calendar is compared with its copy on each use, so one that the host has changed is never stale. */
-export function workdaysOf(calendar = USUAL): DaySet {
+/** Returns a calendar's working days. The cached copy is compared on each call, as the caller may change a calendar. */
+export function workdaysOf(calendar = DEFAULT_CALENDAR): DaySet {
   checkKeys(calendar, KEYS, 'A calendar');
   const key = Array.isArray(calendar.holidays) ? calendar.holidays : calendar;
   const seen = lastSeen.get(key);

@@ -1,4 +1,4 @@
-// Checks options, since JavaScript callers have no types and a misspelt option would give a wrong date in silence.
+// Validates options. JavaScript callers have no type checks, and a misspelt option would silently give a wrong date.
 
 import { badOption, listOf, quote, suggest } from '../errors/index.js';
 import { zoneNamed } from '../time/zone.js';
@@ -9,7 +9,7 @@ import type { Options } from './types.js';
 export const NO_OPTIONS: Options = {};
 
 export interface OptionRule {
-  /** Tests the value's form. It may throw a more exact fault instead of returning false. */
+  /** Returns true if the value is valid. It may throw a more specific error instead of returning false. */
   readonly holds: (value: unknown) => boolean;
   /** A valid value, for the hint. */
   readonly example: string;
@@ -60,14 +60,14 @@ export const CORE_OPTIONS = {
   calendar: { holds: isTable, example: "{ holidays: ['2024-10-01'] }" },
 } satisfies OptionRules;
 
-/** Accepts the options that nearly every render has, more quickly than the table of rules does. */
-function isUsual(name: string, value: unknown): boolean {
+/** Returns true for a valid `clock`, `timeZone` or `params`. This is a fast path for the most common options. */
+function isValidCommonOption(name: string, value: unknown): boolean {
   if (name === 'clock') return typeof value === 'function';
   return name === 'timeZone' ? isZone(value) : name === 'params' && isTable(value);
 }
 
 export function checkOption(name: string, value: unknown, rules: ReadonlyMap<string, OptionRule>): void {
-  if (isUsual(name, value)) return;
+  if (isValidCommonOption(name, value)) return;
   const rule = rules.get(name);
   if (!rule) {
     const otherwise = `Parameters go inside params. The options are ${listOf([...rules.keys()], 'and')}.`;

@@ -1,14 +1,16 @@
+// Clocks, which supply the planned time of a run.
+
 import { badOption, hostFault, rethrowAsMacroError } from '../errors/index.js';
 import { isEpochMs, type ParsedTime, parseTimeText, readEpochMs } from '../time/time-text.js';
 import { isValidDate } from '../values/index.js';
 import type { Clock, Options, Time } from './types.js';
 
-/** The host's real time. It is the default clock. */
+/** The default clock, which returns the current system time. */
 export const systemClock: Clock = () => timeAt(Date.now());
 
 /**
- * A clock that always gives `time`: a Date, epoch milliseconds, or ISO 8601 text. Text without an offset is wall time
- * in the `timeZone` of each render. In JSON it is that time.
+ * Returns a clock that always gives `time`: a Date, epoch milliseconds, or ISO 8601 text. Text without an offset is
+ * local time in the `timeZone` of each render. `JSON.stringify` writes the clock as that time.
  *
  * @example render('$<yyyymmdd-1>', { clock: fixedClock('2017-10-16 09:00'), timeZone: 'Asia/Shanghai' }) // 20171015
  */
@@ -17,37 +19,38 @@ export function fixedClock(time: Time): Clock {
   return clockOf(typeof reading === 'number' ? timeAt(reading) : time);
 }
 
-/** For a time that is known to be valid. */
+/** Returns a fixed clock without validating `time`. */
 export function clockOf(time: Time): Clock {
   const clock = () => time;
   clock.toJSON = () => (typeof time === 'object' ? time.toISOString() : time);
   return clock;
 }
 
-/** Marks a clock that stands for no planned time, but for when the library happened to look. */
+/** Marks a fixed clock that holds a reading of the system time, and not a planned time that the caller gave. */
 const UNPLANNED = Symbol.for('timemacro.unplanned');
 
-/** One reading of the clock, for several renders. */
+/** Reads the clock once and returns a fixed clock, so that several renders use the same time. */
 export function pinned(clock: Options['clock']): Clock {
   const fixed = fixedClock(timeOf(clock));
   return clock === undefined || !isPlanned(clock) ? Object.assign(fixed, { [UNPLANNED]: true }) : fixed;
 }
 
-/** Whether reading the clock runs none of the host's code. */
+/** Returns true if the clock is a time or a fixed clock, so that reading it runs none of the caller's code. */
 export function isFixed(clock: Options['clock']): boolean {
   return typeof clock === 'function' ? 'toJSON' in clock : clock !== undefined;
 }
 
+/** Returns true if the caller gave the clock, and false if the library fell back on the system time. */
 export function isPlanned(clock: Options['clock']): boolean {
   return typeof clock === 'function' ? !(UNPLANNED in clock) : clock !== undefined;
 }
 
-/** An instant in a form that no reader mistakes for seconds. */
+/** Returns an instant as epoch milliseconds, or as a Date if the number could be mistaken for epoch seconds. */
 export function timeAt(epochMs: number): Time {
   return isEpochMs(epochMs) ? epochMs : new Date(epochMs);
 }
 
-/** Reads a time among the options. `what` names it in a fault. */
+/** Parses a time that is given in an option. `what` names the option in the error. */
 export function readTime(time: unknown, what: string): ParsedTime {
   if (typeof time === 'number' && Number.isFinite(time)) return readEpochMs(time, 'options');
   if (isValidDate(time)) return time.getTime();
@@ -57,7 +60,7 @@ export function readTime(time: unknown, what: string): ParsedTime {
   throw badOption(`${what} is not a valid time.`, hint);
 }
 
-/** What a clock gives. A time is its own. */
+/** Calls the clock and returns its time. If the option is already a time, returns that time. */
 export function timeOf(clock: Options['clock'] = systemClock): Time {
   try {
     return typeof clock === 'function' ? clock() : clock;

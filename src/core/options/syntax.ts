@@ -7,15 +7,15 @@ import type { Options } from './types.js';
 
 function delimitersOf(flavors: Flavors, flavor: FlavorName | null, chosen: readonly string[] | undefined): Delimiter[] {
   const all = [...new Set(flavorNamed(flavors, flavor).forms.map(({ delimiter }) => delimiter))];
-  const stray = chosen?.find((delimiter) => !all.includes(delimiter as Delimiter));
-  if (stray !== undefined) {
-    const reason = `${quote(stray)} is not a delimiter of the ${flavor ?? 'default'} flavor.`;
+  const unknown = chosen?.find((delimiter) => !all.includes(delimiter as Delimiter));
+  if (unknown !== undefined) {
+    const reason = `${quote(unknown)} is not a delimiter of the ${flavor ?? 'default'} flavor.`;
     throw badOption(reason, `Choose from ${listOf(all, 'and')}, or set the flavor that has it.`);
   }
   return all.filter((delimiter) => chosen?.includes(delimiter) ?? true);
 }
 
-/** The options that decide how text is parsed. */
+/** Validates the options that affect parsing, and returns them with their defaults filled in. */
 export function syntaxOf(flavors: Flavors, options: Options): Syntax {
   const flavor =
     options.flavor === undefined ? null : oneOf(options.flavor, Object.keys(flavors.named) as FlavorName[], 'a flavor');
@@ -27,7 +27,7 @@ export function syntaxOf(flavors: Flavors, options: Options): Syntax {
   };
 }
 
-/** Refuses to render with another syntax than the template was parsed with, since ignoring it gives a wrong date. */
+/** Throws if a render's options differ from those that the template was parsed with, as they could not take effect. */
 export function checkSameSyntax(flavors: Flavors, syntax: Syntax, { flavor, onUnknown, delimiters }: Options): void {
   if (flavor !== undefined && flavor !== syntax.flavor) throw fixedOption('flavor');
   if (onUnknown !== undefined && onUnknown !== syntax.onUnknown) throw fixedOption('onUnknown');

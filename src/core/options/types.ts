@@ -1,17 +1,17 @@
-// The public shapes of options, values and templates.
+// The public types of options, values and templates.
 
 import type { Span } from '../errors/index.js';
 import type { Delimiter, FlavorName } from '../syntax/nodes.js';
 import type { Fiscal } from '../time/fiscal.js';
 import type { Identifier, RawSql, Rows } from '../values/index.js';
 
-/** A Date, epoch milliseconds, or ISO 8601 text. Text without an offset is wall time in `timeZone`. */
+/** A Date, epoch milliseconds, or ISO 8601 text. Text without an offset is local time in `timeZone`. */
 export type Time = Date | number | string;
 
-/** Gives the run's planned time. A render reads it at most once. */
+/** Returns the run's planned time. A render calls it at most once. */
 export type Clock = () => Time;
 
-/** What a parameter can hold and a macro can give. An object's own keys can be read in `#{…}`. */
+/** The value of a parameter or a macro. A template can read an object's own properties, as in `#{db.host}`. */
 export type Value =
   | string
   | number
@@ -26,16 +26,16 @@ export type Value =
 
 export type Params = Readonly<Record<string, Value | Template | undefined>>;
 
-/** Parameters of any type, an interface included. */
+/** Any object of parameters, including one whose type is an interface. */
 export type AnyParams = Params | (object & { readonly [Symbol.iterator]?: never });
 
-/** Any of the parameters `P`, since the rest may be given in another call. */
+/** A subset of the parameters `P`. The others may be given in another call, such as `compile`. */
 export type Some<P> = AnyParams extends P ? P : Partial<P>;
 
 type NoValue =
   HostFunction | symbol | PromiseLike<unknown> | ReadonlyMap<unknown, unknown> | ReadonlySet<unknown> | RegExp;
 
-/** What `P` must extend, so that each of its members works as a parameter. */
+/** Requires each member of `P` to be a valid parameter value, and not a function, promise, Map or similar object. */
 export type ParamsOf<P> = object & { readonly [Name in keyof P]: Exclude<P[Name], NoValue> };
 
 export type ParamType = 'date' | 'text' | 'number' | 'boolean' | 'expression' | 'sql' | 'identifier';
@@ -43,33 +43,38 @@ export type ParamType = 'date' | 'text' | 'number' | 'boolean' | 'expression' | 
 type Scalar = string | number | bigint | boolean;
 
 /**
- * What a parameter is, and what it may be.
+ * The type, the default and the allowed values of one parameter.
  *
  * @example { type: 'text', oneOf: ['id', 'total'], value: 'id' }
  */
 export interface ParamRules {
-  /** A given value is checked and converted. Without it, `value` is a date, and a parameter that has none is text. */
+  /**
+   * The type that a given value is checked against and converted to. If it is omitted, a parameter with a `value` is a
+   * date, and a parameter without a `value` is text.
+   */
   readonly type?: ParamType;
-  /** The default. Without one, the parameter is required. */
+  /** The default value. A parameter without a default is required, unless it is `optional`. */
   readonly value?: Scalar | readonly Scalar[];
-  /** It is an array, or text with commas. */
+  /** If true, the parameter is a list, given as an array or as text with commas, such as `'eu,us'`. */
   readonly list?: boolean;
-  /** The values that pass. */
+  /** The allowed values. Any other value is an error. */
   readonly oneOf?: readonly Scalar[];
-  /** With no value, it is null. */
+  /** If true, the parameter may be omitted, and is then null. */
   readonly optional?: boolean;
-  /** Only a render shows it. The default is what its name suggests. */
+  /**
+   * If true, the value is masked everywhere but in rendered output. The default is true for names such as `password`.
+   */
   readonly secret?: boolean;
-  /** For people. */
+  /** A description for people to read. It does not affect rendering. */
   readonly description?: string;
 }
 
-/** Text alone is a date, such as `'yyyy-mm-dd-1'`. */
+/** A parameter's rules. A string is short for a date parameter with that default, such as `'yyyy-mm-dd-1'`. */
 export type ParamDefinition = string | ParamRules;
 
 export type HostFunction = (...args: never[]) => unknown;
 
-/** One step from a start, such as `{ every: '1 month', from: '2024-01-31' }`. */
+/** A schedule that repeats at an interval from a start time, such as `{ every: '1 month', from: '2024-01-31' }`. */
 export interface StepSchedule {
   readonly every: string;
   readonly from: Time;
@@ -77,45 +82,51 @@ export interface StepSchedule {
 
 export type Scheduler = 'unix' | 'kubernetes' | 'quartz' | 'airflow';
 
-/** Such as `{ cron: '30 2 * * *', onWorkdays: true }`. */
+/** A cron schedule with extra settings, such as `{ cron: '30 2 * * *', onWorkdays: true }`. */
 export interface CronSchedule {
-  /** A list fires at each of its expressions' times, once. */
+  /** A cron expression, or a list of them. A time that matches several expressions runs once. */
   readonly cron: string | readonly string[];
-  /** Only on the calendar's working days, or on these of each month, such as `[3, -1]`. */
+  /**
+   * `true` runs only on the calendar's working days. `[3, -1]` runs on the third and last working days of each month.
+   */
   readonly onWorkdays?: boolean | readonly number[] | undefined;
-  /** Whose rule holds at a clock change. The default is `'quartz'` for six or seven fields with a `?`, and else `'unix'`. */
+  /**
+   * The scheduler whose rules apply when daylight saving skips or repeats an hour. The default is `'quartz'` for an
+   * expression of six or seven fields with a `?`, and otherwise `'unix'`.
+   */
   readonly scheduler?: Scheduler | undefined;
 }
 
-/** A cron expression, a list of them, or one of the longer forms. */
+/** When a job runs: a cron expression, a list of cron expressions, a `CronSchedule` or a `StepSchedule`. */
 export type Schedule = string | readonly string[] | CronSchedule | StepSchedule;
 
 /**
- * How a run's window departs from its schedule's. The keys merge one by one, and null clears any but `since`.
+ * Adjusts the time window that the schedule gives a run. Each key overrides the same key in the defaults, and null
+ * clears any key except `since`.
  *
- * @example { since: mark ?? '2024-01-01', lag: '15 minutes' }
+ * @example { since: watermark ?? '2024-01-01', lag: '15 minutes' }
  */
 export interface WindowOptions {
-  /** The end, or `'clock'` for a manual run. */
+  /** Replaces the window's end. `'clock'` ends the window at the clock's time, as a manual run needs. */
   readonly until?: Time | 'clock' | null | undefined;
-  /** Both bounds are that much earlier, as in `'15 minutes'`. */
+  /** Moves the window's start and end earlier by this duration, such as `'15 minutes'`. */
   readonly lag?: string | null | undefined;
-  /** The stored mark, which replaces the start. */
+  /** Replaces the window's start. It is usually the watermark that the previous run saved. */
   readonly since?: Time | undefined;
-  /** The start moves back by this shift, as in `'6 hours'`. */
+  /** Moves only the window's start earlier by this duration, such as `'6 hours'`. */
   readonly lookback?: string | null | undefined;
-  /** The bounds go to the start of this period, as in `'DAY'`. */
+  /** Rounds the window's start and end down to the start of this period, such as `'DAY'`. */
   readonly align?: string | null | undefined;
 }
 
-/** Which days are worked. Dates are `yyyy-MM-dd`. */
+/** A calendar of working days. Write its dates as `yyyy-MM-dd`. */
 export interface Calendar {
   readonly holidays?: readonly string[];
-  /** Make-up days: worked although they fall on a weekend. */
+  /** Dates that are working days although they fall on a weekend. */
   readonly workdays?: readonly string[];
-  /** ISO day numbers, where Monday is 1. The default is `[6, 7]`. */
+  /** The days of the weekend, from 1 for Monday to 7 for Sunday. The default is `[6, 7]`. */
   readonly weekend?: readonly number[];
-  /** The first and the last year that it knows. The default is those of its first and its last date. */
+  /** The first and last years that the calendar covers. The default is the years of its first and last dates. */
   readonly years?: readonly number[];
 }
 
@@ -129,14 +140,14 @@ export interface Job {
   readonly name?: string;
   readonly projectId?: string;
   readonly eventData?: Value | object;
-  /** When the run really started. The default is the clock. */
+  /** The time at which the run actually started. The default is the clock's time. */
   readonly startTime?: Time;
   readonly nodes?: Readonly<Record<string, JobNode>>;
 }
 
 export interface Loop {
   readonly dataArray: Rows;
-  /** From 0. */
+  /** The index of the current row of `dataArray`, starting from 0. */
   readonly offset: number;
 }
 
@@ -145,89 +156,96 @@ type WarehouseDialect = 'duckdb' | 'clickhouse' | 'bigquery' | 'snowflake' | 're
 type LakeDialect = 'spark' | 'hive' | 'maxcompute' | 'trino' | 'athena';
 export type DialectName = TransactionalDialect | WarehouseDialect | LakeDialect;
 
-/** The kinds of plain text that are guarded. */
+/** The kinds of output in which values are checked, so that a value cannot change the structure of the text. */
 export type GuardName = 'sql' | 'url' | 'path' | 'shell' | 'xml' | ConfigFormat | 'none';
 type ConfigFormat = 'json' | 'yaml' | 'hocon' | 'toml' | 'properties';
 
-/** One flat object, so that a job builds it once and passes it everywhere. */
+/** The options of every call. A job can build this object once and pass it to all of them. */
 export interface Options<P = AnyParams> {
-  /** An IANA name, `UTC`, or an offset such as `+08:00`. A template that reads the time needs it. */
+  /** An IANA time zone, `UTC`, or an offset such as `+08:00`. It is required if the template uses the time. */
   readonly timeZone?: string | undefined;
-  /** The zone in which a Date is written, for a column that has none. The default is `timeZone`. */
+  /** The time zone in which Date values are printed, for columns that store no zone. The default is `timeZone`. */
   readonly dataZone?: string | undefined;
   /** The run's planned time. The default is `systemClock`. */
   readonly clock?: Clock | Time | undefined;
-  /** When the job runs. It gives `$<window.start>` and `$<window.end>`. */
+  /** When the job runs, such as `'0 2 * * *'`. It defines `$<window.start>` and `$<window.end>`. */
   readonly schedule?: Schedule | undefined;
+  /** Adjusts the run's time window, such as to start from a saved watermark. */
   readonly window?: WindowOptions | undefined;
-  /** Which runs a backfill gives first. The default is `'oldest'`. */
+  /** Whether a backfill returns its oldest or its newest run first. The default is `'oldest'`. */
   readonly order?: 'oldest' | 'newest' | undefined;
-  /** The calendar of `FISCAL_YEAR` and its like. */
+  /** The fiscal calendar for units such as `FISCAL_YEAR`, as in `{ startMonth: 4 }`. */
   readonly fiscal?: Fiscal | undefined;
+  /** The values of the template's parameters, such as `{ region: 'eu' }` for `${region}`. */
   readonly params?: P | undefined;
-  /** The job's parameters: their defaults, which `params` replace, and their rules. */
+  /** Declares the parameters, with their types and defaults. A value in `params` replaces the default. */
   readonly define?: Readonly<Record<string, ParamDefinition>> | undefined;
-  /** The text of each file that `$<include>` may name, by its path from the root, with no leading `/`. */
+  /** The text of each file that `$<include>` can read, by its path from the root folder, with no leading `/`. */
   readonly includes?: Readonly<Record<string, string>> | ((path: string) => string | undefined) | undefined;
-  /** `'keep'` leaves as written what is not ours, such as `${HOME}`. The default is `'error'`. */
+  /** `'keep'` leaves an unknown macro, such as `${HOME}`, unchanged in the output. The default is `'error'`. */
   readonly onUnknown?: 'error' | 'keep' | undefined;
-  /** Which openers count. The default is all of the flavor's. */
+  /** The delimiters that start a macro, such as `['$<']`. The default is all the delimiters of the flavor. */
   readonly delimiters?: readonly Delimiter[] | undefined;
-  /** The host's own functions, by a name such as `shard` or `OBSUtil.isExistOBSPath`. */
+  /** Your functions that a template can call, by a name such as `shard` or `OBSUtil.isExistOBSPath`. */
   readonly functions?: Readonly<Record<string, HostFunction | Readonly<Record<string, HostFunction>>>> | undefined;
-  /** The calendar of `WORKDAY`. */
+  /** The holidays and weekend that the unit `WORKDAY` uses. The default is Monday to Friday, with no holidays. */
   readonly calendar?: Calendar | undefined;
-  /** The scheduler that the template was written for. */
+  /** The scheduler whose macro syntax the template uses. */
   readonly flavor?: FlavorName | undefined;
-  /** The database that the SQL calls, and `renderConfig`, write SQL for. */
+  /** The database for which `renderSql`, the other SQL calls and `renderConfig` write SQL. */
   readonly dialect?: DialectName | undefined;
-  /** The kind of text that a template is. The default is what its own start shows. */
+  /**
+   * The kind of output, which decides which values are safe. By default it is detected from the start of the template.
+   */
   readonly guard?: GuardName | undefined;
-  /** For `renderConfig`: the kind of the strings under a key or a dotted path. */
+  /** For `renderConfig`: the guard for the strings under each key or dotted path. */
   readonly guards?: Readonly<Record<string, GuardName>> | undefined;
+  /** The values of the built-in object `Job`, as in `#{Job.name}`. */
   readonly job?: Job | undefined;
+  /** The rows and the current position of a For Each, for the built-in object `Loop`. */
   readonly loop?: Loop | undefined;
   /** Workspace variables for `Env.get`. The process's environment is never read. */
   readonly env?: Readonly<Record<string, Value | undefined>> | undefined;
-  /** Calendars by name, for `Job.getCalendarNextWorkday` and its like. */
+  /** Named calendars for functions such as `Job.getCalendarNextWorkday`. */
   readonly calendars?: Readonly<Record<string, Calendar>> | undefined;
 }
 
-/** One macro, as `explain` tells of it. */
+/** The description of one macro that `explain` returns. */
 export interface Explanation {
   /** The macro as written. */
   readonly text: string;
-  /** The included file that it is in, if any. `span` is then in that file. */
+  /** The included file that contains the macro, if any. `span` is then a position in that file. */
   readonly file?: string;
   readonly span: Span;
-  /** The text that takes its place. */
+  /** The text that replaces the macro in the output. */
   readonly value: string;
-  /** Such as "1 month before 2017-10-16 09:00:00 in Asia/Shanghai, as year and month". */
+  /** The macro in words, such as "1 month before 2017-10-16 09:00:00 in Asia/Shanghai, as year and month". */
   readonly meaning: string;
 }
 
 export interface MatchOptions<P = AnyParams> extends Options<P> {
-  /** The parameters to read from the text. Any other must match its value. */
+  /** The parameters whose values are extracted from the text. Every other parameter must match its given value. */
   readonly capture?: readonly string[] | undefined;
 }
 
-/** The period that a text names: from `start`, up to but not including `end`. */
+/** The period that a matched text represents, from `start` up to but not including `end`. */
 export interface Match {
   readonly start: Date;
   readonly end: Date;
-  /** Those that were captured. */
+  /** The values of the parameters that are listed in `capture`. */
   readonly params: Record<string, string>;
 }
 
-/** A template that is parsed and prepared once. It can be the value of a parameter. */
+/** A template that is parsed once and can be rendered many times. It can also be the value of a parameter. */
 export interface Template<P = AnyParams> {
   readonly source: string;
-  /** The names that it reads from `params`, in order of first use. */
+  /** The names of the parameters that the template reads, in order of first use. */
   readonly parameters: readonly string[];
   render(options?: Options<Some<P>>): string;
   explain(options?: Options<Some<P>>): Explanation[];
   /**
-   * The period that a text of this template names, or null. Shifts play no part.
+   * Returns the period that `text` represents, or null if the template could not have produced it. Shifts such as `-1`
+   * are ignored.
    *
    * @example compile('/lake/dt=$<yyyy-mm-dd-1>/', { timeZone: 'UTC' }).match('/lake/dt=2024-03-01/part-0')?.start
    */

@@ -2,16 +2,18 @@
 import { type Advice, clip, rewriting } from '../errors/index.js';
 import type { Encoder } from '../values/index.js';
 
-/** `%` in `sentence` is where the mended macro goes. */
-export function withMacroAs(written: string, mended: string, sentence: string): Advice {
+/** Returns a hint that suggests replacing the macro `written` with `corrected`, which is shown at `%` in `sentence`. */
+export function withMacroAs(written: string, corrected: string, sentence: string): Advice {
   return rewriting(
-    sentence.replace('%', () => clip(mended)),
+    sentence.replace('%', () => clip(corrected)),
     written,
-    mended,
+    corrected,
   );
 }
 
-/** The macro with an encoder around its body. It keeps its delimiters, on which a format's meaning depends. */
+/**
+ * Wraps a macro's body in an encoder: `${q}` becomes `${url(q)}`. The delimiters stay, as date formats depend on them.
+ */
 export function encodedMacro(written: string, encoder: Encoder): string {
   const [, opener, body = '', closer] = /^(\$<|[$#]\{)(.*)(.)$/s.exec(written) ?? [];
   return opener ? `${opener}${encoder}(${body.trim()})${closer}` : `$<${encoder}(${written})>`;

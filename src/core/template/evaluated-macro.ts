@@ -1,4 +1,4 @@
-// A hole is what one macro comes to in one render.
+// Evaluates one macro in one render, and adds the macro's source position to errors.
 
 import { amended, clip, type Failure, type Fault, pointed, Unresolved } from '../errors/index.js';
 import { Result } from '../evaluate/result.js';
@@ -6,34 +6,37 @@ import type { Scope } from '../evaluate/scope.js';
 import { CONSTANT, checkValue, nullFault } from '../values/index.js';
 import type { IncludedFile, LinkedMacro } from './linked.js';
 
-/** Stands for a hole in an outline. */
+/** The character that represents a macro in an outline, which is the expanded text before values are written. */
 export const MACRO_MARK = '\0';
 
-/** A class, since V8 allocates literals in its old space once a large template has made them seem long-lived. */
+/**
+ * One macro's value and output text in one render. It is a class for speed: after a large template, V8 would allocate
+ * object literals in its old generation.
+ */
 export class EvaluatedMacro {
-  /** That of its result, or `Unresolved` where it has none. */
+  /** The value of `result`, or an `Unresolved` if the macro has no value. */
   value: unknown;
-  /** What takes its place, once that is written. Until then it counts as a digit, for those beside it. */
+  /** The output text. Until the macro is written it is a digit, for the checks of adjacent macros. */
   text = '1';
-  /** Whether its text also takes the place of the quotes around it. */
+  /** True if `text` also replaces the quotes around the macro. */
   takesQuotes = false;
 
   constructor(
     readonly linked: LinkedMacro,
     readonly scope: Scope,
     readonly result: Result,
-    /** The innermost fragment or include that it is in. */
+    /** The innermost fragment or include that contains the macro. */
     readonly region: Region | undefined,
   ) {
     this.value = result.value;
   }
 }
 
-/** A stretch of the outline that one macro or tag brought in. `from` and `to` count texts and holes together. */
+/** The range of an expansion that one fragment, loop or include produced. `from` and `to` are indexes of its nodes. */
 export interface Region {
   readonly kind: 'fragment' | 'loop' | 'include';
   readonly macro: EvaluatedMacro;
-  /** What stands between a loop's items. */
+  /** The separator between a loop's items. */
   readonly join?: string;
   readonly file?: IncludedFile;
   readonly from: number;
@@ -41,10 +44,10 @@ export interface Region {
   readonly firstMacro: number;
 }
 
-function unresolved(thrown: unknown, linked: LinkedMacro, scope: Scope, region: Region | undefined): Unresolved {
+function deferOrThrow(thrown: unknown, linked: LinkedMacro, scope: Scope, region: Region | undefined): Unresolved {
   const failure = pointed(thrown, linked.node.body.span);
   if (failure instanceof Unresolved) return failure;
-  // A trial goes on past a fault, to find the next, and a name may yet prove to be one of the text's own variables.
+  // The error is kept for later in a dry run, which reports all errors, or if the macro may be a shell or SQL variable.
   if (scope.mode === 'real' && (failure.code === 'limit' || linked.node.variable === undefined))
     throw withSourceLocation(failure, { linked, region });
   return new Unresolved('missing', () => failure);
@@ -55,46 +58,47 @@ export function evaluateMacro(linked: LinkedMacro, scope: Scope, region?: Region
   try {
     result = linked.evaluate(scope);
   } catch (thrown) {
-    result = new Result(unresolved(thrown, linked, scope, region), CONSTANT);
+    result = new Result(deferOrThrow(thrown, linked, scope, region), CONSTANT);
   }
   return new EvaluatedMacro(linked, scope, result, region);
 }
 
-/** Whether its macro is written in the template or in a file that it includes, and not in a fragment. */
+/** Returns true if the macro is written in the template or in an included file, and not in a fragment. */
 export const isOutsideFragment = ({ region }: EvaluatedMacro) => region?.kind !== 'fragment';
 
-/** The hole itself or, for one in a fragment, the macro that brought that in. */
+/** Returns the macro itself or, if it is in a fragment, the outermost macro that inserted the fragment. */
 export const macroOutsideFragments = (macro: EvaluatedMacro): EvaluatedMacro =>
   isOutsideFragment(macro) ? macro : macroOutsideFragments((macro.region as Region).macro);
 
-/** The hole, and then the tag of each include on the way to it. */
+/** Returns the macro, followed by each include tag or fragment macro that leads to it, innermost first. */
 export const includeChainOf = (macro: EvaluatedMacro): EvaluatedMacro[] =>
   macro.region ? [macro, ...includeChainOf(macro.region.macro)] : [macro];
 
-/** From a fault that has its place in the text of `region` to one that has it in the template. */
-export function outOf(fault: Fault, region: Region | undefined): Fault {
+/** Converts an error that is located in the text of `region` to an error that is located in the top-level template. */
+export function locateInTemplate(fault: Fault, region: Region | undefined): Fault {
   if (!region) return fault;
   const { file, macro } = region;
   const tag = macro.linked.node.span;
-  return outOf(
+  return locateInTemplate(
     file ? fault.through({ file: file.path, source: file.source, tag }) : fault.unplaced().at(tag),
     macro.region,
   );
 }
 
-/** Places what was thrown for a hole. One of a fragment is placed at the macro that brought it in. */
+/** Adds a macro's position to an error. An error inside a fragment points to the macro that inserted the fragment. */
 export function withSourceLocation(
   thrown: unknown,
   { linked, region }: Pick<EvaluatedMacro, 'linked' | 'region'>,
 ): Failure {
   return amended(thrown, (fault) =>
-    outOf(
+    locateInTemplate(
       region?.kind === 'fragment' ? fault.within(`the fragment's ${clip(linked.written)}`) : fault.at(linked.node.span),
       region,
     ),
   );
 }
 
+/** Runs `body`, and adds the macro's position to any error that it throws. */
 export function atMacro<Outcome>(macro: EvaluatedMacro, body: () => Outcome): Outcome {
   try {
     return body();
@@ -103,19 +107,19 @@ export function atMacro<Outcome>(macro: EvaluatedMacro, body: () => Outcome): Ou
   }
 }
 
-/** The text of a macro that has no value, which is kept as written if it may be another tool's. */
+/** Returns the source text of a macro that has no value, if it may be another tool's macro. Otherwise throws. */
 export function keptText({ linked }: EvaluatedMacro, value: Unresolved): string {
   if (value.why === 'foreign') return linked.written;
   throw value.why === 'missing' ? value.fault() : value;
 }
 
-/** The hole's value where that keeps its type: for a condition, or a template that is one macro. */
+/** Returns a macro's value without converting it to text, for a condition or a template that is one macro. */
 export function typedValue(macro: EvaluatedMacro): unknown {
   const { value } = macro;
   return atMacro(macro, () => (value instanceof Unresolved ? keptText(macro, value) : checkValue(value)));
 }
 
-/** Null is most often the maximum of an empty table, so the hint shows this macro with a date to fall back on. */
+/** Throws for a null value. The hint shows a fallback date, as null is most often the maximum of an empty table. */
 export function refuseNull({ linked: { node, written } }: EvaluatedMacro): never {
   const { body } = node;
   throw nullFault(

@@ -1,10 +1,9 @@
-// Expanding: chooses branches, repeats loops, takes in files and fragments, and works out each macro. Nothing is written
-// yet, since what a value may be can depend on the text and the values beside it.
+// Expands a template: chooses branches, repeats loops, inserts files and fragments, and evaluates each macro. No value
+// is written yet, because whether a value is safe can depend on the text and the values next to it.
 
 import { checkLimit, LIMITS } from '../errors/index.js';
-import { LocalScope } from '../evaluate/local-scope.js';
 import { Result } from '../evaluate/result.js';
-import type { Scope } from '../evaluate/scope.js';
+import { LocalScope, type Scope } from '../evaluate/scope.js';
 import { CONSTANT, SECRET } from '../values/index.js';
 import { atMacro, type EvaluatedMacro, evaluateMacro, type Region, typedValue } from './evaluated-macro.js';
 import { type Expansion, isFragment } from './expansion.js';
@@ -12,17 +11,17 @@ import {
   type IncludedFile,
   type LinkedBlock,
   type LinkedInclude,
+  type LinkedLeaf,
   type LinkedLoop,
   type LinkedMacro,
   type LinkedNode,
-  type LinkedText,
   leavesOf,
 } from './linked.js';
-import { itemsOf, refuseNoItem, spacedJoins } from './loop-items.js';
+import { itemsOf, refuseNoItem, separatorSpacer } from './loop-items.js';
 import { outlineOf, textsOf } from './outline.js';
 import type { SqlRules } from './target.js';
 
-/** What expanding must know of the target. */
+/** The rules of the target that expansion needs. */
 export interface ExpandRules {
   readonly takesFragments: boolean;
   /** Undefined unless the text is SQL. */
@@ -30,15 +29,16 @@ export interface ExpandRules {
 }
 
 export class Expander implements Expansion {
-  readonly nodes: (LinkedText | LinkedMacro)[] = [];
+  readonly nodes: LinkedLeaf[] = [];
   readonly macros: EvaluatedMacro[] = [];
   readonly regions: Region[] = [];
   secrecy = CONSTANT;
-  /** The include that it is in. */
+  /** The region of the include that is being expanded. */
   private region: Region | undefined = undefined;
   private splicedLength = 0;
-  /** The characters, and the macros and tags, that it has been through. */
+  /** The number of characters expanded so far. */
   private length = 0;
+  /** The number of macros, tags and loop items expanded so far. */
   private size = 0;
 
   constructor(private readonly rules: ExpandRules) {}
@@ -99,7 +99,9 @@ export class Expander implements Expansion {
     return macro.result.with(typedValue(macro));
   }
 
-  /** Gives whether any is left, since one that has only white space is left out. */
+  /**
+   * Adds the loop's body for each item, and drops items that give only white space. Returns true if any item remains.
+   */
   private addItems(
     { item, index, join, branches }: LinkedLoop,
     items: readonly Result[],
@@ -108,29 +110,28 @@ export class Expander implements Expansion {
   ): boolean {
     const { nodes } = this;
     const body = branches[0]?.nodes ?? [];
-    const joins = join && this.rules.sql && spacedJoins(join);
+    const joins = join && this.rules.sql && separatorSpacer(join);
     let hasItems = false;
     for (let position = 0; position < items.length; position++) {
       const from = nodes.length;
       const regions = this.regions.length;
       if (join && hasItems) nodes.push(join);
       const first = nodes.length;
-      const own = new LocalScope(scope, item, items[position] as Result);
-      this.add(body, index === null ? own : new LocalScope(own, index, new Result(position, CONSTANT)));
+      const itemScope = new LocalScope(scope, item, items[position] as Result);
+      this.add(body, index === null ? itemScope : new LocalScope(itemScope, index, new Result(position, CONSTANT)));
       this.size++;
       this.length += join ? join.text.length : 0;
       this.checkSize(list);
       if (this.isBlankFrom(first)) [nodes.length, this.regions.length] = [from, regions];
       else if (!hasItems) hasItems = true;
-      else if (joins)
-        nodes[from] = joins(nodes[from - 1] as LinkedText | LinkedMacro, nodes[first] as LinkedText | LinkedMacro);
+      else if (joins) nodes[from] = joins(nodes[from - 1] as LinkedLeaf, nodes[first] as LinkedLeaf);
     }
     return hasItems;
   }
 
   private isBlankFrom(first: number): boolean {
     for (let index = first; index < this.nodes.length; index++) {
-      const node = this.nodes[index] as LinkedText | LinkedMacro;
+      const node = this.nodes[index] as LinkedLeaf;
       if (node.kind === 'macro' || /\S/.test(node.text)) return false;
     }
     return true;
@@ -183,11 +184,11 @@ export class Expander implements Expansion {
   }
 }
 
-const commented = new WeakMap<IncludedFile, boolean>();
+const endsInCommentCache = new WeakMap<IncludedFile, boolean>();
 
-/** A line comment at the end of a file would take the rest of the includer's line with it. */
+/** Returns true if a file ends in a SQL line comment, which would swallow the rest of the line after the include. */
 function endsInComment(file: IncludedFile, sql: SqlRules): boolean {
-  const ends = commented.get(file) ?? sql.endsInLineComment(outlineOf(textsOf(leavesOf(file.nodes))));
-  commented.set(file, ends);
+  const ends = endsInCommentCache.get(file) ?? sql.endsInLineComment(outlineOf(textsOf(leavesOf(file.nodes))));
+  endsInCommentCache.set(file, ends);
   return ends;
 }

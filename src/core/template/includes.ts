@@ -1,13 +1,13 @@
-// From the name in an include to its text.
+// Resolves the name in an `$<include>` tag to a path, and reads the file's text.
 
 import { badOption, Fault, hostFault, nearest, quote } from '../errors/index.js';
 import type { Options } from '../options/types.js';
 import { own } from '../values/index.js';
 
-/** Sources by their path from the root. */
+/** The text of each file, by its path from the root. */
 export type Includes = Options['includes'];
 
-/** The path from the root that `name` means in the file at `from`. */
+/** Resolves `name` relative to the file `from`: `../b.sql` in `a/x/y.sql` is `a/b.sql`. */
 export function includePath(name: string, from = ''): string {
   const path = /^\s*[\\/]/.test(name) ? [] : from.split('/').slice(0, -1);
   for (const segment of name.trim().split(/[\\/]/)) {

@@ -1,4 +1,4 @@
-// Linking: turns each macro of a tree into a closure, and reads the files that it includes.
+// Links a parsed template: turns each macro into a closure, and reads the included files.
 
 import { checkLimit, Fault, type Inclusion, type Span, toFault } from '../errors/index.js';
 import type { Builtins } from '../evaluate/builtins.js';
@@ -36,19 +36,21 @@ export interface Language {
   readonly builtins: Builtins;
 }
 
-/** What a tree is linked with. */
-export interface Linking {
+/** Everything that is needed to link a parsed template. */
+export interface LinkContext {
   readonly language: Language;
   readonly target: { findMacros(reader: MacroReader, template: string): MacroOrTag[] };
   readonly includes?: Includes;
   /** The template's own path from the root of the includes. */
   readonly path?: string | undefined;
-  /** With it, linking goes on past each fault, and a macro that cannot be linked fails only when it is run. */
+  /**
+   * If given, receives errors so that linking can continue. A macro that cannot be linked then throws when evaluated.
+   */
   readonly sink?: FaultSink | undefined;
 }
 
-/** A file's parts, without one final line break. */
-function trimmedParts(parts: readonly Part[]): readonly Part[] {
+/** Returns a file's parts without the final line break. */
+function trimFinalLineBreak(parts: readonly Part[]): readonly Part[] {
   const last = parts.at(-1);
   if (last?.kind === 'include') return parts.with(-1, { ...last, lineBreak: '' });
   if (last?.kind !== 'text') return parts;
@@ -57,37 +59,37 @@ function trimmedParts(parts: readonly Part[]): readonly Part[] {
 }
 
 export class Linker {
-  /** The text of each file that it has read, by path. */
+  /** The files that have been read, by path. */
   included: Map<string, { readonly text: string; readonly file: IncludedFile; readonly size: number }> | undefined;
   hasLoops = false;
-  /** The macros and tags so far, with those of a file as often as it is included. */
+  /** The number of macros and tags so far. Those of an included file count each time that it is included. */
   private size = 0;
   /** The includes that led to the file that is being linked, outermost first. */
-  private readonly way: Inclusion[] = [];
+  private readonly includeChain: Inclusion[] = [];
   private file: SourceFile;
 
   constructor(
     private readonly tree: TemplateNode,
-    private readonly linking: Linking,
+    private readonly linking: LinkContext,
   ) {
     this.file = { source: tree.source, syntax: tree.syntax, path: linking.path };
   }
 
-  link(parts: readonly Part[], under?: LinkedMacro): LinkedNode[] {
+  link(parts: readonly Part[], lastCondition?: LinkedMacro): LinkedNode[] {
     const nodes = parts.map((part) => {
-      if (part.kind === 'text') return this.text(part.text, part.span);
-      if (part.kind === 'macro') return this.linked(part, 'macro', under);
-      if (part.kind === 'include') return this.include(part, under);
-      return part.kind === 'loop' ? this.loop(part, under) : this.block(part, under);
+      if (part.kind === 'text') return this.linkText(part.text, part.span);
+      if (part.kind === 'macro') return this.linkMacro(part, 'macro', lastCondition);
+      if (part.kind === 'include') return this.linkInclude(part, lastCondition);
+      return part.kind === 'loop' ? this.linkLoop(part, lastCondition) : this.linkBlock(part, lastCondition);
     });
     return nodes.filter((node) => node !== undefined);
   }
 
-  private text(text: string, span: Span): LinkedText {
+  private linkText(text: string, span: Span): LinkedText {
     return { kind: 'text', text, span, file: this.file };
   }
 
-  private linked(node: MacroNode, role: LinkedMacro['role'], under: LinkedMacro | undefined): LinkedMacro {
+  private linkMacro(node: MacroNode, role: LinkedMacro['role'], lastCondition?: LinkedMacro): LinkedMacro {
     const { file } = this;
     const { body, span } = node;
     let evaluate: Evaluate;
@@ -102,57 +104,48 @@ export class Linker {
         throw fault;
       };
     }
-    return {
-      kind: 'macro',
-      role,
-      node,
-      written: node.text ?? file.source.slice(span.start, span.end),
-      file,
-      evaluate,
-      under,
-    };
+    const written = node.text ?? file.source.slice(span.start, span.end);
+    return { kind: 'macro', role, node, written, file, evaluate, under: lastCondition };
   }
 
-  private ofTag(body: Expression, span: Span, role: LinkedMacro['role'], under: LinkedMacro | undefined): LinkedMacro {
-    return this.linked({ kind: 'macro', body, keepIfUnknown: false, span }, role, under);
+  private linkInTag(body: Expression, span: Span, role: LinkedMacro['role'], lastCondition?: LinkedMacro): LinkedMacro {
+    return this.linkMacro({ kind: 'macro', body, keepIfUnknown: false, span }, role, lastCondition);
   }
 
-  private block({ branches }: BlockNode, outer: LinkedMacro | undefined): LinkedBlock {
-    let under = outer;
+  private linkBlock({ branches }: BlockNode, outer: LinkedMacro | undefined): LinkedBlock {
+    let lastCondition = outer;
     const linkBranch = ({ condition: body, span, parts }: Branch): LinkedBranch => {
-      const condition = body ? this.ofTag(body, span, 'condition', under) : undefined;
-      under = condition ?? under;
-      return { condition, nodes: this.link(parts, under) };
+      const condition = body ? this.linkInTag(body, span, 'condition', lastCondition) : undefined;
+      lastCondition = condition ?? lastCondition;
+      return { condition, nodes: this.link(parts, lastCondition) };
     };
     return { kind: 'block', branches: branches.map(linkBranch) };
   }
 
-  private loop(
-    { kind, tag, item, index, list, join, parts, otherwise }: LoopNode,
-    under: LinkedMacro | undefined,
-  ): LinkedLoop {
+  private linkLoop(node: LoopNode, lastCondition?: LinkedMacro): LinkedLoop {
+    const { kind, tag, item, index, list, join, parts, otherwise } = node;
     this.hasLoops = true;
-    // Where the tag did not parse, there is no telling which names its body may read.
+    // If the tag did not parse, the loop's variables are unknown, so its body is skipped.
     const bodies = list.kind === 'faulty' ? [[]] : otherwise ? [parts, otherwise] : [parts];
     return {
       kind,
       item,
       index,
-      list: this.ofTag(list, tag, 'list', under),
-      join: join === null ? undefined : this.text(join, tag),
-      branches: bodies.map((each) => ({ condition: undefined, nodes: this.link(each, under) })),
+      list: this.linkInTag(list, tag, 'list', lastCondition),
+      join: join === null ? undefined : this.linkText(join, tag),
+      branches: bodies.map((each) => ({ condition: undefined, nodes: this.link(each, lastCondition) })),
     };
   }
 
-  private include(
+  private linkInclude(
     { kind, name, names, lineBreak, span }: IncludeNode,
-    under: LinkedMacro | undefined,
+    lastCondition?: LinkedMacro,
   ): LinkedInclude | undefined {
     if (name === null) return undefined;
-    const tag = this.ofTag({ kind: 'literal', value: name, span }, span, 'value', under);
-    const values = names.map((each) => [each.name, this.ofTag(each.value, span, 'value', under)] as const);
+    const tag = this.linkInTag({ kind: 'literal', value: name, span }, span, 'value', lastCondition);
+    const values = names.map((each) => [each.name, this.linkInTag(each.value, span, 'value', lastCondition)] as const);
     try {
-      const file = this.fileAt(includePath(name, this.file.path), span);
+      const file = this.loadFile(includePath(name, this.file.path), span);
       checkLimit('expanded', this.size);
       return { kind, lineBreak, tag, names: values, file };
     } catch (thrown) {
@@ -164,12 +157,12 @@ export class Linker {
     }
   }
 
-  private fileAt(path: string, tag: Span): IncludedFile {
+  private loadFile(path: string, tag: Span): IncludedFile {
     const { includes } = this.linking;
-    const chain = [this.linking.path, ...this.way.map(({ file }) => file)];
+    const chain = [this.linking.path, ...this.includeChain.map(({ file }) => file)];
     if (chain.includes(path)) {
-      const circle = [...chain.slice(chain.indexOf(path)), path].join(' -> ');
-      throw new Fault('cycle', `Files include each other: ${circle}.`, 'Move what they share to a file of its own.');
+      const cycle = [...chain.slice(chain.indexOf(path)), path].join(' -> ');
+      throw new Fault('cycle', `Files include each other: ${cycle}.`, 'Move what they share to a file of its own.');
     }
     checkLimit('nesting', chain.length);
     this.included ??= new Map();
@@ -179,35 +172,31 @@ export class Linker {
     const text = includedText(includes, path);
     if (text === undefined) throw missingInclude(includes, path);
     const before = this.size;
-    const file = this.read({ file: path, source: text.replace(/^\ufeff/, ''), tag });
+    const file = this.parseAndLink({ file: path, source: text.replace(/^\ufeff/, ''), tag });
     this.included.set(path, { text, file, size: this.size - before });
     return file;
   }
 
-  private read(inclusion: Inclusion): IncludedFile {
+  private parseAndLink(inclusion: Inclusion): IncludedFile {
     const { file: outer, linking, tree } = this;
     const file = { source: inclusion.source, syntax: tree.syntax, path: inclusion.file };
     this.file = file;
-    this.way.push(inclusion);
+    this.includeChain.push(inclusion);
     try {
-      const reader = new MacroReader(
-        file.source,
-        file.syntax,
-        linking.language.flavors,
-        linking.sink && ((fault) => this.report(fault)),
-      );
+      const sink = linking.sink && ((fault: Fault) => this.report(fault));
+      const reader = new MacroReader(file.source, file.syntax, linking.language.flavors, sink);
       const { parts } = toTree(reader, linking.target.findMacros(reader, tree.source));
-      return { ...file, nodes: this.link(trimmedParts(parts)) };
+      return { ...file, nodes: this.link(trimFinalLineBreak(parts)) };
     } catch (thrown) {
       const fault = toFault(thrown);
       throw fault.span ? fault.through(inclusion) : fault;
     } finally {
-      this.way.pop();
+      this.includeChain.pop();
       this.file = outer;
     }
   }
 
   private report(fault: Fault): void {
-    this.linking.sink?.(this.way.reduceRight((inner, inclusion) => inner.through(inclusion), fault));
+    this.linking.sink?.(this.includeChain.reduceRight((inner, inclusion) => inner.through(inclusion), fault));
   }
 }

@@ -1,4 +1,4 @@
-// A template's tree as it runs: each macro and condition is a closure, and each include has its file.
+// The nodes of a linked template, in which each macro and condition is a closure and each include holds its file.
 
 import type { Evaluate } from '../evaluate/scope.js';
 import type { IncludeNode, LoopNode, MacroNode, Syntax, TextNode } from '../syntax/nodes.js';
@@ -7,7 +7,7 @@ import type { IncludeNode, LoopNode, MacroNode, Syntax, TextNode } from '../synt
 export interface SourceFile {
   readonly source: string;
   readonly syntax: Syntax;
-  /** From the root of the includes. */
+  /** The file's path from the root of the includes. */
   readonly path: string | undefined;
 }
 
@@ -15,15 +15,16 @@ export interface LinkedText extends TextNode {
   readonly file: SourceFile;
 }
 
-/** A macro, or an expression of a tag, that is ready to run. */
+/** A macro, or an expression in a tag, that is ready to evaluate. */
 export interface LinkedMacro {
   readonly kind: 'macro';
   readonly role: 'macro' | 'condition' | 'list' | 'value';
   readonly node: MacroNode;
+  /** The macro's source text, including its delimiters. */
   readonly written: string;
   readonly file: SourceFile;
   readonly evaluate: Evaluate;
-  /** The last condition of its file that is tested on the way to it. */
+  /** The last `$<if>` or `$<elseif>` condition in the same file that is tested before this macro is reached. */
   readonly under: LinkedMacro | undefined;
 }
 
@@ -41,28 +42,31 @@ export interface LinkedBlock {
 export interface LinkedLoop extends Pick<LoopNode, 'kind' | 'item' | 'index'> {
   readonly list: LinkedMacro;
   readonly join: LinkedText | undefined;
-  /** Its body, and its `$<else>` if it has one. */
+  /** The loop's body, followed by its `$<else>` branch if it has one. */
   readonly branches: readonly LinkedBranch[];
 }
 
 /** A file is linked once, however often it is included. */
 export interface IncludedFile extends SourceFile {
   readonly path: string;
-  /** Without its final line break. */
+  /** The file's nodes, without the final line break. */
   readonly nodes: readonly LinkedNode[];
 }
 
 export interface LinkedInclude extends Pick<IncludeNode, 'kind' | 'lineBreak'> {
-  /** Stands for the tag. */
+  /** Represents the `$<include>` tag, so that errors can point to it. */
   readonly tag: LinkedMacro;
   readonly names: readonly (readonly [name: string, value: LinkedMacro])[];
   readonly file: IncludedFile;
 }
 
+/** A node that remains after expansion. */
+export type LinkedLeaf = LinkedText | LinkedMacro;
+
 export type LinkedNode = LinkedText | LinkedMacro | LinkedBlock | LinkedLoop | LinkedInclude;
 
-/** Every text, macro and expression of a tag, in the order that they are written. */
-export function leavesOf(nodes: readonly LinkedNode[]): (LinkedText | LinkedMacro)[] {
+/** Returns every text, macro and tag expression, from all branches and included files, in source order. */
+export function leavesOf(nodes: readonly LinkedNode[]): LinkedLeaf[] {
   return nodes.flatMap((node) => {
     if (node.kind === 'text' || node.kind === 'macro') return node;
     if (node.kind === 'include') return [...node.names.map(([, value]) => value), ...leavesOf(node.file.nodes)];

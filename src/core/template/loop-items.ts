@@ -1,4 +1,4 @@
-// The items of a loop's list.
+// Reads the items of a loop's list, and spaces the separator between them.
 
 import { badValue } from '../errors/index.js';
 import { Result } from '../evaluate/result.js';
@@ -6,25 +6,22 @@ import { isTemplate } from '../evaluate/scope.js';
 import { unicode } from '../util/regex.js';
 import { SECRET, wrongKind } from '../values/index.js';
 import { atMacro, type EvaluatedMacro, typedValue } from './evaluated-macro.js';
-import type { LinkedMacro, LinkedText } from './linked.js';
+import type { LinkedLeaf, LinkedText } from './linked.js';
 
-const NOTHING: readonly unknown[] = [];
-
-/** Each keeps its origin. Null is an empty list. */
+/** Returns the items of a loop's list, each with its origin. Null counts as an empty list. */
 export function itemsOf(list: EvaluatedMacro, name: string): Result[] {
-  const value = typedValue(list) ?? NOTHING;
+  const value = typedValue(list) ?? [];
   const { scope, result } = list;
   return atMacro(list, () => {
     if (!Array.isArray(value)) {
       const forText = 'Text is no list. To have it split at commas, define the parameter with list: true.';
-      throw wrongKind('a list', value, typeof value === 'string' ? forText : 'Give an array.').near(
-        list.linked.node.body.span,
-      );
+      const hint = typeof value === 'string' ? forText : 'Give an array.';
+      throw wrongKind('a list', value, hint).near(list.linked.node.body.span);
     }
     scope.usage.countItems(value.length);
     return Array.from(value, (item: unknown = null, index) => {
-      const own = result.parts?.[index] ?? (isTemplate(item) ? scope.resultOf(item, name) : undefined);
-      return own ? own.with(own.value, result.origin & SECRET) : new Result(item, result.origin);
+      const evaluated = result.parts?.[index] ?? (isTemplate(item) ? scope.resultOf(item, name) : undefined);
+      return evaluated ? evaluated.with(evaluated.value, result.origin & SECRET) : new Result(item, result.origin);
     });
   });
 }
@@ -39,16 +36,16 @@ export function refuseNoItem(): never {
 const IN_WORD = unicode`[\p{L}\p{N}_$]`;
 const EDGES_OF_WORD = [unicode`^\p{L}`, unicode`\p{L}$`];
 
-/** For SQL: gives the join between two nodes, with a space where it would run into a word. Undefined if it never can. */
-export function spacedJoins(
-  join: LinkedText,
-): ((before: LinkedText | LinkedMacro, after: LinkedText | LinkedMacro) => LinkedText) | undefined {
+/**
+ * Returns a function that adds spaces to a SQL separator such as `or` where it would run into the node before or after
+ * it. Returns undefined for a separator such as `,`, which never needs spaces.
+ */
+export function separatorSpacer(join: LinkedText): ((before: LinkedLeaf, after: LinkedLeaf) => LinkedText) | undefined {
   const { text } = join;
   const [starts, ends] = EDGES_OF_WORD.map((edge) => edge.test(text));
   if (!starts && !ends) return undefined;
   const spaced = [text, ` ${text}`, `${text} `, ` ${text} `].map((each) => ({ ...join, text: each }));
-  const isWord = (node: LinkedText | LinkedMacro, at: number) =>
-    node.kind === 'macro' || IN_WORD.test(node.text.at(at) ?? 'a');
+  const isWord = (node: LinkedLeaf, at: number) => node.kind === 'macro' || IN_WORD.test(node.text.at(at) ?? 'a');
   return (before, after) =>
     spaced[Number(starts && isWord(before, -1)) + 2 * Number(ends && isWord(after, 0))] as LinkedText;
 }

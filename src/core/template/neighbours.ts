@@ -1,4 +1,5 @@
-// What values come to together with the text beside them: `-` and `-1` make a comment, and `.` and `.` leave a folder.
+// Helps to check values together with the text next to them: `-` and `-1` form a SQL comment, and `.` and `.` form the
+// parent folder. An outline is the expanded text with a `MACRO_MARK` for each macro.
 
 import { Unresolved } from '../errors/index.js';
 import type { Regex } from '../util/regex.js';
@@ -6,16 +7,16 @@ import { Raw } from '../values/index.js';
 import { type EvaluatedMacro, MACRO_MARK } from './evaluated-macro.js';
 import { macroOffsetsIn } from './outline.js';
 
-/** Text that a place cannot take. */
+/** A pattern that is forbidden at some position in the output, and the error to report for it. */
 export interface Ban<Refusal> {
   readonly pattern: Regex;
   readonly refusal: Refusal;
 }
 
-/** A stretch of an outline. It is looked at in the turn of its last hole, when all its values have their text. */
+/** A range of an outline. It is checked when its last macro is written, since all its macros then have their text. */
 export interface Group {
   readonly outline: string;
-  /** The index of its first hole, and of its last. */
+  /** The indexes of the first and last macros in the range. */
   readonly first: number;
   readonly last: number;
 }
@@ -24,30 +25,33 @@ export function groupOf(outline: string, last: number): Group {
   return { outline, first: last - macroOffsetsIn(outline).length + 1, last };
 }
 
-/** The holes that touch each other up to this one, with a character on each side. Only the last of them has this. */
+/**
+ * Returns the run of adjacent macros that ends at `offset`, with one character on each side. Returns undefined if
+ * another macro follows directly.
+ */
 export function seamAt(outline: string, offset: number, index: number): Group | undefined {
   if (outline[offset + 1] === MACRO_MARK) return undefined;
   let start = offset;
   while (outline[start] === MACRO_MARK) start--;
-  // Some marks count at the start of a line, however it is indented.
+  // Some characters are special at the start of a line, even after indentation, so include the line break.
   if (/[ \t]/.test(outline.charAt(start)))
     start = Math.max(start - 80, 0) + outline.slice(Math.max(start - 80, 0), start + 1).search(/\n[ \t]*$|.$/);
   return groupOf(outline.slice(Math.max(start, 0), offset + 2), index);
 }
 
-/** Whether its value is the author's own: `raw`, or a macro that stays as written. */
+/** Returns true if the template's author vouches for the text: a `raw` value, or a macro that is kept as written. */
 export function isTrusted({ value }: EvaluatedMacro): boolean {
   return typeof value === 'object' && (value instanceof Raw || value instanceof Unresolved);
 }
 
-/** A trusted value counts as a letter, between any slashes that it starts or ends with. */
-const standIn = (text: string) => text.replace(/^(\/?).+?(\/?)$/s, '$1x$2');
+/** Replaces trusted text with one letter, and keeps a leading or trailing slash: `/a/../b/` becomes `/x/`. */
+const maskTrusted = (text: string) => text.replace(/^(\/?).+?(\/?)$/s, '$1x$2');
 
-/** The group as it has been written. */
+/** Returns the group's text with the output of each macro filled in. */
 export function textOfGroup({ outline, first }: Group, macros: readonly EvaluatedMacro[]): string {
   let index = first;
   return outline.replaceAll(MACRO_MARK, () => {
     const macro = macros[index++] as EvaluatedMacro;
-    return isTrusted(macro) ? standIn(macro.text) : macro.text;
+    return isTrusted(macro) ? maskTrusted(macro.text) : macro.text;
   });
 }

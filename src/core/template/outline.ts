@@ -1,14 +1,15 @@
-// An outline is an expansion as one text, with a `HOLE` for each hole.
+// An outline is the expanded text with one `MACRO_MARK` character in place of each macro. Targets scan it to learn the
+// context of each macro, such as inside a SQL string, without seeing any value.
 
 import { checkLimit, type Failure, type Fault, type Span } from '../errors/index.js';
 import { firstIndex } from '../util/lists.js';
-import { MACRO_MARK, outOf, type Region } from './evaluated-macro.js';
+import { locateInTemplate, MACRO_MARK, type Region } from './evaluated-macro.js';
 import type { Expansion } from './expansion.js';
-import type { LinkedMacro, LinkedNode, LinkedText } from './linked.js';
+import type { LinkedLeaf, LinkedNode, LinkedText } from './linked.js';
 
-const lengthOf = (node: LinkedText | LinkedMacro) => (node.kind === 'text' ? node.text.length : MACRO_MARK.length);
+const lengthOf = (node: LinkedLeaf) => (node.kind === 'text' ? node.text.length : MACRO_MARK.length);
 
-/** The texts around the holes, of which there is one more than holes. */
+/** Returns the texts before, between and after the macros. There is always one more text than there are macros. */
 export function textsOf(nodes: Expansion['nodes']): string[] {
   const texts: string[] = [];
   let text = '';
@@ -24,7 +25,7 @@ export function textsOf(nodes: Expansion['nodes']): string[] {
 }
 
 export function outlineOf(texts: readonly string[]): string {
-  // A NUL in plain text must not pass for a hole.
+  // A NUL in the template's text must not be mistaken for a macro.
   return texts.map((text) => (text.includes(MACRO_MARK) ? text.replaceAll(MACRO_MARK, '\x01') : text)).join(MACRO_MARK);
 }
 
@@ -48,7 +49,7 @@ export function macroOffsetsIn(outline: string): number[] {
   return offsets;
 }
 
-/** Where a region lies in the outline. `index` is its place among the regions. */
+/** The character range of a region (a fragment, loop or include) in the outline. `index` is its index in `regions`. */
 export interface Extent extends Span, Pick<Region, 'kind'> {
   readonly join: string | undefined;
   readonly index: number;
@@ -66,7 +67,7 @@ export function extentsOf({ nodes, regions }: Omit<Expansion, 'macros'>): Extent
   }));
 }
 
-/** The loops and includes that lie in a stretch of an outline, where they are once that stretch has been decoded. */
+/** Returns the loops and includes inside a range of an outline, with offsets in the decoded text of that range. */
 export function extentsIn(
   outline: string,
   all: readonly Extent[],
@@ -79,13 +80,13 @@ export function extentsIn(
     .filter((extent) => extent.kind !== 'fragment' && extent.end <= end);
   if (inside.length === 0) return inside;
   const edges = [...new Set(inside.flatMap((extent) => [extent.start, extent.end]))].sort((a, b) => a - b);
-  // Each edge is marked, so that it can be found again.
-  const pieces = [start, ...edges].map((edge, index) =>
+  // Put a marker character at each start and end, to find their offsets again after decoding.
+  const segments = [start, ...edges].map((edge, index) =>
     outline.slice(edge, edges[index] ?? end).replaceAll('\x02', ' '),
   );
   let offset = 0;
   const moved = new Map(
-    decode(pieces.join('\x02'))
+    decode(segments.join('\x02'))
       .split('\x02')
       .map(({ length }, index) => {
         offset += length;
@@ -95,7 +96,10 @@ export function extentsIn(
   return inside.map((extent) => ({ ...extent, start: moved.get(extent.start) ?? 0, end: moved.get(extent.end) ?? 0 }));
 }
 
-/** The template's text that holds a stretch of the outline, and how to place a fault of that stretch. */
+/**
+ * Finds the source of a range of the outline. Returns its text node, a function that adds its position to an error, and
+ * its span in the source.
+ */
 export function textAt(
   { nodes, regions }: Expansion,
   { start, end }: Span,
@@ -108,5 +112,5 @@ export function textAt(
     end: Math.min(text.span.start + offset + end - start, text.span.end),
   };
   const region = regions.findLast(({ kind, from, to }) => kind !== 'loop' && from <= index && index < to);
-  return [text, (fault) => outOf(fault.at(span), region), span];
+  return [text, (fault) => locateInTemplate(fault.at(span), region), span];
 }

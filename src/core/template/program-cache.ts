@@ -1,31 +1,31 @@
-// From a template's source to its program, with a cache for the calls that take the source each time.
+// Caches programs for calls such as `render`, which receive the template's source each time.
 
 import type { GuardName, Options } from '../options/types.js';
 import { Cache, detached } from '../util/cache.js';
 import { includedText } from './includes.js';
 import type { Program } from './program.js';
 
-/** The most characters of source that the cache holds; a template that is longer is read on each call. */
+/** The capacity of the cache, in characters of source. A longer template is parsed on every call. */
 const CAPACITY = 512_000;
-/** What a template, and each of its nodes, costs beyond its source, in the same measure. */
+/** The overhead that is counted for each node, in characters. The template itself counts as five nodes. */
 const WEIGHT = 20;
 
-/** How to tell what kind a text is. */
+/** Says which guard applies to a template. */
 export interface KindHint {
   readonly guard?: GuardName | undefined;
-  /** The kind where the text does not show one, such as a config's key selects. */
+  /** The guard to use if none is detected from the text, such as the guard that a config key implies. */
   readonly fallback?: GuardName | undefined;
 }
 
 /** How a template is to be read. */
 export interface TemplateReadOptions extends KindHint {
-  /** The template's own path from the root of the includes, where it is a file. */
+  /** The template's path from the root of the includes, if the template is a file. */
   readonly path?: string | undefined;
   readonly writes:
     | 'text'
     | 'sql'
-    | 'sqlIfShown' // With a dialect, text of the kind `sql` is written as SQL.
-    | 'sqlByDefault'; // So is text of no kind, unless it is one word.
+    | 'sqlIfShown' // Written as SQL if there is a dialect and the text's guard is `sql`.
+    | 'sqlByDefault'; // The same, and also if no guard is detected and the text is more than one word.
 }
 
 export const AS_SQL: TemplateReadOptions = { writes: 'sql' };
@@ -33,32 +33,32 @@ export const asText = (guard?: GuardName): TemplateReadOptions => ({ writes: 'te
 
 export type Compile = (source: string, options: Options, readOptions: TemplateReadOptions) => Program;
 
-/** One source, as it was read under one set of options. */
+/** A cached program, with the options that it was compiled with. */
 interface Entry extends Pick<Options, 'flavor' | 'onUnknown' | 'dialect'> {
   readonly readOptions: TemplateReadOptions;
-  readonly openers: string | undefined;
+  readonly delimitersKey: string | undefined;
   readonly program: Program;
 }
 
 const cache = new Cache<string, readonly Entry[]>(CAPACITY);
 
-/** A hash of each source that was seen lately. */
-const sighted = new Cache<number, true>(10_000);
+/** The hashes of recently seen sources. */
+const seenHashes = new Cache<number, true>(10_000);
 
-/** Most scripts are seen once, and those are not worth keeping. */
+/** Records a source, and returns true if it is new or too long to cache. Most scripts are rendered only once. */
 function isFirstSight(source: string): boolean {
   if (source.length > CAPACITY) return true;
   let hash = 0;
   for (let index = 0; index < source.length; index++) hash = (Math.imul(hash, 31) + source.charCodeAt(index)) | 0;
-  return !sighted.get(hash) && sighted.set(hash, true);
+  return !seenHashes.get(hash) && seenHashes.set(hash, true);
 }
 
-/** Whether each file that it includes is still as it was. */
+/** Returns true if no included file has changed since the program was compiled. */
 function isFresh({ included }: Program, { includes }: Options): boolean {
   return !included || [...included].every(([path, { text }]) => includedText(includes, path) === text);
 }
 
-/** Like `compileProgram`, for the calls that keep the templates that they have seen twice lately. */
+/** Returns the cached program, or compiles the source. A program is cached the second time that its source is seen. */
 export function programFromCache(
   source: string,
   options: Options,
@@ -67,12 +67,13 @@ export function programFromCache(
 ): Program {
   const { writes, guard, fallback, path } = readOptions;
   const { flavor, onUnknown, dialect } = options;
-  const openers = options.delimiters && JSON.stringify(options.delimiters);
+  const delimitersKey = options.delimiters && JSON.stringify(options.delimiters);
   let entries = cache.get(source);
   for (const entry of entries ?? []) {
     const read = entry.readOptions;
     const isSameText = read.writes === writes && read.guard === guard && read.fallback === fallback;
-    const isSameSyntax = entry.flavor === flavor && entry.onUnknown === onUnknown && entry.openers === openers;
+    const isSameSyntax =
+      entry.flavor === flavor && entry.onUnknown === onUnknown && entry.delimitersKey === delimitersKey;
     if (!isSameText || !isSameSyntax || entry.dialect !== dialect || read.path !== path) continue;
     if (isFresh(entry.program, options)) return entry.program;
     entries = entries?.filter((other) => other !== entry);
@@ -80,7 +81,7 @@ export function programFromCache(
   if (!entries && isFirstSight(source)) return compile(source, options, readOptions);
   const key = detached(source);
   const program = compile(key, options, readOptions);
-  const entry = { readOptions, flavor, onUnknown, dialect, openers, program };
+  const entry = { readOptions, flavor, onUnknown, dialect, delimitersKey, program };
   const weight = program.weight + WEIGHT * (5 + program.nodes.length);
   cache.set(key, [...(entries ?? []), entry], weight * (1 + (entries?.length ?? 0)));
   return program;

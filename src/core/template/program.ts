@@ -1,8 +1,13 @@
-// A template that is ready to run, for any target. Every call goes through this: read, expand, lay out, write.
+// A program is a template that is ready to render. Every call takes these steps, and only the first is done once:
+// 1. Read: parse the source, and link each macro to a closure (link.ts).
+// 2. Expand: choose branches, repeat loops, insert files and evaluate the macros (expand.ts).
+// 3. Lay out: the target studies the outline, which is the text with a mark for each macro, and decides how each macro
+// is written (target.ts). The result is a draft.
+// 4. Write: convert each value to text, or reject it (write.ts).
 
 import type { Builtins } from '../evaluate/builtins.js';
 import { namesIn } from '../evaluate/names.js';
-import { checkNotRepeated, originOf, Result, released } from '../evaluate/result.js';
+import { checkNotRepeated, originOf, Result, valueForCaller } from '../evaluate/result.js';
 import { isTemplate, type ParameterTemplate, type Scope } from '../evaluate/scope.js';
 import type { Options } from '../options/types.js';
 import type { Syntax, TemplateNode } from '../syntax/nodes.js';
@@ -14,19 +19,19 @@ import { CONSTANT, DATA, Encoded, isForSql, Raw, SECRET, TIME } from '../values/
 import { atMacro, type EvaluatedMacro, evaluateMacro, type Region, typedValue } from './evaluated-macro.js';
 import { Expander, type ExpandRules } from './expand.js';
 import { type Expansion, Fragment, isFragment } from './expansion.js';
-import { Linker, type Linking } from './link.js';
+import { type LinkContext, Linker } from './link.js';
 import { type LinkedMacro, type LinkedNode, leavesOf } from './linked.js';
 import { extentsOf, firstOutlineOf, outlineOf, textsOf } from './outline.js';
 import type { Draft, Layout, Target } from './target.js';
 import { write } from './write.js';
 
-/** How many layouts of its own size a template keeps. */
+/** A template caches about this many layouts, if each outline is as long as the template. */
 const KEPT_LAYOUTS = 16;
-/** About how long the text of a template with a loop comes to. */
+/** The estimated number of characters that loops add to a template's output. */
 const LOOP_LENGTH = 3_000;
 const NO_REGIONS: readonly Region[] = [];
 
-/** For a template that is one macro and keeps its value's type. Nothing is written. */
+/** The layout of a template that is one macro and returns a typed value. It checks the value, and writes no text. */
 const TYPED: Layout = {
   write: (index, macros) => {
     typedValue(macros[index] as EvaluatedMacro);
@@ -36,8 +41,8 @@ const TYPED: Layout = {
   isForeign: () => false,
 };
 
-/** How a template is read. */
-export interface Reading extends Linking {
+/** Everything that is needed to parse and link a template. */
+export interface Reading extends LinkContext {
   readonly target: Target;
   readonly trace?: ParseTrace | undefined;
 }
@@ -46,16 +51,17 @@ export class Program {
   readonly source: string;
   readonly syntax: Syntax;
   readonly nodes: readonly LinkedNode[];
-  /** The text of each file that it includes, by path. */
+  /** The text of each included file, by path. */
   readonly included: ReadonlyMap<string, { readonly text: string }> | undefined;
-  /** About how many characters it comes to. */
+  /** The estimated length of the output in characters, which caches use as the program's size. */
   readonly weight: number;
   readonly target: Target;
   private readonly builtins: Builtins;
-  private ownExpandRules: ExpandRules | undefined;
-  /** Its macros, where it has no tag. Every render then has the same outline, unless it meets a fragment. */
+  private cachedExpandRules: ExpandRules | undefined;
+  /** The macros, if the template has no tags. Every render then has the same outline, unless a value is a fragment. */
   private readonly linkedMacros: readonly LinkedMacro[] | undefined;
   private names: ReadonlySet<string> | undefined;
+  /** The texts and layout that all renders of a template without tags share. */
   private fixed: Pick<Draft, 'texts' | 'layout'> | undefined;
   private layouts: Cache<string, Layout> | undefined;
 
@@ -75,24 +81,21 @@ export class Program {
 
   get expandRules(): ExpandRules {
     // Only loops and includes need the rules of SQL, and only they add to the weight.
-    this.ownExpandRules ??= {
+    this.cachedExpandRules ??= {
       takesFragments: this.target.takesFragments,
       sql: this.weight > this.source.length ? this.target.sqlRules(() => firstOutlineOf(this.nodes)) : undefined,
     };
-    return this.ownExpandRules;
+    return this.cachedExpandRules;
   }
 
   /** Expands the template and lays it out. A dry run passes its own `expander`, which chooses the branches. */
   draft(scope: Scope, expander?: Expander): Draft {
     const { linkedMacros, target } = this;
     scope.template ??= this;
-    if (!linkedMacros && expander) return this.layOut(expander.add(this.nodes, scope));
     if (!linkedMacros) {
-      const expansion = new Expander(this.expandRules).add(this.nodes, scope);
-      return this.layOut(
-        expansion,
-        target.layOutShortened?.(expansion, (short) => this.layoutOf(short)),
-      );
+      const expansion = (expander ?? new Expander(this.expandRules)).add(this.nodes, scope);
+      const layout = expander ? undefined : target.layOutShortened?.(expansion, (short) => this.layoutOf(short));
+      return this.layOut(expansion, layout);
     }
     const nodes = this.nodes as Expansion['nodes'];
     const macros = new Array<EvaluatedMacro>(linkedMacros.length);
@@ -102,7 +105,7 @@ export class Program {
       hasFragment ||= isFragment(macro.value);
       macros[index] = macro;
     }
-    if (hasFragment) return this.layOut(this.spliced(macros));
+    if (hasFragment) return this.layOut(this.insertFragments(macros));
     if (!this.fixed) {
       const texts = textsOf(nodes);
       this.fixed = { texts, layout: this.target.layOut(outlineOf(texts), []) };
@@ -114,14 +117,16 @@ export class Program {
     return write(this.draft(scope));
   }
 
-  /** Like `draft`, but a template that is one macro keeps its value's type, unless only the target can write that. */
+  /**
+   * Returns a draft in which a template that is one macro keeps its value's type, unless only SQL can write the value.
+   */
   typedDraft(scope: Scope, expander?: Expander): Draft {
     const draft = this.draft(scope, expander);
     const isTyped = this.onlyMacro && draft.regions.length === 0 && !isForSql(draft.macros[0]?.value);
     return isTyped ? { ...draft, layout: TYPED } : draft;
   }
 
-  /** As a parameter: the value of a template that is one macro, and otherwise the text. */
+  /** Evaluates the template as a parameter. Returns the typed value if it is one macro, and otherwise the text. */
   result(scope: Scope): Result {
     if (this.onlyMacro) {
       const macro = evaluateMacro(this.onlyMacro, scope);
@@ -130,36 +135,30 @@ export class Program {
     const draft = this.draft(scope);
     const [text, results] = [write(draft), draft.macros.map(({ result }) => result)];
     const origin = originOf(results) | (draft.secrecy ?? CONSTANT);
-    const parts =
-      origin & TIME
-        ? draft.texts.flatMap((each, index) => [new Result(each, CONSTANT), results[index] ?? []].flat())
-        : undefined;
-    return new Result(
-      text,
-      origin,
-      undefined,
-      parts?.filter(({ value }) => value !== ''),
-    );
+    if (!(origin & TIME)) return new Result(text, origin);
+    const parts = draft.texts.flatMap((each, index) => [new Result(each, CONSTANT), results[index] ?? []].flat());
+    const nonEmpty = parts.filter(({ value }) => value !== '');
+    return new Result(text, origin, undefined, nonEmpty);
   }
 
-  /** As a parameter that is spliced in. */
+  /** Evaluates the template as a SQL fragment, whose macros are written later by the template that uses it. */
   fragment(scope: Scope): Result {
     const expansion = new Expander(this.expandRules).add(this.nodes, scope);
     const inside = originOf(expansion.macros.map(({ result }) => result)) & SECRET;
     return new Result(new Fragment(expansion), DATA | inside | (expansion.secrecy ?? CONSTANT));
   }
 
-  /** What the host gets for a field or a config's string, which is none of the library's own objects. */
+  /** Returns the value of a custom field or a config string. The library's wrappers, such as `Raw`, become text. */
   value(scope: Scope, datesAsText = false, draft = this.typedDraft(scope)): unknown {
     const [macro] = draft.macros;
     if (draft.layout !== TYPED || !macro) return write(draft);
     const value = typedValue(macro);
     if (typeof value !== 'object') return value;
     if (datesAsText) atMacro(macro, () => checkNotRepeated(macro.result, scope));
-    return value instanceof Raw || value instanceof Encoded ? value.text : released(macro.result);
+    return value instanceof Raw || value instanceof Encoded ? value.text : valueForCaller(macro.result);
   }
 
-  /** Whether any macro or condition names this parameter. */
+  /** Returns true if any macro or condition reads the parameter. */
   reads(name: string): boolean {
     this.names ??= new Set(
       leavesOf(this.nodes).flatMap((leaf) => (leaf.kind === 'macro' ? namesIn(leaf.node.body, this.builtins) : [])),
@@ -171,7 +170,8 @@ export class Program {
     return this.nodes.length === 1 ? this.linkedMacros?.[0] : undefined;
   }
 
-  private spliced(macros: readonly EvaluatedMacro[]): Expansion {
+  /** Expands a template without tags when some of its macros have evaluated to fragments. */
+  private insertFragments(macros: readonly EvaluatedMacro[]): Expansion {
     const expander = new Expander(this.expandRules);
     let next = 0;
     for (const node of this.nodes) {
@@ -195,7 +195,7 @@ export class Program {
   }
 }
 
-/** A template among the parameters, with what it runs. */
+/** A parameter that is a template, with access to its program. */
 export interface ProgramTemplate extends ParameterTemplate {
   readonly program: Program;
   readonly defaults?: Options;

@@ -1,4 +1,5 @@
-// A target is a kind of output. It says which macros count, and lays out an outline: how each hole is written there.
+// A target is a kind of output, such as SQL or a URL. It finds the macros in the source, and turns an outline (the
+// expanded text, with a `MACRO_MARK` for each macro) into a layout, which says how each macro is written.
 
 import type { Failure } from '../errors/index.js';
 import type { TimeGrouping } from '../split-dates/printed-time.js';
@@ -8,44 +9,48 @@ import type { Expansion } from './expansion.js';
 import type { Extent } from './outline.js';
 
 /**
- * Writes the value of the hole at `index`, or refuses it. The earlier holes have their text. Where `bound` is given,
- * SQL may add the value to it and write a mark.
+ * Returns the output text of the macro at `index`, or throws if its value is unsafe there. Earlier macros already have
+ * their text. If `boundValues` is given, SQL may add the value to it as a bind parameter and return a placeholder.
  */
-export type Write = (index: number, macros: readonly EvaluatedMacro[], bound?: string[]) => string;
+export type Write = (index: number, macros: readonly EvaluatedMacro[], boundValues?: string[]) => string;
 
-/** Returns a fault of the text as a whole, such as a fragment that leaves a bracket open, with its position. */
+/** Checks the whole text, such as for a fragment that leaves a bracket open. Returns the error with its position. */
 export type TextCheck = (expansion: Expansion) => Failure | undefined;
 
 export interface Layout {
   readonly write: Write;
   readonly textChecks: readonly TextCheck[];
-  /** Whether the macro is one of the text's own variables, which whatever runs the text fills in. */
+  /** Returns true if the macro is really a variable of the shell or SQL engine that will run the text. */
   isForeign(index: number, macros: readonly EvaluatedMacro[]): boolean;
-  /** Undefined unless the hole is in SQL. */
+  /** Returns the position that decides which printed times belong together. Undefined unless the macro is in SQL. */
   groupingOf?(index: number): TimeGrouping | undefined;
   /** The layout that this one wraps, if it only adds checks or shortcuts to another. */
   readonly base?: Layout | undefined;
-  /** The layout of the embedded text that holds a macro, such as SQL in a YAML string, and the macro's index in it. */
+  /**
+   * Returns the layout of the embedded text around a macro, such as SQL in a YAML string, and the macro's index in it.
+   */
   embeddedAt?(index: number): readonly [Layout, number] | undefined;
 }
 
-/** What expanding must know of SQL. */
+/** The SQL rules that expansion needs. */
 export interface SqlRules {
   endsInLineComment(outline: string): boolean;
 }
 
 export interface Target {
   readonly takesFragments: boolean;
-  /** The macros and tags that count in this kind of text. `template` is the source that includes it, or its own. */
+  /**
+   * Returns the macros and tags of a file. `template` is the source of the top-level template, which may be that file.
+   */
   findMacros(reader: MacroReader, template: string): MacroOrTag[];
-  /** Undefined unless the template is SQL, which its outline may have to show. */
+  /** Returns undefined unless the template is SQL. It calls `outline` only if it must detect that from the text. */
   sqlRules(outline: () => string): SqlRules | undefined;
   layOut(outline: string, regions: readonly Extent[]): Layout;
-  /** A shortcut for long loops: gets the layout by way of a shorter expansion. Returns undefined if it cannot. */
+  /** Derives the layout of a long loop from a shorter expansion, which is faster. Returns undefined if it cannot. */
   layOutShortened?(expansion: Expansion, layOut: (short: Omit<Expansion, 'macros'>) => Layout): Layout | undefined;
 }
 
-/** An expansion that has been laid out. */
+/** An expansion with its layout, ready to write. `texts` are the literal texts before, between and after the macros. */
 export interface Draft extends Expansion {
   readonly texts: readonly string[];
   readonly layout: Layout;

@@ -1,4 +1,4 @@
-// Writing: each hole gets its text, or is refused.
+// Writes a draft (an expanded template and its layout): converts each macro's value to text, and joins the output.
 
 import { checkLength, type Failure } from '../errors/index.js';
 import { splitFaults } from '../split-dates/faults.js';
@@ -7,14 +7,15 @@ import { CONSTANT, concat, PARTIAL_DATE } from '../values/index.js';
 import { type EvaluatedMacro, withSourceLocation } from './evaluated-macro.js';
 import type { Draft } from './target.js';
 
-/** Takes a fault, with the macro that has it. If it returns, writing goes on. */
-export type FaultHandler = (failure: Failure, macro?: EvaluatedMacro) => void;
+/** Receives an error and the macro that caused it. Writing continues unless the handler throws. */
+type FaultHandler = (failure: Failure, macro?: EvaluatedMacro) => void;
 
 const rethrow: FaultHandler = (failure) => {
   throw failure;
 };
 
-export function write(draft: Draft, onFault = rethrow, bound?: string[]): string {
+/** Returns the output text. If `boundValues` is given, SQL bind parameters are added to it. */
+export function write(draft: Draft, onFault = rethrow, boundValues?: string[]): string {
   const { texts, macros, layout } = draft;
   for (let index = 0; index < layout.textChecks.length; index++) {
     const fault = layout.textChecks[index]?.(draft);
@@ -27,7 +28,7 @@ export function write(draft: Draft, onFault = rethrow, bound?: string[]): string
     origin |= macro.result.origin;
     try {
       macro.takesQuotes = false;
-      macro.text = layout.write(index, macros, bound);
+      macro.text = layout.write(index, macros, boundValues);
       length += macro.text.length;
       checkLength(length);
     } catch (thrown) {
@@ -41,7 +42,7 @@ export function write(draft: Draft, onFault = rethrow, bound?: string[]): string
   return joined(texts, macros);
 }
 
-/** The whole text, once the holes are written. */
+/** Joins the literal texts and the output of the macros, which must already be written. */
 export function joined(texts: readonly string[], macros: readonly EvaluatedMacro[]): string {
   let text = '';
   let before = texts[0] as string;

@@ -1,11 +1,11 @@
-// Times among the values.
+// Reads parameter values as times, and chooses the time zone in which a Date is printed.
 
 import { badValue } from '../errors/index.js';
 import { instantOf, parseTimeText, readEpochMs } from '../time/time-text.js';
 import type { Zone } from '../time/zone.js';
 import { isValidDate, wrongKind } from './kinds.js';
 
-/** The instant in a parameter: a Date, epoch milliseconds, or text. */
+/** Converts a Date, epoch milliseconds or date text to epoch milliseconds. */
 export function toEpochMs(value: unknown, zone: Zone): number {
   if (isValidDate(value)) return value.getTime();
   if (Number.isFinite(value) || typeof value === 'bigint') return readEpochMs(Number(value), 'value');
@@ -16,19 +16,19 @@ export function toEpochMs(value: unknown, zone: Zone): number {
   throw typeof value === 'string' ? badValue('The text is not a time.', hint) : wrongKind('a time', value, hint);
 }
 
-/** A Date from `datetime(zone(…))` carries that zone, to be written in. */
+/** The key under which a Date from `datetime(zone(…))` stores the zone in which it is printed. */
 const OWN_ZONE = Symbol.for('timemacro.zone');
 
 export function dateIn(zone: Zone, epochMs: number): Date {
   return Object.defineProperty(new Date(epochMs), OWN_ZONE, { value: zone });
 }
 
-/** What knows the zone of a render. It is asked only where a value is a Date. */
-export interface Zoned {
+/** Supplies the time zones of a render. It is called only for dates, so other values need no zone. */
+export interface ZoneSource {
   zone(): Zone;
   dataZone(): Zone;
 }
 
-export function zoneFor(date: Date, render: Zoned): Zone {
-  return (date as { [OWN_ZONE]?: Zone })[OWN_ZONE] ?? render.dataZone();
+export function zoneFor(date: Date, zones: ZoneSource): Zone {
+  return (date as { [OWN_ZONE]?: Zone })[OWN_ZONE] ?? zones.dataZone();
 }

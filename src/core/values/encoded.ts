@@ -1,36 +1,36 @@
-// Encoders: the functions with which a template says how a value is to be written.
+// Encoders are the functions, such as `url(…)` and `json(…)`, with which a template says how to escape a value.
 
 import { badValue, brand } from '../errors/index.js';
-import type { Zoned } from './dates.js';
+import type { ZoneSource } from './dates.js';
 import { toJson } from './json.js';
 import { KIND } from './kinds.js';
 import { scalarText, toText } from './text.js';
 import { Encoded, Raw } from './trusted.js';
 
-/** What no document can hold, not even as an entity. */
+/** Matches the characters that XML cannot contain, even as entities. */
 export const NOT_IN_XML = /[^\t\n\r -\ufffd\u{10000}-\u{10ffff}]|\p{Surrogate}/u;
 const XML_ENTITIES: Readonly<Record<string, string>> = { '<': 'lt', '>': 'gt', '&': 'amp', '"': 'quot', "'": 'apos' };
 
 const TEXT_ENCODERS = {
-  xml: (value, render) => {
-    const text = toText(value, render);
+  xml: (value, zones) => {
+    const text = toText(value, zones);
     if (NOT_IN_XML.test(text)) throw badValue('The text has a character that XML cannot hold.', 'Clean the value.');
     return text.replace(/[<>&"'\t\n\r]/g, (mark) => `&${XML_ENTITIES[mark] ?? `#${mark.charCodeAt(0)}`};`);
   },
-  url: (value, render) => {
-    const text = toText(value, render);
+  url: (value, zones) => {
+    const text = toText(value, zones);
     if (/\p{Surrogate}/u.test(text)) throw badValue('The text has half of a surrogate pair.', 'Clean the value.');
-    // A quote or a bracket would pass here, and then end a string in the text around the URL.
+    // encodeURIComponent leaves quotes and parentheses, which could end a string in the text around the URL.
     return encodeURIComponent(text).replace(/[!'()*]/g, (mark) => `%${mark.charCodeAt(0).toString(16).toUpperCase()}`);
   },
-  // YAML and TOML refuse or fold some characters that JSON allows as they are.
-  json: (value, render) =>
-    toJson(value, (date) => scalarText(date, render)).replace(
+  // Also escapes the characters that JSON allows but that YAML or TOML would reject or read as line breaks.
+  json: (value, zones) =>
+    toJson(value, (date) => scalarText(date, zones)).replace(
       /[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g,
       (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, '0')}`,
     ),
-  shell: (value, render) => `'${toText(value, render).replaceAll("'", String.raw`'\''`)}'`,
-} satisfies Record<string, (value: unknown, render: Zoned) => string>;
+  shell: (value, zones) => `'${toText(value, zones).replaceAll("'", String.raw`'\''`)}'`,
+} satisfies Record<string, (value: unknown, zones: ZoneSource) => string>;
 
 type TextEncoder = keyof typeof TEXT_ENCODERS;
 type SqlEncoder = 'identifier' | 'literal' | 'like';
@@ -38,7 +38,7 @@ export type Encoder = TextEncoder | SqlEncoder | 'raw';
 
 export const ENCODERS: readonly Encoder[] = ['url', 'json', 'xml', 'shell', 'raw', 'identifier', 'literal', 'like'];
 
-/** A value for SQL, whose place and dialect decide its text. */
+/** The result of a SQL encoder. Its text is decided later, by the dialect and by its position in the statement. */
 export class ForSql {
   readonly [KIND]: string;
 
@@ -56,8 +56,8 @@ export function encoderNamed(name: string): Encoder | undefined {
   return ENCODERS.find((encoder) => encoder === name.toLowerCase());
 }
 
-export function encode(encoder: Encoder, value: unknown, render: Zoned): ForSql | Encoded | Raw {
-  if (encoder === 'raw') return new Raw(toText(value, render));
+export function encode(encoder: Encoder, value: unknown, zones: ZoneSource): ForSql | Encoded | Raw {
+  if (encoder === 'raw') return new Raw(toText(value, zones));
   if (encoder === 'identifier' || encoder === 'literal' || encoder === 'like') return new ForSql(encoder, value);
-  return new Encoded(encoder, value, TEXT_ENCODERS[encoder](value, render));
+  return new Encoded(encoder, value, TEXT_ENCODERS[encoder](value, zones));
 }

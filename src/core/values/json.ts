@@ -1,4 +1,4 @@
-// JSON that keeps every digit.
+// Parses and prints JSON without rounding any number.
 
 import { parse } from 'lossless-json';
 import { badValue, checkLimit, Fault } from '../errors/index.js';

@@ -1,4 +1,4 @@
-// What a value is, and the conversions that keep it exact. No fault here prints a value, which may be a secret.
+// Tests and describes the type of a value. No error here prints a value, since it may be a secret.
 
 import { isDate } from 'date-fns/isDate';
 import { badValue, type Fault } from '../errors/index.js';
@@ -8,10 +8,10 @@ export function isValidDate(value: unknown): value is Date {
   return isDate(value) && !Number.isNaN(value.getTime());
 }
 
-/** Under this key, a value of the library's own that only SQL can write says what it is. */
+/** The key under which a SQL-only value, such as a fragment, stores its description for error messages. */
 export const KIND: unique symbol = Symbol.for('timemacro.kind');
 
-/** What kind of value it is, for a message. */
+/** Returns the type of a value in words, such as "a list", for an error message. */
 export function kindOf(value: unknown): string {
   if (value === null || value === undefined) return 'null';
   if (typeof value === 'string') return 'text';
@@ -30,13 +30,13 @@ export function wrongKind(expected: string, value: unknown, hint: string): Fault
   return badValue(`Expected ${expected}, but got ${kindOf(value)}.`, hint);
 }
 
-/** A boolean, or text that spells one. */
+/** Converts a boolean, or the text "true" or "false" in any case, to a boolean. Otherwise returns undefined. */
 export function asBoolean(value: unknown): boolean | undefined {
   if (typeof value === 'string' && /^(true|false)$/i.test(value.trim())) return /true/i.test(value);
   return typeof value === 'boolean' ? value : undefined;
 }
 
-/** A count or an index: a whole number, or text that holds one. */
+/** Converts a count or an index, such as 3 or "3", to a number. Throws unless it is a whole number. */
 export function toWhole(value: unknown): number {
   const isWhole =
     typeof value === 'string' ? /^[+-]?\d+$/.test(value.trim()) : typeof value === 'bigint' || Number.isInteger(value);

@@ -1,12 +1,12 @@
-// What a template can read inside a value: only the own keys of data, so that none reaches a prototype or a global.
+// Reads the members of a value. Only own properties are read, so a template cannot reach a prototype or a global.
 import { type AnyRecord, isTable, own } from './records.js';
 import { isForSql } from './text.js';
 import { Encoded, Raw } from './trusted.js';
 
-/** The brand of a `Template`: the method that gives its value as a parameter. It is the same in both builds. */
+/** The key of the method that evaluates a `Template` as a parameter. The ESM and CommonJS builds share this symbol. */
 export const AS_PARAMETER = Symbol.for('timemacro.Template');
 
-/** An instance of a class is data too, but the library's own objects are not. */
+/** Returns true if a template may read the value's members. Class instances qualify, except the library's own. */
 export function hasMembers(value: unknown): value is AnyRecord {
   return (
     isTable(value) &&
@@ -16,7 +16,7 @@ export function hasMembers(value: unknown): value is AnyRecord {
   );
 }
 
-/** One step of a path, which may lead nowhere. */
+/** Returns the member or list item at `key`, or undefined if there is none. */
 export function memberAt(data: unknown, key: string): unknown {
   if (Array.isArray(data)) return /^\d+$/.test(key) ? data[Number(key)] : undefined;
   return hasMembers(data) ? own(data, key) : undefined;

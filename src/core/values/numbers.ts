@@ -1,14 +1,14 @@
-// Numbers that keep every digit.
+// Parses and prints numbers without losing a digit.
 
 import { compareNumber } from 'lossless-json';
 import { checkLimit } from '../errors/index.js';
 
-/** A whole text that is a plain decimal number. */
+/** Matches text that is only a decimal number, such as -12.5. */
 export const DECIMAL = /^-?\d+(\.\d+)?$/;
 
 export const checkDigits = (text: string) => checkLimit('digits', text.replace('-', '').length);
 
-/** A number where that is exact, and a bigint beyond. */
+/** Converts a bigint to a number if that is exact, and otherwise returns the bigint. */
 export function narrow(whole: bigint): number | bigint {
   const number = Number(whole);
   if (Number.isSafeInteger(number)) return number;
@@ -21,7 +21,7 @@ export function parseWhole(digits: string): number | bigint {
   return narrow(BigInt(digits));
 }
 
-/** Like `String`, but never with an exponent. */
+/** Prints a number without an exponent: 1e-7 becomes 0.0000001. */
 export function numberText(value: number): string {
   const text = String(value);
   if (!text.includes('e')) return text;
@@ -31,7 +31,7 @@ export function numberText(value: number): string {
   return (value < 0 ? '-' : '') + (point > 0 ? digits.padEnd(point, '0') : `0.${'0'.repeat(-point)}${digits}`);
 }
 
-/** A whole number beyond 2^53 becomes a bigint, and a decimal that a number would round stays text. */
+/** Parses a number exactly. A whole number beyond 2^53 becomes a bigint, and a decimal that would round stays text. */
 export function exactNumber(text: string): number | bigint | string {
   if (/^-?\d+$/.test(text)) return parseWhole(text);
   const number = Number(text);

@@ -1,27 +1,30 @@
-// Where a value came from, as a set of bits. What is made from several values has the bits of them all.
+// An origin is a set of bit flags that says where a value came from. A derived value has the flags of all its inputs.
 
 export type Origin = number;
 
 /** Written in the template. */
 export const CONSTANT: Origin = 0;
-/** A parameter, a row, or a function of the host's. */
+/** From a parameter, a row, or a function of the calling application. */
 export const DATA: Origin = 1;
-/** A time that the library worked out or printed, whatever that started from. */
+/** A time that the library calculated or printed, even if it started from a parameter. */
 export const TIME: Origin = 2;
-/** A bound of the run's window, or a time that started from one. */
+/** The start or end of the run's window, or a time calculated from either. */
 export const WINDOW: Origin = 4;
-/** It stands in for a value that a trial does not know. It has the right shape, and nothing may be concluded from it. */
+/**
+ * A placeholder for a value that a dry run does not know. It has the right format, but no decision may depend on it.
+ */
 export const SAMPLE: Origin = 8;
-/** The library keeps it for later calls, so the host gets a copy. */
+/** A value that the library keeps for later calls, so the calling application must get a copy. */
 export const REUSED: Origin = 16;
 
-/** A secret, or what was made from or chosen by one. Only a scope that hides secrets marks them. */
+/** A secret, or a value derived from or selected by a secret. It is set only in a scope that hides secrets. */
 export const SECRET: Origin = 32;
 
-/** A time that lacks its year, or text that holds one, so that it may be part of a date that is split across macros. */
+/** A date without its year, such as `$<dd>`, or text that contains one. It may be part of a split date. */
 export const PARTIAL_DATE: Origin = 64;
 
+/** Returns true for a time that the library printed, with no parameter text joined to it. */
 export const isTimeAlone = (origin: Origin) => (origin & (DATA | TIME)) === TIME;
 
-/** The origin of a time whose start and amounts have this one. */
+/** Returns the origin of a calculated time, given the origin of its start and amounts. */
 export const asTime = (origin: Origin): Origin => (origin & ~DATA) | TIME;

@@ -1,4 +1,4 @@
-// Reading objects that come from outside, where only own keys count.
+// Reads, copies and compares objects from the calling application. Only own properties count.
 import { badOption, quote, suggestOneOf } from '../errors/index.js';
 
 export type AnyRecord = Readonly<Record<string, unknown>>;
@@ -7,13 +7,13 @@ export function isRecord(value: unknown): value is AnyRecord {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-/** An object whose own keys are its content. A Map, a promise and their like have none, and would pass for empty. */
+/** Returns true for an object whose properties are its content. A Map or a promise is not, and would look empty. */
 export function isTable(value: unknown): value is AnyRecord {
   if (!isRecord(value) || Symbol.iterator in value) return false;
   return value.constructor === Object || /^\[object (Object|Module)\]$/.test(Object.prototype.toString.call(value));
 }
 
-/** An object literal or parsed JSON, from any realm, and not an instance of a class. */
+/** Returns true for an object literal or parsed JSON, from any realm, and false for an instance of a class. */
 export function isPlainRecord(value: unknown): value is AnyRecord {
   if (!isRecord(value)) return false;
   const prototype: unknown = Object.getPrototypeOf(value);
@@ -24,14 +24,14 @@ export function own<Item>(record: Readonly<Record<string, Item>> | undefined, ke
   return record !== undefined && Object.hasOwn(record, key) ? record[key] : undefined;
 }
 
-/** Refuses anything but an object with some of these keys. `what` names it, as in "The calendar". */
+/** Throws unless `value` is an object with no keys but `keys`. `what` names it in the error, as in "The calendar". */
 export function checkKeys(value: unknown, keys: readonly string[], what: string): asserts value is AnyRecord {
   if (!isTable(value)) throw badOption(`${what} must be an object.`, `Give it as { ${keys.join(', ')} }.`);
-  const stray = Object.keys(value).find((key) => !keys.includes(key));
-  if (stray !== undefined) throw badOption(`${what} has no ${quote(stray)}.`, suggestOneOf(stray, keys));
+  const unknown = Object.keys(value).find((key) => !keys.includes(key));
+  if (unknown !== undefined) throw badOption(`${what} has no ${quote(unknown)}.`, suggestOneOf(unknown, keys));
 }
 
-/** A copy of the lists, plain objects and Dates in `value`, at any depth. */
+/** Returns a deep copy of the lists, plain objects and Dates in `value`. */
 export function copyOf<Value>(value: Value, copies = new Map<unknown, unknown>()): Value {
   if (value instanceof Date) return new Date(value) as Value;
   if (!Array.isArray(value) && !isPlainRecord(value)) return value;
@@ -42,7 +42,7 @@ export function copyOf<Value>(value: Value, copies = new Map<unknown, unknown>()
   return copy as Value;
 }
 
-/** Whether two values hold the same lists, plain objects, Dates and scalars. */
+/** Returns true if two values are deeply equal lists, plain objects, Dates or scalars. */
 export function isSameData(a: unknown, b: unknown): boolean {
   if (a === b) return true;
   if (typeof a !== 'object' || typeof b !== 'object' || !a || !b) return false;

@@ -1,4 +1,4 @@
-// Query results, as a node's output or as the dataset of a For Each.
+// Converts query results, which are the output of a job node or the dataset of a For Each.
 
 import { isDate } from 'date-fns/isDate';
 import { badValue } from '../errors/index.js';
@@ -23,7 +23,7 @@ function columnsOf(row: object): string[] {
   return columns;
 }
 
-/** The rows with each object turned into an array, in the column order of the first. */
+/** Converts each row object to an array, in the column order of the first row object. */
 export function toArrays(rows: Rows): unknown[] {
   let columns: string[] | undefined;
   return Array.from(rows, (row) => {

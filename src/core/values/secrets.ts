@@ -1,7 +1,7 @@
-// Which values are secrets, where no definition says.
+// Recognises secrets by their names, for parameters whose definition does not set `secret`.
 import { hasMembers } from './members.js';
 
-/** What is shown in place of a secret, and of whatever is made from one. */
+/** The text that is shown in place of a secret, or of a value derived from a secret. */
 export const MASK = '•••';
 
 const SECRET_WORDS = /(passwords?|passwd)\b|\b(pwd|secrets?|token|credentials?)\b|\b(api|access|private) ?key$/;
@@ -11,7 +11,7 @@ export function isSecretName(name: string): boolean {
   return SECRET_WORDS.test(words.join(' ').toLowerCase());
 }
 
-/** Whether a member has such a name, at any depth, as in `{ db: { password } }`. */
+/** Returns true if a member at any depth has the name of a secret, as in `{ db: { password } }`. */
 export function holdsSecret(value: unknown, seen?: Set<unknown>): boolean {
   if ((!Array.isArray(value) && !hasMembers(value)) || seen?.has(value)) return false;
   const passed = (seen ?? new Set()).add(value);

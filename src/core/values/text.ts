@@ -1,18 +1,19 @@
-// Values as plain text.
+// Converts values to plain text.
 
 import { isDate } from 'date-fns/isDate';
 import { badValue, checkLength, checkLimit, type Fault, LIMITS } from '../errors/index.js';
 import { formatInstant } from '../time/pattern/format.js';
-import { type Zoned, zoneFor } from './dates.js';
+import { type ZoneSource, zoneFor } from './dates.js';
 import { isValidDate, KIND, kindOf } from './kinds.js';
 import { numberText } from './numbers.js';
 import { Encoded, QuotedName, Raw } from './trusted.js';
 
-/** `fallback` shows the macro with a `??`. */
+/** Returns the error for printing null. `fallback` is the example with `??` that the hint shows. */
 export function nullFault(fallback = "${name ?? 'text'}"): Fault {
   return badValue('The value is null, which has no text.', `Give it a fallback, as in ${fallback}.`);
 }
 
+/** Returns true for a value that only SQL can write, such as an identifier or a fragment. */
 export function isForSql(value: unknown): boolean {
   return typeof value === 'object' && value !== null && (KIND in value || value instanceof QuotedName);
 }
@@ -25,7 +26,9 @@ function unwritable(value: unknown): Fault {
   return badValue(`The value is ${kindOf(value)}, which cannot be written here.`, hint);
 }
 
-/** Refuses what is a fault wherever it lands, for a value that leaves the library as it is and not as text. */
+/**
+ * Throws for a value that is never valid, such as NaN or a promise. It checks values that are not converted to text.
+ */
 export function checkValue(value: unknown): unknown {
   if (typeof value === 'string') checkLength(value.length);
   const isBroken =
@@ -38,16 +41,16 @@ export function checkValue(value: unknown): unknown {
   return value;
 }
 
-export function scalarText(value: unknown, render: Zoned): string {
+export function scalarText(value: unknown, zones: ZoneSource): string {
   if (typeof value === 'string') return value;
   if (typeof value === 'number' && Number.isFinite(value)) return numberText(value);
   if (typeof value === 'boolean' || typeof value === 'bigint') return String(value);
   if (value instanceof Raw || value instanceof Encoded) return value.text;
-  if (isValidDate(value)) return formatInstant(zoneFor(value, render), value.getTime());
+  if (isValidDate(value)) return formatInstant(zoneFor(value, zones), value.getTime());
   throw unwritable(value);
 }
 
-/** Joins the items' texts, and stops as soon as they are too long. */
+/** Joins the text of each item, and throws as soon as the total passes the length limit. */
 export function joinTexts<Item>(items: readonly Item[], separator: string, write: (item: Item) => string): string {
   const texts: string[] = [];
   let length = -separator.length;
@@ -60,10 +63,10 @@ export function joinTexts<Item>(items: readonly Item[], separator: string, write
   return texts.join(separator);
 }
 
-export function toText(value: unknown, render: Zoned): string {
+export function toText(value: unknown, zones: ZoneSource): string {
   if (typeof value === 'string') return value;
-  if (Array.isArray(value)) return joinTexts(value, ',', (item) => scalarText(item, render));
-  return scalarText(value, render);
+  if (Array.isArray(value)) return joinTexts(value, ',', (item) => scalarText(item, zones));
+  return scalarText(value, zones);
 }
 
 export function concat(left: string, right: string): string {
@@ -71,7 +74,7 @@ export function concat(left: string, right: string): string {
   return left + right;
 }
 
-/** The items of a list that is given as text. It stops at the limit, so a huge text is never split whole. */
+/** Splits a list that is given as text. It throws at the item limit, so a huge text is never split completely. */
 export function splitAtCommas(text: string): string[] {
   const items = text.split(',', LIMITS.pieces.most + 1);
   checkLimit('pieces', items.length);

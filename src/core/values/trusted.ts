@@ -1,12 +1,12 @@
-// The two parameter values that are SQL rather than data.
+// Values that are not ordinary data: `identifier(…)`, `raw(…)` and the results of encoders.
 import { badValue, brand, toMacroError } from '../errors/index.js';
 
-/** Made by `identifier`. */
+/** A table or column name that SQL writes in quotes. Create one with `identifier`. */
 export interface Identifier {
   readonly parts: readonly string[];
 }
 
-/** Made by `raw`. */
+/** Trusted SQL that is written unchanged. Create one with `raw`. */
 export interface RawSql {
   readonly text: string;
 }
@@ -43,7 +43,9 @@ export function raw(text: string): RawSql {
   throw toMacroError(badValue('raw(…) takes text.', "Write it as in raw('dt desc')."));
 }
 
-/** A text encoder's result. It passes that encoder's own guard, and is ordinary text to any other. */
+/**
+ * The result of a text encoder. The matching guard accepts it, as the URL guard does `url(…)`. Other guards check it.
+ */
 export class Encoded {
   constructor(
     readonly encoder: 'url' | 'json' | 'xml' | 'shell',
