@@ -1,7 +1,7 @@
 // Optional clauses and fragments.
 import { bindSql, check, compile, compileSql, evaluate, type Options, parse, render, renderSql } from 'timemacro';
 import { describe, expect, test, vi } from 'vitest';
-import { cases, errorOf, fails, RUN } from './support/run.js';
+import { cases, expectResult, fails, RUN } from './support/run.js';
 
 describe('a condition', () => {
   test.each([[null], [false], ['false'], [' FALSE '], [''], [[]]])('%j is false', (v) =>
@@ -21,17 +21,18 @@ describe('a condition', () => {
       ['$<if (gone ?? false) or n>${n}$<endif>$<if gone ?? (n and s)>!$<endif>', '2!'],
       ['$<if not n>${gone}$<endif>', ''],
       ['$<if n>$[yyyy]$<endif>', '2017', { flavor: 'dolphinscheduler' }],
-      ['$<if gone>a$<endif>', fails('unknown-name'), { onUnknown: 'keep' }],
-      ['$<if gone ?? false and n>a$<endif>', fails('syntax', 'brackets')],
-      ...['$<if n > 5>', '$<if n>=5>', '$<if n>5>', '$<if n>s> ', '$<if (n > 5)>'].map(
-        (tag) => [`${tag}a$<endif>`, fails('syntax')] as const,
+      ['$<if gone>a$<endif>', fails('unknown-name', 'no parameter "gone"'), { onUnknown: 'keep' }],
+      ['$<if gone ?? false and n>a$<endif>', fails('syntax', 'as its fallback', 'brackets')],
+      ...['$<if n > 5>', '$<if n>=5>', '$<if n>5>', '$<if n>s> '].map(
+        (tag) => [`${tag}a$<endif>`, fails('syntax', 'reads as a comparison')] as const,
       ),
+      ['$<if (n > 5)>a$<endif>', fails('syntax', 'Expected ")"')],
       ['$<if n>a', fails('syntax', 'no $<endif>')],
       ['$<elseif n>a', fails('syntax', 'no $<if>')],
       ['$<if n>a$<else>b$<else>c$<endif>', fails('syntax', 'follows $<else>')],
       ['$<if n>$<endif>$<endif>', fails('syntax', 'no $<if>')],
-      ['${if n}', fails('syntax')],
-      [`${'$<if n>'.repeat(65)}${'$<endif>'.repeat(65)}`, fails('limit')],
+      ['${if n}', fails('syntax', 'but found "n"')],
+      [`${'$<if n>'.repeat(65)}${'$<endif>'.repeat(65)}`, fails('limit', 'more than 64 levels')],
     ],
     { params: { n: 2, s: 'x' } },
   );
@@ -89,7 +90,7 @@ describe('blocks in SQL', () =>
     [
       ['-- $<if a>\nselect 1 /* $<endif> */', '-- $<if a>\nselect 1 /* $<endif> */'],
       ['select 1 $<if a>from$<else>+$<endif> ${v}', 'select 1 from t'],
-      ['select 1 $<if not a>from$<else>+$<endif> ${v}', fails('unsafe-sql')],
+      ['select 1 $<if not a>from$<else>+$<endif> ${v}', fails('unsafe-sql', 'stands outside quotes')],
       ["1 -$<if a>-$<endif> '${v}'", fails('unsafe-sql', 'comment')],
       ["$<if a>E$<endif>'${b}'", "E'\\\\'"],
       ["$<if a>'$<else>'$<endif>", fails('unsafe-sql', 'tag')],
@@ -115,17 +116,17 @@ describe('a fragment', () => {
       ['a ${f} b', 'a  b', using('$<if false>x$<endif>')],
       ['${f}', '1 -- c\n', using('1 -- c\n')],
       ...['not ${f}', '${f} and a', '${f} ${n}'].map(
-        (template) => [template, fails('unsafe-sql', '(${f})'), using('${g}')] as const,
+        (template) => [template, fails('unsafe-sql', 'operator outside brackets', '(${f})'), using('${g}')] as const,
       ),
-      ['a and ${f}', fails('unsafe-sql'), using('a xor b')],
+      ['a and ${f}', fails('unsafe-sql', 'operator outside brackets'), using('a xor b')],
       ...['(1', '1)', ') (', "'a", '1 /* c', '1 -- c', '1 # c', '/*! 1', '1; select 2'].map(
         (source) => ['${f}\n', fails('unsafe-sql', 'open'), using(source)] as const,
       ),
       ...["'${f}'", 't_${f}', '1 -${f}', '${f}* 2', '/*+ ${f} */'].map(
         (template) => [template, fails('unsafe-sql', 'stands alone'), using('-1 /')] as const,
       ),
-      ['1 -${f}- 1', fails('unsafe-sql'), using('')],
-      ['${f}', fails('cycle'), using('${f}')],
+      ['1 -${f}- 1', fails('unsafe-sql', 'fragment stands alone'), using('')],
+      ['${f}', fails('cycle', 'refer to each other'), using('${f}')],
       ['${f}', fails('unknown-name', "In the fragment's"), using('${gone}')],
     ],
     { dialect: 'mysql' },
@@ -160,8 +161,9 @@ describe('a fragment', () => {
     const params = Object.fromEntries(
       Array.from({ length: 40 }, (_, n) => [`p${n + 1}`, fragment(`\${p${n}} + \${p${n}}`)]),
     );
-    expect(errorOf(() => renderSql('${p40}', { dialect: 'postgres', params: { ...params, p0: 1 } })).code).toBe(
-      'limit',
+    expectResult(
+      () => renderSql('${p40}', { dialect: 'postgres', params: { ...params, p0: 1 } }),
+      fails('limit', 'fragments come to more'),
     );
   });
 });

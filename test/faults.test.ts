@@ -17,7 +17,7 @@ import {
   renderSql,
 } from 'timemacro';
 import { describe, expect, test } from 'vitest';
-import { at, cases, errorOf, fails, RUN } from './support/run.js';
+import { at, cases, errorOf, expectResult, fails, RUN } from './support/run.js';
 
 const format = (pattern: string) => `$<dateformat(${pattern})>`;
 const parsed = (text: string, pattern: string) => `#{DateUtil.parseDate("${text}", "${pattern}")}`;
@@ -33,10 +33,10 @@ describe('the year of a week', () =>
       ['$<datetime(dateformat(yyyyww))>', '2024-12-29 00:00:00'],
       ['$[yyyyww]', '202501', { flavor: 'dolphinscheduler' }],
       ['#{Job.getPlanTime("yyyyww")}', '202501'],
-      [format('YYYY-MM-dd ww'), fails('pattern', 'Write yyyy-MM-dd ww.')],
-      [format('RRRR-MM-dd II'), fails('pattern', 'Write yyyy-MM-dd II.')],
-      [format('RRRR-ww'), fails('pattern', 'Write RRRR-II.')],
-      [format('YY'), fails('pattern', 'Write yy.')],
+      [format('YYYY-MM-dd ww'), fails('pattern', 'Y is the year of the week', 'Write yyyy-MM-dd ww.')],
+      [format('RRRR-MM-dd II'), fails('pattern', 'R is the year of the ISO week', 'Write yyyy-MM-dd II.')],
+      [format('RRRR-ww'), fails('pattern', 'belongs with the ISO week I', 'Write RRRR-II.')],
+      [format('YY'), fails('pattern', 'Y is the year of the week', 'Write yy.')],
     ],
     at('2024-12-30'),
   ));
@@ -51,12 +51,12 @@ describe('S after seconds is a fraction', () =>
 
 describe('an offset in literal text', () =>
   cases([
-    [format("HH:mm:ss'Z'"), fails('pattern', 'zone(UTC)')],
-    [format("HH:mm:ss'Z'"), fails('pattern', 'XXX'), at('2024-01-15', 'Europe/London')],
-    [format("HH':00:00Z'"), fails('pattern')],
-    [format("HH:mm 'UTC'"), fails('pattern')],
-    [format('HH:mm+08:00'), fails('pattern'), { timeZone: 'UTC' }],
-    ['#{DateUtil.format(Job.planTime, "HH:mm\'Z\'")}', fails('pattern')],
+    [format("HH:mm:ss'Z'"), fails('pattern', 'says UTC', 'zone(UTC)')],
+    [format("HH:mm:ss'Z'"), fails('pattern', 'says UTC', 'XXX'), at('2024-01-15', 'Europe/London')],
+    [format("HH':00:00Z'"), fails('pattern', 'says UTC')],
+    [format("HH:mm 'UTC'"), fails('pattern', 'says UTC')],
+    [format('HH:mm+08:00'), fails('pattern', 'says +08:00'), { timeZone: 'UTC' }],
+    ['#{DateUtil.format(Job.planTime, "HH:mm\'Z\'")}', fails('pattern', 'says UTC')],
     [format('HH:mm+08:00'), '09:00+08:00'],
     [format("HH:mm:ss'Z', zone(UTC)"), '01:00:00Z'],
     [format("HH:mm:ss'Z'"), '01:00:00Z', { timeZone: 'Africa/Abidjan' }],
@@ -74,13 +74,13 @@ describe('parseDate never drops an offset', () =>
 
 describe("other languages' patterns", () =>
   cases([
-    [format('%Y-%m-%d'), fails('pattern', 'Write yyyy-MM-dd.')],
-    [format('%y-%M-%d'), fails('pattern', 'Write yy-MM-dd.')],
-    [format('%Y%m%dT%H:%i'), fails('pattern', 'Write yyyyMMddTHH:mm.')],
-    [format('%Y-%U'), fails('pattern', "Java's letters")],
-    [format('"ddd, d MMM"'), fails('pattern', 'Write EEE, d MMM.')],
+    [format('%Y-%m-%d'), fails('pattern', 'strftime format', 'Write yyyy-MM-dd.')],
+    [format('%y-%M-%d'), fails('pattern', 'strftime format', 'Write yy-MM-dd.')],
+    [format('%Y%m%dT%H:%i'), fails('pattern', 'strftime format', 'Write yyyyMMddTHH:mm.')],
+    [format('%Y-%U'), fails('pattern', 'strftime format', "Java's letters")],
+    [format('"ddd, d MMM"'), fails('pattern', 'd is the day of the month', 'Write EEE, d MMM.')],
     [format('%yyyyMM%'), '%201710%'],
-    ['$[HH:mm:ss]', fails('pattern', 'hh24:mm:ss'), { flavor: 'dataworks' }],
+    ['$[HH:mm:ss]', fails('pattern', 'HH counts to 12', 'hh24:mm:ss'), { flavor: 'dataworks' }],
     ['$[HH24:mi]', '09:00', { flavor: 'dataworks' }],
   ]));
 
@@ -100,8 +100,11 @@ test('each pattern that a hint suggests passes check', () => {
 describe("a parameter with a format's name", () =>
   cases(
     [
-      ['${yyyymmdd-1}', fails('pattern', '$<dateformat(yyyyMMdd, from(yyyymmdd), -1, DAY)>')],
-      ['${yyyymmdd-1}', fails('pattern'), { flavor: 'dataworks' }],
+      [
+        '${yyyymmdd-1}',
+        fails('pattern', 'would start from the clock', '$<dateformat(yyyyMMdd, from(yyyymmdd), -1, DAY)>'),
+      ],
+      ['${yyyymmdd-1}', fails('pattern', 'would start from the clock'), { flavor: 'dataworks' }],
       ['${yyyymmdd} $<dateformat(yyyyMMdd, from(yyyymmdd), -1, DAY)>', '20200101 20191231'],
     ],
     { params: { yyyymmdd: '20200101' } },
@@ -183,7 +186,7 @@ describe('null, true and false', () =>
 describe('params', () =>
   cases([
     ...[new Map([['a', 1]]), new URLSearchParams('a=1'), new WeakMap(), new Date()].map(
-      (params) => ['${a ?? 0}', fails('options'), { params } as never] as const,
+      (params) => ['${a ?? 0}', fails('options', 'params has the wrong form'), { params } as never] as const,
     ),
     ['${timeZone}', 'UTC', { params: new Run() as never }],
   ]));
@@ -194,7 +197,7 @@ test("a defined expression takes the render's flavor, unless it was given one", 
   expect(render('${a}', options)).toBe('20171015 20171016');
   expect(compile('${a}', options).render()).toBe('20171015 20171016');
   expect(evaluate(parse('${a}', options), { ...options, flavor: undefined })).toBe('20171015 20171016');
-  expect(errorOf(() => render('${a}', { ...options, flavor: undefined })).code).toBe('syntax');
+  expectResult(() => render('${a}', { ...options, flavor: undefined }), fails('syntax', 'no flavor is set'));
   expect(render('${a}', { ...RUN, params: defineParams(definitions, { flavor: 'dataworks' }) })).toBe(
     '20171015 20171016',
   );
@@ -202,18 +205,18 @@ test("a defined expression takes the render's flavor, unless it was given one", 
 
 describe("other schedulers' dates", () => {
   cases([
-    ['/in/$[yyyy-MM-dd-1]', fails('syntax', 'dolphinscheduler')],
-    ['$[add_months(yyyymm,-1)]', fails('syntax', 'dataworks')],
+    ['/in/$[yyyy-MM-dd-1]', fails('syntax', 'no flavor is set', 'dolphinscheduler')],
+    ['$[add_months(yyyymm,-1)]', fails('syntax', 'no flavor is set', 'dataworks')],
     ['{{ds}}', fails('syntax', 'Airflow')],
-    ['{{ data_interval_start | ds }}', fails('syntax', '$<window.start>'), { flavor: 'dataworks' }],
-    ['{{ macros.ds_add(ds, -1) }}', fails('syntax')],
+    ['{{ data_interval_start | ds }}', fails('syntax', 'Airflow', '$<window.start>'), { flavor: 'dataworks' }],
+    ['{{ macros.ds_add(ds, -1) }}', fails('syntax', 'Airflow')],
     ['{{ ds }} $[yyyy]', '{{ ds }} $[yyyy]', { onUnknown: 'keep' }],
     ['{{ ds }} $[yyyy]', '{{ ds }} $[yyyy]', { delimiters: ['$<', '${', '#{'] }],
     ['echo $bizdate {{ dsn }} $[0] $[dd+1]', 'echo $bizdate {{ dsn }} $[0] $[dd+1]'],
   ]);
   cases(
     [
-      ["dt = '$bizdate'", fails('syntax', 'dataworks')],
+      ["dt = '$bizdate'", fails('syntax', 'no flavor is set', 'dataworks')],
       ['select 1 -- $bizdate {{ ds }}', 'select 1 -- $bizdate {{ ds }}'],
     ],
     { dialect: 'postgres' },

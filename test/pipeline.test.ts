@@ -25,10 +25,13 @@ const codesOf = (source: string, options?: Options) => check(source, options).ma
 describe('the kind of text comes from the outline', () => {
   cases(
     [
-      ['$<if prod>/prod$<else>/dev$<endif>/${dir}/x', fails('unsafe-text')],
-      ['$<if prod>https://a.test$<else>/dev$<endif>?q=${q}', fails('unsafe-text')],
+      ['$<if prod>/prod$<else>/dev$<endif>/${dir}/x', fails('unsafe-text', 'leaves the folder')],
+      ['$<if prod>https://a.test$<else>/dev$<endif>?q=${q}', fails('unsafe-text', "URL's query")],
       ['$<if not prod>https://a.test$<else>Asked for $<endif>?q=${q}', 'Asked for ?q=a&b'],
-      ["$<if prod>-- nightly\n$<endif>select 1 from t where a = '${who}'", fails('unsafe-sql')],
+      [
+        "$<if prod>-- nightly\n$<endif>select 1 from t where a = '${who}'",
+        fails('unsafe-sql', 'depends on the database'),
+      ],
     ],
     { params: { prod: true, dir: '../../etc', q: 'a&b', who: "O'Neil" } },
   );

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { check, compile, type Options, render, renderConfig, renderSql } from 'timemacro';
 import { describe, expect, test } from 'vitest';
 import { Cache } from '../../src/cache.js';
-import { errorOf, RUN } from '../support/run.js';
+import { errorOf, expectResult, fails, RUN } from '../support/run.js';
 
 const nest = (open: string, core: string, close: string, depth: number) =>
   open.repeat(depth) + core + close.repeat(depth);
@@ -62,8 +62,14 @@ test('check stops after 10,000 faults, and says so', () => {
 });
 
 test("a flavor's long names and patterns are refused, not searched over and over", () => {
-  expect(errorOf(() => text(`\${${'-'.repeat(1_000_000)}a}`, { flavor: 'dataworks' })).code).toBe('unknown-name');
-  expect(errorOf(() => text(`$[${'m'.repeat(1_000_000)}]`, { flavor: 'dolphinscheduler' })).code).toBe('limit');
+  expectResult(
+    () => text(`\${${'-'.repeat(1_000_000)}a}`, { flavor: 'dataworks' }),
+    fails('unknown-name', 'no parameter'),
+  );
+  expectResult(
+    () => text(`$[${'m'.repeat(1_000_000)}]`, { flavor: 'dolphinscheduler' }),
+    fails('limit', 'longer than 1,000'),
+  );
 });
 
 test('a long chain is not deep', () => {

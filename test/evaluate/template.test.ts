@@ -1,6 +1,6 @@
 import { compile, fixedClock, identifier, raw, render, systemClock } from 'timemacro';
 import { describe, expect, test, vi } from 'vitest';
-import { type Case, cases, errorOf, fails, RUN } from '../support/run.js';
+import { type Case, cases, errorOf, expectResult, fails, RUN } from '../support/run.js';
 
 const value = (v: unknown, expected: Case[1]): Case => ['${v}', expected, { params: { v } as never }];
 
@@ -11,20 +11,18 @@ describe('values in plain text', () =>
     value([1, 'a', new Date(1508115600120)], '1,a,2017-10-16 09:00:00.120'),
     value([1e21, -1.5e-7, -0, 9007199254740993n], '1000000000000000000000,-0.00000015,0,9007199254740993'),
     value(raw('a b'), 'a b'),
-    ...[
-      null,
-      Number.NaN,
-      Number.POSITIVE_INFINITY,
-      new Date('x'),
-      {},
-      [null],
-      [[1]],
-      Array(1),
-      () => 1,
-      Symbol(),
-      identifier('a'),
-    ].map((v) => value(v, fails('value'))),
-    value(undefined, fails('unknown-name')),
+    value(null, fails('value', 'is null')),
+    value(Number.NaN, fails('value', 'NaN')),
+    value(Number.POSITIVE_INFINITY, fails('value', 'an infinity')),
+    value(new Date('x'), fails('value', 'an invalid Date')),
+    value({}, fails('value', 'is an object')),
+    value([null], fails('value', 'is null')),
+    value([[1]], fails('value', 'is a list')),
+    value(Array(1), fails('value', 'is null')),
+    value(() => 1, fails('value', 'is a function')),
+    value(Symbol(), fails('value', 'is a symbol')),
+    value(identifier('a'), fails('value', 'is an identifier')),
+    value(undefined, fails('unknown-name', 'no parameter "v"')),
   ]));
 
 describe('parameters', () =>
@@ -32,9 +30,9 @@ describe('parameters', () =>
     ['${任务1.日期} ${a-b} ${1}', 'x y z', { params: { '任务1.日期': 'x', 'a-b': 'y', 1: 'z' } }],
     ["${a ?? 'eu'} ${b ?? yyyymmdd-1} ${c ?? 1} ${d ?? a ?? ${c}}", 'eu 20171015 0 0', { params: { a: null, c: 0 } }],
     ['${a ?? 08} ${a ?? 1.50} ${a ?? -9007199254740993}', '08 1.50 -9007199254740993'],
-    ['${constructor}', fails('unknown-name')],
-    ['${__proto__}', fails('unknown-name')],
-    ['${a}', fails('unknown-name'), { params: Object.create({ a: 'inherited' }) }],
+    ['${constructor}', fails('unknown-name', 'no parameter "constructor"')],
+    ['${__proto__}', fails('unknown-name', 'no parameter "__proto__"')],
+    ['${a}', fails('unknown-name', 'no parameter "a"'), { params: Object.create({ a: 'inherited' }) }],
     [
       '${workname} ${loopTimes} ${load.opresult}',
       'daily 2 success',
@@ -42,7 +40,7 @@ describe('parameters', () =>
     ],
     ['${workname}', 'mine', { job: { name: 'daily' }, params: { workname: 'mine' } }],
     ["${workname ?? 'none'}", 'none'],
-    ['${loopTimes}', fails('unknown-name', 'built-in')],
+    ['${loopTimes}', fails('unknown-name', 'no parameter "loopTimes"', 'built-in')],
   ]));
 
 describe('a template as a parameter', () => {
@@ -58,10 +56,15 @@ describe('a template as a parameter', () => {
     ['${c}', fails('cycle', 'a -> b -> a'), { params: { a: compile('${b}'), b: compile('${a}'), c: compile('${a}') } }],
     [
       'x ${p}',
-      fails('unknown-name', 'In the parameter "p": There is no parameter "q". (line 1, column 3)'),
+      fails('unknown-name', 'In the parameter "p": There is no parameter "q".'),
       { params: { p: compile('abcdef${q}') } },
     ],
   ]);
+
+  test('an error in it has the position of the outer macro', () => {
+    const { message } = errorOf(() => render('x ${p}', { params: { p: compile('abcdef${q}') } }));
+    expect(message).toContain('In the parameter "p": There is no parameter "q". (line 1, column 3)');
+  });
 
   test('is evaluated once a render', () => {
     const next = vi.fn(() => next.mock.calls.length);
@@ -108,7 +111,7 @@ describe('compile', () => {
   test('refuses a syntax that the template was not parsed with', () => {
     const template = compile('${yyyymmdd}', RUN);
     expect(errorOf(() => template.render({ flavor: 'dataworks' })).message).toContain('flavor');
-    expect(errorOf(() => template.render({ delimiters: ['$<'] })).code).toBe('options');
+    expectResult(() => template.render({ delimiters: ['$<'] }), fails('options', 'delimiters differs'));
     expect(template.render({ onUnknown: 'error', delimiters: ['#{', '${', '$<'], dialect: 'mysql' })).toBe('20171016');
   });
 
@@ -137,17 +140,17 @@ describe('bad arguments', () => {
   };
 
   test.each([
-    { timezone: 'UTC' },
-    { clock: true },
-    { clock: () => undefined },
-    { params: new Map() },
-    { params: [] },
-    { onUnknown: 'skip' },
-    { flavor: 'hive' },
-    { job: { node: {} } },
-    { loop: {} },
-  ])('%o is an options error', (options) =>
-    expect(errorOf(() => render('$<yyyy>', { ...RUN, ...options } as never)).code).toBe('options'),
+    [{ timezone: 'UTC' }, 'no option "timezone"'],
+    [{ clock: true }, 'not a valid time'],
+    [{ clock: () => undefined }, 'not a valid time'],
+    [{ params: new Map() }, 'params has the wrong form'],
+    [{ params: [] }, 'params has the wrong form'],
+    [{ onUnknown: 'skip' }, 'not a value of onUnknown'],
+    [{ flavor: 'hive' }, 'not a flavor'],
+    [{ job: { node: {} } }, 'job has no "node"'],
+    [{ loop: {} }, 'loop has the wrong form'],
+  ])('%o is an options error', (options, reason) =>
+    expectResult(() => render('$<yyyy>', { ...RUN, ...options } as never), fails('options', reason)),
   );
 
   test('a template that is no string, or options that are no object, are too', () => {

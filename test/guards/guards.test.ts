@@ -12,12 +12,9 @@ import {
   renderSql,
 } from 'timemacro';
 import { describe, expect, test } from 'vitest';
-import { type Case, cases, errorOf, fails, RUN } from '../support/run.js';
+import { type Case, cases, errorOf, expectResult, fails, RUN, unsafeSql, unsafeText } from '../support/run.js';
 
-const TEXT = fails('unsafe-text');
-const SQL = fails('unsafe-sql', 'renderSql');
 const PASTED = Symbol('pasted');
-const saying = (fix: string) => fails('unsafe-text', fix);
 
 function guarded(
   guard: GuardName | undefined,
@@ -91,31 +88,31 @@ describe('the kind of a text', () => {
 describe('sql', () =>
   guarded('sql', [
     ["a = '${v}'", 'Sales -- /* Manager', PASTED],
-    ...["'", '"', '`', '\\'].map((v) => ['a = "${v}"', v, SQL] as const),
+    ...["'", '"', '`', '\\'].map((v) => ['a = "${v}"', v, unsafeSql('depends on the database', 'renderSql')] as const),
     ["a in ('${v}')", ['x'], fails('unsafe-sql', 'one string')],
     ["find_in_set(a, '${v}') or a = any('{${v}}')", [1, 2], PASTED],
-    ['a = ${v}', '"b"', SQL],
+    ['a = ${v}', '"b"', unsafeSql('stands outside quotes', 'renderSql')],
     ["1 /* old\nselect '${v}'", 'a', fails('unsafe-sql', 'never closed')],
     ['select ${v} from t', 'a, b', PASTED],
     ['select 1 from [${v}] where m[${v}_1]', 't', PASTED],
-    ['select 1 from [${v}]', 'a]', SQL],
+    ['select 1 from [${v}]', 'a]', unsafeSql('only letters, digits and _', 'renderSql')],
     ['a in (${v})', "'x','y'", PASTED],
     ['a in (${v})', [1, 2], PASTED],
-    ['a in (${v})', ['x'], SQL],
-    ['a in ${v}', 1, SQL],
-    ['a = ${v}', "'x\\'", SQL],
+    ['a in (${v})', ['x'], unsafeSql('depends on the database', 'renderSql')],
+    ['a in ${v}', 1, unsafeSql('depends on the database', 'renderSql')],
+    ['a = ${v}', "'x\\'", unsafeSql('depends on the database', 'renderSql')],
     ['a = ${v}', true, PASTED],
-    ['a = ${v}', 'id', fails('unsafe-sql', 'identifier(…)')],
-    ['a = 1-${v}', -1, SQL],
-    ['a = $<datetime()>', null, SQL],
+    ['a = ${v}', 'id', fails('unsafe-sql', 'stands outside quotes', 'identifier(…)')],
+    ['a = 1-${v}', -1, unsafeSql('depends on the database', 'renderSql')],
+    ['a = $<datetime()>', null, unsafeSql('depends on the database', 'renderSql')],
     ['a = ${v}', raw('b or c'), 'a = b or c'],
     ['1 -- ${v}', "it's */", PASTED],
-    ['1 -- ${v}', 'a\nb', SQL],
+    ['1 -- ${v}', 'a\nb', unsafeSql('is in a comment', 'renderSql')],
     ['1 /* ${v} */', 'a\nb', PASTED],
-    ['1 /* ${v}/ */', '*', SQL],
-    ['1 /*${v} */', '! or true', SQL],
+    ['1 /* ${v}/ */', '*', unsafeSql('is in a comment', 'renderSql')],
+    ['1 /*${v} */', '! or true', unsafeSql('is in a comment', 'renderSql')],
     ["'\\t', '${v}' --note\n, '${v}'", 'a b', PASTED],
-    ["a = '$bizdate'", null, fails('syntax', 'dataworks')],
+    ["a = '$bizdate'", null, fails('syntax', 'no flavor is set', 'dataworks')],
     ...[
       "'a\\' b' = '${v}'",
       "'C:\\${v}'",
@@ -126,8 +123,8 @@ describe('sql', () =>
       '1--${v}',
       "q'[a]' = '${v}'",
     ].flatMap((template) => [
-      [template, 'a b', SQL] as const,
-      [template, '', SQL] as const,
+      [template, 'a b', unsafeSql('no telling where it stands', 'renderSql')] as const,
+      [template, '', unsafeSql('no telling where it stands', 'renderSql')] as const,
       [template, 'word', PASTED] as const,
       [template, '2024-03-15 09:00:00', PASTED] as const,
     ]),
@@ -136,32 +133,35 @@ describe('sql', () =>
 describe('url', () =>
   guarded(undefined, [
     ['https://${v}/a', 'db-1.test:8080', PASTED],
-    ['https://${v}/a', 'evil.test/', TEXT],
-    ['https://a.test/${v}', 'a/b c', TEXT],
+    ['https://${v}/a', 'evil.test/', unsafeText("URL's host")],
+    ['https://a.test/${v}', 'a/b c', unsafeText("URL's path")],
     ['https://a.test/${v}?q=${v}#${v}', 'a/b,订单/', PASTED],
-    ...['..', '.', '', 'a//b', 'a/../b', 'a?b', 'a#b', '%2e', 'a;b', 'a@b', 'a\\b'].map(
-      (v) => ['https://a.test/${v}/x', v, TEXT] as const,
+    ...['..', '.', '', 'a//b', 'a/../b'].map(
+      (v) => ['https://a.test/${v}/x', v, unsafeText('name another resource')] as const,
     ),
-    ['https://a.test/${v}${v}/x', '.', TEXT],
-    ['https://a.test/$<url(v)>/x', '..', TEXT],
+    ...['a?b', 'a#b', '%2e', 'a;b', 'a@b', 'a\\b'].map(
+      (v) => ['https://a.test/${v}/x', v, unsafeText("URL's path")] as const,
+    ),
+    ['https://a.test/${v}${v}/x', '.', unsafeText('name another resource')],
+    ['https://a.test/$<url(v)>/x', '..', unsafeText('name another resource')],
     ['https://a.test/$<url(v)>?q=$<url(v)>', "a/b'c+", 'https://a.test/a%2Fb%27c%2B?q=a%2Fb%27c%2B'],
     ['https://a.test?q=${v}', '', PASTED],
     ['https://a.test?t=$<url(dateformat(HH:mmXXX))>', null, 'https://a.test?t=09%3A00%2B08%3A00'],
-    ['https://a.test?q=$<json(v)>', 'a', TEXT],
-    ['jdbc:sqlserver://h;databaseName=${v}', 'a;encrypt=false', TEXT],
+    ['https://a.test?q=$<json(v)>', 'a', unsafeText("URL's query")],
+    ['jdbc:sqlserver://h;databaseName=${v}', 'a;encrypt=false', unsafeText("URL's settings")],
     ['jdbc:sqlite:${v}', '/data/a.db', PASTED],
-    ['$<url(v)>', '\ud83d', fails('value')],
+    ['$<url(v)>', '\ud83d', fails('value', 'surrogate pair')],
   ]));
 
 describe('a macro that opens a URL or a path is not guarded', () => {
   guarded('url', [
     ['${v}/x', 'https://a.test/?', PASTED],
     ['${v}', 'a b', PASTED],
-    ['${v}/${v}', '..', TEXT],
+    ['${v}/${v}', '..', unsafeText('name another resource')],
   ]);
   guarded('path', [
     ['${v}/x', '../a', PASTED],
-    ['${v}${v}', '../', TEXT],
+    ['${v}${v}', '../', unsafeText('leaves the folder')],
   ]);
 });
 
@@ -169,11 +169,15 @@ describe('path', () =>
   guarded(undefined, [
     ['/in/${v}/x', 'a b/c..d', PASTED],
     ['/in/a${v}', '', PASTED],
-    ...['/in/${v}', './${v}', 'C:\\in\\${v}', 'hdfs://nn/${v}', 's3://${v}/a'].flatMap((template) =>
-      ['..', 'a/../..', 'a\\..', '', '.', '/'].map((v) => [template, v, TEXT] as const),
-    ),
-    ['/in/.${v}/x', '.', saying('inside the folder')],
-    ['/in/${v}${v}', '.', TEXT],
+    ...['/in/${v}', './${v}', 'C:\\in\\${v}', 'hdfs://nn/${v}'].flatMap((template) => [
+      ...['..', 'a/../..', 'a\\..'].map((v) => [template, v, unsafeText('leaves the folder')] as const),
+      ...['', '.', '/'].map((v) => [template, v, unsafeText('lose a level')] as const),
+    ]),
+    ['s3://${v}/a', '..', unsafeText('leaves the folder')],
+    ...['a/../..', 'a\\..', '/'].map((v) => ['s3://${v}/a', v, unsafeText("URL's host")] as const),
+    ...['', '.'].map((v) => ['s3://${v}/a', v, unsafeText('lose a level')] as const),
+    ['/in/.${v}/x', '.', unsafeText('leaves the folder', 'inside the folder')],
+    ['/in/${v}${v}', '.', unsafeText('leaves the folder')],
     ['/in/../${v}', 'a', PASTED],
     ['/in/${v}', raw('..'), '/in/..'],
   ]));
@@ -181,15 +185,15 @@ describe('path', () =>
 describe('json', () =>
   guarded(undefined, [
     ['{"a": "${v}"}', "O'Neil & co", PASTED],
-    ['{"a": "${v}"}', '"', saying('${json(v)} in place')],
-    ['[ "x ${v}"]', '\n', saying('#{json("…${v}…")}')],
+    ['{"a": "${v}"}', '"', unsafeText('end its place', '${json(v)} in place')],
+    ['[ "x ${v}"]', '\n', unsafeText('end its place', '#{json("…${v}…")}')],
     ['[{"a": #{json("x ${v}")}}]', '\n', '[{"a": "x \\n"}]'],
-    ['{"a": "\\${v}"}', 'n', TEXT],
+    ['{"a": "\\${v}"}', 'n', unsafeText('unfinished backslash')],
     ['{"a": "\\\\${v}"}', 'n', PASTED],
-    ['{"a": "$<json(v)>"}', 5, TEXT],
+    ['{"a": "$<json(v)>"}', 5, unsafeText('writes its own quotes')],
     ['{"a": ${v}}', '{"b": [1]}', PASTED],
-    ['{"a": ${v}}', '1, "b": 2', TEXT],
-    ['{"a": ${v}}', 'eu', TEXT],
+    ['{"a": ${v}}', '1, "b": 2', unsafeText('not JSON by itself')],
+    ['{"a": ${v}}', 'eu', unsafeText('not JSON by itself')],
     ['{"a": $<json(v)>}', { b: [null, 12345678901234567890n] }, '{"a": {"b":[null,12345678901234567890]}}'],
   ]));
 
@@ -197,29 +201,27 @@ describe('shell', () =>
   guarded('shell', [
     ['cp ${v} "${v} a" x=${v}', 'a-1/b.c:d,e+f=g@h%', PASTED],
     ['echo "${v}" \'${v}\' # ${v}\ncat <<E\n${v}\nE', 'a b', PASTED],
-    ['echo ${v}', 'a b', saying('${shell(v)}')],
-    ['echo "${v}"', '$(id)', saying('Write ${shell(v)}.')],
-    ["echo 'a ${v}'", "'", saying("'${shell(v)}'")],
-    ['rm -rf ${v}', '', TEXT],
+    ['echo ${v}', 'a b', unsafeText('shell would act on', '${shell(v)}')],
+    ['echo "${v}"', '$(id)', unsafeText('shell would act on', 'Write ${shell(v)}.')],
+    ["echo 'a ${v}'", "'", unsafeText('shell would act on', "'${shell(v)}'")],
+    ['rm -rf ${v}', '', unsafeText('drop the argument')],
     ['x=${v} "${v}"', '', PASTED],
-    ['echo "$(echo ${v})"', 'a b', TEXT],
+    ['echo "$(echo ${v})"', 'a b', unsafeText('shell would act on')],
     ['echo "$(echo $<shell(v)>)" # it\'s', "a'b", `echo "$(echo 'a'\\''b')" # it's`],
-    ...[
-      '"$<shell(v)>"',
-      "'$<shell(v)>'",
-      '`echo $<shell(v)>`',
-      '$(( $<shell(v)> ))',
-      '# $<shell(v)>',
-      'cat <<E\n$<shell(v)>\nE',
-      '\\$<shell(v)>',
-      '$$<shell(v)>',
-    ].map((template) => [`x ${template}`, 'a', TEXT] as const),
+    ['x "$<shell(v)>"', 'a', unsafeText('its own quotes')],
+    ["x '$<shell(v)>'", 'a', unsafeText('its own quotes')],
+    ['x `echo $<shell(v)>`', 'a', unsafeText('its own quotes')],
+    ['x $(( $<shell(v)> ))', 'a', unsafeText('as arithmetic')],
+    ['x # $<shell(v)>', 'a', unsafeText('its own quotes')],
+    ['x cat <<E\n$<shell(v)>\nE', 'a', unsafeText('its own quotes')],
+    ['x \\$<shell(v)>', 'a', unsafeText('the escape before it')],
+    ['x $$<shell(v)>', 'a', unsafeText('part of the variable')],
     ["cat <<-'E'\n\tit's\n\tE\necho $<shell(v)> $((1<<2))", 'a', "cat <<-'E'\n\tit's\n\tE\necho 'a' $((1<<2))"],
-    ['cat <<E\n${v}\nrm x\nE', 'E', TEXT],
-    ['echo $HOME${v}', 'x', TEXT],
+    ['cat <<E\n${v}\nrm x\nE', 'E', unsafeText('end the here-document')],
+    ['echo $HOME${v}', 'x', unsafeText('part of the variable')],
     ['echo $HOME${v}', '/x', PASTED],
-    ['rm -rf "/data/${v}"', '..', TEXT],
-    ['rm -rf /data/$<shell(v)>', '..', TEXT],
+    ['rm -rf "/data/${v}"', '..', unsafeText('leaves the folder')],
+    ['rm -rf /data/$<shell(v)>', '..', unsafeText('leaves the folder')],
     ['DIR=${v}/x', '..', PASTED],
   ]));
 
@@ -227,64 +229,78 @@ describe('yaml', () => {
   guarded('yaml', [
     ['a: ${v}\nb:\n  - x ${v} # ${v}', '2024-03-15 09:00:00', PASTED],
     ...["it's", 'a\\b', 'a\nb: c', 'a #b', 'a: b', 'a:', '*a', '- a', '[a]', ' a', 'a '].map(
-      (v) => ['a: ${v}\n', v, saying('${json(v)}')] as const,
+      (v) => ['a: ${v}\n', v, unsafeText('end its place', '${json(v)}')] as const,
     ),
     ['a: x${v}', '*#-', PASTED],
-    ['a: x ${v}', '#b', TEXT],
-    ['a: ${v}${v}', ':', TEXT],
+    ['a: x ${v}', '#b', unsafeText('end its place')],
+    ['a: ${v}${v}', ':', unsafeText('end its place')],
     ['a: ${v}', '-5', PASTED],
     ...['', 'null', '007', '07', 'NO', 'on', '10:30', '2024_01', '0x1f'].map(
-      (v) => ['a: ${v}\n', v, saying('quotes')] as const,
+      (v) => ['a: ${v}\n', v, unsafeText('quotes')] as const,
     ),
-    ...['$<hhmi>', '$<hh:mi>', '$<yyyy.mm>'].map((time) => [`a: ${time}`, null, saying(`"${time}"`)] as const),
-    ['a: 0${v}', '7', TEXT],
+    ...['$<hhmi>', '$<hh:mi>', '$<yyyy.mm>'].map(
+      (time) => [`a: ${time}`, null, unsafeText('read as another', `"${time}"`)] as const,
+    ),
+    ['a: 0${v}', '7', unsafeText('read as another')],
     ['a: ${v}\nb: 0.${v}', '10', PASTED],
-    ['a: &x !!str ${v}', '[1]', TEXT],
-    ['a: {b: ${v}}', ['x', 'y'], TEXT],
-    ['a: [${v}, b]', 'a:', TEXT],
-    ['a: |\n  ${v}\n  b', ' a', saying('indentation')],
+    ['a: &x !!str ${v}', '[1]', unsafeText('end its place')],
+    ['a: {b: ${v}}', ['x', 'y'], unsafeText('end its place')],
+    ['a: [${v}, b]', 'a:', unsafeText('end its place')],
+    ['a: |\n  ${v}\n  b', ' a', unsafeText('indentation')],
     ['a: b\n  # ${v}\nc: | # ${v}\n  d', '*a: [', PASTED],
     ["a: \"${v}\"\nb: '${v}'\nc: |\n  it's\n  ${v}\nd: 1", '*a: b #c', PASTED],
-    ["a: it's ${v}", 'b #c', TEXT],
-    ['a: [x, ${v}]', 'b, c', TEXT],
+    ["a: it's ${v}", 'b #c', unsafeText('end its place')],
+    ['a: [x, ${v}]', 'b, c', unsafeText('end its place')],
     ['a: [x, ${v}]', ['b', 'c'], PASTED],
     ['a: $<json(v)>', "it's: #", 'a: "it\'s: #"'],
-    ['a: x $<json(v)>', 'b', TEXT],
+    ['a: x $<json(v)>', 'b', unsafeText('writes its own quotes')],
   ]);
   guarded('properties', [
     ['a.b = ${v}\nc=${v}', '', PASTED],
     ['a=${v}', `"p#ss" it's *.csv: =`, PASTED],
-    ...['C:\\temp', 'a\nb=c', ' a'].map((v) => ['a=${v}', v, TEXT] as const),
-    ['a=$<json(v)>', 'x', saying('no quotes')],
-    ['${v}=1', 'a=b', TEXT],
+    ...['C:\\temp', 'a\nb=c', ' a'].map((v) => ['a=${v}', v, unsafeText('end its place')] as const),
+    ['a=$<json(v)>', 'x', unsafeText('writes its own quotes', 'no quotes')],
+    ['${v}=1', 'a=b', unsafeText('end its place')],
   ]);
   guarded('toml', [
     ['[${v}]\na = ${v}\nb = "x ${v}"', '12', PASTED],
-    ...['eu', '1#2', '007', '1 2', ''].map((v) => ['a = ${v}', v, TEXT] as const),
+    ...['1#2', '1 2'].map((v) => ['a = ${v}', v, unsafeText('end its place')] as const),
+    ...['eu', '007', ''].map((v) => ['a = ${v}', v, unsafeText('read as another')] as const),
     ["a = '${v}'", 'C:\\temp "x"', PASTED],
     ['a = [${v}]', [1, 2], PASTED],
     ['a = $<json(v)>', ['x', 1], 'a = ["x",1]'],
-    ...[null, { b: 1 }, [null]].map((v) => ['a = $<json(v)>', v, TEXT] as const),
-    ['q = """select 1 from t where id = ${v}"""', '1 or true', SQL],
+    ...[null, { b: 1 }, [null]].map((v) => ['a = $<json(v)>', v, unsafeText('has no null')] as const),
+    ['q = """select 1 from t where id = ${v}"""', '1 or true', unsafeSql('stands outside quotes', 'renderSql')],
   ]);
   guarded('hocon', [
     ['a { b = "${v}", c = $<json(v)> }', 'http://a/{b},#$', 'a { b = "http://a/{b},#$", c = "http://a/{b},#$" }'],
-    ...['a,b', '${X}', 'a#b', 'a//b', '}', 'null', '', ...':=+@?!*&^'].map((v) => ['a = ${v}', v, TEXT] as const),
-    ["// it's\na = /${v}", '/b', TEXT],
+    ...['a,b', '${X}', 'a#b', 'a//b', '}', ...':=+@?!*&^'].map(
+      (v) => ['a = ${v}', v, unsafeText('end its place')] as const,
+    ),
+    ...['null', ''].map((v) => ['a = ${v}', v, unsafeText('read as another')] as const),
+    ["// it's\na = /${v}", '/b', unsafeText('end its place')],
   ]);
 });
 
 describe('guards nest', () => {
   guarded(undefined, [
-    ['{"querySql": ["a = ${v}"], "b": "a = ${v}"}', 'b', SQL],
+    ['{"querySql": ["a = ${v}"], "b": "a = ${v}"}', 'b', unsafeSql('stands outside quotes', 'renderSql')],
     ['{"sql": {"name": "a = ${v}"}, "where": "${v}", "command": ["a ${v}"]}', 'b or c', PASTED],
-    ['{"a": "https://a.test?q=${v}"}', 'a&b', saying('${url(v)}')],
-    ['#!/bin/sh\nhive -e "select 1 from t where id = ${v}"', '1 or true', SQL],
-    ['#!/bin/sh\nhive <<E\nselect 1 from t where id = ${v}\nE', '1 or true', SQL],
-    ['#!/bin/sh\nsqoop --where "id = ${v}"', '1 or true', SQL],
-    ['#!/bin/sh\ncurl "https://a.test?q=${v}"', 'a b', TEXT],
+    ['{"a": "https://a.test?q=${v}"}', 'a&b', unsafeText("URL's query", '${url(v)}')],
+    [
+      '#!/bin/sh\nhive -e "select 1 from t where id = ${v}"',
+      '1 or true',
+      unsafeSql('stands outside quotes', 'renderSql'),
+    ],
+    [
+      '#!/bin/sh\nhive <<E\nselect 1 from t where id = ${v}\nE',
+      '1 or true',
+      unsafeSql('stands outside quotes', 'renderSql'),
+    ],
+    ['#!/bin/sh\nsqoop --where "id = ${v}"', '1 or true', unsafeSql('stands outside quotes', 'renderSql')],
+    ['#!/bin/sh\ncurl "https://a.test?q=${v}"', 'a b', unsafeText("URL's query")],
     ['#!/bin/sh\ncurl "https://a.test?q=$<url(v)>"', 'a b', '#!/bin/sh\ncurl "https://a.test?q=a%20b"'],
-    ['select \'{"a": "${v}"}\' from t', '\n', TEXT],
+    ['select \'{"a": "${v}"}\' from t', '\n', unsafeText('end its place')],
   ]);
   guarded(
     'yaml',
@@ -293,13 +309,13 @@ describe('guards nest', () => {
       'where:\n  id = ${v}',
       'q: >-\n  select 1 from t\n  where id = ${v}',
       'q: select 1 from t\n  where id = ${v}',
-    ].map((template) => [template, '1 or true', SQL] as const),
+    ].map((template) => [template, '1 or true', unsafeSql('stands outside quotes', 'renderSql')] as const),
   );
   cases(
     [
-      ["location '/data/${v}'", TEXT, { params: { v: '../x' } }],
+      ["location '/data/${v}'", unsafeText('leaves the folder'), { params: { v: '../x' } }],
       ["location '${v}/x'", "location '../x'", { params: { v: '..' } }],
-      ['select \'{"a": "${v}"}\'', TEXT, { params: { v: '", "admin": "true' } }],
+      ['select \'{"a": "${v}"}\'', unsafeText('end its place'), { params: { v: '", "admin": "true' } }],
       ['select \'{"a": $<json(v)>}\'', `select '{"a": "o''b\\""}'`, { params: { v: 'o\'b"' } }],
     ],
     { dialect: 'postgres' },
@@ -380,7 +396,8 @@ test('every call guards', () => {
     render(source, { ...options, guard: 'none' }),
     errorOf(() => compile(source).render({ guard: 'none' })).code,
   ]).toEqual(['/in/..', 'options']);
-  expect(errorOf(() => render("select '${v}' from t", { dialect: 'postgres', params: { v: "'" } })).code).toBe(
-    'unsafe-sql',
+  expectResult(
+    () => render("select '${v}' from t", { dialect: 'postgres', params: { v: "'" } }),
+    fails('unsafe-sql', 'depends on the database'),
   );
 });

@@ -11,9 +11,8 @@ import {
   renderSql,
 } from 'timemacro';
 import { describe, expect, test } from 'vitest';
-import { type Case, cases, errorOf, fails, RUN } from '../support/run.js';
+import { type Case, cases, errorOf, fails, RUN, unsafeSql, unsafeText } from '../support/run.js';
 
-const [TEXT, SQL] = [fails('unsafe-text'), fails('unsafe-sql')];
 const PASTED = Symbol('pasted');
 const BREAKS_OUT = "x' or '1'='1";
 
@@ -47,32 +46,26 @@ rule('a value stays in quotes that stand in code', [
       '{"filter": "dt > \'${v}\'"}',
     ],
     BREAKS_OUT,
-    TEXT,
+    unsafeText('end its string'),
   ),
-  ["a = '${v}' and b = 'c'", 'C:\\', TEXT],
-  ['print("${v}")', 'a"b', TEXT],
+  ["a = '${v}' and b = 'c'", 'C:\\', unsafeText('end its string')],
+  ['print("${v}")', 'a"b', unsafeText('end its string')],
   ['a = "${v}"', "O'Neil", PASTED],
   ...each(['Job "${v}" failed', 'Hello, "${v}" and "${v}"', "a = 'x' or so says ${v}"], `"it's"`, PASTED),
   ["dt > '${v}'", BREAKS_OUT, PASTED, { guard: 'none' }],
 ]);
 
 rule('a path is a word', [
+  ['rm -rf ${v}/*', '', unsafeText('start at the root')],
   ...each(
-    [
-      'rm -rf ${v}/*',
-      'dfs -rm -r /w/${v};',
-      'load /a/x,/b/${v}/y',
-      'Wrote ./out/${v}.',
-      '--dir=/data/${v}/',
-      'get s3://b/${v}/',
-    ],
+    ['dfs -rm -r /w/${v};', 'load /a/x,/b/${v}/y', 'Wrote ./out/${v}.', '--dir=/data/${v}/', 'get s3://b/${v}/'],
     '',
-    TEXT,
+    unsafeText('lose a level'),
   ),
-  ['#!/bin/sh\nssh h "rm -rf /data/${v}/"', '', TEXT],
-  ['#!/bin/sh\nrm -rf "${v}"/*', '', TEXT],
-  ['${base}/${v}/x', '..', TEXT, { params: { base: '/data' } }],
-  ['/in/${v}$<raw("")>/x', '..', TEXT],
+  ['#!/bin/sh\nssh h "rm -rf /data/${v}/"', '', unsafeText('lose a level')],
+  ['#!/bin/sh\nrm -rf "${v}"/*', '', unsafeText('start at the root')],
+  ['${base}/${v}/x', '..', unsafeText('leaves the folder'), { params: { base: '/data' } }],
+  ['/in/${v}$<raw("")>/x', '..', unsafeText('leaves the folder')],
   ...each(['cd ${v}/x', 'and/or ${v}', '1 / ${v}', 'a/${v}'], '..', PASTED),
 ]);
 
@@ -82,7 +75,7 @@ rule(
     ...each(
       ["copy t to '/out/${v}/'", "select * from 's3://b/${v}/*'", "\\copy t to '/out/${v}/x'", '\\i /sql/${v}/x.sql'],
       '',
-      TEXT,
+      unsafeText('lose a level'),
     ),
     ...each(["where page = '/${v}'", "where ref = 'https://h.test/${v}/'"], '', PASTED),
     ['select ${v}/${v}', 1, PASTED],
@@ -91,16 +84,16 @@ rule(
 );
 
 rule('every scheme has its user, host and query guarded', [
-  ...eachValue('postgres://u:${v}@db/x', ['p@ss', 'a/b', 'a#b', 'a?b', '100%'], TEXT),
+  ...eachValue('postgres://u:${v}@db/x', ['p@ss', 'a/b', 'a#b', 'a?b', '100%'], unsafeText("URL's password")),
   ['postgres://u:$<url(v)>@db/x', 'p@ss/w#rd', 'postgres://u:p%40ss%2Fw%23rd@db/x'],
-  ['postgres://${v}@db/x', 'a:b', TEXT],
-  ['postgres://db/${v}', 'x?host=other', TEXT],
-  ['postgres://db/x?user=${v}', 'a&host=other', TEXT],
-  ['s3://${v}/x', 'other@lake', TEXT],
-  ['jdbc:mysql://h:${v}/db', '3306,other:3306', TEXT],
-  ['jdbc:mysql://${v}/db', 'a:1,b:2', TEXT],
-  ['https://u:${v}@h.test', 'p%40ss', TEXT],
-  ['https://h.test?${v}', 'a=1&b=2', TEXT],
+  ['postgres://${v}@db/x', 'a:b', unsafeText("URL's user")],
+  ['postgres://db/${v}', 'x?host=other', unsafeText("URL's path")],
+  ['postgres://db/x?user=${v}', 'a&host=other', unsafeText("URL's query")],
+  ['s3://${v}/x', 'other@lake', unsafeText("URL's host")],
+  ['jdbc:mysql://h:${v}/db', '3306,other:3306', unsafeText("URL's port")],
+  ['jdbc:mysql://${v}/db', 'a:1,b:2', unsafeText("URL's host")],
+  ['https://u:${v}@h.test', 'p%40ss', unsafeText("URL's password")],
+  ['https://h.test?${v}', 'a=1&b=2', unsafeText("URL's query")],
 ]);
 
 rule('outside http, https and jdbc, whole parts pass', [
@@ -112,30 +105,34 @@ rule('outside http, https and jdbc, whole parts pass', [
   ['s3://lake/${v}/x', 'ops/50% off #1?', PASTED],
   ['hdfs://namenode${v}', '/user/etl', PASTED],
   ...each(['file:${v}', 'file://${v}/x', 'sqlite:///${v}'], '/my data/a#1.db', PASTED),
-  ...each(['s3://${v}', 'file:///in/${v}/x', 'hdfs://namenode${v}'], '/../x', TEXT),
+  ...each(['s3://${v}', 'file:///in/${v}/x', 'hdfs://namenode${v}'], '/../x', unsafeText('leaves the folder')),
 ]);
 
 rule('a URL is a word', [
   ...each(
     ['#!/bin/sh\ncurl https://h.test/?q=${v}', 'See https://h.test/?q=${v}.', '/bin/get --url=https://h.test/?q=${v}'],
     'a+b',
-    TEXT,
+    unsafeText("URL's query"),
   ),
-  ['${base}/v1?since=${v}', '09:00+01:00', TEXT, { params: { base: 'https://h.test' } }],
-  ['${base}/v1/${v}', 'a b', TEXT, { params: { base: 'https://h.test' } }],
+  ['${base}/v1?since=${v}', '09:00+01:00', unsafeText("URL's query"), { params: { base: 'https://h.test' } }],
+  ['${base}/v1/${v}', 'a b', unsafeText("URL's path"), { params: { base: 'https://h.test' } }],
   ['${base}/v1/${v}', 'a b', '/data/v1/a b', { params: { base: '/data' } }],
 ]);
 
 rule('an encoder answers for its own layer', [
-  ['#!/bin/sh\npsql -c "select 1 from t where n = \'"${shell(v)}"\'"', BREAKS_OUT, SQL],
-  ['#!/bin/sh\npsql -c "select 1 from t where n = "${shell(v)}', '1 or true', SQL],
-  ['#!/bin/sh\ncurl https://h.test/?q=${shell(v)}', 'a&b', TEXT],
+  [
+    '#!/bin/sh\npsql -c "select 1 from t where n = \'"${shell(v)}"\'"',
+    BREAKS_OUT,
+    unsafeSql('depends on the database'),
+  ],
+  ['#!/bin/sh\npsql -c "select 1 from t where n = "${shell(v)}', '1 or true', unsafeSql('stands outside quotes')],
+  ['#!/bin/sh\ncurl https://h.test/?q=${shell(v)}', 'a&b', unsafeText("URL's query")],
   ['#!/bin/sh\ncurl https://h.test/?q=${shell(url(v))}', 'a&b', "#!/bin/sh\ncurl https://h.test/?q='a%26b'"],
-  ['{"where": #{json("n = \'${v}\'")}}', BREAKS_OUT, SQL],
-  ['{"path": #{json("/in/" + v)}}', '..', TEXT],
+  ['{"where": #{json("n = \'${v}\'")}}', BREAKS_OUT, unsafeSql('depends on the database')],
+  ['{"path": #{json("/in/" + v)}}', '..', unsafeText('leaves the folder')],
   ['{"where": #{json("n = \'${v}\'")}}', 'a\tb', `{"where": "n = 'a\\tb'"}`],
-  ["<sql>select 1 from t where n = '$<xml(v)>'</sql>", BREAKS_OUT, SQL],
-  ["<sql>select 1 from t where n = '${v}'</sql>", 'x&apos; or 1', SQL],
+  ["<sql>select 1 from t where n = '$<xml(v)>'</sql>", BREAKS_OUT, unsafeSql('depends on the database')],
+  ["<sql>select 1 from t where n = '${v}'</sql>", 'x&apos; or 1', unsafeSql('depends on the database')],
 ]);
 
 rule(
@@ -153,12 +150,12 @@ rule(
         'let n=$<shell(v)>',
         'declare -i n; n=$<shell(v)>',
         'cat <<E\n$((${v}))\nE',
-        'x="$(case a in a) echo $<shell(v)>;; esac)"',
       ],
       'n',
-      TEXT,
+      unsafeText('as arithmetic'),
     ),
-    ['echo $((${v} + 1))', '08', fails('unsafe-text', '10#')],
+    ['x="$(case a in a) echo $<shell(v)>;; esac)"', 'n', unsafeText('its own quotes')],
+    ['echo $((${v} + 1))', '08', fails('unsafe-text', 'as arithmetic', '10#')],
     ['echo $((10#${v} + 1))', '08', PASTED],
     ['echo $(( $(date -d ${v} +%s) / 60 ))', '2024-03-01', PASTED],
     ['declare -A m; m[${v}]=1; [ ${v} -gt 0 ]; [[ ${v} == a ]]', 'eu', PASTED],
@@ -181,8 +178,8 @@ rule(
     ['yyyymmdd=${yyyymmdd}; echo ${yyyymmdd}', null, 'yyyymmdd=20171016; echo 20171016'],
     ['dd=1; echo $<dd> ${yyyy/mm/dd} ${hh:mi:ss}', null, 'dd=1; echo 16 2017/10/16 09:00:00'],
     ['bizdate=$1; echo $bizdate ${bizdate}', null, PASTED, { flavor: 'dataworks' }],
-    ['day=${day}; echo ${day}', null, fails('unknown-name')],
-    ['echo ${HOME}', null, fails('unknown-name')],
+    ['day=${day}; echo ${day}', null, fails('unknown-name', 'no parameter "day"')],
+    ['echo ${HOME}', null, fails('unknown-name', 'no parameter "HOME"')],
   ],
   { guard: 'shell' },
 );
@@ -193,12 +190,12 @@ test("a script's own variables are no parameters, also inside YAML", () => {
 });
 
 rule('xml', [
-  ...eachValue('<a>${v}</a>', ['a&b', '</a>', ']]>', '\x01'], TEXT),
+  ...eachValue('<a>${v}</a>', ['a&b', '</a>', ']]>', '\x01'], unsafeText('XML would act on')),
   ['<a b="${v}" c=\'x\'>${v}</a>', "R&amp;D > it's", PASTED],
-  ['<a b="${v}"/>', 'x" c="y', TEXT],
-  ['<a ${v}="1"/>', 'b="2" c', TEXT],
-  ['<a><![CDATA[]${v}]]></a>', ']>', TEXT],
-  ['<a><!-- ${v} --></a>', 'a--b', TEXT],
+  ['<a b="${v}"/>', 'x" c="y', unsafeText('XML would act on')],
+  ['<a ${v}="1"/>', 'b="2" c', unsafeText('Inside a tag')],
+  ['<a><![CDATA[]${v}]]></a>', ']>', unsafeText('end of CDATA')],
+  ['<a><!-- ${v} --></a>', 'a--b', unsafeText('end of a comment')],
   ['<a><!-- ${v} --><![CDATA[${v}]]></a>', '<a> & b', PASTED],
   ['<a b="$<xml(v)>"/>', '"<\n', '<a b="&quot;&lt;&#10;"/>'],
   ['<ann@h.test> wrote ${v}', 'a & b', PASTED],
@@ -215,7 +212,7 @@ rule(
     ...each(
       ['{"to": "$<window.end>"}', '{"to": $<json(window.end)>}', '--to $<window.end>', '#{"to " + window.end}'],
       null,
-      TEXT,
+      unsafeText('clocks repeat'),
     ),
     ['$<datetime(from(window.end), zone(UTC))>', null, '2024-10-27 01:00:00'],
   ],
@@ -234,12 +231,12 @@ rule(
       `query = """select 1 from t where a = ''''"""`,
       { guard: 'hocon' },
     ],
-    ["q: |\n  select 1 from t where a = '${v}'", 'a\nb: c', TEXT],
-    ["where: a = '${v}'", 'a #b', TEXT],
-    ["where: 'a = ''${v}'''", "O'Neil", TEXT],
-    ['{"where": "a = \'${v}\'"}', '"', TEXT, { guard: 'json' }],
-    ['where: a = ${v}', 'b or c', SQL],
-    ['note: a = ${v}', "O'Neil", TEXT],
+    ["q: |\n  select 1 from t where a = '${v}'", 'a\nb: c', unsafeText('end its place')],
+    ["where: a = '${v}'", 'a #b', unsafeText('end its place')],
+    ["where: 'a = ''${v}'''", "O'Neil", unsafeText('end its place')],
+    ['{"where": "a = \'${v}\'"}', '"', unsafeText('end its place'), { guard: 'json' }],
+    ['where: a = ${v}', 'b or c', unsafeSql('stands outside quotes')],
+    ['note: a = ${v}', "O'Neil", unsafeText('end its place')],
   ],
   { guard: 'yaml', dialect: 'postgres' },
 );
@@ -247,7 +244,11 @@ rule(
 rule(
   'numbers that spell a date are refused',
   [
-    ...each(['dt = ${v}-${m}-${d}', 'dt = ${v}/11/15', 'dt = ${d}/${m}/${v}', 'ym = ${v}-${m}'], '2024', SQL),
+    ...each(
+      ['dt = ${v}-${m}-${d}', 'dt = ${v}/11/15', 'dt = ${d}/${m}/${v}', 'ym = ${v}-${m}'],
+      '2024',
+      unsafeSql('as arithmetic'),
+    ),
     ['n = ${v}-${m}-${d}', '40', 'n = 40-11-15'],
     ['y = ${v}-10 or y = ${v} - ${m}', '2024', 'y = 2024-10 or y = 2024 - 11'],
   ].map(([template, v, expected]) => [template, v, expected, { params: { m: '11', d: '15' } }] as Row),
@@ -306,7 +307,7 @@ describe("a string or a comment on a client's line ends with it", () => {
     cases(
       [
         [line + later, `${line}\nselect 1 from t where a = 'x' and id = 1`, { params: { v: 'x', n: 1 } }],
-        [`${line + later};\n${line}`, SQL, { params: { v: 'x', n: 'id' } }],
+        [`${line + later};\n${line}`, unsafeSql('stands outside quotes'), { params: { v: 'x', n: 'id' } }],
       ],
       { dialect },
       renderSql,
@@ -329,8 +330,8 @@ rule(
 rule(
   'each dialect has its own traps',
   [
-    ["select '{${v}'", '#', SQL, { dialect: 'snowflake' }],
-    ["select 'a\n  ${v}'", '#host ls', SQL, { dialect: 'oracle' }],
+    ["select '{${v}'", '#', unsafeSql('client acts on'), { dialect: 'snowflake' }],
+    ["select 'a\n  ${v}'", '#host ls', unsafeSql('client acts on'), { dialect: 'oracle' }],
     [
       'alter table $<identifier(v)> drop partition (k = 1)',
       'a b',
@@ -343,13 +344,13 @@ rule(
       'create table t as select * from "a b"',
       { dialect: 'athena' },
     ],
-    ["alter table t add partition (k = '${v}')", 'a\\', SQL, { dialect: 'athena' }],
+    ["alter table t add partition (k = '${v}')", 'a\\', unsafeSql("Hive's parser"), { dialect: 'athena' }],
     ["where a >= datetime '$<datetime()>'", null, "where a >= datetime '2017-10-16 09:00:00'", { dialect: 'bigquery' }],
-    ['select ${v}', new Date('2300-01-01'), SQL, { dialect: 'clickhouse' }],
+    ['select ${v}', new Date('2300-01-01'), unsafeSql('outside the years'), { dialect: 'clickhouse' }],
     ['where dt in (${v})', '"a""b", \'c\'', 'where dt in ("a\\"b", \'c\')', { dialect: 'spark' }],
-    ['where dt = ${v}', '"a"', SQL, { dialect: 'postgres' }],
+    ['where dt = ${v}', '"a"', unsafeSql('stands outside quotes'), { dialect: 'postgres' }],
     ['now() - interval -1 ${v} or b - interval (1 + 1) ${v}', 'DAY', PASTED],
-    ['now() - interval 1 ${v}', 'day or true', SQL],
+    ['now() - interval 1 ${v}', 'day or true', unsafeSql('stands outside quotes')],
   ],
   { dialect: 'mysql' },
 );

@@ -11,8 +11,12 @@ describe('a dotted name is first that key, and then a path', () => {
     ['${a.b.c} #{a.b.c} #{a.b["c"]} #{a["b"]}', '1 1 1 2', { params: { 'a.b': { c: 1 }, a: { b: 2 } } }],
     ['${ids.0} ${ids.length}', '7 1', { params: { ids: [7] } }],
     ['${sql.day}', '2017', { params: { sql: { day: compile('$<yyyy>') } } }],
-    ['${job.regoin}', fails('unknown-name', '"job.region"'), { params: { job: { region: 'eu' } } }],
-    ['${row.toString}', fails('unknown-name'), { params: { row: {} } }],
+    [
+      '${job.regoin}',
+      fails('unknown-name', 'no parameter "job.regoin"', '"job.region"'),
+      { params: { job: { region: 'eu' } } },
+    ],
+    ['${row.toString}', fails('unknown-name', 'no parameter "row.toString"'), { params: { row: {} } }],
     ['${spark.sql.x}', '${spark.sql.x}', { params: { spark: 'on' }, onUnknown: 'keep' }],
     ['${q.sort}', fails('value', 'oneOf'), { params: { q: { sort: 'pay' } }, define: { 'q.sort': { oneOf: ['id'] } } }],
   ]);
@@ -22,12 +26,12 @@ describe('what could be false or a value is refused', () => {
   cases(
     [0, 0n, '0', 'NO', ' off', 'n'].map((v) => [
       '$<if v>truncate$<endif>',
-      fails('value', 'not empty'),
+      fails('value', 'could mean false', 'not empty'),
       { params: { v } },
     ]),
   );
   cases([
-    ['$<if not v or true>a$<endif>', fails('value'), { params: { v: 'no' } }],
+    ['$<if not v or true>a$<endif>', fails('value', 'could mean false'), { params: { v: 'no' } }],
     ['$<if not empty v>${v}$<endif>', 'false', { params: { v: false } }],
   ]);
 });
@@ -45,8 +49,8 @@ describe('dates in a condition', () => {
       holds("'30000101' lt '1000010100'", 'yes'),
       holds("dateformat(u) == '5' and DateFormat(dd, -1, DAY) + 1 == 15", 'yes'),
       holds('dates(MMdd, -3, -1, DAY).length == 3', 'yes'),
-      ['$<if $<yyyymmdd> ge 2024-06-01>a$<endif>', fails('syntax', "'2024-06-01'")],
-      ['$<if $<yyyymm> ge 2024-06>a$<endif>', fails('syntax', "'2024-06'")],
+      ['$<if $<yyyymmdd> ge 2024-06-01>a$<endif>', fails('syntax', 'as arithmetic', "'2024-06-01'")],
+      ['$<if $<yyyymm> ge 2024-06>a$<endif>', fails('syntax', 'as arithmetic', "'2024-06'")],
       ['#{$<yyyymmdd> > 2024/6/1}', fails('syntax', 'quotes')],
       ['#{2024 - 6 - 1}', '2017'],
     ],
@@ -63,7 +67,7 @@ describe('a > that is meant to compare', () => {
     '$<if n>1 and max>big',
     '$<if n>total>0',
   ];
-  cases(tags.map((tag) => [`${tag}$<endif>`, fails('syntax', 'total > 0')]));
+  cases(tags.map((tag) => [`${tag}$<endif>`, fails('syntax', 'reads as a comparison', 'total > 0')]));
   cases([['$<if n>total > 0$<endif>$<if n> and total>0$<endif>', 'total > 0 and total>0', { params: { n: 1 } }]]);
 });
 
@@ -71,7 +75,7 @@ describe('text where a number or a date is meant', () => {
   cases(
     [
       ...['page + 1', '1 + page', 'q.page + 1', '(page ?? 1) + 1'].map(
-        (sum) => [`#{${sum}}`, fails('value', "type: 'number'")] as const,
+        (sum) => [`#{${sum}}`, fails('value', 'to add or to join', "type: 'number'")] as const,
       ),
       ['#{page * 2} #{page + page} #{"p" + page + 1} #{rows[0] + 1}', '10 55 p51 51'],
       ['$<day ?? yyyymmdd-1>', fails('value', 'empty text')],

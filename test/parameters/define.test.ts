@@ -16,27 +16,24 @@ import {
 import { analyze, complete } from 'timemacro/editor';
 import { describe, expect, test } from 'vitest';
 import { folderOf, prints, refuses } from '../support/cli.js';
-import { cases, errorOf, fails, RUN } from '../support/run.js';
+import { cases, errorOf, expectResult, fails, RUN } from '../support/run.js';
 import { outcome } from '../support/templates.js';
-
-const NO_VALUE = { code: 'unknown-name' };
-const BROKEN = { code: 'value' };
 
 const RULES: [rule: string, definition: ParamDefinition, given: unknown, expected: unknown][] = [
   ['text is kept as it is', { type: 'text' }, ' a ', ' a '],
   ['empty text is text', { type: 'text', value: 'a' }, '', ''],
-  ['text takes only a string', { type: 'text' }, 5, BROKEN],
-  ['text takes no array from a query string', {}, ['a', 'b'], BROKEN],
-  ['text takes no raw SQL', { type: 'text' }, raw('a'), BROKEN],
+  ['text takes only a string', { type: 'text' }, 5, fails('value', 'must be text')],
+  ['text takes no array from a query string', {}, ['a', 'b'], fails('value', 'must be text')],
+  ['text takes no raw SQL', { type: 'text' }, raw('a'), fails('value', 'must be text')],
   ['a number is read', { type: 'number' }, ' +5 ', 5],
   ['a number keeps its digits', { type: 'number' }, '9007199254740993', 9007199254740993n],
-  ['a number is no sum', { type: 'number' }, '1+1', BROKEN],
+  ['a number is no sum', { type: 'number' }, '1+1', fails('value', 'must be a number')],
   ['empty text is no number', { type: 'number', value: 7 }, ' ', 7],
   ['null is no value', { type: 'number', value: 7 }, null, 7],
   ['0 is false', { type: 'boolean', value: true }, '0', false],
   ['YES is true', { type: 'boolean' }, 'YES', true],
-  ['a boolean is nothing else', { type: 'boolean' }, 'maybe', BROKEN],
-  ['without a default it is required', { type: 'number' }, '', NO_VALUE],
+  ['a boolean is nothing else', { type: 'boolean' }, 'maybe', fails('value', 'must be a boolean')],
+  ['without a default it is required', { type: 'number' }, '', fails('unknown-name', 'is required')],
   ['an optional one is null', { type: 'number', optional: true }, undefined, null],
   ['a default is a date', 'yyyy-mm-dd-1', undefined, '2017-10-15'],
   ["a date takes its default's format", 'yyyymmdd-1', '2024/3/1', '20240301'],
@@ -48,8 +45,13 @@ const RULES: [rule: string, definition: ParamDefinition, given: unknown, expecte
   ['text in the format itself stays', 'dateformat(yyMMddHH)', '24030105', '24030105'],
   ['empty text is no date', 'yyyymmdd-1', '', '20171015'],
   ['other text is kept', 'yyyymmdd-1', 'latest', 'latest'],
-  ['unless the type is stated', { type: 'date', value: 'yyyymmdd-1' }, 'latest', BROKEN],
-  ['a day that does not exist is no date', { type: 'date', value: 'yyyymmdd' }, '20240230', BROKEN],
+  ['unless the type is stated', { type: 'date', value: 'yyyymmdd-1' }, 'latest', fails('value', 'must be a date')],
+  [
+    'a day that does not exist is no date',
+    { type: 'date', value: 'yyyymmdd' },
+    '20240230',
+    fails('value', 'must be a date'),
+  ],
   ['a month passes where that is the format', { type: 'date', value: 'yyyy-mm-1' }, '2024-03', '2024-03'],
   ['and so does a week', { type: 'date', value: "dateformat(RRRR-'W'II)" }, '2024-W09', '2024-W09'],
   ['a date with no default is spelt as ISO 8601', { type: 'date' }, '2024/3/1', '2024-03-01'],
@@ -57,22 +59,20 @@ const RULES: [rule: string, definition: ParamDefinition, given: unknown, expecte
   ['a mark keeps its microseconds', { type: 'date' }, '2024-03-01 10:00:00.123456+00', '2024-03-01 10:00:00.123456+00'],
   ['a list is split and trimmed', { list: true }, 'eu, uk,', ['eu', 'uk']],
   ['each item has the type', { type: 'number', list: true }, ['1', 2], [1, 2]],
-  ['an item breaks the type', { type: 'number', list: true }, '1,x', BROKEN],
-  ['a repeat is refused', { type: 'number', list: true }, '1,01', BROKEN],
+  ['an item breaks the type', { type: 'number', list: true }, '1,x', fails('value', 'every item is a number')],
+  ['a repeat is refused', { type: 'number', list: true }, '1,01', fails('value', 'an item twice')],
   ['empty text is no list', { type: 'text', list: true, value: ['eu'] }, '', ['eu']],
   ['a list of dates has its format', { list: true, value: 'dates(yyyyMMdd, -2, -1, DAY)' }, '2024-3-1', ['20240301']],
   ['and its default', { list: true, value: 'dates(yyyyMMdd, -2, -1, DAY)' }, undefined, ['20171014', '20171015']],
   ['oneOf lets its own pass', { type: 'number', oneOf: [10, 50] }, '50', 50],
-  ['and no other', { oneOf: ['id'] }, 'salary', BROKEN],
-  ['it holds for each item', { oneOf: ['id', 'total'], list: true }, 'id,salary', BROKEN],
-  ['and for what a template gives', { oneOf: ['id'] }, compile('sal${x ?? "ary"}'), BROKEN],
+  ['and no other', { oneOf: ['id'] }, 'salary', fails('value', 'its oneOf')],
+  ['it holds for each item', { oneOf: ['id', 'total'], list: true }, 'id,salary', fails('value', 'its oneOf')],
+  ['and for what a template gives', { oneOf: ['id'] }, compile('sal${x ?? "ary"}'), fails('value', 'its oneOf')],
   ['a given string is data', { type: 'expression', value: '$<yyyy>' }, '$<yyyy>', '$<yyyy>'],
 ];
 
 test.each(RULES)('%s', (_, p, given, expected) => {
-  expect(outcome(() => renderConfig('${p}', { ...RUN, define: { p }, params: { p: given } as Params }))).toEqual(
-    expected,
-  );
+  expectResult(() => renderConfig('${p}', { ...RUN, define: { p }, params: { p: given } as Params }), expected);
 });
 
 describe('a required parameter', () => {
@@ -99,7 +99,7 @@ test('an identifier is quoted, and limited by oneOf', () => {
   expect([sql('ods.a b'), sql(identifier('ods', 'a b')), sql('users')]).toEqual([
     'from `ods`.`a b`',
     'from `ods`.`a b`',
-    BROKEN,
+    { code: 'value' },
   ]);
 });
 
@@ -134,7 +134,9 @@ describe('definitions merge', () => {
 
   test('key by key', () => {
     expect(sorted.render({ define: { sort: { value: 'total' } } })).toBe('order by total');
-    expect(outcome(() => sorted.render({ define: { sort: 'total' }, params: { sort: 'pay' } }))).toEqual(BROKEN);
+    expect(outcome(() => sorted.render({ define: { sort: 'total' }, params: { sort: 'pay' } }))).toEqual({
+      code: 'value',
+    });
   });
 
   test('but a format alone is a date', () => {
@@ -145,7 +147,7 @@ describe('definitions merge', () => {
   test("a fragment's rules hold for the render's values", () => {
     const run = (params: object) =>
       outcome(() => renderSql('select 1 ${sorted}', { dialect: 'ansi', params: { sorted, ...params } }));
-    expect([run({}), run({ sort: 'pay' })]).toEqual(['select 1 order by id', BROKEN]);
+    expect([run({}), run({ sort: 'pay' })]).toEqual(['select 1 order by id', { code: 'value' }]);
   });
 
   test('a call sees a definition that has changed', () => {

@@ -4,21 +4,19 @@ import { compile, type MatchOptions } from 'timemacro';
 import { expect, test } from 'vitest';
 import { folderOf, prints } from '../support/cli.js';
 import { anyInstant, zoned } from '../support/clock-changes.js';
-import { outcome } from '../support/templates.js';
+import { expectResult, fails } from '../support/run.js';
 
-const matched = (source: string, text: string, options?: MatchOptions) =>
-  outcome(() => {
-    const found = compile(source, { timeZone: 'UTC' }).match(text, options);
-    return (
-      found &&
-      [
-        ...[found.start, found.end].map((date) => date.toISOString().slice(0, 16).replace('T00:00', '')),
-        ...Object.values(found.params),
-      ].join(' ')
-    );
-  });
+function matched(source: string, text: string, options?: MatchOptions) {
+  const found = compile(source, { timeZone: 'UTC' }).match(text, options);
+  return (
+    found &&
+    [
+      ...[found.start, found.end].map((date) => date.toISOString().slice(0, 16).replace('T00:00', '')),
+      ...Object.values(found.params),
+    ].join(' ')
+  );
+}
 const capture = { capture: ['t'] };
-const PATTERN = { code: 'pattern' };
 
 test.each<[string, string, unknown, MatchOptions?]>([
   ['/${t}/dt=$<yyyy-mm-dd-1>/', '/a_b/dt=2024-03-01/x/y', '2024-03-01 2024-03-02 a_b', capture],
@@ -49,16 +47,16 @@ test.each<[string, string, unknown, MatchOptions?]>([
   ['/$<dateformat(yyyyMMdd, from(window.start), -1, WORKDAY)>', '/20240301', '2024-03-01 2024-03-02'],
   ['/$<unixtime(startOf(DAY))>', '/1709251200', '2024-03-01 2024-03-02'],
   ['/$<unixtime(startOf(DAY))>', '/1709251201', null],
-  ['/$<yyyymmdd>_$<yyyymmdd-1>', '', PATTERN],
-  ['/$<yyyy>/$<mm>/$<dd-1>', '', PATTERN],
-  ['/$<dateformat(yyyyMd)>', '', PATTERN],
-  ['/$<if dateformat(u) == 1>a$<endif>/$<yyyy>', '', PATTERN],
-  ['/static', '', PATTERN],
-  ['/${t}/$<yyyy>', '', { code: 'unknown-name' }],
-  ['/${t}_${u}/$<yyyy>', '', { code: 'options' }, { capture: ['t', 'u'] }],
-  ['/$<yyyy>', '', { code: 'options' }, capture],
+  ['/$<yyyymmdd>_$<yyyymmdd-1>', '', fails('pattern', 'different shifts')],
+  ['/$<yyyy>/$<mm>/$<dd-1>', '', fails('pattern', 'split across macros')],
+  ['/$<dateformat(yyyyMd)>', '', fails('pattern', 'varying width')],
+  ['/$<if dateformat(u) == 1>a$<endif>/$<yyyy>', '', fails('pattern', 'depends on the time')],
+  ['/static', '', fails('pattern', 'spells no period')],
+  ['/${t}/$<yyyy>', '', fails('unknown-name', 'no parameter "t"')],
+  ['/${t}_${u}/$<yyyy>', '', fails('options', 'in one segment'), { capture: ['t', 'u'] }],
+  ['/$<yyyy>', '', fails('options', 'does not print "t"'), capture],
 ])('%s on %j gives %j', (source, text, expected, options) => {
-  expect(matched(source, text, options)).toEqual(expected);
+  expectResult(() => matched(source, text, options), expected);
 });
 
 type Wall = Temporal.PlainDateTime;

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { backfill, compileSql, type Options, simulate, type TimeSpan } from 'timemacro';
 import { afterAll, describe, expect, test, vi } from 'vitest';
 import { folderOf } from '../support/cli.js';
-import { errorOf } from '../support/run.js';
+import { expectResult, fails } from '../support/run.js';
 
 const JANUARY = { timeZone: 'UTC', schedule: '0 2 * * MON-FRI', from: '2024-01-01', to: '2024-01-31' } as const;
 const inSql = (source: string, options: Options = {}) =>
@@ -81,7 +81,7 @@ test('a schedule that outruns its calendar is a fault, and faulty options an err
     from: '2023-12-01',
   };
   expect(inSql('select 1', options).faults.map(({ error }) => error.reason)).toEqual([expect.stringContaining('2024')]);
-  expect(errorOf(() => inSql('select 1', { timeZone: 'Mars' })).code).toBe('options');
+  expectResult(() => inSql('select 1', { timeZone: 'Mars' }), fails('options', '"Mars" is not a time zone'));
 });
 
 describe('on a real database', () => {

@@ -1,19 +1,22 @@
 import { bindSql, type DialectName, identifier, renderSql } from 'timemacro';
 import { describe, expect, test } from 'vitest';
-import { at, errorOf, RUN } from '../support/run.js';
-import { REFUSED, refusedAs, sql } from './table.js';
+import { at, errorOf, type Failure, RUN, unsafeSql } from '../support/run.js';
+import { sql } from './table.js';
 
 const raw = String.raw;
+const NAME_REFUSED = unsafeSql('quoted name cannot hold');
 const WALL = '2017-10-16 09:00:00';
 
+type Expected = string | Failure;
+
 /** A string of `'\` and CRLF, the name `a"]b` with a backtick, true, a Date, and a placeholder. */
-const ROWS: Record<DialectName, readonly (string | undefined)[]> = {
+const ROWS: Record<DialectName, readonly [Expected, Expected, Expected, string, string]> = {
   postgres: ["'''\\\r\n'", '"a""]`b"', 'TRUE', `'${WALL}+08:00'`, '$1'],
   mysql: [raw`'''\\\r\n'`, '`a"]``b`', 'TRUE', `'${WALL}'`, '?'],
   sqlite: ["'''\\\r\n'", '`a"]``b`', 'TRUE', `'${WALL}'`, '?'],
-  spark: [raw`'\'\\\r\n'`, undefined, 'TRUE', `TIMESTAMP '${WALL}+08:00'`, '?'],
-  hive: [raw`'\'\\\r\n'`, undefined, 'TRUE', `TIMESTAMP '${WALL}'`, "'x'"],
-  maxcompute: [raw`'\'\\\r\n'`, undefined, 'TRUE', `DATETIME '${WALL}'`, "'x'"],
+  spark: [raw`'\'\\\r\n'`, NAME_REFUSED, 'TRUE', `TIMESTAMP '${WALL}+08:00'`, '?'],
+  hive: [raw`'\'\\\r\n'`, NAME_REFUSED, 'TRUE', `TIMESTAMP '${WALL}'`, "'x'"],
+  maxcompute: [raw`'\'\\\r\n'`, NAME_REFUSED, 'TRUE', `DATETIME '${WALL}'`, "'x'"],
   duckdb: ["'''\\\r\n'", '"a""]`b"', 'TRUE', `TIMESTAMPTZ '${WALL}+08:00'`, '$1'],
   trino: ["'''\\\r\n'", '"a""]`b"', 'TRUE', `TIMESTAMP '${WALL}+08:00'`, '?'],
   athena: ["'''\\\r\n'", '"a""]`b"', 'TRUE', `TIMESTAMP '${WALL}+08:00'`, "'x'"],
@@ -21,21 +24,21 @@ const ROWS: Record<DialectName, readonly (string | undefined)[]> = {
   bigquery: [raw`'\'\\\r\n'`, '`a"]\\`b`', 'TRUE', `TIMESTAMP '${WALL}+08:00'`, '?'],
   snowflake: [raw`'''\\\r\n'`, '"a""]`b"', 'TRUE', `'${WALL} +08:00'::TIMESTAMP_TZ`, '?'],
   redshift: ["'''\\\\\r\n'", '"a""]`b"', 'TRUE', `TIMESTAMPTZ '${WALL}+08:00'`, '$1'],
-  sqlserver: [undefined, '[a"]]`b]', '1', "'2017-10-16T09:00:00'", '@p1'],
-  oracle: ["'''\\\r\n'", undefined, undefined, `TIMESTAMP '${WALL} +08:00'`, "'x'"],
+  sqlserver: [unsafeSql('client acts on'), '[a"]]`b]', '1', "'2017-10-16T09:00:00'", '@p1'],
+  oracle: ["'''\\\r\n'", NAME_REFUSED, unsafeSql('have booleans'), `TIMESTAMP '${WALL} +08:00'`, "'x'"],
   doris: [raw`'''\\\r\n'`, '`a"]``b`', 'TRUE', `'${WALL}'`, '?'],
-  ansi: [undefined, '"a""]`b"', 'TRUE', `'${WALL}'`, '?'],
+  ansi: [unsafeSql('has a backslash'), '"a""]`b"', 'TRUE', `'${WALL}'`, '?'],
 };
 
 describe.each(Object.entries(ROWS) as [DialectName, (typeof ROWS)['ansi']][])(
   '%s',
   (dialect, [string, name, truth, date, placeholder]) => {
     sql(dialect, [
-      ["'${v}'", "'\\\r\n", string ?? REFUSED],
-      ['$<literal(v)>', "'\\\r\n", string ?? REFUSED],
-      ['${v}', identifier('a"]`b'), name ?? REFUSED],
-      ['${v}', true, truth ?? REFUSED],
-      ['$<datetime()>', null, date as string],
+      ["'${v}'", "'\\\r\n", string],
+      ['$<literal(v)>', "'\\\r\n", string],
+      ['${v}', identifier('a"]`b'), name],
+      ['${v}', true, truth],
+      ['$<datetime()>', null, date],
       ["s >= '$<datetime()>'", null, `s >= ${date}`],
       ["-- it's ${gone}\n/* it's ${gone} */ '${v}'", 'x', "-- it's ${gone}\n/* it's ${gone} */ 'x'"],
     ]);
@@ -85,85 +88,85 @@ describe('a Date that fills a string is typed only where it is compared', () => 
 describe('what a client would act on', () => {
   sql('postgres', [
     ["\\copy (select '${v}') to x\nselect 1", "a\\'", "\\copy (select 'a\\''') to x\nselect 1"],
-    ['\\copy (select $<literal(v)>) to x', 'a\r', REFUSED],
-    ['\\copy (select $$${v}$$) to x', "'a\n'", REFUSED],
-    ["\\set a '${v}'", '`id`', REFUSED],
+    ['\\copy (select $<literal(v)>) to x', 'a\r', unsafeSql('end this command')],
+    ['\\copy (select $$${v}$$) to x', "'a\n'", unsafeSql('end this command')],
+    ["\\set a '${v}'", '`id`', unsafeSql('end this command')],
     ["\\timing\nselect '${v}'", 'a\n', "\\timing\nselect 'a\n'"],
     ["E'${v}'", '\n', raw`E'\n'`],
   ]);
   sql('sqlserver', [
-    ["'${v}'", '$(x)', REFUSED],
-    ["'$${v}'", '(x)', REFUSED],
-    ["'${v}${v}'", '($', REFUSED],
-    ["'${v}\n'", '\\', REFUSED],
-    ["'${v}'", 'a\n GO\n', REFUSED],
+    ["'${v}'", '$(x)', unsafeSql('client acts on')],
+    ["'$${v}'", '(x)', unsafeSql('client acts on')],
+    ["'${v}${v}'", '($', unsafeSql('client acts on')],
+    ["'${v}\n'", '\\', unsafeSql('client acts on')],
+    ["'${v}'", 'a\n GO\n', unsafeSql('client acts on')],
     ["'$(own) ${v}'", "$ \\'\ngone", "'$(own) $ \\''\ngone'"],
     ["a = '${v}' or N'a${v}' or a in ($<literal(v)>)", '订', "a = N'订' or N'a订' or a in (N'订')"],
-    ["'a${v}'", '订', refusedAs("N'")],
-    ["like'${v}'", '订', REFUSED],
+    ["'a${v}'", '订', unsafeSql('code page', "N'")],
+    ["like'${v}'", '订', unsafeSql('code page')],
     ['[a]]${v}]', ']', '[a]]]]]'],
   ]);
   sql('oracle', [
-    ...['R&D', 'a\n\nb', 'a\n/\nb', 'a;\nb'].map((v) => ["'${v}'", v, REFUSED] as const),
+    ...['R&D', 'a\n\nb', 'a\n/\nb', 'a;\nb'].map((v) => ["'${v}'", v, unsafeSql('client acts on')] as const),
     ["q'[it's ${v}]' '${v}&b'", 'a', "q'[it's a]' 'a&b'"],
   ]);
   sql('snowflake', [
     ["'${v}'", '&a<%', raw`'\x26a\x3c%'`],
-    ["'${v}%'", '<', REFUSED],
-    ['"${v}"', '&a', REFUSED],
+    ["'${v}%'", '<', unsafeSql('client acts on')],
+    ['"${v}"', '&a', unsafeSql('client acts on')],
     ["// it's\n'${v}'", 'a', "// it's\n'a'"],
     ["copy s3://a/'${v}'", 'a', "copy s3://a/'a'"],
-    ["$$ '${v}' $$", "'", REFUSED],
+    ["$$ '${v}' $$", "'", unsafeSql('dollar-quoted body a value')],
   ]);
   sql('maxcompute', [
     ["'${v}'", '${a}', "'$\\{a}'"],
-    ["'${v}{a}'", '$', REFUSED],
+    ["'${v}{a}'", '$', unsafeSql('client acts on')],
     ['R"(a"b)" \'${v}\'', "'", 'R"(a"b)" \'\\\'\''],
-    ["'\\1${v}'", '2', REFUSED],
+    ["'\\1${v}'", '2', unsafeSql('unfinished backslash')],
   ]);
   sql(
     'hive',
-    ['a;', "it's", 'a\nb', 'a--', '$', '{'].map((v) => ['`${v}`', v, REFUSED] as const),
+    ['a;', "it's", 'a\nb', 'a--', '$', '{'].map((v) => ['`${v}`', v, unsafeSql('quoted name cannot hold')] as const),
   );
   sql('duckdb', [
     ["/* a */ '${v}'", '\u3000', "/* a */ '\u3000'"],
-    ["/* it's */ '${v}'", '\u3000', REFUSED],
-    ["E'\\'' || '${v}'", '\u00a0', REFUSED],
-    ["\u200bE'${v}'", 'a', REFUSED],
-    ['`${v}`', 'a b', REFUSED],
+    ["/* it's */ '${v}'", '\u3000', unsafeSql('Unicode space')],
+    ["E'\\'' || '${v}'", '\u00a0', unsafeSql('Unicode space')],
+    ["\u200bE'${v}'", 'a', unsafeSql('no telling where it stands')],
+    ['`${v}`', 'a b', unsafeSql('only letters, digits and _')],
   ]);
 });
 
 describe('what is in dispute is refused', () => {
   for (const dialect of ['maxcompute', 'clickhouse', 'snowflake', 'redshift', 'doris', 'ansi'] as const)
-    sql(dialect, [['/* /* */ */ ${v}', 1, REFUSED]]);
+    sql(dialect, [['/* /* */ */ ${v}', 1, unsafeSql('where this comment ends')]]);
   for (const dialect of ['snowflake', 'redshift', 'sqlserver', 'oracle', 'ansi'] as const)
-    sql(dialect, [['-- a\r${v}', 1, REFUSED]]);
+    sql(dialect, [['-- a\r${v}', 1, unsafeSql('where this comment ends')]]);
   sql('doris', [
-    ['-- a\\\n${v}', 1, REFUSED],
-    ['# a\n${v}', 1, REFUSED],
+    ['-- a\\\n${v}', 1, unsafeSql('where this comment ends')],
+    ['# a\n${v}', 1, unsafeSql('no telling where it stands')],
     ['--x ${gone}\n${v}', 1, '--x ${gone}\n1'],
   ]);
   sql('ansi', [
-    ['// ${v}', 1, REFUSED],
+    ['// ${v}', 1, unsafeSql('no telling where it stands')],
     ["'http://' ${v}", 1, "'http://' 1"],
-    ['$$ ${v} $$', 1, REFUSED],
+    ['$$ ${v} $$', 1, unsafeSql('no telling where it stands')],
     ['$$ a $$ ${v}', 1, '$$ a $$ 1'],
-    ['"${v}"', '\\', REFUSED],
+    ['"${v}"', '\\', unsafeSql('has a backslash')],
   ]);
   sql('clickhouse', [
-    ['‘${v}’', 1, REFUSED],
-    ['insert into t format CSV ${v}', 1, REFUSED],
+    ['‘${v}’', 1, unsafeSql('no telling where it stands')],
+    ['insert into t format CSV ${v}', 1, unsafeSql('no telling where it stands')],
     ['select format, ${v} format JSON; ${v}', 1, 'select format, 1 format JSON; 1'],
     ["// it's\n# it's\n'${v}'", 'a', "// it's\n# it's\n'a'"],
   ]);
   sql('bigquery', [
     ["'''it's ${v}''' \"\"\"${v}\"\"\"", '\'"', `'''it's \\'"''' """'\\""""`],
-    ["r'\\' ${v}'", 'a b', REFUSED],
-    ["rb'${v}'", '\\', REFUSED],
+    ["r'\\' ${v}'", 'a b', unsafeSql('only letters, digits and _')],
+    ["rb'${v}'", '\\', unsafeSql('only letters, digits and _')],
     ["# it's\n'${v}'", 'a', "# it's\n'a'"],
   ]);
-  sql('spark', [['/* /*+ */ ${v}', 1, REFUSED]]);
+  sql('spark', [['/* /*+ */ ${v}', 1, unsafeSql('where this comment ends')]]);
   sql('trino', [["/* /* */ m['${v}']", "a'b", "/* /* */ m['a''b']"]]);
 });
 

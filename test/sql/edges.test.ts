@@ -2,24 +2,22 @@
 import { bindSql, compileSql, type DialectName, type Options, raw, render, renderSql } from 'timemacro';
 import { describe, expect, test } from 'vitest';
 import { LIMITS } from '../../src/errors/limits.js';
-import { errorOf, RUN } from '../support/run.js';
+import { expectResult, type Failure, fails, RUN, unsafeSql } from '../support/run.js';
 
-const REFUSED = { code: 'unsafe-sql' };
 const PASTED = Symbol('pasted');
 const DATE = new Date('2024-11-03T06:30:00Z');
 const fragment = (source: string) => compileSql(source, { dialect: 'postgres' });
 
 /** The template, the parameter `v`, and the text, the bound text with its values, or the error. */
-type Edge = readonly [DialectName, string, unknown, string | typeof PASTED | string[] | { code: string }];
+type Edge = readonly [DialectName, string, unknown, string | typeof PASTED | string[] | Failure];
 
 function rules(table: Record<string, readonly Edge[]>, more: Options = {}): void {
   describe.each(Object.entries(table))('%s', (_, rows) => {
     test.each(rows)('%s: %j', (dialect, source, v, expected) => {
       const options = { ...RUN, schedule: '0 * * * *', dialect, params: { v }, ...more };
       if (expected === PASTED) expect(renderSql(source, options)).toBe(source.replaceAll('${v}', String(v)));
-      else if (typeof expected === 'string') expect(renderSql(source, options)).toBe(expected);
       else if (Array.isArray(expected)) expect(Object.values(bindSql(source, options)).flat()).toEqual(expected);
-      else expect(errorOf(() => renderSql(source, options)).code).toBe(expected.code);
+      else expectResult(() => renderSql(source, options), expected);
     });
   });
 }
@@ -27,17 +25,17 @@ function rules(table: Record<string, readonly Edge[]>, more: Options = {}): void
 rules({
   'a negative number gets brackets only beside an operator': [['postgres', 'select ${v}', '-1', PASTED]],
   'a list of text or of rows stands only directly inside brackets': [
-    ['postgres', 'select ${v}', [[1, 'a']], REFUSED],
-    ['postgres', 'insert into t values (1 + ${v})', ['a', 'b'], REFUSED],
+    ['postgres', 'select ${v}', [[1, 'a']], unsafeSql('directly inside brackets')],
+    ['postgres', 'insert into t values (1 + ${v})', ['a', 'b'], unsafeSql('directly inside brackets')],
   ],
-  'raw SQL cannot hold a NUL': [['postgres', 'select ${v}', [raw('\0')], REFUSED]],
+  'raw SQL cannot hold a NUL': [['postgres', 'select ${v}', [raw('\0')], unsafeSql('SQL text cannot carry')]],
   'a sum is no date unless a time is in it': [
     ['postgres', 'where a = ${v}-01', 1, PASTED],
     ['postgres', 'where a = $<yyyy>-${v}', 1, 'where a = 2017-1'],
     ['postgres', 'where a = $<raw(dateformat(yyyy))>-01', null, 'where a = 2017-01'],
   ],
   'like(…) needs an escape of one character': [
-    ['postgres', "where a like '$<like(v)>%' escape '\\\\'", 'a', REFUSED],
+    ['postgres', "where a like '$<like(v)>%' escape '\\\\'", 'a', unsafeSql('no escape character')],
     [
       'postgres',
       "where a like '%' escape '!' and c like '$<like(v)>'",
@@ -51,9 +49,9 @@ rules({
     ['postgres', 'insert into t ($<identifier(v)>) values (1, 2)', 'a,b', 'insert into t ("a", "b") values (1, 2)'],
   ],
   'each part of a dotted name is a word': [
-    ['postgres', 'select 1 from $<literal(v)>.t', 'a', REFUSED],
-    ['postgres', 'select 1 from ${v}.t', "O'Neil", REFUSED],
-    ['postgres', 'select 1 from ods.${v}', '', REFUSED],
+    ['postgres', 'select 1 from $<literal(v)>.t', 'a', unsafeSql('only letters, digits and _')],
+    ['postgres', 'select 1 from ${v}.t', "O'Neil", unsafeSql('only letters, digits and _')],
+    ['postgres', 'select 1 from ods.${v}', '', unsafeSql('value is empty')],
     ['postgres', 'select ${v}."id" from t', 't', PASTED],
   ],
   "the template's own zero may lead a number": [['postgres', 'where code = 0${v}', '007', PASTED]],
@@ -65,41 +63,43 @@ rules({
     ['postgres', 'select 1 from\u3000${v}', 'orders', PASTED],
   ],
   'and not where the same keyword leads to a value': [
-    ['postgres', 'select 1 where not exists ${v}', 'a', REFUSED],
-    ['postgres', 'create view v as select name like ${v} from t', 'a', REFUSED],
-    ['mysql', 'show tables where name in ${v}', 'a', REFUSED],
-    ['postgres', 'select 1 from t order by a[1], ${v}', "'a'", REFUSED],
+    ['postgres', 'select 1 where not exists ${v}', 'a', unsafeSql('stands outside quotes')],
+    ['postgres', 'create view v as select name like ${v} from t', 'a', unsafeSql('stands outside quotes')],
+    ['mysql', 'show tables where name in ${v}', 'a', unsafeSql('not a list')],
+    ['postgres', 'select 1 from t order by a[1], ${v}', "'a'", unsafeSql('no plain name')],
   ],
   'a routine is read as SQL, and any other body as text': [
     ['postgres', "do language plpgsql $$ select '${v}' $$", "O'Neil", "do language plpgsql $$ select 'O''Neil' $$"],
     ['postgres', "select $$ it's ${v} $$", 'a', PASTED],
-    ['postgres', 'do $$ begin execute ${v}; end $$', "'a''b'", REFUSED],
+    ['postgres', 'do $$ begin execute ${v}; end $$', "'a''b'", unsafeSql('dollar-quoted body a value')],
     ['postgres', "select v$log$ || '${v}' || v$log$", "'", "select v$log$ || '''' || v$log$"],
   ],
   'a string goes on after a line break, and keeps its escapes': [
     ['postgres', "select E'a'\n'${v}'", 'a\\b', "select E'a'\n'a\\\\b'"],
-    ['postgres', "select E'a'\n${v}", "'b'", REFUSED],
-    ['postgres', "select 'a'${v}", "'b'", REFUSED],
+    ['postgres', "select E'a'\n${v}", "'b'", unsafeSql('could continue')],
+    ['postgres', "select 'a'${v}", "'b'", unsafeSql('touches a quote')],
   ],
   'a hint takes a word': [
     ['postgres', 'select /*+ SeqScan(${v}) */ 1', 'orders', PASTED],
     ['hive', 'select /*+ mapjoin(${v}) */ 1', 'orders', PASTED],
     ['mysql', 'select /*+ ${v} */ ${v} from t', 'a', PASTED],
-    ['postgres', "select /*+ Set(work_mem '${v}') */ 1", '', REFUSED],
+    ['postgres', "select /*+ Set(work_mem '${v}') */ 1", '', unsafeSql('value is empty')],
     ['spark', "select /*+ label('*/') */ '${v}'", 'a', PASTED],
   ],
   'comments nest where the engine has them do so': [
     ['postgres', "select /* /* */ '${v}' */ 1", 'a', "select /* /* */ '${v}' */ 1"],
     ['mysql', "select /* /* */ '${v}'", 'a', PASTED],
   ],
-  'a value cannot end a comment that is run': [['mysql', "select /*! '*${v}' */ 1", '/', REFUSED]],
+  'a value cannot end a comment that is run': [
+    ['mysql', "select /*! '*${v}' */ 1", '/', unsafeSql('part of a comment mark')],
+  ],
   'a string with a delimiter of its own takes a word': [
     ['oracle', "select q'!it's ${v}!' from dual", 'a', PASTED],
     ['oracle', "select q'%it's%', '${v}' from dual", "'", "select q'%it's%', '''' from dual"],
-    ['oracle', "select q'${v}' from dual", 'a', REFUSED],
-    ['maxcompute', 'select r"${v}"', 'a', REFUSED],
+    ['oracle', "select q'${v}' from dual", 'a', unsafeSql('touches a quote')],
+    ['maxcompute', 'select r"${v}"', 'a', unsafeSql('touches a quote')],
   ],
-  'a value cannot finish an escape': [['mysql', "select 'C:\\${v}'", 'new', REFUSED]],
+  'a value cannot finish an escape': [['mysql', "select 'C:\\${v}'", 'new', unsafeSql('unfinished backslash')]],
   "an opener wins over SQL's own comment": [['mysql', 'where a = #{v}', 1, 'where a = 1']],
   'a Date that fills a compared string is typed, except in a setting': [
     ['spark', "where a = '${v}'", DATE, "where a = TIMESTAMP '2024-11-03 14:30:00+08:00'"],
@@ -109,13 +109,13 @@ rules({
   ],
   'a setting is one line, and fits wherever it is read back': [
     ['spark', 'set ids=${v};', [1, 2], 'set ids=1, 2;'],
-    ['spark', 'set n=${v};', '1\n', REFUSED],
-    ['spark', 'set n=${v}; select ${n}', '1\n', REFUSED],
+    ['spark', 'set n=${v};', '1\n', unsafeSql('A setting or a path')],
+    ['spark', 'set n=${v}; select ${n}', '1\n', unsafeSql('unescape a setting')],
     ['spark', 'add jar ${v}; set n=1; select ${n}', 'udf.jar', PASTED],
   ],
   "a variable that the script sets is the engine's": [
     ['spark', "set dd=1; select '${dd}'", null, PASTED],
-    ['spark', "set v=ods_${v}; select '${v}'", 'a', REFUSED],
+    ['spark', "set v=ods_${v}; select '${v}'", 'a', unsafeSql('sets this variable itself')],
     ['hive', "set hivevar:v=${v}; select '${hivevar:v}'", 'a', "set hivevar:v=a; select '${hivevar:v}'"],
     ['hive', "set dd=${dd}; select '${dd}'", null, "set dd=16; select '16'"],
   ],
@@ -124,17 +124,21 @@ rules({
     ['postgres', 'do $$ begin perform ${v}; end $$', fragment('f(1)'), 'do $$ begin perform f(1); end $$'],
   ],
   'the strings of SQL are guarded too': [
-    ['hive', "alter table t set location '/in/${v}/x'", '..', { code: 'unsafe-text' }],
-    ['postgres', 'select \'{"a": ${v}}\'', 'a', { code: 'unsafe-text' }],
+    ['hive', "alter table t set location '/in/${v}/x'", '..', fails('unsafe-text', 'leaves the folder')],
+    ['postgres', 'select \'{"a": ${v}}\'', 'a', fails('unsafe-text', 'not JSON by itself')],
   ],
-  "a value cannot form the client's own mark": [['snowflake', "select '<${v}'", '%', REFUSED]],
-  'an invisible character leaves the reading in doubt': [['duckdb', "select a\u200b, '${v}'", 'a', REFUSED]],
-  "another scheduler's date is a fault": [['postgres', "select $bizdate, '${v}'", 'a', { code: 'syntax' }]],
+  "a value cannot form the client's own mark": [['snowflake', "select '<${v}'", '%', unsafeSql('client acts on')]],
+  'an invisible character leaves the reading in doubt': [
+    ['duckdb', "select a\u200b, '${v}'", 'a', unsafeSql('no telling where it stands')],
+  ],
+  "another scheduler's date is a fault": [
+    ['postgres', "select $bizdate, '${v}'", 'a', fails('syntax', 'no flavor is set')],
+  ],
   'data cannot pass for an encoder': [
-    ['postgres', "where a like '${v}'", { encoder: 'like', value: 'a' }, { code: 'value' }],
+    ['postgres', "where a like '${v}'", { encoder: 'like', value: 'a' }, fails('value', 'is an object')],
   ],
   'a list of names has a limit': [
-    ['postgres', 'select ${v} from t', `${'a,'.repeat(LIMITS.pieces.most)}a`, { code: 'limit' }],
+    ['postgres', 'select ${v} from t', `${'a,'.repeat(LIMITS.pieces.most)}a`, fails('limit', '1,000,000 pieces')],
   ],
   "a parameter's text is bound where a placeholder is sure to work": [
     ['postgres', "select '${v}'", '', ['select $1', '']],
@@ -154,8 +158,8 @@ rules({
 rules(
   {
     'a scheduler binds only a whole value': [
-      ['postgres', 'where a = ${v}-1', 'a', REFUSED],
-      ['postgres', 'insert into t values (1 + ${v})', 'a', REFUSED],
+      ['postgres', 'where a = ${v}-1', 'a', unsafeSql('stands outside quotes')],
+      ['postgres', 'insert into t values (1 + ${v})', 'a', unsafeSql('stands outside quotes')],
     ],
   },
   { flavor: 'dolphinscheduler' },
@@ -165,7 +169,7 @@ rules(
   {
     "a window's bound in a repeated hour needs an offset": [
       ['postgres', 'where a = $<window.end>', null, "where a = '2024-11-03 01:30:00-05:00'"],
-      ['mysql', 'where a = $<window.end>', null, REFUSED],
+      ['mysql', 'where a = $<window.end>', null, unsafeSql('clocks repeat')],
       ['mysql', 'where a = ${v}', DATE, "where a = '2024-11-03 01:30:00'"],
     ],
   },
@@ -186,5 +190,5 @@ test('fragments may come to the limit, and no more', () => {
   const sizeOf = (length: number) =>
     renderSql('${v}', { dialect: 'postgres', params: { v: fragment('a'.repeat(length)) } }).length;
   expect(sizeOf(LIMITS.fragments.most)).toBe(LIMITS.fragments.most);
-  expect(errorOf(() => sizeOf(LIMITS.fragments.most + 1)).code).toBe('limit');
+  expectResult(() => sizeOf(LIMITS.fragments.most + 1), fails('limit', 'fragments come to more'));
 });

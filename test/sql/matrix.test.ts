@@ -1,8 +1,7 @@
 // Every place, kind of value and enclosure: the text arrives in one piece, or is refused.
 import { bindSql, check, type DialectName, identifier, renderSql } from 'timemacro';
 import { describe, expect, test } from 'vitest';
-import { cases, RUN } from '../support/run.js';
-import { REFUSED } from './table.js';
+import { cases, RUN, unsafeSql } from '../support/run.js';
 
 /** Each way for text to reach SQL between quotes of some kind. */
 const ROUTES: Record<string, readonly [template: string, value: (text: string) => unknown]> = {
@@ -55,17 +54,11 @@ describe('a macro that is kept cannot change the SQL after it', () =>
   cases(
     [
       ["${f('a')} '${f(\"a\")}'", "${f('a')} '${f(\"a\")}'"],
-      ...[
-        "'${f('a')}'",
-        '${f("it\'s")}',
-        "${f('`')}",
-        "${f('\\')}",
-        "${f('--')}",
-        "${f('/*')}",
-        "${f('*/')}",
-        "'\\${a}'",
-        "${a}'x'",
-      ].map((template) => [template, REFUSED] as const),
+      ...["'${f('a')}'", '${f("it\'s")}', "${f('`')}", "${f('\\')}", "${f('--')}", "${f('/*')}", "${f('*/')}"].map(
+        (template) => [template, unsafeSql('kept as written')] as const,
+      ),
+      ["'\\${a}'", unsafeSql('unfinished backslash')],
+      ["${a}'x'", unsafeSql('touches a quote')],
     ],
     { dialect: 'mysql', onUnknown: 'keep' },
     renderSql,

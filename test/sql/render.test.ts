@@ -1,7 +1,7 @@
 import { bindSql, compile, compileSql, type DialectName, defineParams, identifier, raw, renderSql } from 'timemacro';
 import { describe, expect, test } from 'vitest';
-import { cases, errorOf, fails, RUN } from '../support/run.js';
-import { REFUSED, sql } from './table.js';
+import { cases, errorOf, expectResult, fails, RUN, unsafeSql } from '../support/run.js';
+import { sql } from './table.js';
 
 describe('in a string', () => {
   sql('spark', [["'${v}'", '${env:X}', "'\\u0024\\{env:X}'"]]);
@@ -9,13 +9,13 @@ describe('in a string', () => {
     ["'${v}'", new Date(1508115600120), "'2017-10-16 09:00:00.120+08:00'"],
     ["'${dateformat(HH 'o''clock')}' '${v}'", "'", "'09 o''clock' ''''"],
     ["'${v}'", raw("a' || 'b"), "'a' || 'b'"],
-    ["'${v}'", null, fails('value', "${v ?? '1970-01-01'}")],
-    ["'${v}'", ['a'], fails('value')],
-    ["'${v}'", identifier('a'), fails('value')],
-    ["'${v}'", 'a\0b', REFUSED],
-    ["'${v}'", '\ud83d', REFUSED],
+    ["'${v}'", null, fails('value', 'value is null', "${v ?? '1970-01-01'}")],
+    ["'${v}'", ['a'], fails('value', 'but got a list')],
+    ["'${v}'", identifier('a'), fails('value', 'but got an identifier')],
+    ["'${v}'", 'a\0b', unsafeSql('SQL text cannot carry')],
+    ["'${v}'", '\ud83d', unsafeSql('SQL text cannot carry')],
     ["'${v}", 'a', fails('unsafe-sql', 'never closed')],
-    ["'\0'", 'a', REFUSED],
+    ["'\0'", 'a', unsafeSql('template has a NUL')],
   ]);
 });
 
@@ -27,16 +27,16 @@ describe('in a name', () => {
     ['t_${v}${v}', 'a', 't_aa'],
     ['orders${v}', '', 'orders'],
     ['t$${v}', 'a', 't$a'],
-    ['${v}.orders', '', REFUSED],
-    ['"${v}"', '', REFUSED],
-    ['t_${v}', identifier('a'), REFUSED],
-    ['t_${v}', 'x; drop table t', fails('unsafe-sql', 'identifier(')],
-    ['t_$<yyyy-mm>', null, REFUSED],
+    ['${v}.orders', '', unsafeSql('value is empty')],
+    ['"${v}"', '', unsafeSql('value is empty')],
+    ['t_${v}', identifier('a'), unsafeSql('only letters, digits and _')],
+    ['t_${v}', 'x; drop table t', fails('unsafe-sql', 'only letters, digits and _', 'identifier(')],
+    ['t_$<yyyy-mm>', null, unsafeSql('only letters, digits and _')],
     ['where 1=1${v}', raw(' and a'), 'where 1=1 and a'],
   ]);
   sql('sqlite', [['${v}', identifier('a`b'), '`a``b`']]);
-  sql('spark', [['`${v}`', 'a{', REFUSED]]);
-  sql('mysql', [['`${v}`', '😀', REFUSED]]);
+  sql('spark', [['`${v}`', 'a{', unsafeSql('quoted name cannot hold')]]);
+  sql('mysql', [['`${v}`', '😀', unsafeSql('beyond U+FFFF')]]);
   test('identifier and raw refuse what is not text', () => {
     expect([() => identifier(), () => identifier(''), () => raw(1 as never)].map((call) => errorOf(call).code)).toEqual(
       ['value', 'value', 'value'],
@@ -62,16 +62,16 @@ describe('alone', () =>
     ['${v}-${v}', 1, '1-1'],
     ['p IN /* */ ( ${v} )', " 'a''b' , 'c,d' ", "p IN /* */ ( 'a''b', 'c,d' )"],
     ['p in (0, ${v})', '1,-2.5', 'p in (0, 1, -2.5)'],
-    ['p in (${v})', "'a') or ('1'='1'", REFUSED],
-    ['p in (${v})', "'a',", REFUSED],
-    ['p in (${v})', 'a,b', fails('unsafe-sql', 'Pass an array')],
-    ['p in (select a, ${v}, b)', "'a','b'", REFUSED],
-    ['p in (f(${v}))', "'a','b'", REFUSED],
-    ['p in (${v} + 1)', '1,2', REFUSED],
+    ['p in (${v})', "'a') or ('1'='1'", unsafeSql('not a list')],
+    ['p in (${v})', "'a',", unsafeSql('not a list')],
+    ['p in (${v})', 'a,b', fails('unsafe-sql', 'not a list', 'Pass an array')],
+    ['p in (select a, ${v}, b)', "'a','b'", unsafeSql('stands outside quotes')],
+    ['p in (f(${v}))', "'a','b'", unsafeSql('stands outside quotes')],
+    ['p in (${v} + 1)', '1,2', unsafeSql('stands outside quotes')],
     ['p not in (${v})', [], fails('unsafe-sql', 'empty')],
-    ['${v}${v}', 'a', REFUSED],
-    ['${v}', Number.NaN, fails('value')],
-    ['(${v})', [[[1]]], fails('value')],
+    ['${v}${v}', 'a', unsafeSql('where a number belongs')],
+    ['${v}', Number.NaN, fails('value', 'NaN')],
+    ['(${v})', [[[1]]], fails('value', 'is a list')],
     ...[
       '$<yyyy-mm-dd>',
       '$<yyyy>-$<mm>-$<dd>',
@@ -87,7 +87,10 @@ describe('alone', () =>
 
 test('date parameters joined outside quotes are refused too', () => {
   const params = defineParams({ y: 'yyyy', m: 'mm' });
-  expect(errorOf(() => renderSql('dt = ${y}-${m}', { ...RUN, dialect: 'mysql', params })).code).toBe('unsafe-sql');
+  expectResult(
+    () => renderSql('dt = ${y}-${m}', { ...RUN, dialect: 'mysql', params }),
+    fails('unsafe-sql', 'as arithmetic'),
+  );
 });
 
 test('templates that give plain numbers may be divided', () => {
@@ -97,23 +100,23 @@ test('templates that give plain numbers may be divided', () => {
 
 describe('a value cannot change how its neighbours are read', () =>
   sql('postgres', [
-    ["${v}'\\'", 'E', REFUSED],
-    ["U${v}&'x'", '', REFUSED],
-    ["'a'${v}", ['b'], REFUSED],
-    ["E'a'\n${v}", ['\\'], REFUSED],
-    ['$${v}', 1, REFUSED],
-    ['${v}$$ a $$', 1, REFUSED],
-    ['$ab$ $a${v}$ $ab$', 'b', REFUSED],
-    ['$$ a $${v} $$', 1, REFUSED],
-    ["$b$ '$${v}$' $b$", 'b', REFUSED],
-    ['$$ "$${v}$" $$', '', REFUSED],
-    ['$ab$ /*+ $a${v}c$ */ $ab$', 'b', REFUSED],
-    ['$b$ $c$${v} $c$ $b$', 1, REFUSED],
-    ["$b$ '${v}$' $b$", 'a', REFUSED],
+    ["${v}'\\'", 'E', unsafeSql('touches a quote')],
+    ["U${v}&'x'", '', unsafeSql('touches a quote')],
+    ["'a'${v}", ['b'], unsafeSql('touches a quote')],
+    ["E'a'\n${v}", ['\\'], unsafeSql('could continue')],
+    ['$${v}', 1, unsafeSql('touches a $')],
+    ['${v}$$ a $$', 1, unsafeSql('touches a $')],
+    ['$ab$ $a${v}$ $ab$', 'b', unsafeSql('touches a $')],
+    ['$$ a $${v} $$', 1, unsafeSql('touches a $')],
+    ["$b$ '$${v}$' $b$", 'b', unsafeSql('touches a $')],
+    ['$$ "$${v}$" $$', '', unsafeSql('touches a $')],
+    ['$ab$ /*+ $a${v}c$ */ $ab$', 'b', unsafeSql('touches a $')],
+    ['$b$ $c$${v} $c$ $b$', 1, unsafeSql('touches a $')],
+    ["$b$ '${v}$' $b$", 'a', unsafeSql('touches a $')],
     ['$$${v}${v}$$', 1, '$$11$$'],
-    ["$$ ${v ?? '$$'} $$", 1, REFUSED],
+    ["$$ ${v ?? '$$'} $$", 1, unsafeSql('touches a $')],
     ["do $b$ begin perform f('${v}', $<yyyy>); end $b$", 'a b', "do $b$ begin perform f('a b', 2017); end $b$"],
-    ["$$ '${v}' $$", "'", REFUSED],
+    ["$$ '${v}' $$", "'", unsafeSql('dollar-quoted body a value')],
     ['$$ -- ${gone} $$ ${v}', 1, '$$ -- ${gone} $$ 1'],
   ]));
 
@@ -121,20 +124,20 @@ describe('ansi', () =>
   sql('ansi', [
     ["[it's] '${v}'", "'", "[it's] ''''"],
     ["q'[it's ${v}]' '${v}'", 'a', "q'[it's a]' 'a'"],
-    ["q'[${v}]'", "]'", REFUSED],
-    ["q'a${v}'a'", 'a', REFUSED],
+    ["q'[${v}]'", "]'", unsafeSql('only letters, digits and _')],
+    ["q'a${v}'a'", 'a', unsafeSql('touches a quote')],
     ["array['a]', '${v}']", "'", "array['a]', '''']"],
     ['-- a\r\n${v}', 1, '-- a\r\n1'],
-    ['-- a\r${v}', 1, REFUSED],
-    ['/* /* */ */', 1, REFUSED],
+    ['-- a\r${v}', 1, unsafeSql('where this comment ends')],
+    ['/* /* */ */', 1, unsafeSql('where this comment ends')],
   ]));
 
 describe("under onUnknown: 'keep'", () =>
   cases(
     [
       ["'${hiveconf:x}' ${HOME} ${f('a')} '$<yyyy>'", "'${hiveconf:x}' ${HOME} ${f('a')} '2017'"],
-      [`\${f("it's")}`, REFUSED],
-      ["'${f('r')} ${v}'", REFUSED],
+      [`\${f("it's")}`, unsafeSql('kept as written')],
+      ["'${f('r')} ${v}'", unsafeSql('kept as written')],
       ['$${"a": 1}$$', '$${"a": 1}$$', { dialect: 'postgres' }],
     ],
     { dialect: 'spark', onUnknown: 'keep' },
@@ -210,7 +213,7 @@ describe('compileSql', () => {
   test('needs a dialect, and keeps it', () => {
     expect(errorOf(() => renderSql('x', {} as never)).message).toContain('needs a dialect');
     expect(errorOf(() => renderSql('x', { dialect: 'postgresql' as never })).hint).toBe('Did you mean "postgres"?');
-    expect(errorOf(() => template.render({ dialect: 'postgres' })).code).toBe('options');
+    expectResult(() => template.render({ dialect: 'postgres' }), fails('options', 'dialect differs'));
   });
 
   test('is never mixed up between dialects by the cache of one-shot calls', () => {

@@ -1,8 +1,8 @@
 // Warehouse scripts as they are written: names, settings and variables outside quotes.
 import { check, compileSql, defineParams, identifier, raw, renderSql } from 'timemacro';
 import { describe, expect, test } from 'vitest';
-import { cases, fails } from '../support/run.js';
-import { REFUSED, refusedAs, sql } from './table.js';
+import { cases, fails, unsafeSql } from '../support/run.js';
+import { sql } from './table.js';
 
 const AFTER_A_KEYWORD = [
   'use ${v}',
@@ -157,66 +157,66 @@ describe('a direction', () =>
 describe('names', () =>
   sql('postgres', [
     ['use ${v}', 'default', 'use default'],
-    ['select 1 from ${v}', 'default', REFUSED],
+    ['select 1 from ${v}', 'default', unsafeSql('or is a keyword')],
     ['select 1 from ${v}', ' t\r\n', 'select 1 from t'],
-    ['select 1 from ${v}', 'my table', refusedAs('${identifier(v)}')],
-    ['select 1 from ${v}', ['a'], REFUSED],
-    ['select 1 from ${v}', null, REFUSED],
+    ['select 1 from ${v}', 'my table', unsafeSql('or is a keyword', '${identifier(v)}')],
+    ['select 1 from ${v}', ['a'], unsafeSql('no plain name')],
+    ['select 1 from ${v}', null, unsafeSql('no plain name')],
     ['select 1 from ${v}', raw('f(1)'), 'select 1 from f(1)'],
     ['select 1 from ${v}_tmp', 'a.b', 'select 1 from a.b_tmp'],
-    ['select 1 from t_${v}', 'a.b', REFUSED],
-    ['select 1 from ${v}${v}', '1', REFUSED],
-    ['select 1 from ${v}${v}', '', REFUSED],
-    ['select 1 from t${v}', 'able', REFUSED],
-    ['where a = t${v}', 'rue', REFUSED],
-    ['where a = ${v}_x', 't.a', REFUSED],
+    ['select 1 from t_${v}', 'a.b', unsafeSql('only letters, digits and _')],
+    ['select 1 from ${v}${v}', '1', unsafeSql('no plain name')],
+    ['select 1 from ${v}${v}', '', unsafeSql('value is empty')],
+    ['select 1 from t${v}', 'able', unsafeSql('only letters, digits and _')],
+    ['where a = t${v}', 'rue', unsafeSql('only letters, digits and _')],
+    ['where a = ${v}_x', 't.a', unsafeSql('only letters, digits and _')],
     ['select ${v} from t', ['a', identifier('b c'), 1, null, raw('f()')], 'select a, "b c", 1, NULL, f() from t'],
     ['select ${v} from t', 'a,\nb', 'select a, b from t'],
-    ['select ${v} from t', [['a']], REFUSED],
-    ['select ${v} from t', [], refusedAs('$<if')],
+    ['select ${v} from t', [['a']], unsafeSql('no plain name')],
+    ['select ${v} from t', [], unsafeSql('list is empty', '$<if')],
     ['group by ${v}', '1, 2', 'group by 1, 2'],
-    ['order by ${v}', '007', REFUSED],
-    ['insert into t (${v})', '1', REFUSED],
-    ['insert into t (${v})', [1], REFUSED],
-    ['order by ${v} ${v}', 'desc', REFUSED],
+    ['order by ${v}', '007', unsafeSql('leading zero')],
+    ['insert into t (${v})', '1', unsafeSql('or is a keyword')],
+    ['insert into t (${v})', [1], unsafeSql('or is a keyword')],
+    ['order by ${v} ${v}', 'desc', unsafeSql('or is a keyword')],
   ]));
 
 describe('numbers', () =>
   sql('postgres', [
-    ['m = ${v}-1', '07', refusedAs('leading zero')],
-    ['m = 1/${v}', '07', REFUSED],
+    ['m = ${v}-1', '07', unsafeSql('leading zero')],
+    ['m = 1/${v}', '07', unsafeSql('leading zero')],
     ['m = ${v} - 1', '07', 'm = 07 - 1'],
     ['sqlcode = ${v}', '-00942', 'sqlcode = -00942'],
     ['m = ${v}', '0.5', 'm = 0.5'],
-    ['m in (${v})', '1,007', REFUSED],
-    ['d = ${v}01', '07', REFUSED],
+    ['m in (${v})', '1,007', unsafeSql('leading zero')],
+    ['d = ${v}01', '07', unsafeSql('leading zero')],
     ['d = 2024${v}01', '07', 'd = 20240701'],
     ['d = ${v}01', '202403', 'd = 20240301'],
-    ['d = ${v}01', '', REFUSED],
-    ['d = ${v}01', 'col', REFUSED],
-    ['d = 1.${v}', 'e', REFUSED],
+    ['d = ${v}01', '', unsafeSql('value is empty')],
+    ['d = ${v}01', 'col', unsafeSql('where a number belongs')],
+    ['d = 1.${v}', 'e', unsafeSql('where a number belongs')],
     ['d = ${v}.${v}', 'a', 'd = a.a'],
     ['t = $<hhmi> or $<hh>00 or ${x ?? 007}', null, 't = 0900 or 0900 or 007'],
-    ['t = #{StringUtil.leftPad(v, 3, "0")}', 7, REFUSED],
+    ['t = #{StringUtil.leftPad(v, 3, "0")}', 7, unsafeSql('leading zero')],
     ['t = #{DateUtil.format(v, "MMdd")}', '2024-03-01', 't = 0301'],
   ]));
 
 describe('strings and lists', () =>
   sql('mysql', [
     ['a = ${v}', String.raw`'o''b\'`, String.raw`a = 'o''b\\'`],
-    ['a = @${v}', "'x'", REFUSED],
-    ['a = :${v}', "'x'", REFUSED],
+    ['a = @${v}', "'x'", unsafeSql('touches a quote')],
+    ['a = :${v}', "'x'", unsafeSql('touches a quote')],
     ['a[1:${v}]', '2', 'a[1:2]'],
-    ['a = ${v}', ['x'], REFUSED],
-    ['select id, ${v} from t', ['a'], refusedAs('identifier(…)')],
-    ['f(${v} + 1)', ['a'], REFUSED],
+    ['a = ${v}', ['x'], unsafeSql('directly inside brackets')],
+    ['select id, ${v} from t', ['a'], unsafeSql('directly inside brackets', 'identifier(…)')],
+    ['f(${v} + 1)', ['a'], unsafeSql('directly inside brackets')],
     ['f(${v}) limit ${v}', [1, 2], 'f(1, 2) limit 1, 2'],
     ['a in ${v}', ['x', 1], "a in ('x', 1)"],
     ['a in ${v}', " ('x','y') ", "a in ('x', 'y')"],
     ['a in ${v}', 5, 'a in (5)'],
     ['a in ${v}', identifier('t'), 'a in `t`'],
-    ['a in ${v}', 'x', REFUSED],
-    ['a in (${v})', ' ', refusedAs('empty')],
+    ['a in ${v}', 'x', unsafeSql('not a list')],
+    ['a in (${v})', ' ', unsafeSql('empty')],
     [
       'values ${v}',
       [
@@ -225,8 +225,8 @@ describe('strings and lists', () =>
       ],
       "values (1, 'x'), (2, NULL)",
     ],
-    ['a = ${v}', [[1]], REFUSED],
-    ['a in (${v})', [[]], REFUSED],
+    ['a = ${v}', [[1]], unsafeSql('directly inside brackets')],
+    ['a in (${v})', [[]], unsafeSql('list is empty')],
   ]));
 
 describe('encoders', () => {
@@ -235,33 +235,33 @@ describe('encoders', () => {
     ['order by $<IDENTIFIER(v)>', ['a', identifier('b.c')], 'order by "a", "b.c"'],
     ['select $<identifier(v)>, 1', 'a , t.b', 'select "a", "t"."b", 1'],
     ['where $<identifier(v)> = 1', 'a,b', 'where "a,b" = 1'],
-    ['where $<identifier(v)> = 1', ['a'], REFUSED],
+    ['where $<identifier(v)> = 1', ['a'], unsafeSql('no plain name')],
     ['$<identifier(v)>.c', 'a b', '"a b".c'],
-    ['t_$<identifier(v)>', 'a', REFUSED],
-    ['from $<identifier(v)>', 'a..b', REFUSED],
+    ['t_$<identifier(v)>', 'a', unsafeSql('only letters, digits and _')],
+    ['from $<identifier(v)>', 'a..b', unsafeSql('value is empty')],
     ['from $<literal(v)>', 'f.csv', "from 'f.csv'"],
     ['a = $<literal(v)>', '007', "a = '007'"],
     ['a in $<literal(v)>', ['x', true], "a in ('x', TRUE)"],
-    ["a = '$<literal(v)>'", 'x', REFUSED],
+    ["a = '$<literal(v)>'", 'x', unsafeSql('writes its own quotes')],
     ['a = $<literal(yyyy-mm-dd)>', null, "a = '2017-10-16'"],
     ['a = $<raw(v)>', 'b + 1', 'a = b + 1'],
-    ['a = $<raw(v)>', '\0', REFUSED],
-    ['a = $<literal(v, v)>', 1, fails('syntax')],
+    ['a = $<raw(v)>', '\0', unsafeSql('SQL text cannot carry')],
+    ['a = $<literal(v, v)>', 1, fails('syntax', 'takes one value')],
     ['a like $<like(v)>', "o'%", String.raw`a like 'o''\%'`],
     [
       "a ilike concat('%', '$<like(v)>') escape '#' or b like '$<like(v)>'",
       '#_\\',
       String.raw`a ilike concat('%', '###_\') escape '#' or b like '#\_\\'`,
     ],
-    ["a like 'x' and b = '$<like(v)>'", 'x', REFUSED],
-    ["a like '$<like(v)>' escape ''", 'x', REFUSED],
-    ["a like '$<like(v)>' escape '${v}'", 'x', REFUSED],
-    ["a like '$<like(v)>' escape e", 'x', REFUSED],
+    ["a like 'x' and b = '$<like(v)>'", 'x', unsafeSql('after LIKE')],
+    ["a like '$<like(v)>' escape ''", 'x', unsafeSql('no escape character')],
+    ["a like '$<like(v)>' escape '${v}'", 'x', unsafeSql('no escape character')],
+    ["a like '$<like(v)>' escape e", 'x', unsafeSql('no escape character')],
   ]);
   sql('mysql', [[String.raw`a like '$<like(v)>' escape '\\'`, '%', String.raw`a like '\\%' escape '\\'`]]);
   sql('sqlserver', [["a like '$<like(v)>' escape '!'", '[a]', "a like '![a]' escape '!'"]]);
   sql('hive', [
-    ["a like '$<like(v)>'", '\\', REFUSED],
+    ["a like '$<like(v)>'", '\\', unsafeSql('cannot match a backslash')],
     ["a like '$<like(v)>'", '_', String.raw`a like '\\_'`],
   ]);
   cases(
@@ -269,7 +269,7 @@ describe('encoders', () => {
     { dialect: 'postgres' },
     renderSql,
   );
-  cases([['$<literal(v)>', fails('value', 'renderSql'), { params: { v: 'x' } }]]);
+  cases([['$<literal(v)>', fails('value', 'result of literal', 'renderSql'), { params: { v: 'x' } }]]);
 });
 
 describe('settings', () => {
@@ -281,20 +281,20 @@ describe('settings', () => {
   sql('hive', [
     ['set a=${v}', true, 'set a=true'],
     ['set a=${v}', '-Xmx1g', 'set a=-Xmx1g'],
-    ['dfs -rm ${v}', '-r', REFUSED],
-    ['set a=${v}', '', REFUSED],
+    ['dfs -rm ${v}', '-r', unsafeSql('A setting or a path')],
+    ['set a=${v}', '', unsafeSql('value is empty')],
     ['set a=x${v}', '', 'set a=x'],
-    ['set a=x-${v}', '-y', REFUSED],
-    ['set a=${v}${v}', '-', REFUSED],
-    ['set a=${v}*', 'x/', REFUSED],
+    ['set a=x-${v}', '-y', unsafeSql('A setting or a path')],
+    ['set a=${v}${v}', '-', unsafeSql('A setting or a path')],
+    ['set a=${v}*', 'x/', unsafeSql('A setting or a path')],
     ['set a=$<yyyy>-$<mm>', null, 'set a=2017-10'],
-    ['set ${v}=1', 'a', REFUSED],
+    ['set ${v}=1', 'a', unsafeSql('stands outside quotes')],
     ['set a=${v}', "'x y'", "set a='x y'"],
-    ["set a='${v}'", "O'Neil", refusedAs('unescape')],
-    ['set a=f(${v})', 'x', REFUSED],
-    ['set a=1; select ${v}', 'x', REFUSED],
+    ["set a='${v}'", "O'Neil", unsafeSql('unescape')],
+    ['set a=f(${v})', 'x', unsafeSql('stands outside quotes')],
+    ['set a=1; select ${v}', 'x', unsafeSql('stands outside quotes')],
   ]);
-  sql('postgres', [['set a=${v}', 'x', REFUSED]]);
+  sql('postgres', [['set a=${v}', 'x', unsafeSql('stands outside quotes')]]);
 });
 
 describe("a script's own variables", () => {
@@ -302,26 +302,38 @@ describe("a script's own variables", () => {
   cases(
     [
       ["set hivevar:d=1; select ${d}, '${hivevar:d}', ${d}01", "set hivevar:d=1; select ${d}, '${hivevar:d}', ${d}01"],
-      ['select ${d}; set d=1', fails('unknown-name')],
+      ['select ${d}; set d=1', fails('unknown-name', 'no parameter "d"')],
       ['set d; select ${hiveconf:d}', 'set d; select 1', given({ d: 1 })],
       ['set d=1; select $<d>', 'set d=1; select 2', given({ d: 2 })],
-      ['set d=1; select ${hiveconf:d}', refusedAs('sets this variable'), given({ d: 2 })],
-      ['set d=${e}; select ${hiveconf:d}', REFUSED, given({ d: 2, e: 2 })],
+      ['set d=1; select ${hiveconf:d}', unsafeSql('sets this variable'), given({ d: 2 })],
+      ['set d=${e}; select ${hiveconf:d}', unsafeSql('sets this variable itself'), given({ d: 2, e: 2 })],
       ["set d=${d}; select '${hiveconf:d}'", "set d=2024-03-15; select '${hiveconf:d}'", given({ d: '2024-03-15' })],
       ["set d=${d ?? 1}; select '${hiveconf:d}'", "set d=2; select '${hiveconf:d}'", given({ d: 2 })],
       ["set d='${d}'; select ${hiveconf:d}", "set d='a b'; select ${hiveconf:d}", given({ d: 'a b' })],
       ['set d=${d}; select ${d}', 'set d=1; select 1', given({ d: 1 })],
       ['set d=${d}; select ${d}', 'set d=1; select ${d}', { ...given({ d: 1 }), dialect: 'spark' }],
       ['set t=${v}; select 1 from ${hiveconf:t}', 'set t=a.b; select 1 from ${hiveconf:t}', given({ v: 'a.b' })],
-      ['set t=${v}; where id = ${hiveconf:t}', REFUSED, given({ v: 'id' })],
-      ['set t=${v}; set u=${hiveconf:t}; where id = ${hiveconf:u}', REFUSED, given({ v: 'id' })],
-      ['set t=1+${v}; where id = ${hiveconf:t}', REFUSED, given({ v: 'id' })],
-      ['set t=${v}; where d = ${hiveconf:t}', REFUSED, given({ v: '2024-03-15' })],
-      ["set t=${v}; where d = '${hiveconf:t}'", REFUSED, given({ v: "' or 1=1 or '" })],
-      ["set t=${v}; where d = ${hiveconf:t} or '${hiveconf:t}'", REFUSED, given({ v: "' or 1=1 or '" })],
-      ['set t=$<v>; where id = ${hiveconf:t}', REFUSED, { ...given({ v: 'id' }), delimiters: ['$<'] }],
+      ['set t=${v}; where id = ${hiveconf:t}', unsafeSql('stands outside quotes'), given({ v: 'id' })],
+      [
+        'set t=${v}; set u=${hiveconf:t}; where id = ${hiveconf:u}',
+        unsafeSql('stands outside quotes'),
+        given({ v: 'id' }),
+      ],
+      ['set t=1+${v}; where id = ${hiveconf:t}', unsafeSql('stands outside quotes'), given({ v: 'id' })],
+      ['set t=${v}; where d = ${hiveconf:t}', unsafeSql('stands outside quotes'), given({ v: '2024-03-15' })],
+      ["set t=${v}; where d = '${hiveconf:t}'", unsafeSql('unescape a setting'), given({ v: "' or 1=1 or '" })],
+      [
+        "set t=${v}; where d = ${hiveconf:t} or '${hiveconf:t}'",
+        unsafeSql('unescape a setting'),
+        given({ v: "' or 1=1 or '" }),
+      ],
+      [
+        'set t=$<v>; where id = ${hiveconf:t}',
+        unsafeSql('stands outside quotes'),
+        { ...given({ v: 'id' }), delimiters: ['$<'] },
+      ],
       ['set t=${v}; -- ${t}', 'set t=id; -- ${t}', given({ v: 'id' })],
-      ['set d=1; select ${d}', fails('unknown-name'), { dialect: 'maxcompute' }],
+      ['set d=1; select ${d}', fails('unknown-name', 'no parameter "d"'), { dialect: 'maxcompute' }],
     ],
     { dialect: 'hive', params: {} },
     renderSql,
@@ -338,10 +350,10 @@ describe('a name with a colon', () =>
   cases(
     [
       ['${a:b} ${hivevar:b} ${HIVECONF:b} ${var:b} ${hivevar:own}', '1 2 2 2 3'],
-      ['${port:8080}', fails('unknown-name', "${port ?? '8080'}")],
-      ['${env:PATH}', fails('unknown-name')],
+      ['${port:8080}', fails('unknown-name', 'no parameter "port:8080"', "${port ?? '8080'}")],
+      ['${env:PATH}', fails('unknown-name', 'no parameter "env:PATH"')],
       ['${hh:mi}', '09:00', { params: { 'hh:mi': 1 } }],
-      ['${hh:mm}', fails('syntax'), { flavor: 'dolphinscheduler' }],
+      ['${hh:mm}', fails('syntax', 'a time of day'), { flavor: 'dolphinscheduler' }],
     ],
     { params: { 'a:b': 1, b: 2, own: 0, 'hivevar:own': 3 } },
   ));
@@ -350,7 +362,7 @@ describe('dataworks', () =>
   cases(
     [
       ['${bdp.system.bizdate} ${bdp.system.cyctime} $jobid-1', '20171015 20171016090000 7-1', { params: { jobid: 7 } }],
-      ['$nodeid', fails('unknown-name')],
+      ['$nodeid', fails('unknown-name', 'no parameter "nodeid"')],
       ['$taskid $taskids', '$taskid $taskids', { onUnknown: 'keep' }],
     ],
     { flavor: 'dataworks' },
@@ -370,10 +382,10 @@ describe('dolphinscheduler', () =>
       ['a = ${v}', "'x'", "a = 'x'"],
       ['a in (${v})', '1,2', 'a in (1, 2)'],
       ['a = ${v}, ${system.biz.date} = ${system.biz.date}', 5, 'a = 5, 20171015 = 20171015'],
-      ['a = ${v}-${v}', '07', REFUSED],
-      ['a -> ${v}', 'x', REFUSED],
-      ['a = !{v}', 'x', REFUSED],
-      ['a = $<v>', 'x', REFUSED],
+      ['a = ${v}-${v}', '07', unsafeSql('leading zero')],
+      ['a -> ${v}', 'x', unsafeSql('stands outside quotes')],
+      ['a = !{v}', 'x', unsafeSql('stands outside quotes')],
+      ['a = $<v>', 'x', unsafeSql('stands outside quotes')],
       ["select '${setValue(k=${v})}' from !{v}", 'x', "select '${setValue(k=x)}' from x"],
     ],
     { flavor: 'dolphinscheduler' },
@@ -396,17 +408,17 @@ describe('the body of a routine', () =>
       "'",
       "create function f() language 'plpgsql' as $$ '''' $$",
     ],
-    ["create function f() as $$ '${v}' $$ language plpython3u", "'", REFUSED],
-    ["create function f(a text = $$ '${v}' $$) language sql", "'", REFUSED],
-    ["do language plperl $$ '${v}' $$", "'", REFUSED],
-    ["select $$ '${v}' $$", "'", REFUSED],
-    ["do $$ f($q$ '${v}' $q$) $$", "'", REFUSED],
-    ["do $$ x := 'a = ''${v}'''; $$", "'", REFUSED],
-    ['do $$ execute \'select "${v}"\'; $$', '"', REFUSED],
-    ['do $$ select "${v}" $$', "'", REFUSED],
-    ["do $$ '${v}' $$", 'a$$b', REFUSED],
-    ["do $b$ '${v}${v}' $b$", '$', REFUSED],
-    ["do $b$ '${v}b${v}' $b$", '$', REFUSED],
+    ["create function f() as $$ '${v}' $$ language plpython3u", "'", unsafeSql('dollar-quoted body a value')],
+    ["create function f(a text = $$ '${v}' $$) language sql", "'", unsafeSql('dollar-quoted body a value')],
+    ["do language plperl $$ '${v}' $$", "'", unsafeSql('dollar-quoted body a value')],
+    ["select $$ '${v}' $$", "'", unsafeSql('dollar-quoted body a value')],
+    ["do $$ f($q$ '${v}' $q$) $$", "'", unsafeSql('dollar-quoted body a value')],
+    ["do $$ x := 'a = ''${v}'''; $$", "'", unsafeSql('dollar-quoted body a value')],
+    ['do $$ execute \'select "${v}"\'; $$', '"', unsafeSql('dollar-quoted body a value')],
+    ['do $$ select "${v}" $$', "'", unsafeSql('dollar-quoted body a value')],
+    ["do $$ '${v}' $$", 'a$$b', unsafeSql('end the dollar-quoted body')],
+    ["do $b$ '${v}${v}' $b$", '$', unsafeSql('end the dollar-quoted body')],
+    ["do $b$ '${v}b${v}' $b$", '$', unsafeSql('end the dollar-quoted body')],
   ]));
 
 test('defineParams gives names and fragments', () => {

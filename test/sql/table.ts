@@ -1,9 +1,6 @@
 import { type DialectName, type Options, renderSql } from 'timemacro';
 import { describe } from 'vitest';
-import { type Case, cases, fails } from '../support/run.js';
-
-export const refusedAs = (says: string) => fails('unsafe-sql', says);
-export const REFUSED = refusedAs('');
+import { type Case, cases } from '../support/run.js';
 
 /** Declares a test for each row: a template, the parameter `v`, and what `renderSql` gives. */
 export function sql(

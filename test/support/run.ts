@@ -19,27 +19,42 @@ export function errorOf(body: () => unknown): MacroError {
   throw new Error(`Expected a MacroError, but got ${String(result).slice(0, 200)}`);
 }
 
-/** An expected error: its code, and some of its message. */
-export interface Failure {
-  readonly code: ErrorCode;
-  readonly says: string;
+/** An expected error. Many rules share a code, so the reason tells which rule refused. */
+export class Failure {
+  constructor(
+    readonly code: ErrorCode,
+    readonly reason: string,
+    readonly hint: string,
+  ) {}
 }
 
-export const fails = (code: ErrorCode, says = ''): Failure => ({ code, says });
+/** `reason` is a few words of the error's cause, and `hint` is a few words of the fix that it suggests. */
+export const fails = (code: ErrorCode, reason: string, hint = '') => new Failure(code, reason, hint);
+export const unsafeSql = (reason: string, hint?: string) => fails('unsafe-sql', reason, hint);
+export const unsafeText = (reason: string, hint?: string) => fails('unsafe-text', reason, hint);
+
+/** Expects `call` to throw the error if `expected` is a `Failure`, and otherwise to return `expected`. */
+export function expectResult(call: () => unknown, expected: unknown): void {
+  if (expected instanceof Failure) {
+    const { code, reason, hint } = errorOf(call);
+    expect({ code, reason, hint }).toEqual({
+      code: expected.code,
+      reason: expect.stringContaining(expected.reason),
+      hint: expect.stringContaining(expected.hint),
+    });
+  } else expect(call()).toEqual(expected);
+}
 
 export type Case = readonly [template: string, expected: string | Failure, options?: Options];
 
-/** Declares a test for each row. Its options lie over `shared`, which lie over `RUN`. */
+/** Declares a test for each row. A row's options override `shared`, which overrides `RUN`. */
 export function cases(
   rows: readonly Case[],
   shared: Options = {},
   call: (source: string, options: never) => string = render,
 ): void {
   for (const [template, expected, options] of rows) {
-    test(`${JSON.stringify(template)} ${typeof expected === 'string' ? 'gives its text' : `fails with ${expected.code}`}`, () => {
-      const run = () => call(template, { ...RUN, ...shared, ...options } as never);
-      if (typeof expected === 'string') expect(run()).toBe(expected);
-      else expect(errorOf(run)).toMatchObject({ code: expected.code, message: expect.stringContaining(expected.says) });
-    });
+    test(`${JSON.stringify(template)} ${typeof expected === 'string' ? 'gives its text' : `fails with ${expected.code}`}`, () =>
+      expectResult(() => call(template, { ...RUN, ...shared, ...options } as never), expected));
   }
 }

@@ -23,23 +23,26 @@ describe('formats and offsets', () =>
 
 describe('what reads as one date and would give another', () =>
   cases([
-    ['$<yyyy-mm-01>', fails('pattern', '$<yyyy-mm>-01 to print the digits, or $<yyyy-mm-1>')],
-    ['$<yyyy-mm-31>', fails('pattern', '$<yyyy-mm>-31 to print the digits, or $<yyyy-mm - 31>')],
-    ['$<yyyy-12-31>', fails('pattern', '$<yyyy>-12-31')],
-    ['$<yyyymm01-1>', fails('pattern', '$<yyyymm-1>01')],
-    ['$<yyyymmddhh-1>', fails('pattern', '$<yyyymmddhh-1/24> for hours, or $<dateformat(yyyyMMddHH, -1, DAY)>')],
-    ['$<hh:mi-1>', fails('pattern')],
+    ['$<yyyy-mm-01>', fails('pattern', 'leading zero', '$<yyyy-mm>-01 to print the digits, or $<yyyy-mm-1>')],
+    ['$<yyyy-mm-31>', fails('pattern', 'would count months', '$<yyyy-mm>-31 to print the digits, or $<yyyy-mm - 31>')],
+    ['$<yyyy-12-31>', fails('pattern', 'Two whole offsets', '$<yyyy>-12-31')],
+    ['$<yyyymm01-1>', fails('pattern', 'literal digits', '$<yyyymm-1>01')],
+    [
+      '$<yyyymmddhh-1>',
+      fails('pattern', 'reads as hours', '$<yyyymmddhh-1/24> for hours, or $<dateformat(yyyyMMddHH, -1, DAY)>'),
+    ],
+    ['$<hh:mi-1>', fails('pattern', 'reads as hours')],
     ['$<yyyy-mm-dd-1 00:00:00>', fails('pattern', 'would be printed')],
     ['$<yyyymmdd-1 hh:mi>', fails('pattern', 'would be printed')],
-    ['$<yyyymmddhh12>', fails('pattern')],
-    ['$<yyyy-mm-dd hh:mi:ss.ss>', fails('pattern')],
+    ['$<yyyymmddhh12>', fails('pattern', 'hh12 is not a field')],
+    ['$<yyyy-mm-dd hh:mi:ss.ss>', fails('pattern', 'same field twice')],
     ['$<yyyymmdd-1/7>', fails('pattern', 'whole seconds')],
-    ['$<yyyymmdd-1/0>', fails('pattern')],
+    ['$<yyyymmdd-1/0>', fails('pattern', 'whole seconds')],
     ['$<yyyymmdd-1/$<n>>', fails('value', 'whole seconds'), { params: { n: 7 } }],
-    ['$<mi>', fails('pattern')],
-    ['$<ss>', fails('pattern')],
-    ['$<mm:ss>', fails('pattern')],
-    ['$<yyyymmdd-n>', fails('unknown-name', '$<yyyymmdd-$<n>>'), { params: { n: 1 } }],
+    ['$<mi>', fails('pattern', 'Minutes and seconds alone')],
+    ['$<ss>', fails('pattern', 'Minutes and seconds alone')],
+    ['$<mm:ss>', fails('pattern', 'Minutes and seconds alone')],
+    ['$<yyyymmdd-n>', fails('unknown-name', 'no parameter "yyyymmdd-n"', '$<yyyymmdd-$<n>>'), { params: { n: 1 } }],
   ]));
 
 describe('names and formats', () =>

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { check, compile, type FlavorName, render, renderSql } from 'timemacro';
 import { describe, expect, test } from 'vitest';
 import { anyInstant } from '../support/clock-changes.js';
-import { at, cases, errorOf, fails } from '../support/run.js';
+import { at, cases, expectResult, fails } from '../support/run.js';
 
 const FRIDAY = at('2022-08-26 14:30:45');
 
@@ -29,16 +29,14 @@ describe('dataworks', () =>
       ['$bizdates $bizdate_1 $HOME', '$bizdates $bizdate_1 $HOME'],
       ['$bizdate $[yyyy]', '$bizdate $[yyyy]', { delimiters: ['$<'] }],
       ['$<yyyymmdd> $<hh> #{1 + 1}', '20220826 14 2'],
-      ...[
-        '${hh24}',
-        '${yyyymmdd-1/24}',
-        '${yyyy-mm-31}',
-        '$[yyyy-1]',
-        '$[hh24-1]',
-        '$[yyyymmddhh]',
-        '$[yyyy-mm-01]',
-        '$[yyyymmddx]',
-      ].map((template) => [template, fails('pattern')] as const),
+      ['${hh24}', fails('pattern', 'no time of day')],
+      ['${yyyymmdd-1/24}', fails('pattern', 'no time of day')],
+      ['${yyyy-mm-31}', fails('pattern', 'would count months')],
+      ['$[yyyy-1]', fails('pattern', 'format has no day')],
+      ['$[hh24-1]', fails('pattern', 'format has no day')],
+      ['$[yyyymmddhh]', fails('pattern', 'hh counts to 12')],
+      ['$[yyyy-mm-01]', fails('pattern', 'leading zero')],
+      ['$[yyyymmddx]', fails('pattern', 'unknown field')],
       ...[
         '$bizdate-1',
         '${bizdate-1}',
@@ -46,7 +44,7 @@ describe('dataworks', () =>
         '$[add_months(yyyymmdd-1, 1)]',
         '$[add_months(yyyymmdd, 1)-1]',
       ].map((template) => [template, fails('pattern', 'offset'), { onUnknown: 'keep' }] as const),
-      ['$[yyyymmdd', fails('syntax')],
+      ['$[yyyymmdd', fails('syntax', 'Expected "]"')],
     ],
     { ...FRIDAY, flavor: 'dataworks' },
   ));
@@ -77,17 +75,15 @@ describe('dolphinscheduler', () =>
       ['$[week_end(MMdd HHmm, 1)]', '0311 0230', at('2024-03-08 02:30', 'America/New_York')],
       ['$[ yyyyMMdd\t-\t1 ]', '20220825'],
       ['#{id} $<yyyymmdd>', '#{id} 20220826'],
-      ['${yyyymmdd}', fails('unknown-name')],
-      ['$[timestamp(yyyyMM31000000)]', fails('value'), at('2022-02-01')],
-      ...[
-        '$[yyyymmdd]',
-        '$[hh]',
-        '$[mi]',
-        '$[YYYYMMdd]',
-        '$[yyyy-MM-01]',
-        '$[yyyy-12-31]',
-        '$[timestamp(yyyyMMdd)]',
-      ].map((template) => [template, fails('pattern')] as const),
+      ['${yyyymmdd}', fails('unknown-name', 'no parameter "yyyymmdd"')],
+      ['$[timestamp(yyyyMM31000000)]', fails('value', 'does not exist'), at('2022-02-01')],
+      ['$[yyyymmdd]', fails('pattern', 'm is the minute')],
+      ['$[hh]', fails('pattern', '12-hour clock')],
+      ['$[mi]', fails('pattern', '"i" is not a pattern letter')],
+      ['$[YYYYMMdd]', fails('pattern', 'Y is the year of the week')],
+      ['$[yyyy-MM-01]', fails('pattern', 'leading zero')],
+      ['$[yyyy-12-31]', fails('pattern', 'Two whole offsets')],
+      ['$[timestamp(yyyyMMdd)]', fails('pattern', 'must print as yyyyMMddHHmmss')],
       ...[
         '$[this_day(yyyyMMdd-1)]',
         '$[add_months(yyyyMMdd+1, 1)]',
@@ -97,8 +93,8 @@ describe('dolphinscheduler', () =>
         '$[last_day(yyyyMMdd)-1]',
         '${system.biz.date-1}',
       ].map((template) => [template, fails('pattern', 'offset'), { onUnknown: 'keep' }] as const),
-      ['$[last_day(yyyyMMdd, -1)]', fails('syntax')],
-      ['$[year_week(yyyyMMdd, 8)]', fails('syntax')],
+      ['$[last_day(yyyyMMdd, -1)]', fails('syntax', 'Expected ")"')],
+      ['$[year_week(yyyyMMdd, 8)]', fails('syntax', 'from 1 to 7')],
     ],
     { ...FRIDAY, flavor: 'dolphinscheduler' },
   ));
@@ -138,7 +134,7 @@ describe.each<FlavorName>(['dataworks', 'dolphinscheduler'])('in %s', (flavor) =
     expect(renderSql("select j->'$[0]' from t_$[yyyyMMdd-1] where who = '${who}'", options)).toBe(
       "select j->'$[0]' from t_20220825 where who = 'O''Neil'",
     );
-    expect(errorOf(() => renderSql('dt = $[yyyy-MM-dd]', options)).code).toBe('unsafe-sql');
+    expectResult(() => renderSql('dt = $[yyyy-MM-dd]', options), fails('unsafe-sql', 'as arithmetic'));
     expect(check("'$[yyyy-MM-01]' '${whom}'", options).map(({ code }) => code)).toEqual(['pattern', 'unknown-name']);
     expect(compile('$[yyyyMMdd-1/24]', options).explain()[0]?.meaning).toBe(
       '1 hour before 2022-08-26 14:30:45 in Asia/Shanghai, as year, month and day',

@@ -1,6 +1,6 @@
 import { evaluate, parse, render } from 'timemacro';
 import { describe, expect, test } from 'vitest';
-import { cases, errorOf, fails, RUN } from '../support/run.js';
+import { cases, errorOf, expectResult, fails, RUN } from '../support/run.js';
 
 describe('text around macros', () =>
   cases([
@@ -13,8 +13,8 @@ describe('text around macros', () =>
     ['$<yyyy>', '$<yyyy>', { delimiters: [] }],
     ['$[yyyy]', fails('options', 'flavor'), { delimiters: ['$['] }],
     ['a ${yyyy', fails('syntax', 'the template ends')],
-    ['$<>', fails('syntax')],
-    ['$<yyyy}', fails('syntax')],
+    ['$<>', fails('syntax', 'Expected a name')],
+    ['$<yyyy}', fails('syntax', 'Expected ">"')],
     ["$<'open>", fails('syntax', 'not closed')],
   ]));
 
@@ -37,18 +37,18 @@ describe("onUnknown: 'keep'", () => {
     [
       ...foreign.map((text) => [`${text} \${yyyy}`, `${text} 2017`] as const),
       ['${DAY:-${yyyymmdd}}', '${DAY:-20171016}'],
-      ['${dateformat(YYYY-MM-dd)}', fails('pattern')],
-      ['${dateformat(yyyy, -1, FORTNIGHT)}', fails('syntax')],
-      ['${dateformat(yyyy, -N, DAY)}', fails('unknown-name')],
-      ['${dateformat(yyyy', fails('syntax')],
-      ['${yyyymmdd-1d}', fails('unknown-name')],
-      ['${yyyymmdd+}', fails('syntax')],
-      ['${mi}', fails('pattern')],
-      ['$<regoin>', fails('unknown-name')],
-      ['${a ?? $<regoin>}', fails('unknown-name')],
-      ['#{DateUtil.fromat(Job.planTime, "yyyy")}', fails('unknown-name')],
-      ['#{Job.getNodeOutput("gone")}', fails('unknown-name')],
-      ['${a}', fails('value'), { params: { a: null } }],
+      ['${dateformat(YYYY-MM-dd)}', fails('pattern', 'Y is the year of the week')],
+      ['${dateformat(yyyy, -1, FORTNIGHT)}', fails('syntax', '"FORTNIGHT" is not a unit')],
+      ['${dateformat(yyyy, -N, DAY)}', fails('unknown-name', 'no parameter "N"')],
+      ['${dateformat(yyyy', fails('syntax', 'the template ends')],
+      ['${yyyymmdd-1d}', fails('unknown-name', 'no parameter "yyyymmdd-1d"')],
+      ['${yyyymmdd+}', fails('syntax', 'Expected a whole number')],
+      ['${mi}', fails('pattern', 'Minutes and seconds alone')],
+      ['$<regoin>', fails('unknown-name', 'no parameter "regoin"')],
+      ['${a ?? $<regoin>}', fails('unknown-name', 'no parameter "regoin"')],
+      ['#{DateUtil.fromat(Job.planTime, "yyyy")}', fails('unknown-name', 'no function "DateUtil.fromat"')],
+      ['#{Job.getNodeOutput("gone")}', fails('unknown-name', 'no node of that name')],
+      ['${a}', fails('value', 'value is null'), { params: { a: null } }],
     ],
     { onUnknown: 'keep' },
   );
@@ -93,6 +93,6 @@ describe('the AST', () => {
 
   test('is never evaluated without a clock', () => {
     expect(errorOf(() => evaluate(parse('$<yyyy>'), { timeZone: 'UTC' } as never)).message).toContain('needs a clock');
-    expect(errorOf(() => evaluate('$<yyyy>' as never, RUN)).code).toBe('options');
+    expectResult(() => evaluate('$<yyyy>' as never, RUN), fails('options', 'takes an AST'));
   });
 });

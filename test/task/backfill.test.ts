@@ -1,6 +1,6 @@
 import { type BackfillRange, backfill, type Options, render } from 'timemacro';
 import { expect, test } from 'vitest';
-import { errorOf } from '../support/run.js';
+import { expectResult, fails } from '../support/run.js';
 
 const runs = (pattern: string, plan: BackfillRange & Options) =>
   Array.from(backfill({ timeZone: 'UTC', ...plan }), (run) => render(`$<dateformat(${pattern})>`, run)).join(' ');
@@ -51,16 +51,15 @@ test('is lazy, and passes the other options on', () => {
 });
 
 test.each([
-  { to: '2023-12-31' },
-  { from: '2024-02-30' },
-  { every: '0 days' },
-  { every: '-1 day' },
-  { every: '1.5 days' },
-  { every: '1 fortnight' },
-  { timeZone: undefined },
-  { step: 1 },
-])('%o is refused at once', (change) => {
-  expect(
-    errorOf(() => backfill({ from: '2024-01-01', to: '2024-03-01', every: '1 day', timeZone: 'UTC', ...change })).code,
-  ).toBe('options');
+  [{ to: '2023-12-31' }, 'before the start'],
+  [{ from: '2024-02-30' }, 'not a valid time'],
+  [{ every: '0 days' }, 'above zero and a unit'],
+  [{ every: '-1 day' }, 'above zero and a unit'],
+  [{ every: '1.5 days' }, 'above zero and a unit'],
+  [{ every: '1 fortnight' }, 'above zero and a unit'],
+  [{ timeZone: undefined }, 'needs a time zone'],
+  [{ step: 1 }, 'no option "step"'],
+])('%o is refused at once', (change, reason) => {
+  const options = { from: '2024-01-01', to: '2024-03-01', every: '1 day', timeZone: 'UTC', ...change };
+  expectResult(() => backfill(options), fails('options', reason));
 });

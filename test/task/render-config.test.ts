@@ -1,6 +1,6 @@
 import { renderConfig } from 'timemacro';
 import { expect, test, vi } from 'vitest';
-import { errorOf, RUN } from '../support/run.js';
+import { errorOf, expectResult, fails, RUN } from '../support/run.js';
 
 test('renders every string against one reading of the clock, and keeps types', () => {
   const clock = vi.fn(RUN.clock);
@@ -44,5 +44,5 @@ test('a key named __proto__ stays a key', () => {
 test('a config that holds itself is refused', () => {
   const config: Record<string, unknown> = {};
   config.self = config;
-  expect(errorOf(() => renderConfig(config)).code).toBe('limit');
+  expectResult(() => renderConfig(config), fails('limit', 'more than 64 levels'));
 });

@@ -1,6 +1,6 @@
 import { customFields, forEachRow, type Options, type Rows, render } from 'timemacro';
 import { describe, expect, expectTypeOf, test } from 'vitest';
-import { errorOf, RUN } from '../support/run.js';
+import { errorOf, expectResult, fails, RUN } from '../support/run.js';
 
 function tickingClock() {
   let time = 1_000;
@@ -35,16 +35,16 @@ describe('forEachRow', () => {
   });
 
   test.each([
-    ['null'],
-    ['{}'],
-    ['[[1]'],
-    ['#{Job.getNodeOutput("n")}'],
-    [null],
-    [[[new Date()]]],
-    [[{ a: new Date() }]],
-    [[{ a: 1 }, { b: 1 }]],
-  ])('refuses %j at once', (dataset) => {
-    expect(errorOf(() => forEachRow(dataset as never, { job: { nodes: { n: {} } } })).code).toBe('value');
+    ['null', 'is null'],
+    ['{}', 'got an object'],
+    ['[[1]', 'not valid JSON'],
+    ['#{Job.getNodeOutput("n")}', 'is null'],
+    [null, 'is null'],
+    [[[new Date()]], 'holds a Date'],
+    [[{ a: new Date() }], 'holds a Date'],
+    [[{ a: 1 }, { b: 1 }], 'the same columns'],
+  ])('refuses %j at once', (dataset, reason) => {
+    expectResult(() => forEachRow(dataset as never, { job: { nodes: { n: {} } } }), fails('value', reason));
   });
 });
 

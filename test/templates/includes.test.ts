@@ -1,7 +1,7 @@
 import { check, compile, compileSql, render, renderConfig, renderSql } from 'timemacro';
 import { analyze } from 'timemacro/editor';
 import { describe, expect, test, vi } from 'vitest';
-import { cases, errorOf, fails } from '../support/run.js';
+import { cases, errorOf, expectResult, fails } from '../support/run.js';
 
 const includes = {
   'word.txt': '\ufeff${v}\r\n',
@@ -35,12 +35,15 @@ describe('an include', () => {
       ["#!/bin/sh\n$<include 'script.sh'>\n", '#!/bin/sh\necho ${1} v\n'],
       ['${p}', 'v!', { define: { p: { type: 'expression', value: "$<include 'word.txt'>!" } } }],
       ["select 1 from t where $<include 'note.sql'> and b", 'select 1 from t where a = 1 -- paid\n and b'],
-      ["/in/$<include 'word.txt' with v = '..'>", fails('unsafe-text')],
-      ["$<include 'open.txt'>$<endif>", fails('syntax', 'open.txt')],
-      ["$<if false>$<include 'wrod.txt'>$<endif>", fails('unknown-name', '"/word.txt"')],
+      ["/in/$<include 'word.txt' with v = '..'>", fails('unsafe-text', 'leaves the folder')],
+      ["$<include 'open.txt'>$<endif>", fails('syntax', 'has no $<endif>')],
+      [
+        "$<if false>$<include 'wrod.txt'>$<endif>",
+        fails('unknown-name', 'no file "wrod.txt" to include', '"/word.txt"'),
+      ],
       ["$<include '../word.txt'>", fails('unknown-name', 'outside the root')],
-      ["$<include 'constructor'>", fails('unknown-name')],
-      ["$<include '${v}.txt'>", fails('syntax', 'No value can pick')],
+      ["$<include 'constructor'>", fails('unknown-name', 'no file "constructor" to include')],
+      ["$<include '${v}.txt'>", fails('syntax', 'plain name in quotes', 'No value can pick')],
       ["$<include 'a'>", fails('options', 'not text'), { includes: () => Buffer.from('a') as never }],
     ],
     { includes, params: { v: 'v' } },
@@ -56,10 +59,10 @@ describe('an include in SQL', () => {
       ["where c and a $<include 'more.sql'>", 'where c and a or b = 2'],
       ["$<include 'setup.sql'>\nselect 2", 'set a = 1;\nselect 1 from t where a or b;\nselect 2'],
       ["-- $<include 'gone.sql'>", "-- $<include 'gone.sql'>"],
-      ["where not $<include 'or.sql'>", fails('unsafe-sql', "($<include 'or.sql'>)")],
-      ["where $<include 'or.sql'> and c", fails('unsafe-sql')],
-      ["where $<include 'string.sql'>' and b", fails('unsafe-sql', 'string.sql')],
-      ["where $<include 'comment.sql'> and b */", fails('unsafe-sql', 'comment.sql')],
+      ["where not $<include 'or.sql'>", fails('unsafe-sql', 'operator outside brackets', "($<include 'or.sql'>)")],
+      ["where $<include 'or.sql'> and c", fails('unsafe-sql', 'operator outside brackets')],
+      ["where $<include 'string.sql'>' and b", fails('unsafe-sql', 'leaves a string')],
+      ["where $<include 'comment.sql'> and b */", fails('unsafe-sql', 'block comment open')],
     ],
     { includes, dialect: 'postgres' },
     renderSql,
@@ -70,6 +73,14 @@ describe('an include in SQL', () => {
     expect(renderConfig({ query: "$<include 'q'>" }, options)).toEqual({ query: "select 'O''Neil'" });
   });
 });
+
+test.each(['open.txt', 'string.sql', 'comment.sql'])(
+  'an error names %s, which leaves a block, a string or a comment open',
+  (file) => {
+    const call = () => renderSql(`where $<include '${file}'>`, { includes, dialect: 'postgres' });
+    expect(errorOf(call).message).toContain(file);
+  },
+);
 
 describe('an error three includes deep', () => {
   const deep = (last: string) =>
@@ -111,7 +122,7 @@ describe('an error three includes deep', () => {
 
 test('40 files that each include the next twice are past the limit', () => {
   const doubling = (path: string) => (path === '40' ? 'x' : `$<include '${Number(path) + 1}'>`.repeat(2));
-  expect(errorOf(() => render("$<include '0'>", { includes: doubling })).code).toBe('limit');
+  expectResult(() => render("$<include '0'>", { includes: doubling }), fails('limit', 'more than 600,000'));
   expect(check("$<include '0'>", { includes: doubling }).map(({ code }) => code)).toEqual(['limit']);
 });
 

@@ -34,21 +34,21 @@ test.each([
 describe('a fault names its field and the fix', () => {
   cases(
     Object.entries({
-      '0 24 * * *': 'has "24", which is no hour',
-      '0 0 0 * *': 'has "0", which is no day',
-      '0 0 L-3 * *': 'which is no day',
-      '0 0 1-5W * *': 'which is no day',
-      '0 0 1 JUNE *': 'Did you mean "JUN"?',
-      '0 0 0 ? * 0': 'Write a number from 1 to 7',
-      '0 0 * * 5#6': 'which is no weekday',
-      '0 0 * * L': 'which is no weekday',
-      '0 0 * * 5-0': 'runs backwards',
-      '0 0 * * FRI-MON': 'runs backwards',
-      '0 1,,2 * * *': 'which is no hour',
-      '*/90 * * * *': 'Give one from 1 to 60, or give { every, from }',
-      '*/0 * * * *': 'has the step "*/0"',
-      '@every 1h': '@hourly',
-    }).map(([schedule, text]) => [WINDOW, fails('options', text), { schedule }]),
+      '0 24 * * *': fails('options', 'has "24", which is no hour'),
+      '0 0 0 * *': fails('options', 'has "0", which is no day'),
+      '0 0 L-3 * *': fails('options', 'which is no day'),
+      '0 0 1-5W * *': fails('options', 'which is no day'),
+      '0 0 1 JUNE *': fails('options', 'which is no month', 'Did you mean "JUN"?'),
+      '0 0 0 ? * 0': fails('options', 'which is no weekday', 'Write a number from 1 to 7'),
+      '0 0 * * 5#6': fails('options', 'which is no weekday'),
+      '0 0 * * L': fails('options', 'which is no weekday'),
+      '0 0 * * 5-0': fails('options', 'runs backwards'),
+      '0 0 * * FRI-MON': fails('options', 'runs backwards'),
+      '0 1,,2 * * *': fails('options', 'which is no hour'),
+      '*/90 * * * *': fails('options', 'has the step "*/90"', 'Give one from 1 to 60, or give { every, from }'),
+      '*/0 * * * *': fails('options', 'has the step "*/0"'),
+      '@every 1h': fails('options', 'no name of a schedule', '@hourly'),
+    }).map(([schedule, failure]) => [WINDOW, failure, { schedule }]),
   );
 });
 

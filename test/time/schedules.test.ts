@@ -50,7 +50,7 @@ describe('a window', () => {
     [WINDOW, 'mine to 2017-10-16 00:00:00', { schedule: '@daily', params: { 'window.start': 'mine' } }],
     ['#{window.start}', '1', { params: { window: { start: 1 } } }],
     ['not read', 'not read', { schedule: 'nonsense', clock: undefined }],
-    [WINDOW, fails('unknown-name', 'schedule')],
+    [WINDOW, fails('unknown-name', 'no parameter "window.start"', 'schedule')],
     [WINDOW, fails('options', 'planned time'), { schedule: '@daily', clock: undefined }],
     [WINDOW, fails('options', 'two times'), { schedule: '0 0 0 1 1 ? 2017' }],
   ]);
@@ -80,8 +80,8 @@ describe('a window', () => {
   describe('whose bound is in a repeated hour needs an offset', () =>
     cases(
       [
-        ['$<window.end>', fails('unsafe-sql', 'zone(UTC)')],
-        ["'$<datetime(from(mark ?? window.start))>'", fails('unsafe-sql')],
+        ['$<window.end>', fails('unsafe-sql', 'clocks repeat', 'zone(UTC)')],
+        ["'$<datetime(from(mark ?? window.start))>'", fails('unsafe-sql', 'clocks repeat')],
         ['$<datetime(from(window.end), zone(UTC))>', "'2024-11-03 06:00:00'"],
         ['$<window.end>', "'2024-11-03 01:00:00-05:00'", { dialect: 'postgres' }],
         ['$<datetime()>', "'2024-11-03 01:10:00'"],
@@ -222,16 +222,20 @@ test.each(Object.entries(AT_A_CHANGE))(
 describe('a slip in a schedule is named', () => {
   cases(
     Object.entries({
-      '30 2 * *': 'five, six or seven fields',
-      '30 2 * * 1, 5': 'a space in a list',
-      '30 2 * * 1-5 /usr/bin/job': 'a command',
-      '30 2 * * MON-FRY': 'Did you mean "FRI"?',
-      '0 0 0 1 FEB/3 ?': 'names of months',
-    }).map(([schedule, cause]) => [WINDOW, fails('options', cause), { schedule }]),
+      '30 2 * *': fails('options', 'five, six or seven fields'),
+      '30 2 * * 1, 5': fails('options', 'a space in a list'),
+      '30 2 * * 1-5 /usr/bin/job': fails('options', 'a command'),
+      '30 2 * * MON-FRY': fails('options', 'which is no weekday', 'Did you mean "FRI"?'),
+      '0 0 0 1 FEB/3 ?': fails('options', 'names of months'),
+    }).map(([schedule, failure]) => [WINDOW, failure, { schedule }]),
   );
   cases([
     [WINDOW, fails('options', 'never fires'), { schedule: { cron: '0 9 * * SAT', onWorkdays: true } }],
-    [WINDOW, fails('options', '[3, -1]'), { schedule: { cron: '0 9 * * *', onWorkdays: [0] } }],
+    [
+      WINDOW,
+      fails('options', 'onWorkdays has the wrong form', '[3, -1]'),
+      { schedule: { cron: '0 9 * * *', onWorkdays: [0] } },
+    ],
     [WINDOW, fails('options', 'cron'), { schedule: { onWorkdays: true } as never }],
   ]);
 });
@@ -282,11 +286,15 @@ describe('dates', () => {
     ['$<dates(dd, window, DAY)>', fails('options', 'schedule')],
     ['$<dates(dd, -1, -7, DAY)>', fails('value', 'ascend')],
     ['$<dates(yyyy, 1, 100000, SECOND)>', '2017'],
-    ['$<dates(yyyy, 0, 100000, SECOND)>', fails('limit')],
-    ['$<dates(yyyy, window, SECOND)>', fails('limit'), { schedule: '@yearly' }],
-    ['$<dates(YYYY-MM-dd, -7, -1, DAY)>', fails('pattern')],
-    ['$<dates(dd, -7, -1, DYA)>', fails('syntax', 'DAY')],
-    ['$<fiscal(a)>', fails('syntax'), { params: { a: 1 }, functions: { fiscal: (a: number) => a } }],
+    ['$<dates(yyyy, 0, 100000, SECOND)>', fails('limit', 'more than 100,000 dates')],
+    ['$<dates(yyyy, window, SECOND)>', fails('limit', 'more than 100,000 dates'), { schedule: '@yearly' }],
+    ['$<dates(YYYY-MM-dd, -7, -1, DAY)>', fails('pattern', 'Y is the year of the week')],
+    ['$<dates(dd, -7, -1, DYA)>', fails('syntax', '"DYA" is not a unit', 'DAY')],
+    [
+      '$<fiscal(a)>',
+      fails('syntax', '"a" is not a unit'),
+      { params: { a: 1 }, functions: { fiscal: (a: number) => a } },
+    ],
   ]);
 
   test('are a list in SQL and in a config', () => {
@@ -303,8 +311,8 @@ describe('buckets', () => {
       { ...at('2024-03-15 10:29:59'), params: { n: 6 } },
     ],
     ['$<datetime(startOf(7, MINUTE))>', fails('syntax', 'must divide')],
-    ['$<datetime(startOf(2, DAY))>', fails('syntax')],
-    ['$<datetime(startOf(n, HOUR))>', fails('value'), { params: { n: 0 } }],
+    ['$<datetime(startOf(2, DAY))>', fails('syntax', 'size of a bucket')],
+    ['$<datetime(startOf(n, HOUR))>', fails('value', 'size of a bucket'), { params: { n: 0 } }],
     ['$<dateformat(yyyyMMdd, -1, HALF_YEAR, endOf(HALF_YEAR))>', '20170630'],
   ]);
 
@@ -352,10 +360,10 @@ describe('fiscal periods', () => {
       { fiscal: { startMonth: 4, namedBy: 'end' } },
     ],
     ['$<fiscal(YEAR)>', '2017', { fiscal: { startMonth: 1 } }],
-    ['$<fiscal(YEAR)>', fails('options', 'namedBy'), { fiscal: { startMonth: 4 } }],
+    ['$<fiscal(YEAR)>', fails('options', 'number of a fiscal year', 'namedBy'), { fiscal: { startMonth: 4 } }],
     ['$<fiscal(WEEK)>', fails('options', 'no weeks'), { fiscal: { startMonth: 4 } }],
     [day('startOf(FISCAL_YEAR)'), fails('options', 'fiscal calendar')],
-    [day('999999999, FISCAL_YEAR'), fails('value'), retail],
-    ['x', fails('options'), { fiscal: { startMonth: 0 } }],
+    [day('999999999, FISCAL_YEAR'), fails('value', 'outside the years'), retail],
+    ['x', fails('options', 'fiscal has the wrong form'), { fiscal: { startMonth: 0 } }],
   ]);
 });

@@ -166,8 +166,8 @@ describe('the years 1 to 9999', () =>
     ['$<dateformat(yyyy-MM-dd, -1, MONTH)>', '0004-02-29', at('0004-03-31', 'UTC')],
     ['$<dateformat(yyyy-MM-dd HH:mm:ss, endOf(YEAR))>', '9999-12-31 23:59:59', at('9999-06-01')],
     ['$<timestamp(-1, SECOND)>', fails('value', '1 to 9999'), at('0001-01-01', 'UTC')],
-    ['$<yyyymmdd+1>', fails('value'), at('9999-12-31')],
-    ['$<timestamp(9007199254740991, HOUR, -9007199254740991, HOUR)>', fails('value')],
-    ['$<dateformat(yyyy, 99999999999999999999, MONTH)>', fails('value')],
+    ['$<yyyymmdd+1>', fails('value', 'outside the years'), at('9999-12-31')],
+    ['$<timestamp(9007199254740991, HOUR, -9007199254740991, HOUR)>', fails('value', 'outside the years')],
+    ['$<dateformat(yyyy, 99999999999999999999, MONTH)>', fails('value', 'outside the years')],
     ['$<unixtime()>', '-1', at(-1, 'UTC')],
   ]));

@@ -9,7 +9,7 @@ import { cases, errorOf, fails } from '../support/run.js';
 const WINDOW = '$<dateformat(MM-dd HH:mm, from(window.start))> to $<dateformat(MM-dd HH:mm, from(window.end))>';
 const JOB = { timeZone: 'Europe/Berlin', schedule: '30 2 * * *', clock: '2024-06-12 02:47' } as const;
 const ON_WORKDAYS = { cron: '30 2 * * *', onWorkdays: true };
-const EMPTY = fails('empty-window');
+const EMPTY = fails('empty-window', 'window is empty');
 
 describe('the option window', () => {
   cases(
@@ -37,10 +37,14 @@ describe('the option window', () => {
       ],
       [WINDOW, '06-07 02:30 to 06-10 02:30', { schedule: ON_WORKDAYS, clock: '2024-06-10 02:30' }],
       [WINDOW, '06-10 02:30 to 06-12 02:30', { define: { 'window.start': 'datetime(from(window.end), -2, DAY)' } }],
-      [WINDOW, fails('options', "mark ?? '2024-01-01'"), { window: { since: null as never } }],
+      [WINDOW, fails('options', 'since has no value', "mark ?? '2024-01-01'"), { window: { since: null as never } }],
       [WINDOW, fails('options', 'needs since'), { window: { until: 'clock' } }],
       [WINDOW, fails('options', 'hours at most'), { window: { lag: '1 day' } }],
-      [WINDOW, fails('options', 'Did you mean "lookback"'), { window: { lookBack: '1 day' } as never }],
+      [
+        WINDOW,
+        fails('options', 'no "lookBack"', 'Did you mean "lookback"'),
+        { window: { lookBack: '1 day' } as never },
+      ],
       [WINDOW, EMPTY, { window: { since: '2024-06-12 02:30', lookback: '6 hours' } }],
       [WINDOW, EMPTY, { schedule: '@hourly', window: { align: 'DAY' } }],
       [WINDOW, EMPTY, { schedule: ON_WORKDAYS, clock: '2024-06-08 02:30' }],

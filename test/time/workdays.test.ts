@@ -19,17 +19,21 @@ describe('WORKDAY', () =>
     [workday(-1), '2017-10-15 09:00', { calendar: { weekend: [5, 6] } }],
     [
       workday(2),
-      fails('value'),
+      fails('value', 'no such day'),
       { calendar: { weekend: [1, 2, 3, 4, 5, 6, 7], workdays: ['2018-01-01'], years: [1, 9999] } },
     ],
     [workday(1), fails('options', '2024-02-30'), { calendar: { holidays: ['2024-02-30'] } }],
-    [workday(1), fails('options'), { calendar: { holidays: [new Date(0)] } as never }],
-    [workday(1), fails('options', 'Did you mean "holidays"'), { calendar: { holiday: [] } as never }],
-    [workday(1), fails('options', 'ISO day numbers'), { calendar: { weekend: [0, 6] } }],
+    [workday(1), fails('options', 'holidays is not a date'), { calendar: { holidays: [new Date(0)] } as never }],
+    [workday(1), fails('options', 'no "holiday"', 'Did you mean "holidays"'), { calendar: { holiday: [] } as never }],
+    [workday(1), fails('options', 'not a list of weekdays', 'ISO day numbers'), { calendar: { weekend: [0, 6] } }],
     [workday(1), fails('options', 'both'), { calendar: { holidays: ['2024-01-06'], workdays: ['2024-01-06'] } }],
-    [workday(-1), fails('options'), { calendar: new Set(['2017-10-13']) as never }],
-    ['#{Job.getCalendarNextWorkday("cn", 1, "dd")}', fails('options'), { calendars: { cn: new Map() as never } }],
-    ['$<dateformat(yyyy, startOf(WORKDAY))>', fails('syntax')],
+    [workday(-1), fails('options', 'calendar has the wrong form'), { calendar: new Set(['2017-10-13']) as never }],
+    [
+      '#{Job.getCalendarNextWorkday("cn", 1, "dd")}',
+      fails('options', 'must be an object'),
+      { calendars: { cn: new Map() as never } },
+    ],
+    ['$<dateformat(yyyy, startOf(WORKDAY))>', fails('syntax', 'no start or end')],
   ]));
 
 test('a calendar that the host changes is read afresh', () => {
@@ -82,7 +86,7 @@ describe('a calendar knows only its years', () => {
       [workday(-1), fails('options', 'a day in 2023'), at('2024-01-02 09:00')],
       [workday(900), fails('options', 'a day in 2025'), at('2024-06-03 09:00')],
       [workday(1), '2025-12-25 09:00', { ...at('2025-12-24 09:00'), calendar: { ...calendar, years: [2024, 2025] } }],
-      [workday(1), fails('options', '[2020, 2030]'), { calendar: { years: [2030, 2020] } }],
+      [workday(1), fails('options', 'its first and its last', '[2020, 2030]'), { calendar: { years: [2030, 2020] } }],
       ['#{Job.getPreviousNonWorkday(1, "dd")}', fails('options', '2025'), at('2025-06-03')],
       ['$<window.end>', '2024-12-31 09:00:00', { ...at('2025-01-01 08:00'), schedule: every }],
       ['$<window.end>', fails('options', '2025'), { ...at('2025-01-01 09:00'), schedule: every }],
@@ -108,8 +112,8 @@ describe('workday(n)', () =>
       ['$<datetime(-1, MONTH, WORKDAY(-n))>', '2024-05-30 09:15:00', { params: { n: '2' } }],
       ['$<datetime(workday(1))>', '2024-06-01 09:15:00', { calendar: { workdays: ['2024-06-01'] } }],
       ['$<datetime(workday(21))>', fails('value', 'no such working day')],
-      ['$<datetime(workday(n))>', fails('value'), { params: { n: 0 } }],
-      ['$<datetime(workday(0))>', fails('syntax')],
+      ['$<datetime(workday(n))>', fails('value', 'no such working day'), { params: { n: 0 } }],
+      ['$<datetime(workday(0))>', fails('syntax', 'no working day 0')],
     ],
     at('2024-06-20 09:15'),
   ));

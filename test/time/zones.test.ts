@@ -1,6 +1,6 @@
 import { compile, render } from 'timemacro';
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { at, cases, errorOf, fails, RUN } from '../support/run.js';
+import { at, cases, expectResult, fails, RUN } from '../support/run.js';
 
 describe('zone names', () => {
   const accepted = [
@@ -19,9 +19,13 @@ describe('zone names', () => {
   cases([
     ['$<cyctime>', '2017-10-15 21:30:00', { timeZone: 'UTC-3:30' }],
     ['$<cyctime>', '2017-10-16 01:00:00', { timeZone: 'GMT' }],
-    ['$<cyctime>', fails('options', 'Did you mean "Asia/Shanghai"'), { timeZone: 'Asia/Shangai' }],
-    ['no time here', fails('options'), { timeZone: '' }],
-    ['$<cyctime>', fails('options'), { timeZone: '+19:00' }],
+    [
+      '$<cyctime>',
+      fails('options', '"Asia/Shangai" is not a time zone', 'Did you mean "Asia/Shanghai"'),
+      { timeZone: 'Asia/Shangai' },
+    ],
+    ['no time here', fails('options', '"" is not a time zone'), { timeZone: '' }],
+    ['$<cyctime>', fails('options', 'not an offset'), { timeZone: '+19:00' }],
     ['$<timestamp()>', fails('options', 'needs a time zone'), { timeZone: undefined }],
     ['no time here', 'no time here', { timeZone: undefined }],
   ]);
@@ -54,7 +58,7 @@ describe("a clock's text", () => {
     Number.NaN,
     new Date('x'),
   ];
-  test.each(refused)('%j is refused', (time) => expect(errorOf(() => at(time)).code).toBe('options'));
+  test.each(refused)('%j is refused', (time) => expectResult(() => at(time), fails('options', 'not a valid time')));
 });
 
 describe('a warm zone', () => {
