@@ -1,9 +1,9 @@
 import { fileURLToPath } from 'node:url';
-import { defineConfig } from 'vitest/config';
+import { defineConfig, type ViteUserConfig } from 'vitest/config';
 
 const sourceOf = (entry: string) => fileURLToPath(new URL(`src/${entry}.ts`, import.meta.url));
 
-export default defineConfig(({ mode }) => ({
+const project = (test: ViteUserConfig['test']) => ({
   resolve: {
     alias: {
       'timemacro/editor': sourceOf('editor'),
@@ -11,13 +11,25 @@ export default defineConfig(({ mode }) => ({
       timemacro: sourceOf('index'),
     },
   },
-  test: {
-    // `--mode package` runs the tests that need a registry and a browser; the default run needs neither.
-    include: mode === 'package' ? ['test/package/*.test.ts'] : ['test/**/*.test.ts'],
-    exclude: mode === 'package' ? [] : ['test/package/**'],
-    globalSetup: 'test/support/build.ts',
-    setupFiles: 'test/support/seed.ts',
-    testTimeout: 120_000,
-    hookTimeout: 120_000,
-  },
+  test: { setupFiles: 'test/support/seed.ts', testTimeout: 120_000, hookTimeout: 120_000, ...test },
+});
+
+/** This test installs fake timers before the library is first imported, so it needs a process to itself. */
+const ISOLATED = 'test/core/time/fake-timers.test.ts';
+
+/** These tests need a registry and a browser, so only `--mode package` runs them. */
+const PACKAGE_TESTS = { projects: [project({ name: 'package', include: ['test/package/*.test.ts'] })] };
+
+const SOURCE_TESTS = {
+  // Vitest would leave one core idle, which is half of a small machine.
+  maxWorkers: '100%',
+  projects: [
+    // Files share their worker's modules, since importing the library takes longer than most files' tests.
+    project({ name: 'source', include: ['test/**/*.test.ts'], exclude: ['test/package/**', ISOLATED], isolate: false }),
+    project({ name: 'isolated', include: [ISOLATED] }),
+  ],
+};
+
+export default defineConfig(({ mode }) => ({
+  test: { globalSetup: 'test/support/setup.ts', ...(mode === 'package' ? PACKAGE_TESTS : SOURCE_TESTS) },
 }));

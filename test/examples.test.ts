@@ -1,10 +1,13 @@
 import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 
-/** On a host whose zone is unlike the job's. */
+/**
+ * Runs an example on a host whose time zone differs from the job's. `--liftoff-only` stops Node from optimizing
+ * PGlite's WebAssembly, which would take longer than the example does.
+ */
 function linesOf(example: string): string[] {
   const env = { ...process.env, TZ: 'America/St_Johns' };
-  return execFileSync(process.execPath, [`examples/${example}.mjs`], { env, encoding: 'utf8' })
+  return execFileSync(process.execPath, ['--liftoff-only', `examples/${example}.mjs`], { env, encoding: 'utf8' })
     .trimEnd()
     .split('\n');
 }

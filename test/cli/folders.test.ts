@@ -2,9 +2,9 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { chmodSync, cpSync, statSync, symlinkSync, watch } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { PGlite } from '@electric-sql/pglite';
 import { describe, expect, test } from 'vitest';
 import { CLI, folderOf, prints, refuses } from '../support/cli.js';
+import { openPglite } from '../support/engines/pglite.js';
 
 describe('inputs', () => {
   const names = [
@@ -215,7 +215,7 @@ test("0.2.0's example project passes check, renders, and runs on PostgreSQL", as
   cpSync('test/stored/example-1', cwd, { recursive: true });
   expect(timemacro('check .')).toMatchObject({ status: 0, stdout: '' });
 
-  const db = new PGlite();
+  const db = await openPglite();
   await db.exec(`create schema shop; create table shop.orders (id int, buyer text, placed_at timestamp);
     insert into shop.orders values (1, 'Bo', '2024-03-29 02:29'), (2, 'Bo', '2024-03-29 02:30'),
       (3, 'O''Neil', '2024-04-01 01:15'), (4, 'O''Neil', '2024-04-01 02:30')`);

@@ -87,9 +87,14 @@ test.each([undefined, 'dataworks', 'dolphinscheduler'] as const)(
   (flavor) => {
     fixesTried = 0;
     for (const target of TARGETS) {
+      // Many templates start alike, and a prefix needs checking only once.
+      const passed = { error: new Set<string>(), keep: new Set<string>() };
       const property = fc.property(template, fc.constantFrom('error', 'keep'), (source, onUnknown) => {
-        for (let end = 0; end <= source.length; end++)
-          checkPrefix(source.slice(0, end), { ...SHARED, ...target, flavor, onUnknown });
+        for (let end = 0; end <= source.length; end++) {
+          const prefix = source.slice(0, end);
+          if (!passed[onUnknown].has(prefix)) checkPrefix(prefix, { ...SHARED, ...target, flavor, onUnknown });
+          passed[onUnknown].add(prefix);
+        }
       });
       fc.assert(property, { numRuns: 25 });
     }

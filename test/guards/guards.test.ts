@@ -264,8 +264,8 @@ describe('yaml', () => {
   ]);
   guarded('toml', [
     ['[${v}]\na = ${v}\nb = "x ${v}"', '12', PASTED],
-    ...['1#2', '1 2'].map((v) => ['a = ${v}', v, unsafeText('end its place')] as const),
-    ...['eu', '007', ''].map((v) => ['a = ${v}', v, unsafeText('read as another')] as const),
+    ['a = ${v}', '1#2', unsafeText('end its place')],
+    ...['eu', '007', '1 2', ''].map((v) => ['a = ${v}', v, unsafeText('read as another')] as const),
     ["a = '${v}'", 'C:\\temp "x"', PASTED],
     ['a = [${v}]', [1, 2], PASTED],
     ['a = $<json(v)>', ['x', 1], 'a = ["x",1]'],
@@ -400,4 +400,9 @@ test('every call guards', () => {
     () => render("select '${v}' from t", { dialect: 'postgres', params: { v: "'" } }),
     fails('unsafe-sql', 'depends on the database'),
   );
+});
+
+test('a guard takes a number for a number, although the scheduler would bind it', () => {
+  const options = { flavor: 'dolphinscheduler', params: { v: '1' } } as const;
+  expect(render('select 1 from t where a = ${v}', options)).toBe('select 1 from t where a = 1');
 });

@@ -11,6 +11,7 @@ import {
   renderSql,
 } from 'timemacro';
 import { describe, expect, test } from 'vitest';
+import { rules } from '../sql/table.js';
 import { type Case, cases, errorOf, fails, RUN, unsafeSql, unsafeText } from '../support/run.js';
 
 const PASTED = Symbol('pasted');
@@ -404,4 +405,11 @@ test('an over-long cron expression is called one', () => {
   expect(
     errorOf(() => renderConfig('$<window.end>', { ...RUN, schedule: `${'1,'.repeat(600)}1 * * * *` })).reason,
   ).toContain('cron');
+});
+
+rules({
+  'the strings of SQL are guarded too': [
+    ['hive', "alter table t set location '/in/${v}/x'", '..', fails('unsafe-text', 'leaves the folder')],
+    ['postgres', 'select \'{"a": ${v}}\'', 'a', fails('unsafe-text', 'not JSON by itself')],
+  ],
 });

@@ -3,7 +3,6 @@
 import { execFileSync } from 'node:child_process';
 import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { PGlite } from '@electric-sql/pglite';
 import { parse as parseConnection } from 'pg-connection-string';
 import { SaxesParser } from 'saxes';
 import { parse as parseToml } from 'smol-toml';
@@ -11,6 +10,7 @@ import { type GuardName, type Options, renderConfig } from 'timemacro';
 import { afterAll, describe, expect, test } from 'vitest';
 import { parse as parseYaml } from 'yaml';
 import { openBridge } from '../support/engines/bridge.js';
+import { openPglite } from '../support/engines/pglite.js';
 import { passing, VALUES } from '../support/places.js';
 
 const MARK = 'zq';
@@ -71,7 +71,7 @@ function readShell(lines: readonly string[]): unknown[] {
   return output.split('\0', lines.length).map((words) => words.split('\x01'));
 }
 
-const db = await PGlite.create();
+const db = await openPglite();
 afterAll(() => db.close());
 
 async function readSql(texts: readonly string[]): Promise<unknown[]> {

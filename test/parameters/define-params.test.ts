@@ -1,6 +1,6 @@
-import { defineParams, render } from 'timemacro';
+import { compile, defineParams, evaluate, parse, render } from 'timemacro';
 import { expect, test } from 'vitest';
-import { errorOf, RUN } from '../support/run.js';
+import { errorOf, expectResult, fails, RUN } from '../support/run.js';
 
 test('constants keep their type and every digit', () => {
   expect(
@@ -66,3 +66,22 @@ test.each<[string, unknown, string]>([
     message: expect.stringContaining(`the parameter "${name}"`),
   });
 });
+
+test("a defined expression takes the render's flavor, unless it was given one", () => {
+  const definitions = { a: { type: 'expression', value: '${yyyymmdd} $[yyyymmdd]' } } as const;
+  const options = { ...RUN, flavor: 'dataworks', params: defineParams(definitions) } as const;
+  expect(render('${a}', options)).toBe('20171015 20171016');
+  expect(compile('${a}', options).render()).toBe('20171015 20171016');
+  expect(evaluate(parse('${a}', options), { ...options, flavor: undefined })).toBe('20171015 20171016');
+  expectResult(() => render('${a}', { ...options, flavor: undefined }), fails('syntax', 'no flavor is set'));
+  expect(render('${a}', { ...RUN, params: defineParams(definitions, { flavor: 'dataworks' }) })).toBe(
+    '20171015 20171016',
+  );
+});
+
+test.each(['p@ssw0rd', 'ssw0rd', "'ssw0rd", 'ssw0rd(1', 'dd+ssw0rd', 'a>ssw0rd'])(
+  'defineParams does not print %j',
+  (password) => {
+    expect(errorOf(() => defineParams({ pw: password })).message).not.toMatch(/ssw0rd|@/);
+  },
+);

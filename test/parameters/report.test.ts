@@ -1,7 +1,8 @@
 // A report that is served from an untrusted query string, with no validation code of its own.
-import { PGlite } from '@electric-sql/pglite';
+
 import { compileSql } from 'timemacro';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { openPglite } from '../support/engines/pglite.js';
 import { errorOf } from '../support/run.js';
 
 const report = compileSql(
@@ -25,7 +26,7 @@ order by \${sort} \${direction} limit \${size} offset #{(page - 1) * size}`,
 );
 const bind = (query: string) => report.bind({ params: Object.fromEntries(new URLSearchParams(query)) });
 
-const db = new PGlite();
+const db = await openPglite();
 beforeAll(() =>
   db.exec(`create table orders (id int, buyer text, paid boolean, region text, total int, cost int);
     insert into orders values (1, 'O''Neil', true, 'eu', 30, 1), (2, 'Bo', false, 'us', 10, 2), (3, 'Bo', true, 'NO', 20, 3)`),

@@ -3,6 +3,7 @@ import { bindSql, compileSql, type DialectName, renderSql } from 'timemacro';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { type Connection, ENGINES } from '../support/engines.js';
 import { RUN } from '../support/run.js';
+import { rules } from './table.js';
 
 const SETUP = [
   'create table o (id int, who varchar(40), region varchar(10), amount int, day date, ts timestamp null)',
@@ -148,3 +149,24 @@ for (const { name, dialect, isAvailable, open } of ENGINES.filter((engine) => en
     });
   });
 }
+
+rules({
+  "a parameter's text is bound where a placeholder is sure to work": [
+    ['postgres', "select '${v}'", '', ['select $1', '']],
+    ['postgres', "select 1 where a like '$<like(v)>'", 'a', ['select 1 where a like $1', 'a']],
+    ['postgres', "select 1 where a = '$<url(v)>'", 'a', ['select 1 where a = $1', 'a']],
+  ],
+  'and stays inline elsewhere': [
+    ['postgres', 'select "${v}"', 'a', ['select "a"']],
+    ['postgres', 'select 1 where (a, b) in ($<literal(v)>)', [[1, 'a']], ["select 1 where (a, b) in ((1, 'a'))"]],
+    ['postgres', 'select a, (${v}) from t', "'a'", ["select a, ('a') from t"]],
+    ['postgres', "select 1 from f('${v}' || a)", 'a', ["select 1 from f('a' || a)"]],
+    ['postgres', "select 1 from t order by (a in ('${v}'))", 'a', ["select 1 from t order by (a in ('a'))"]],
+    ['postgres', 'select 1 where a in ($<dates(MMdd, -1, 0, DAY)>)', null, ["select 1 where a in ('1015', '1016')"]],
+  ],
+});
+
+rules(
+  { "a parameter with a date's name is bound": [['postgres', "select '${dd}'", null, ['select $1', 'x']]] },
+  { params: { dd: 'x' } },
+);

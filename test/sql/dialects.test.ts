@@ -1,7 +1,7 @@
 import { bindSql, type DialectName, identifier, renderSql } from 'timemacro';
 import { describe, expect, test } from 'vitest';
 import { at, errorOf, type Failure, RUN, unsafeSql } from '../support/run.js';
-import { sql } from './table.js';
+import { PASTED, rules, sql } from './table.js';
 
 const raw = String.raw;
 const NAME_REFUSED = unsafeSql('quoted name cannot hold');
@@ -194,3 +194,57 @@ test.each<[DialectName, number]>([
     bindSql('select 1 where a in (${v})', { dialect, params: { v: Array(most + 1).fill('a') } }).values,
   ).toHaveLength(most);
 });
+
+/** In New York, this is the second of that night's two times 01:30. */
+const DATE = new Date('2024-11-03T06:30:00Z');
+
+rules({
+  'a string goes on after a line break, and keeps its escapes': [
+    ['postgres', "select E'a'\n'${v}'", 'a\\b', "select E'a'\n'a\\\\b'"],
+    ['postgres', "select E'a'\n${v}", "'b'", unsafeSql('could continue')],
+    ['postgres', "select 'a'${v}", "'b'", unsafeSql('touches a quote')],
+  ],
+  'a hint takes a word': [
+    ['postgres', 'select /*+ SeqScan(${v}) */ 1', 'orders', PASTED],
+    ['hive', 'select /*+ mapjoin(${v}) */ 1', 'orders', PASTED],
+    ['mysql', 'select /*+ ${v} */ ${v} from t', 'a', PASTED],
+    ['postgres', "select /*+ Set(work_mem '${v}') */ 1", '', unsafeSql('value is empty')],
+    ['spark', "select /*+ label('*/') */ '${v}'", 'a', PASTED],
+  ],
+  'comments nest where the engine has them do so': [
+    ['postgres', "select /* /* */ '${v}' */ 1", 'a', "select /* /* */ '${v}' */ 1"],
+    ['mysql', "select /* /* */ '${v}'", 'a', PASTED],
+  ],
+  'a value cannot end a comment that is run': [
+    ['mysql', "select /*! '*${v}' */ 1", '/', unsafeSql('part of a comment mark')],
+  ],
+  'a string with a delimiter of its own takes a word': [
+    ['oracle', "select q'!it's ${v}!' from dual", 'a', PASTED],
+    ['oracle', "select q'%it's%', '${v}' from dual", "'", "select q'%it's%', '''' from dual"],
+    ['oracle', "select q'${v}' from dual", 'a', unsafeSql('touches a quote')],
+    ['maxcompute', 'select r"${v}"', 'a', unsafeSql('touches a quote')],
+  ],
+  'a value cannot finish an escape': [['mysql', "select 'C:\\${v}'", 'new', unsafeSql('unfinished backslash')]],
+  "an opener wins over SQL's own comment": [['mysql', 'where a = #{v}', 1, 'where a = 1']],
+  'a Date that fills a compared string is typed, except in a setting': [
+    ['spark', "where a = '${v}'", DATE, "where a = TIMESTAMP '2024-11-03 14:30:00+08:00'"],
+    ['spark', "set since='${v}'", DATE, "set since='2024-11-03 14:30:00+08:00'"],
+    ['mysql', 'where a = "${v}"', DATE, 'where a = "2024-11-03 14:30:00"'],
+    ['mysql', 'where a = $<window.end>', null, "where a = '2017-10-16 09:00:00'"],
+  ],
+  "a value cannot form the client's own mark": [['snowflake', "select '<${v}'", '%', unsafeSql('client acts on')]],
+  'an invisible character leaves the reading in doubt': [
+    ['duckdb', "select a\u200b, '${v}'", 'a', unsafeSql('no telling where it stands')],
+  ],
+});
+
+rules(
+  {
+    "a window's bound in a repeated hour needs an offset": [
+      ['postgres', 'where a = $<window.end>', null, "where a = '2024-11-03 01:30:00-05:00'"],
+      ['mysql', 'where a = $<window.end>', null, unsafeSql('clocks repeat')],
+      ['mysql', 'where a = ${v}', DATE, "where a = '2024-11-03 01:30:00'"],
+    ],
+  },
+  { clock: DATE, timeZone: 'America/New_York', schedule: '*/30 * * * *' },
+);

@@ -1,7 +1,7 @@
 import { bindSql, compile, compileSql, type DialectName, defineParams, identifier, raw, renderSql } from 'timemacro';
 import { describe, expect, test } from 'vitest';
 import { cases, errorOf, expectResult, fails, RUN, unsafeSql } from '../support/run.js';
-import { sql } from './table.js';
+import { PASTED, rules, sql } from './table.js';
 
 describe('in a string', () => {
   sql('spark', [["'${v}'", '${env:X}', "'\\u0024\\{env:X}'"]]);
@@ -220,4 +220,28 @@ describe('compileSql', () => {
     const inDialect = (dialect: DialectName) => renderSql("'${a}'", { dialect, params: { a: '\\' } });
     expect([inDialect('postgres'), inDialect('mysql'), inDialect('postgres')]).toEqual(["'\\'", "'\\\\'", "'\\'"]);
   });
+});
+
+describe('null, true and false', () =>
+  cases(
+    [
+      ['${r ?? null}, ${r ?? TRUE}, ${r ?? false}', 'NULL, TRUE, FALSE'],
+      ['${r ?? null}', '1', { params: { null: 1 } }],
+    ],
+    { dialect: 'postgres' },
+    renderSql,
+  ));
+
+rules({
+  'a negative number gets brackets only beside an operator': [['postgres', 'select ${v}', '-1', PASTED]],
+  'a list of text or of rows stands only directly inside brackets': [
+    ['postgres', 'select ${v}', [[1, 'a']], unsafeSql('directly inside brackets')],
+    ['postgres', 'insert into t values (1 + ${v})', ['a', 'b'], unsafeSql('directly inside brackets')],
+  ],
+  'raw SQL cannot hold a NUL': [['postgres', 'select ${v}', [raw('\0')], unsafeSql('SQL text cannot carry')]],
+  'a sum is no date unless a time is in it': [
+    ['postgres', 'where a = ${v}-01', 1, PASTED],
+    ['postgres', 'where a = $<yyyy>-${v}', 1, 'where a = 2017-1'],
+    ['postgres', 'where a = $<raw(dateformat(yyyy))>-01', null, 'where a = 2017-01'],
+  ],
 });

@@ -2,7 +2,7 @@
 import { check, compileSql, defineParams, identifier, raw, renderSql } from 'timemacro';
 import { describe, expect, test } from 'vitest';
 import { cases, fails, unsafeSql } from '../support/run.js';
-import { sql } from './table.js';
+import { PASTED, rules, sql } from './table.js';
 
 const AFTER_A_KEYWORD = [
   'use ${v}',
@@ -430,3 +430,71 @@ test('defineParams gives names and fragments', () => {
     "select 1 from `ods`.`my t` where k = '\\'' -- it's\n",
   );
 });
+
+rules({
+  'like(…) needs an escape of one character': [
+    ['postgres', "where a like '$<like(v)>%' escape '\\\\'", 'a', unsafeSql('no escape character')],
+    [
+      'postgres',
+      "where a like '%' escape '!' and c like '$<like(v)>'",
+      '_',
+      "where a like '%' escape '!' and c like '\\_'",
+    ],
+  ],
+  'identifier(…) splits at commas only among columns': [
+    ['postgres', 'select a, $<identifier(v)> + 1 from t', 'a,b', 'select a, "a,b" + 1 from t'],
+    ['postgres', 'select max($<identifier(v)>) from t', 'a,b', 'select max("a,b") from t'],
+    ['postgres', 'insert into t ($<identifier(v)>) values (1, 2)', 'a,b', 'insert into t ("a", "b") values (1, 2)'],
+  ],
+  'each part of a dotted name is a word': [
+    ['postgres', 'select 1 from $<literal(v)>.t', 'a', unsafeSql('only letters, digits and _')],
+    ['postgres', 'select 1 from ${v}.t', "O'Neil", unsafeSql('only letters, digits and _')],
+    ['postgres', 'select 1 from ods.${v}', '', unsafeSql('value is empty')],
+    ['postgres', 'select ${v}."id" from t', 't', PASTED],
+  ],
+  "the template's own zero may lead a number": [['postgres', 'where code = 0${v}', '007', PASTED]],
+  'a name is taken where a statement defines one': [
+    ['postgres', 'create table if not exists t (${v} int)', 'a', PASTED],
+    ['postgres', 'select (with ${v} as (select 1) select 1)', 'a', PASTED],
+    ['postgres', 'revoke all on ${v} from etl', 'orders', PASTED],
+    ['hive', 'create table t (a int) clustered by (${v}) into 8 buckets', 'a', PASTED],
+    ['postgres', 'select 1 from\u3000${v}', 'orders', PASTED],
+  ],
+  'and not where the same keyword leads to a value': [
+    ['postgres', 'select 1 where not exists ${v}', 'a', unsafeSql('stands outside quotes')],
+    ['postgres', 'create view v as select name like ${v} from t', 'a', unsafeSql('stands outside quotes')],
+    ['mysql', 'show tables where name in ${v}', 'a', unsafeSql('not a list')],
+    ['postgres', 'select 1 from t order by a[1], ${v}', "'a'", unsafeSql('no plain name')],
+  ],
+  'a routine is read as SQL, and any other body as text': [
+    ['postgres', "do language plpgsql $$ select '${v}' $$", "O'Neil", "do language plpgsql $$ select 'O''Neil' $$"],
+    ['postgres', "select $$ it's ${v} $$", 'a', PASTED],
+    ['postgres', 'do $$ begin execute ${v}; end $$', "'a''b'", unsafeSql('dollar-quoted body a value')],
+    ['postgres', "select v$log$ || '${v}' || v$log$", "'", "select v$log$ || '''' || v$log$"],
+  ],
+  'a setting is one line, and fits wherever it is read back': [
+    ['spark', 'set ids=${v};', [1, 2], 'set ids=1, 2;'],
+    ['spark', 'set n=${v};', '1\n', unsafeSql('A setting or a path')],
+    ['spark', 'set n=${v}; select ${n}', '1\n', unsafeSql('unescape a setting')],
+    ['spark', 'add jar ${v}; set n=1; select ${n}', 'udf.jar', PASTED],
+  ],
+  "a variable that the script sets is the engine's": [
+    ['spark', "set dd=1; select '${dd}'", null, PASTED],
+    ['spark', "set v=ods_${v}; select '${v}'", 'a', unsafeSql('sets this variable itself')],
+    ['hive', "set hivevar:v=${v}; select '${hivevar:v}'", 'a', "set hivevar:v=a; select '${hivevar:v}'"],
+    ['hive', "set dd=${dd}; select '${dd}'", null, "set dd=16; select '16'"],
+  ],
+  'data cannot pass for an encoder': [
+    ['postgres', "where a like '${v}'", { encoder: 'like', value: 'a' }, fails('value', 'is an object')],
+  ],
+});
+
+rules(
+  {
+    'a scheduler binds only a whole value': [
+      ['postgres', 'where a = ${v}-1', 'a', unsafeSql('stands outside quotes')],
+      ['postgres', 'insert into t values (1 + ${v})', 'a', unsafeSql('stands outside quotes')],
+    ],
+  },
+  { flavor: 'dolphinscheduler' },
+);

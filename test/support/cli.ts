@@ -1,17 +1,13 @@
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { afterAll, expect } from 'vitest';
+import { expect, inject } from 'vitest';
 
 export const CLI = resolve('dist/cli.js');
 
-const scratch = mkdtempSync(join(tmpdir(), 'timemacro-'));
-afterAll(() => rmSync(scratch, { recursive: true }));
-
 /** A new folder with these files, in which to run the command. An object is saved as JSON. */
 export function folderOf(files: Record<string, string | object> = {}) {
-  const cwd = mkdtempSync(join(scratch, 'project-'));
+  const cwd = mkdtempSync(join(inject('scratch'), 'project-'));
 
   function file(name: string, content: string | object): string {
     mkdirSync(dirname(join(cwd, name)), { recursive: true });

@@ -2,16 +2,16 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { PGlite } from '@electric-sql/pglite';
 import { PGLiteSocketServer } from '@electric-sql/pglite-socket';
 import knex from 'knex';
 import { Kysely, PostgresDialect } from 'kysely';
 import pg from 'pg';
+import { openPglite } from './engines/pglite.js';
 import { connectMariadb, MARIADB_SOCKET } from './engines.js';
 
 export async function openDrivers() {
   const host = mkdtempSync(join(tmpdir(), 'timemacro-'));
-  const db = await PGlite.create();
+  const db = await openPglite();
   const server = new PGLiteSocketServer({ db, path: join(host, '.s.PGSQL.5432'), maxConnections: 3 });
   await server.start();
   const connection = { host, port: 5432, user: 'postgres' };

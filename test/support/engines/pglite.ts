@@ -2,6 +2,21 @@ import { PGlite } from '@electric-sql/pglite';
 import { PGlite as PGlite18 } from 'pglite-18';
 import { type Connection, type Engine, only } from './engine.js';
 
+let emptyDatabase: Promise<Blob> | undefined;
+
+async function dumpEmptyDatabase(): Promise<Blob> {
+  const db = await PGlite.create();
+  const dump = await db.dumpDataDir('none');
+  await db.close();
+  return dump;
+}
+
+/** Opens a new, empty database. `initdb` takes seconds, so each worker runs it once and copies the result. */
+export async function openPglite(): Promise<PGlite> {
+  emptyDatabase ??= dumpEmptyDatabase();
+  return PGlite.create({ loadDataDir: await emptyDatabase });
+}
+
 function connectionTo(db: Pick<PGlite, 'query' | 'exec' | 'close'>): Connection {
   return {
     async query(text, values) {
@@ -19,7 +34,7 @@ export const pglite: Engine = {
   dialect: 'postgres',
   isAvailable: true,
   binds: true,
-  open: async () => connectionTo(await PGlite.create()),
+  open: async () => connectionTo(await openPglite()),
 };
 
 /** Stands in for Redshift, whose rule for a backslash in a string it shares. PostgreSQL 19 dropped the setting. */

@@ -1,0 +1,217 @@
+import fc from 'fast-check';
+import { backfill, compileSql, type Options, simulate, type TimeSpan } from 'timemacro';
+import { afterAll, describe, expect, test, vi } from 'vitest';
+import { folderOf } from '../support/cli.js';
+import { openPglite } from '../support/engines/pglite.js';
+import { expectResult, fails } from '../support/run.js';
+
+const JANUARY = { timeZone: 'UTC', schedule: '0 2 * * MON-FRI', from: '2024-01-01', to: '2024-01-31' } as const;
+const inSql = (source: string, options: Options = {}) =>
+  simulate(source, { ...JANUARY, dialect: 'postgres', ...options });
+
+test('a range has its subject, its span and its gaps', () => {
+  const source = "select * from t where dt = '$<yyyy-mm-dd-1>'";
+  const { runs, ranges } = inSql(source, { order: 'newest' });
+  expect([runs, ranges.length, ranges[0]?.subject, ranges[0]?.span, ranges[0]?.gaps.length]).toEqual([
+    23,
+    1,
+    'dt',
+    { start: 28, end: 43 },
+    4,
+  ]);
+  expect(ranges[0]?.gaps[0]).toEqual({ start: new Date('2024-01-05T00:00Z'), end: new Date('2024-01-07T00:00Z') });
+});
+
+test.each([
+  ["y = '$<yyyy>' and k = 1 and m = '$<mm>'", ['y, m'], []],
+  ["left(dt, 6) = '$<yyyymm>' group by 1", ['left(dt, 6)'], []],
+  ["$<for d in dates(yyyyMMdd, -2, -1, DAY) join ' or '>dt = '${d}'$<endfor>", ['dt'], []],
+  ["dt >= '$<yyyymmdd>'", [], ['$<yyyymmdd>']],
+  ["dt like '$<yyyymm>%'", [], ['$<yyyymm>']],
+  ["dt <> '$<yyyymmdd>'", [], ['$<yyyymmdd>']],
+  ["dt = trunc('$<yyyy-mm-dd>', 'MM')", [], ['$<yyyy-mm-dd>']],
+  ['dt = $<yyyymmdd> - 1', [], ['$<yyyymmdd>']],
+  ["dt = date_sub('$<yyyy-mm-dd>', ${n})", [], ['$<yyyy-mm-dd>']],
+  ["dt = '$<yyyymmdd>${suffix}'", [], ['$<yyyymmdd>']],
+  ["dt = '$<yyyymmdd>' and hr >= '$<hh>'", [], ['$<yyyymmdd>', '$<hh>']],
+  [
+    "$<if false>dt = '$<yyyymmdd>'$<endif>; update t_$<yyyy> set dt = '$<yyyymm>'",
+    [],
+    ['$<yyyymmdd>', '$<yyyy>', '$<yyyymm>'],
+  ],
+])('in %s, it follows %j and lists %j as unread', (clause, subjects, macros) => {
+  const source = `select * from t where ${clause}`;
+  const { ranges, unread, faults } = inSql(source);
+  expect([
+    ranges.map(({ subject }) => subject),
+    unread.map(({ start, end }) => source.slice(start, end)),
+    faults,
+  ]).toEqual([subjects, macros, []]);
+});
+
+test('in text, the subject is the macros as written', () => {
+  expect(simulate('cp /in/$<yyyy>/$<mm> /out/$<yyyymmdd>', JANUARY).ranges.map(({ subject }) => subject)).toEqual([
+    '$<yyyy>/$<mm>',
+    '$<yyyymmdd>',
+  ]);
+});
+
+test('an empty range is no fault under or', () => {
+  const empty = "dt >= '$<yyyymmdd>' and dt < '$<yyyymm>01'";
+  expect([inSql(empty).faults.length, inSql(`${empty} or true`).faults.length]).toEqual([1, 0]);
+});
+
+test('it calls no function, and a run that fails names nothing', () => {
+  const f = vi.fn();
+  const { faults, ranges } = inSql(
+    "dt = '$<yyyymmdd>' and k = $<f()> and n = #{1 / (DateUtil.getDay(Job.planTime) - 10)}",
+    { functions: { f }, schedule: '@daily' },
+  );
+  expect([
+    f.mock.calls,
+    faults.map(({ at, error }) => [at.getUTCDate(), error.code]),
+    ranges[0]?.gaps.map(({ start }) => start.getUTCDate()),
+  ]).toEqual([[], [[10, 'value']], [10]]);
+});
+
+test('a schedule that outruns its calendar is a fault, and faulty options an error', () => {
+  const options = {
+    schedule: { cron: '@daily', onWorkdays: true },
+    calendar: { holidays: ['2023-12-25'] },
+    from: '2023-12-01',
+  };
+  expect(inSql('select 1', options).faults.map(({ error }) => error.reason)).toEqual([expect.stringContaining('2024')]);
+  expectResult(() => inSql('select 1', { timeZone: 'Mars' }), fails('options', '"Mars" is not a time zone'));
+});
+
+describe('on a real database', async () => {
+  const db = await openPglite();
+  afterAll(() => db.close());
+  const DAY_MS = 86_400_000;
+  const steps = fc
+    .tuple(
+      fc.constantFrom('0, DAY', '-1, DAY', '-2, DAY', '-7, DAY', '-24, HOUR', '-1, HOUR', '-1, MONTH'),
+      fc.constantFrom('', '', ', startOf(DAY)', ', startOf(WEEK)', ', startOf(HOUR)'),
+    )
+    .map((each) => each.join(''));
+  /** For each column, the ways to write a bound. Each `@` is some steps. */
+  const BOUNDS = {
+    dt: [
+      "'$<dateformat(yyyy-MM-dd, @)>'",
+      "date '$<dateformat(yyyy-MM-dd, @)>' - 2",
+      "'$<dateformat(yyyy-MM, @)>-01'::date",
+      "cast('$<dateformat(yyyyMMdd, @)>' as date) + interval '1 day'",
+    ],
+    day: ["'$<dateformat(yyyyMMdd, @)>'", "'$<dateformat(yyyyMM, @)>31'"],
+    hour: ["'$<dateformat(yyyyMMddHH, @)>'", "'$<dateformat(yyyyMMdd, @)>24'"],
+    wall: [
+      "'$<dateformat(yyyy-MM-dd HH:mm:ss, @)>'",
+      "'$<dateformat(yyyy-MM-dd, @)> 23:59:59'",
+      "timestamp '$<dateformat(yyyy-MM-dd HH:mm:ss, @)>' - interval '3 hours'",
+    ],
+    ts: ['$<datetime(@)>', '$<datetime(from(window.start), @)>', '$<window.end>', '$<window.start>'],
+    epoch: ['$<unixtime(@)>'],
+  };
+  const clauses = fc.constantFrom(...Object.entries(BOUNDS)).chain(([column, forms]) => {
+    const bound = fc.tuple(fc.constantFrom(...forms), steps).map(([form, each]) => form.replace('@', each));
+    return fc
+      .tuple(bound, bound, fc.constantFrom('between A and B', '>= A and C < B', '> A and C <= B', '> A and C < B'))
+      .map(
+        ([a, b, shape]) => `${column} ${shape.replace('C', column).replace(/[AB]/g, (side) => (side === 'A' ? a : b))}`,
+      );
+  });
+  const around = fc.constantFrom(
+    ['Europe/Berlin', '2024-10-27'],
+    ['Europe/Berlin', '2024-03-31'],
+    ['America/Santiago', '2024-04-07'],
+    ['Asia/Shanghai', '2024-03-01'],
+  );
+
+  test('the gaps and overlaps are the rows that the job loses and doubles', async () => {
+    const schedules = fc.constantFrom('30 2 * * *', '0 6 * * MON-FRI', '0 0 * * MON', '0 */6 * * *', '30 1-3 * * *');
+    let compared = 0;
+    const property = fc.asyncProperty(clauses, around, schedules, async (clause, [timeZone, day], schedule) => {
+      const middleMs = Date.parse(day);
+      const plan = {
+        dialect: 'postgres',
+        timeZone,
+        schedule,
+        from: middleMs - 8 * DAY_MS,
+        to: middleMs + 8 * DAY_MS,
+      } as const;
+      const table = `around_${day.replaceAll('-', '')}`;
+      const source = `select ms from ${table} where ${clause}`;
+      const { ranges, unread } = simulate(source, plan);
+      expect([ranges.length, unread]).toEqual([1, []]);
+      await db.exec(`create table if not exists ${table} as select (extract(epoch from ts) * 1000)::float8 as ms, ts, wall, wall::date as dt,
+          to_char(wall, 'YYYYMMDD') as day, to_char(wall, 'YYYYMMDDHH24') as hour, extract(epoch from ts)::bigint as epoch
+        from generate_series(timestamptz '${day}Z' - interval '70 days', timestamptz '${day}Z' + interval '40 days', '30 minutes') as ts,
+          lateral (select ts at time zone '${timeZone}' as wall) as walls`);
+      const job = compileSql(source, { dialect: 'postgres' });
+      const all = Array.from(backfill(plan), (run) => job.render(run)).join(' union all ');
+      const { rows } = await db.query<{ ms: number; loads: number }>(
+        `select ms, count(loaded.ms)::int as loads from ${table} left join (${all}) as loaded using (ms) group by 1 order by 1`,
+      );
+      const between = rows.slice(
+        rows.findIndex(({ loads }) => loads > 0),
+        rows.findLastIndex(({ loads }) => loads > 0) + 1,
+      );
+      const within = (spans: TimeSpan[] = []) =>
+        between.filter(({ ms }) => spans.some(({ start, end }) => ms >= +start && ms < +end));
+      expect([within(ranges[0]?.gaps), within(ranges[0]?.overlaps)]).toEqual([
+        between.filter(({ loads }) => loads === 0),
+        between.filter(({ loads }) => loads > 1),
+      ]);
+      compared += Number(between.length > 0);
+    });
+    await fc.assert(property, { numRuns: 120 });
+    expect(compared).toBeGreaterThan(50);
+  }, 180_000);
+});
+
+describe('the command', () => {
+  const { timemacro } = folderOf({
+    'timemacro.config.json': { timeZone: 'Europe/Berlin', schedule: '0 2 * * MON-FRI', dialect: 'postgres' },
+    'orders.sql': "select *\nfrom orders_$<yyyy>\nwhere paid\n  and dt = '$<yyyy-mm-dd-1>'",
+    'week.sql':
+      "select * from t where dt between '$<yyyy-mm-dd-7>' and '$<yyyy-mm-dd>';\nselect * from t where ts >= $<window.start> and ts < $<window.end>",
+    'month.json': {
+      reader: { where: "dt between '$<yyyy-mm>-01' and '$<yyyy-mm-dd-1>'" },
+      writer: { day: '$<yyyymmdd>', hour: '$<hh>' },
+    },
+  });
+
+  test('prints a line for each range, and for what it could not follow', () => {
+    expect(timemacro('simulate orders.sql week.sql --at 2024-01-01')).toEqual({
+      status: 0,
+      stderr: 'Tried 524 runs of 2 files.\n',
+      stdout: `orders.sql:2: $<yyyy> is in no range that can be followed, so its gaps are not known
+orders.sql:4: dt leaves out 2 days, 52 times; first Fri 5 Jan to Sat 6 Jan 2024
+week.sql:1: dt takes in 371 days more than once: Tue 26 Dec 2023 to Mon 30 Dec 2024 (this takes dt to hold whole days, with no time of day)
+week.sql:2: ts has no gap and no overlap
+`,
+    });
+  });
+
+  test('fails on a fault, and on gaps or overlaps only if asked', () => {
+    const statuses = ['orders.sql --fail-on overlap', 'orders.sql --fail-on gap,overlap', 'month.json'].map(
+      (rest) => timemacro(`simulate --at 2024-01-02 ${rest}`).status,
+    );
+    expect(statuses).toEqual([0, 1, 1]);
+  });
+
+  test("names a fault's first run, and joins the times of one object", () => {
+    const [{ faults, ranges }] = JSON.parse(timemacro('simulate month.json --at 2024-01-02 --json').stdout);
+    expect(faults).toMatchObject([
+      { line: 3, code: 'value', message: 'First on Thu 1 Feb 2024 02:00: The range of dt is empty in this run.' },
+    ]);
+    expect(ranges.map(({ subject }: { subject: string }) => subject)).toEqual(['dt', '$<yyyymmdd>, $<hh>']);
+  });
+
+  test("stops at the calendar's end", () => {
+    const { stderr } = folderOf({ 'c.json': { holidays: ['2024-12-25'] } }).timemacro(
+      'simulate -e /$<yyyymmdd> --calendar c.json --every day --zone UTC --at 2024-12-01',
+    );
+    expect(stderr).toBe('Tried 31 runs of 1 file.\n');
+  });
+});

@@ -1,0 +1,103 @@
+// The one look-up, and the conditions that would drop a filter or take the wrong branch in silence.
+import { check, compile, type Options } from 'timemacro';
+import { describe, expect, test } from 'vitest';
+import { at, cases, fails } from '../../support/run.js';
+
+describe('a dotted name is first that key, and then a path', () => {
+  const everywhere = '${a.b} #{a.b} $<if not empty a.b>there$<endif> #{Job.getParam("a.b")}';
+  cases([
+    [everywhere, 'key key there key', { params: { 'a.b': 'key', a: { b: 'path' } } }],
+    [everywhere, 'path path there path', { params: { a: { b: 'path' } } }],
+    ['${a.b.c} #{a.b.c} #{a.b["c"]} #{a["b"]}', '1 1 1 2', { params: { 'a.b': { c: 1 }, a: { b: 2 } } }],
+    ['${ids.0} ${ids.length}', '7 1', { params: { ids: [7] } }],
+    ['${sql.day}', '2017', { params: { sql: { day: compile('$<yyyy>') } } }],
+    [
+      '${job.regoin}',
+      fails('unknown-name', 'no parameter "job.regoin"', '"job.region"'),
+      { params: { job: { region: 'eu' } } },
+    ],
+    ['${row.toString}', fails('unknown-name', 'no parameter "row.toString"'), { params: { row: {} } }],
+    ['${spark.sql.x}', '${spark.sql.x}', { params: { spark: 'on' }, onUnknown: 'keep' }],
+    ['${q.sort}', fails('value', 'oneOf'), { params: { q: { sort: 'pay' } }, define: { 'q.sort': { oneOf: ['id'] } } }],
+  ]);
+});
+
+describe('what could be false or a value is refused', () => {
+  cases(
+    [0, 0n, '0', 'NO', ' off', 'n'].map((v) => [
+      '$<if v>truncate$<endif>',
+      fails('value', 'could mean false', 'not empty'),
+      { params: { v } },
+    ]),
+  );
+  cases([
+    ['$<if not v or true>a$<endif>', fails('value', 'could mean false'), { params: { v: 'no' } }],
+    ['$<if not empty v>${v}$<endif>', 'false', { params: { v: false } }],
+  ]);
+});
+
+describe('dates in a condition', () => {
+  const holds = (condition: string, expected: string) => [`$<if ${condition}>yes$<else>no$<endif>`, expected] as const;
+  cases(
+    [
+      holds("$<yyyymmdd> ge '2024-06-01'", 'no'),
+      holds("$<yyyy-mm-dd> == '2024/3/15'", 'yes'),
+      holds("$<yyyymm> ge '2024-06'", 'no'),
+      holds('$<yyyymmddhh> ge 20240601', 'no'),
+      holds("Job.planTime gt '2024-03-15T00:59Z'", 'yes'),
+      holds("'2024-03-15 10:00:00.123456' lt '2024-03-15T10:00:00.123457'", 'yes'),
+      holds("'30000101' lt '1000010100'", 'yes'),
+      holds("dateformat(u) == '5' and DateFormat(dd, -1, DAY) + 1 == 15", 'yes'),
+      holds('dates(MMdd, -3, -1, DAY).length == 3', 'yes'),
+      ['$<if $<yyyymmdd> ge 2024-06-01>a$<endif>', fails('syntax', 'as arithmetic', "'2024-06-01'")],
+      ['$<if $<yyyymm> ge 2024-06>a$<endif>', fails('syntax', 'as arithmetic', "'2024-06'")],
+      ['#{$<yyyymmdd> > 2024/6/1}', fails('syntax', 'quotes')],
+      ['#{2024 - 6 - 1}', '2017'],
+    ],
+    at('2024-03-15 09:00'),
+  );
+});
+
+describe('a > that is meant to compare', () => {
+  const tags = [
+    '$<if n>max>big',
+    '$<if n> max>big',
+    '$<if n>${max}>big',
+    '$<if n>$<max>>big',
+    '$<if n>1 and max>big',
+    '$<if n>total>0',
+  ];
+  cases(tags.map((tag) => [`${tag}$<endif>`, fails('syntax', 'reads as a comparison', 'total > 0')]));
+  cases([['$<if n>total > 0$<endif>$<if n> and total>0$<endif>', 'total > 0 and total>0', { params: { n: 1 } }]]);
+});
+
+describe('text where a number or a date is meant', () => {
+  cases(
+    [
+      ...['page + 1', '1 + page', 'q.page + 1', '(page ?? 1) + 1'].map(
+        (sum) => [`#{${sum}}`, fails('value', 'to add or to join', "type: 'number'")] as const,
+      ),
+      ['#{page * 2} #{page + page} #{"p" + page + 1} #{rows[0] + 1}', '10 55 p51 51'],
+      ['$<day ?? yyyymmdd-1>', fails('value', 'empty text')],
+      ["$<day ?? 'all'>", ''],
+    ],
+    { params: { page: '5', q: { page: '5' }, rows: ['5'], day: '' } },
+  );
+});
+
+describe('check finds a near miss under empty or ??', () => {
+  test.each<[string, Options, string[]]>([
+    ["$<if not empty tenat>tenant = '${tenant}'$<endif>", {}, ['tenat']],
+    ["${regoin ?? 'all'}", { params: { region: 'eu' } }, ['regoin']],
+    ["${regoin ?? 'all'}", { define: { region: {} } }, ['regoin']],
+    ['$<if job.regoin ?? false>a$<endif>', { params: { job: { region: 'eu' } } }, ['job.regoin']],
+    ['$<if not empty regions>${regions}$<endif>', { params: { region: 'eu' } }, []],
+    ["${regions ?? 'all'}", { define: { region: {}, regions: { optional: true } } }, []],
+    ["${day2 ?? 'none'}", { params: { day1: 'a' } }, []],
+    ['${startDate ?? start_date}', { params: { start_date: 'a' } }, []],
+  ])('%s with %j', (source, options, names) => {
+    expect(check(source, options).map(({ code, focus }) => [code, source.slice(focus?.start, focus?.end)])).toEqual(
+      names.map((name) => ['unknown-name', name]),
+    );
+  });
+});
