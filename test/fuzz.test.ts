@@ -186,7 +186,7 @@ const INPUTS_OF_A_RUN: Options = {
   env: { e: 'x' },
 };
 
-test(`${INPUTS} generated and mutated templates give text or a MacroError, the same by every route`, {
+test(`${INPUTS} generated and mutated templates give text or a MacroError, the same from every call`, {
   timeout: 3_600_000,
 }, () => {
   let rendered = 0;
@@ -196,9 +196,9 @@ test(`${INPUTS} generated and mutated templates give text or a MacroError, the s
     if (typeof result === 'string') rendered++;
     const faults = check(source, { ...options, dialect });
     expect(faults.filter(({ cause }) => cause !== undefined)).toEqual([]);
-    // Beyond a render's faults, check looks at branches not taken. It cannot see what the host's function f gives.
+    // `check` finds an error wherever a render does, unless the error depends on the result of the host function `f`.
     if (typeof result !== 'string' && !source.includes('f(')) expect(faults).not.toEqual([]);
-    // It also judges a time by its pattern, which a guard may refuse on another day.
+    // `check` may find more than a render: it reads skipped branches, and dates that a guard would refuse on another day.
     if (typeof result === 'string' && !source.includes('$<if') && !options.guard)
       expect(faults.filter(({ code }) => code !== 'unknown-name')).toEqual([]);
     if (dialect) {

@@ -18,7 +18,7 @@ test('finds every fault, in order', () => {
   ]);
 });
 
-test('finds nothing in a sound template, without the inputs of a run', () => {
+test('finds nothing in a valid template, even with no clock or parameters', () => {
   expect(
     found(
       '${a} $<yyyymmdd-$<n>> #{Loop.current[0] + Job.getNodeOutput("x") + Env.get("y")} ${workname} $<datetime(from(m))>',

@@ -1,4 +1,4 @@
-// Jobs that people really get wrong, each beside a sound look-alike. They are model-labelled.
+// Common mistakes in jobs, each next to a similar job that is correct. The expected findings are model-labelled.
 import { type Options, simulate } from 'timemacro';
 import { expect, test } from 'vitest';
 

@@ -82,7 +82,7 @@ const TEMPLATES = Object.entries<readonly [(wall: Wall) => Wall, Temporal.Durati
   ],
 });
 
-test('a rendered path gives the period that it printed, and a changed one never a wrong period', () => {
+test('a rendered path matches the period that it was rendered for, and an altered path never matches a wrong period', () => {
   const edits = fc.tuple(fc.nat(), fc.constantFrom(...'0123459/-_ x', ''), fc.boolean());
   const property = fc.property(
     fc.constantFrom(...TEMPLATES),

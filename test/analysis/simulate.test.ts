@@ -56,12 +56,12 @@ test('in text, the subject is the macros as written', () => {
   ]);
 });
 
-test('an empty range is no fault under or', () => {
+test('an empty range is not an error when it is one side of an OR', () => {
   const empty = "dt >= '$<yyyymmdd>' and dt < '$<yyyymm>01'";
   expect([inSql(empty).faults.length, inSql(`${empty} or true`).faults.length]).toEqual([1, 0]);
 });
 
-test('it calls no function, and a run that fails names nothing', () => {
+test('simulate calls no host function, and reports no range for a run that fails', () => {
   const f = vi.fn();
   const { faults, ranges } = inSql(
     "dt = '$<yyyymmdd>' and k = $<f()> and n = #{1 / (DateUtil.getDay(Job.planTime) - 10)}",
@@ -74,7 +74,7 @@ test('it calls no function, and a run that fails names nothing', () => {
   ]).toEqual([[], [[10, 'value']], [10]]);
 });
 
-test('a schedule that outruns its calendar is a fault, and faulty options an error', () => {
+test('a run after the end of the calendar is reported, and invalid options throw', () => {
   const options = {
     schedule: { cron: '@daily', onWorkdays: true },
     calendar: { holidays: ['2023-12-25'] },
@@ -94,7 +94,7 @@ describe('on a real database', async () => {
       fc.constantFrom('', '', ', startOf(DAY)', ', startOf(WEEK)', ', startOf(HOUR)'),
     )
     .map((each) => each.join(''));
-  /** For each column, the ways to write a bound. Each `@` is some steps. */
+  /** For each column, the ways to write a bound. Each `@` is replaced by date steps, such as `-1, DAY`. */
   const BOUNDS = {
     dt: [
       "'$<dateformat(yyyy-MM-dd, @)>'",
@@ -181,7 +181,7 @@ describe('the command', () => {
     },
   });
 
-  test('prints a line for each range, and for what it could not follow', () => {
+  test('prints a line for each range, and for each macro that it could not analyse', () => {
     expect(timemacro('simulate orders.sql week.sql --at 2024-01-01')).toEqual({
       status: 0,
       stderr: 'Tried 524 runs of 2 files.\n',

@@ -1,4 +1,4 @@
-// Render, evaluate, explain, check and analyze are one run.
+// `render`, `evaluate`, `explain`, `check` and `analyze` must agree about the same template.
 import fc from 'fast-check';
 import {
   check,
@@ -20,7 +20,7 @@ import { COMMON_MACROS, FLAVOR_MACROS, outcome, runs, templates } from '../suppo
 
 const codesOf = (source: string, options?: Options) => check(source, options).map(({ code }) => code);
 
-describe('the kind of text comes from the outline', () => {
+describe('the kind of text is detected from the branches that are taken', () => {
   cases(
     [
       ['$<if prod>/prod$<else>/dev$<endif>/${dir}/x', fails('unsafe-text', 'leaves the folder')],
@@ -34,7 +34,7 @@ describe('the kind of text comes from the outline', () => {
     { params: { prod: true, dir: '../../etc', q: 'a&b', who: "O'Neil" } },
   );
 
-  test("so a config's SQL is written after a leading block", () => {
+  test("a config's string is treated as SQL even if it starts with an if block", () => {
     const config = { q: "$<if prod>select$<else>select distinct$<endif> a from t where b = '${who}' -- ${gone" };
     expect(renderConfig(config, { dialect: 'postgres', params: { prod: true, who: "O'Neil" } }).q).toBe(
       "select a from t where b = 'O''Neil' -- ${gone",
@@ -48,7 +48,7 @@ test("evaluate refuses another scheduler's date, as render does", () => {
   expect(errors).toMatchObject(Array(2).fill({ code: 'syntax', span: { start: 26, end: 34 } }));
 });
 
-describe('check invents nothing', () => {
+describe('check reports only errors that a real run could have', () => {
   const withOffset = "$<dateformat(yyyy-MM-dd'T'HH:mm:ss+08:00)>";
   const inJanuary = '#{10 / (DateUtil.getMonth(Job.planTime) - 1)}';
   const onTheFirst = 'select 1 from t$<if DateUtil.getDay(Job.planTime) == 1> where a = ${v}$<endif>';
@@ -67,7 +67,7 @@ describe('check invents nothing', () => {
   ])('%s', (_, source, options, codes) => expect(codesOf(source, options)).toEqual(codes));
 });
 
-test('one source alternates between dialects', () => {
+test('the same template is escaped correctly when calls alternate between dialects', () => {
   const dialects = ['postgres', 'spark', 'postgres', 'spark', 'postgres', 'spark'] as const;
   expect(new Set(dialects.map((dialect) => renderSql("'${v}'", { dialect, params: { v: "'" } })))).toEqual(
     new Set(["''''", "'\\''"]),
@@ -77,7 +77,7 @@ test('one source alternates between dialects', () => {
 describe.each(Object.entries(FLAVOR_MACROS))('in the %s flavor', (name, own) => {
   const flavor = name === 'standard' ? undefined : (name as FlavorName);
 
-  test.each([undefined, 'postgres', 'hive'] as const)('every route agrees, for the dialect %s', (dialect) => {
+  test.each([undefined, 'postgres', 'hive'] as const)('every call agrees, for the dialect %s', (dialect) => {
     const counts = { rendered: 0, refused: 0 };
     const property = fc.property(templates([...COMMON_MACROS, ...own]), runs, (source, run) => {
       const options = { ...run, flavor, dialect };

@@ -50,7 +50,7 @@ describe('bad arguments', () => {
     expectResult(() => render('$<yyyy>', { ...RUN, ...options } as never), fails('options', reason)),
   );
 
-  test('a template that is no string, or options that are no object, are too', () => {
+  test('a template that is not a string, or options that are not an object, give an options error', () => {
     expect(
       [
         () => render(Buffer.from('x') as never),
@@ -60,7 +60,7 @@ describe('bad arguments', () => {
     ).toEqual(['options', 'options', 'options']);
   });
 
-  test("what the host's own code throws becomes the cause", () => {
+  test("an exception from the caller's code becomes the cause of the MacroError", () => {
     expect(errorOf(() => render('$<f()>', { functions: { f: throwing } })).cause).toBe(cause);
     expect(errorOf(() => render('$<yyyy>', { ...RUN, clock: throwing })).cause).toBe(cause);
     expect(errorOf(() => render('${a}', { params: Object.defineProperty({}, 'a', { get: throwing }) })).cause).toBe(

@@ -61,12 +61,12 @@ describe('a template as a parameter', () => {
     ],
   ]);
 
-  test('an error in it has the position of the outer macro', () => {
+  test('reports an error at the position of the outer macro', () => {
     const { message } = errorOf(() => render('x ${p}', { params: { p: compile('abcdef${q}') } }));
     expect(message).toContain('In the parameter "p": There is no parameter "q". (line 1, column 3)');
   });
 
-  test('is evaluated once a render', () => {
+  test('is evaluated once in each render', () => {
     const next = vi.fn(() => next.mock.calls.length);
     const template = compile('${p} ${p}', { functions: { next }, params: { p: compile('${next()}') } });
     expect([template.render(), template.render()]).toEqual(['1 1', '2 2']);
@@ -74,7 +74,7 @@ describe('a template as a parameter', () => {
 });
 
 describe('the clock', () => {
-  test('is read once a render, and not at all without a time', () => {
+  test('is read once in each render, and not at all if no macro needs the time', () => {
     const clock = vi.fn(() => 1508115600000);
     render('${a}', { ...RUN, clock, params: { a: 1 } });
     expect(clock).toHaveBeenCalledTimes(0);
@@ -134,7 +134,7 @@ describe('compile', () => {
 });
 
 describe('explain', () => {
-  test('tells of the run that made the value', () => {
+  test('describes the same evaluation that produced the value', () => {
     const next = vi.fn(() => `2020-01-0${next.mock.calls.length}`);
     const [row] = compile('$<dateformat(MM-dd, from(next()))>', { ...RUN, functions: { next } }).explain();
     expect([row?.value, row?.meaning]).toEqual(['01-01', '2020-01-01 00:00:00 in Asia/Shanghai, as month and day']);
@@ -169,4 +169,12 @@ describe('explain', () => {
       meaning,
     );
   });
+});
+
+test('a compiled template keeps its own copy of the parameters', () => {
+  const params = { ids: [1], day: new Date('2024-03-01T00:00Z') };
+  const template = compile('${ids} ${day}', { params, timeZone: 'UTC' });
+  params.ids.push(2);
+  params.day.setTime(0);
+  expect(template.render()).toBe('1 2024-03-01 00:00:00');
 });

@@ -1,4 +1,4 @@
-// `npm run typecheck` holds these; the runs show that what compiles also works.
+// `npm run typecheck` checks the types in this file. Running the tests shows that the code which compiles also works.
 
 import * as timemacro from 'timemacro';
 import {

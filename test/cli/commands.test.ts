@@ -176,7 +176,7 @@ describe('check', () => {
     ]);
   });
 
-  test('fails although its reader stops early', async () => {
+  test('exits with an error even if the program that reads its output stops early', async () => {
     const child = spawn(process.execPath, [CLI, 'check', file('many.txt', '$<>\n'.repeat(9_000))], { cwd });
     child.stdout.destroy();
     expect(await once(child, 'exit')).toEqual([1, null]);
@@ -192,7 +192,7 @@ describe('check', () => {
     ]);
   });
 
-  test('is quiet on a sound template, and looks for names once it has parameters', () => {
+  test('prints nothing for a valid template, and reports unknown names only if parameters are given', () => {
     expect(timemacro(['check', '-e', '${a}'])).toMatchObject({ status: 0, stdout: '' });
     expect(JSON.parse(timemacro(['check', '-e', '${a}', '--param', 'b=1', '--json']).stdout)).toMatchObject([
       { file: '<text>', line: 1, column: 1, code: 'unknown-name' },

@@ -34,7 +34,7 @@ describe('inputs', () => {
     ]);
   });
 
-  test('a search that finds nothing is no pass', () => {
+  test('a search that finds no files is an error', () => {
     expect(timemacro('check *.ddl')).toEqual(refuses(2, '*.ddl has no template'));
   });
 });
@@ -87,7 +87,7 @@ test("--define takes DataWorks' own list of parameters", () => {
   expect(folderOf().timemacro([...args, '--define', 'bizdate=$bizdate b=$[hh24]'])).toEqual(prints('20240229 09\n'));
 });
 
-test('a JSON file refuses a bound that the clocks pass twice', () => {
+test('a JSON file refuses a window bound in the hour that repeats when daylight saving time ends', () => {
   const { timemacro } = folderOf({ 'a.json': { from: '$<window.start>' } });
   const args = ['render', 'a.json', '--schedule', '0 * * * *', '--zone', 'Europe/Berlin', '--at'];
   expect(timemacro([...args, '2024-10-27T02:00+01:00'])).toEqual(refuses(1, 'the clocks repeat'));
@@ -156,7 +156,7 @@ describe('render --out', () => {
         false,
         false,
       ]);
-      // What a killed process leaves, the next one removes.
+      // The next run removes the temporary files that a killed process left.
       if (signal === 'SIGKILL') timemacro('render . --out out --param x=new');
       expect(Object.keys(contents('out'))).toHaveLength(1_500);
     },

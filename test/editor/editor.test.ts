@@ -47,7 +47,7 @@ describe('values', () => {
   const valuesOf = (source: string, options: Options) =>
     analyze(source, options).macros.map(({ text, value }) => `${text}=${value}`);
 
-  test("each sound macro has the run's own value, although others fail", () => {
+  test('each valid macro has the value that a render gives, even if other macros fail', () => {
     const source = "$<mi> '$<yyyy-mm-1>' ${gone} $<if n gt 1>'${who}'$<else>${n}$<endif> and ${part} and $<";
     const part = compileSql('a = ${n}', { dialect: 'postgres' });
     expect(valuesOf(source, { ...RUN, dialect: 'postgres', params: { who: "O'Neil", n: 2, part } })).toEqual([
@@ -88,7 +88,7 @@ describe('values', () => {
   });
 });
 
-test('inputs tell what each place takes, in every branch', () => {
+test('inputs say what kind of value each macro accepts, in every branch', () => {
   const source = `set own=1; select \${own} from \${db}.t_\${shard} where a = '\${who}' and b in (\${ids})
     $<if not empty since> and c > '$<dateformat(yyyy, from(since), -n, DAY)>' $<endif>
     and d = '#{DateUtil.addDays(day, n)}' order by \${who} limit \${most ?? 10}`;
@@ -153,7 +153,7 @@ describe('complete', () => {
     },
   );
 
-  test("each has a line of help, and none a parameter's value", () => {
+  test("each completion has a line of help, and none shows a parameter's value", () => {
     const all = ['$<', '#{', '$<dateformat(', '$<timestamp(', '$<timestamp(1,', '$['].flatMap((before) =>
       complete(before, before.length, { params, flavor: 'dolphinscheduler' }),
     );

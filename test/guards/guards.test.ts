@@ -225,7 +225,7 @@ describe('shell', () =>
     ['DIR=${v}/x', '..', PASTED],
   ]));
 
-describe('yaml', () => {
+describe('yaml, properties, toml and hocon', () => {
   guarded('yaml', [
     ['a: ${v}\nb:\n  - x ${v} # ${v}', '2024-03-15 09:00:00', PASTED],
     ...["it's", 'a\\b', 'a\nb: c', 'a #b', 'a: b', 'a:', '*a', '- a', '[a]', ' a', 'a '].map(
@@ -282,7 +282,7 @@ describe('yaml', () => {
   ]);
 });
 
-describe('guards nest', () => {
+describe('a text inside another kind of text is checked by both guards', () => {
   guarded(undefined, [
     ['{"querySql": ["a = ${v}"], "b": "a = ${v}"}', 'b', unsafeSql('stands outside quotes', 'renderSql')],
     ['{"sql": {"name": "a = ${v}"}, "where": "${v}", "command": ["a ${v}"]}', 'b or c', PASTED],
@@ -343,7 +343,7 @@ describe('a config', () => {
     expect(codeUnder('sql', '/a/${v}')).toBe('".."');
   });
 
-  test('or from the options', () => {
+  test('takes the kind from the options', () => {
     expect(
       [
         { guards: { title: 'path' } },
@@ -380,7 +380,7 @@ describe('a config', () => {
   });
 });
 
-test('every call guards', () => {
+test('every public call applies the guards', () => {
   const [source, options] = ['/in/${v}', { ...RUN, params: { v: '..' } }];
   const calls = [
     () => compile(source, options).render(),
@@ -402,7 +402,7 @@ test('every call guards', () => {
   );
 });
 
-test('a guard takes a number for a number, although the scheduler would bind it', () => {
+test('a guard accepts numeric text as a number, although the scheduler would bind it', () => {
   const options = { flavor: 'dolphinscheduler', params: { v: '1' } } as const;
   expect(render('select 1 from t where a = ${v}', options)).toBe('select 1 from t where a = 1');
 });

@@ -1,18 +1,8 @@
 // Places that a guard must find in any text, other tools' syntax, and the clients that read SQL before the engine does.
-import {
-  bindSql,
-  check,
-  compile,
-  compileSql,
-  defineParams,
-  type Options,
-  render,
-  renderConfig,
-  renderSql,
-} from 'timemacro';
+import { bindSql, check, compile, compileSql, type Options, render, renderSql } from 'timemacro';
 import { describe, expect, test } from 'vitest';
 import { rules } from '../sql/table.js';
-import { type Case, cases, errorOf, fails, RUN, unsafeSql, unsafeText } from '../support/run.js';
+import { type Case, cases, fails, RUN, unsafeSql, unsafeText } from '../support/run.js';
 
 const PASTED = Symbol('pasted');
 const BREAKS_OUT = "x' or '1'='1";
@@ -33,7 +23,7 @@ const each = (templates: readonly string[], v: unknown, expected: Row[2]) =>
 const eachValue = (template: string, values: readonly unknown[], expected: Row[2]) =>
   values.map((v): Row => [template, v, expected]);
 
-rule('a value stays in quotes that stand in code', [
+rule('a value cannot end the quotes around it in text that looks like code', [
   ...each(
     [
       "dt > '${v}'",
@@ -56,7 +46,7 @@ rule('a value stays in quotes that stand in code', [
   ["dt > '${v}'", BREAKS_OUT, PASTED, { guard: 'none' }],
 ]);
 
-rule('a path is a word', [
+rule('a path is guarded wherever it appears in a text', [
   ['rm -rf ${v}/*', '', unsafeText('start at the root')],
   ...each(
     ['dfs -rm -r /w/${v};', 'load /a/x,/b/${v}/y', 'Wrote ./out/${v}.', '--dir=/data/${v}/', 'get s3://b/${v}/'],
@@ -97,7 +87,7 @@ rule('every scheme has its user, host and query guarded', [
   ['https://h.test?${v}', 'a=1&b=2', unsafeText("URL's query")],
 ]);
 
-rule('outside http, https and jdbc, whole parts pass', [
+rule('in schemes other than http, https and jdbc, a value may be a whole part of the URL', [
   ['redis://${v}', 'u:p@h:6379/0?tls=1', PASTED],
   ['mongodb://u@${v}/db', 'a:27017,b:27017', PASTED],
   ['postgres://db/x?a=1&${v}', 'sslmode=require', PASTED],
@@ -109,7 +99,7 @@ rule('outside http, https and jdbc, whole parts pass', [
   ...each(['s3://${v}', 'file:///in/${v}/x', 'hdfs://namenode${v}'], '/../x', unsafeText('leaves the folder')),
 ]);
 
-rule('a URL is a word', [
+rule('a URL is guarded wherever it appears in a text', [
   ...each(
     ['#!/bin/sh\ncurl https://h.test/?q=${v}', 'See https://h.test/?q=${v}.', '/bin/get --url=https://h.test/?q=${v}'],
     'a+b',
@@ -120,7 +110,7 @@ rule('a URL is a word', [
   ['${base}/v1/${v}', 'a b', '/data/v1/a b', { params: { base: '/data' } }],
 ]);
 
-rule('an encoder answers for its own layer', [
+rule('an encoder makes a value safe for its own kind of text, and not for the text inside', [
   [
     '#!/bin/sh\npsql -c "select 1 from t where n = \'"${shell(v)}"\'"',
     BREAKS_OUT,
@@ -185,7 +175,7 @@ rule(
   { guard: 'shell' },
 );
 
-test("a script's own variables are no parameters, also inside YAML", () => {
+test("a script's own variables are not parameters, also inside YAML", () => {
   expect(compile('#!/bin/sh\nf=1; echo ${f} ${g}').parameters).toEqual(['g']);
   expect(render('script: |\n  f=1\n  echo ${f}', { guard: 'yaml' })).toBe('script: |\n  f=1\n  echo ${f}');
 });
@@ -371,23 +361,10 @@ rule("another tool's macro is a fault where it would pass for text", [
   ['select {{ col }}, #{0} from t', null, PASTED, { onUnknown: 'keep' }],
 ]);
 
-test("inside a definition, its own name is DataWorks' built-in", () => {
-  const params = defineParams({ bizdate: { type: 'expression', value: 'dt=$bizdate' } });
-  expect(render('$bizdate', { ...RUN, flavor: 'dataworks', params })).toBe('dt=20171015');
-});
-
 rule('a parameter may name a zone', [
   ['$<dateformat(HH, zone(${v}))> $<dates(HH, 0, 1, HOUR, zone($<v>))>', 'Asia/Tokyo', '10 10,11'],
   ['$<dateformat(HH, zone(${v}))>', 'Mars/Base', fails('value', 'not a time zone')],
 ]);
-
-test('a compiled template keeps its own copy of the parameters', () => {
-  const params = { ids: [1], day: new Date('2024-03-01T00:00Z') };
-  const template = compile('${ids} ${day}', { params, timeZone: 'UTC' });
-  params.ids.push(2);
-  params.day.setTime(0);
-  expect(template.render()).toBe('1 2024-03-01 00:00:00');
-});
 
 test('a scalar of ten million characters renders, in each format', () => {
   const text = 'a b'.repeat(3_400_000);
@@ -399,12 +376,6 @@ test('a scalar of ten million characters renders, in each format', () => {
   ] as const) {
     expect(render(`${start}${text}\${v}`, { guard, params: { v: 'x' } }).length).toBe(start.length + text.length + 1);
   }
-});
-
-test('an over-long cron expression is called one', () => {
-  expect(
-    errorOf(() => renderConfig('$<window.end>', { ...RUN, schedule: `${'1,'.repeat(600)}1 * * * *` })).reason,
-  ).toContain('cron');
 });
 
 rules({

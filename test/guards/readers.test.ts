@@ -1,5 +1,5 @@
-// Reads each result back with a real reader. Whatever passes is the same value, in the same structure. A place is
-// composed of the texts that it lies inside, each of which hands its content to the next reader.
+// Parses each result with a real parser. A value that passes a guard must come back unchanged, in the same structure.
+// Where one kind of text is inside another, the outer parser passes the inner text to the next parser.
 import { execFileSync } from 'node:child_process';
 import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';

@@ -85,3 +85,8 @@ test.each(['p@ssw0rd', 'ssw0rd', "'ssw0rd", 'ssw0rd(1', 'dd+ssw0rd', 'a>ssw0rd']
     expect(errorOf(() => defineParams({ pw: password })).message).not.toMatch(/ssw0rd|@/);
   },
 );
+
+test("inside a definition, its own name is DataWorks' built-in", () => {
+  const params = defineParams({ bizdate: { type: 'expression', value: 'dt=$bizdate' } });
+  expect(render('$bizdate', { ...RUN, flavor: 'dataworks', params })).toBe('dt=20171015');
+});

@@ -37,15 +37,25 @@ const RULES: [rule: string, definition: ParamDefinition, given: unknown, expecte
   ['an optional one is null', { type: 'number', optional: true }, undefined, null],
   ['a default is a date', 'yyyy-mm-dd-1', undefined, '2017-10-15'],
   ["a date takes its default's format", 'yyyymmdd-1', '2024/3/1', '20240301'],
-  ['so does one with a time', 'yyyy-mm-dd hh:mi:ss', '2024-03-01T00:30', '2024-03-01 00:30:00'],
+  ["a date with a time takes its default's format", 'yyyy-mm-dd hh:mi:ss', '2024-03-01T00:30', '2024-03-01 00:30:00'],
   ['an instant is printed in the zone', 'yyyymmdd', new Date('2024-02-29T16:00Z'), '20240301'],
-  ["or in the default's own", 'dateformat(yyyyMMddHH, zone(UTC))', '2024-03-01T08:00+08:00', '2024030100'],
+  [
+    'an instant is printed in the zone of the default, if that has one',
+    'dateformat(yyyyMMddHH, zone(UTC))',
+    '2024-03-01T08:00+08:00',
+    '2024030100',
+  ],
   ['a day stays that day in any zone', 'dateformat(yyyyMMdd, zone(UTC))', '2024-03-01', '20240301'],
   ['a number from JSON is a date too', 'yyyy-mm-dd', 20240301, '2024-03-01'],
   ['text in the format itself stays', 'dateformat(yyMMddHH)', '24030105', '24030105'],
   ['empty text is no date', 'yyyymmdd-1', '', '20171015'],
   ['other text is kept', 'yyyymmdd-1', 'latest', 'latest'],
-  ['unless the type is stated', { type: 'date', value: 'yyyymmdd-1' }, 'latest', fails('value', 'must be a date')],
+  [
+    'text that is not a date is refused if the type is date',
+    { type: 'date', value: 'yyyymmdd-1' },
+    'latest',
+    fails('value', 'must be a date'),
+  ],
   [
     'a day that does not exist is no date',
     { type: 'date', value: 'yyyymmdd' },
@@ -53,21 +63,41 @@ const RULES: [rule: string, definition: ParamDefinition, given: unknown, expecte
     fails('value', 'must be a date'),
   ],
   ['a month passes where that is the format', { type: 'date', value: 'yyyy-mm-1' }, '2024-03', '2024-03'],
-  ['and so does a week', { type: 'date', value: "dateformat(RRRR-'W'II)" }, '2024-W09', '2024-W09'],
+  ['a week passes where that is the format', { type: 'date', value: "dateformat(RRRR-'W'II)" }, '2024-W09', '2024-W09'],
   ['a date with no default is spelt as ISO 8601', { type: 'date' }, '2024/3/1', '2024-03-01'],
-  ['or as a constant default is', { type: 'date', value: '20171016' }, '2024-3-1', '20240301'],
-  ['a mark keeps its microseconds', { type: 'date' }, '2024-03-01 10:00:00.123456+00', '2024-03-01 10:00:00.123456+00'],
+  ['a date is spelt like its constant default', { type: 'date', value: '20171016' }, '2024-3-1', '20240301'],
+  [
+    'a watermark keeps its microseconds',
+    { type: 'date' },
+    '2024-03-01 10:00:00.123456+00',
+    '2024-03-01 10:00:00.123456+00',
+  ],
   ['a list is split and trimmed', { list: true }, 'eu, uk,', ['eu', 'uk']],
   ['each item has the type', { type: 'number', list: true }, ['1', 2], [1, 2]],
   ['an item breaks the type', { type: 'number', list: true }, '1,x', fails('value', 'every item is a number')],
   ['a repeat is refused', { type: 'number', list: true }, '1,01', fails('value', 'an item twice')],
   ['empty text is no list', { type: 'text', list: true, value: ['eu'] }, '', ['eu']],
   ['a list of dates has its format', { list: true, value: 'dates(yyyyMMdd, -2, -1, DAY)' }, '2024-3-1', ['20240301']],
-  ['and its default', { list: true, value: 'dates(yyyyMMdd, -2, -1, DAY)' }, undefined, ['20171014', '20171015']],
-  ['oneOf lets its own pass', { type: 'number', oneOf: [10, 50] }, '50', 50],
-  ['and no other', { oneOf: ['id'] }, 'salary', fails('value', 'its oneOf')],
-  ['it holds for each item', { oneOf: ['id', 'total'], list: true }, 'id,salary', fails('value', 'its oneOf')],
-  ['and for what a template gives', { oneOf: ['id'] }, compile('sal${x ?? "ary"}'), fails('value', 'its oneOf')],
+  [
+    'a list of dates may have a default',
+    { list: true, value: 'dates(yyyyMMdd, -2, -1, DAY)' },
+    undefined,
+    ['20171014', '20171015'],
+  ],
+  ['oneOf accepts a listed value', { type: 'number', oneOf: [10, 50] }, '50', 50],
+  ['oneOf refuses any other value', { oneOf: ['id'] }, 'salary', fails('value', 'its oneOf')],
+  [
+    'oneOf applies to each item of a list',
+    { oneOf: ['id', 'total'], list: true },
+    'id,salary',
+    fails('value', 'its oneOf'),
+  ],
+  [
+    'oneOf applies to the result of a template',
+    { oneOf: ['id'] },
+    compile('sal${x ?? "ary"}'),
+    fails('value', 'its oneOf'),
+  ],
   ['a given string is data', { type: 'expression', value: '$<yyyy>' }, '$<yyyy>', '$<yyyy>'],
 ];
 
@@ -144,7 +174,7 @@ describe('definitions merge', () => {
     expect(day.render({ define: { day: 'yyyymmdd-1' } })).toBe('20171015');
   });
 
-  test("a fragment's rules hold for the render's values", () => {
+  test("a fragment's definitions also apply to the values given to the render", () => {
     const run = (params: object) =>
       outcome(() => renderSql('select 1 ${sorted}', { dialect: 'ansi', params: { sorted, ...params } }));
     expect([run({}), run({ sort: 'pay' })]).toEqual(['select 1 order by id', { code: 'value' }]);

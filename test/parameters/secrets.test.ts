@@ -29,7 +29,7 @@ test.each([
   ]).toEqual([value, value]);
 });
 
-test('a definition has the last word', () => {
+test('a definition decides whether its parameter is secret', () => {
   const options = { params: { token: 'x', login: 'x' }, define: { token: { secret: false }, login: { secret: true } } };
   expect([shown('${token}', options), shown('${login}', options)]).toEqual(['x', '•••']);
 });
@@ -97,7 +97,7 @@ function optionsWith(secret: string) {
   } as const;
 }
 
-/** All that is told of a template, but for its render. */
+/** Everything that the library reports about a template, except the rendered text. */
 function told(source: string, secret: string, isSql: boolean) {
   const options = {
     ...RUN,

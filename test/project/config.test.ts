@@ -116,7 +116,7 @@ test('the schema and the code accept the same configs', async () => {
   expect([isValid(sound), differing], differing.join('\n')).toEqual([true, []]);
 });
 
-test('flags beat overrides, which beat the rest, and parameters merge by name', () => {
+test('flags take priority over overrides, and overrides over the rest of the config, and parameters merge by name', () => {
   const text = 'k${a}${b}${c}${d}';
   const { timemacro } = folderOf({
     [CONFIG]: {
@@ -142,7 +142,7 @@ test("an override's glob starts at the config's own folder, or at the current on
     expect(timemacro(`render ${folder} --config etl/job.json`)).toEqual(prints("select '\\\\'"));
 });
 
-test('a config in a folder below is never passed over', () => {
+test('a config in a folder below is never silently ignored', () => {
   const { timemacro } = folderOf({
     [CONFIG]: { timeZone: 'UTC' },
     [`cn/${CONFIG}`]: { timeZone: '+08:00' },

@@ -16,7 +16,7 @@ describe('the example', async () => {
   const project = await loadProject(cwd, { profile: 'prod', env });
   const clock = '2024-04-01T02:30:00+02:00';
 
-  test('has three jobs, and its shared query is none', () => {
+  test('has three jobs, and its shared query is not counted as a job', () => {
     expect(project.files).toEqual(['jobs/export.json', 'sql/daily_sales.sql', 'sql/hourly/order_count.sql']);
   });
 
@@ -40,7 +40,7 @@ describe('the example', async () => {
     expect(project.render('jobs/export.json', JSON.parse(JSON.stringify(run)))).toContain('hunter2%26@');
   });
 
-  test('and the same faults, also for a file that is only included', async () => {
+  test('code and the command report the same errors, also in a file that is only included', async () => {
     file('_shared/paid_orders.sql', 'select * from t\nwhere dt = $<yyyy-mm-dd>');
     const faults = (await loadProject(cwd, { profile: 'dev', env: {} }))
       .check()
@@ -155,7 +155,7 @@ describe('an include', () => {
 });
 
 describe('check', () => {
-  test('says what it passed over, and goes on past a file that is no text', () => {
+  test('lists the files that it skipped, and continues after a file that is not text', () => {
     const files = {
       'a.q': "select '${day}', '${job.id}'",
       'b.sql': Buffer.from([0xff]),
@@ -180,7 +180,7 @@ describe('check', () => {
     expect(folderOf({ [CONFIG]: config }).timemacro(`check -e ${text}`).status).toBe(status);
   });
 
-  test("hints in the command's own words", () => {
+  test("hints name flags, and not the library's options", () => {
     const { stdout } = folderOf({ 'a.sh': 'cd ${HOME}; echo {{ ds }}' }).timemacro('check a.sh --param a=1');
     expect([stdout.match(/--keep-unknown/g)?.length, /params|onUnknown/.test(stdout)]).toEqual([2, false]);
   });

@@ -1,9 +1,9 @@
-// What each field of a cron expression matches. `schedules.test.ts` has what a zone makes of those times.
+// What each field of a cron expression matches. `schedules.test.ts` tests time zones and clock changes.
 import { Cron } from 'croner';
 import fc from 'fast-check';
-import { backfill, render } from 'timemacro';
+import { backfill, render, renderConfig } from 'timemacro';
 import { describe, expect, test } from 'vitest';
-import { cases, fails } from '../support/run.js';
+import { cases, errorOf, fails, RUN } from '../support/run.js';
 
 const WINDOW = '$<window.start> $<window.end>';
 
@@ -97,4 +97,10 @@ test('the runs before and after any time are those that croner finds', () => {
     }),
     { numRuns: 1_000 },
   );
+});
+
+test('the error for a cron expression that is too long says so', () => {
+  expect(
+    errorOf(() => renderConfig('$<window.end>', { ...RUN, schedule: `${'1,'.repeat(600)}1 * * * *` })).reason,
+  ).toContain('cron');
 });

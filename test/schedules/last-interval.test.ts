@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { type Series, withLastInterval } from '../../src/time/schedule/firings.js';
 
-test('a series that keeps its place answers as it would afresh, in any order', () => {
+test('a series that caches its last interval gives the same answers as one that does not, in any order', () => {
   const time = fc.integer({ min: 0, max: 12 });
   const questions = fc.array(fc.tuple(fc.constantFrom('floor', 'next'), time), { maxLength: 40, size: 'max' });
   const property = fc.property(fc.uniqueArray(time), questions, (times, asked) => {

@@ -148,7 +148,7 @@ const anySchedule = fc.oneof(
   }),
 ) satisfies fc.Arbitrary<Schedule>;
 
-test('windows tile around each kind of clock change, and a backfill resumes from any run', () => {
+test('windows have no gap or overlap around each kind of clock change, and a backfill resumes from any run', () => {
   const property = fc.property(aroundChange, anySchedule, fc.nat(), ({ timeZone, epochMs }, schedule, pick) => {
     const range = { timeZone, schedule, from: new Date(epochMs - 4 * DAY_MS), to: new Date(epochMs + 4 * DAY_MS) };
     const [runs, newest] = [[...backfill(range)], [...backfill({ ...range, order: 'newest' })]];
@@ -175,7 +175,7 @@ test('windows tile around each kind of clock change, and a backfill resumes from
   fc.assert(property, { numRuns: 300 });
 });
 
-/** For each scheduler: where a skipped time fires, and which turns of a repeated one do. */
+/** For each scheduler: where a skipped time fires, and which occurrences of a repeated time fire. */
 const AT_A_CHANGE = {
   unix: (_: boolean, hasWildcard: boolean) => (hasWildcard ? ['never', 'both'] : ['gapEnd', 'first']),
   kubernetes: () => ['never', 'both'],
@@ -219,7 +219,7 @@ test.each(Object.entries(AT_A_CHANGE))(
   },
 );
 
-describe('a slip in a schedule is named', () => {
+describe('the error for a mistake in a schedule names the mistake', () => {
   cases(
     Object.entries({
       '30 2 * *': fails('options', 'five, six or seven fields'),

@@ -71,11 +71,11 @@ describe('the option window', () => {
       { schedule: ON_WORKDAYS, clock: '2024-06-08 02:30', window: { since: '2024-06-05T00:30Z' } },
       '2024-06-05T00:30Z',
     ],
-  ])('storing the end of %s moves no mark', (_, options, time) => {
+  ])('storing the end of %s does not move the watermark', (_, options, time) => {
     expect(windowOf({ ...JOB, ...options })).toEqual({ start: new Date(time), end: new Date(time), isEmpty: true });
   });
 
-  test('check passes a window whose mark only a run has', () => {
+  test('check passes a window whose watermark is known only at run time', () => {
     expect(check(WINDOW, { ...JOB, schedule: undefined, params: {}, window: { lag: '1 hour' } })).toEqual([]);
   });
 
@@ -91,7 +91,7 @@ describe('the option window', () => {
   });
 });
 
-describe('dataZone is where a Date is written', () => {
+describe('a Date is written in the time zone that dataZone names', () => {
   cases(
     [
       ["$<window.end> '$<datetime(zone(+08:00))>' '$<hh>'", "'2024-06-12 00:30:00' '2024-06-12 08:47:00' '02'"],

@@ -143,7 +143,7 @@ for (const { name, dialect, isAvailable, open } of ENGINES.filter((engine) => en
       expect(await outcome(text, values)).toEqual(await outcome(renderSql(template, options)));
     });
 
-    test('there are over 100, and many of them bind', () => {
+    test('there are over 100 templates, and many of them bind a value', () => {
       expect(templates.length).toBeGreaterThan(100);
       expect(templates.filter((template) => bindSql(template, options).values.length > 0).length).toBeGreaterThan(35);
     });
@@ -156,7 +156,7 @@ rules({
     ['postgres', "select 1 where a like '$<like(v)>'", 'a', ['select 1 where a like $1', 'a']],
     ['postgres', "select 1 where a = '$<url(v)>'", 'a', ['select 1 where a = $1', 'a']],
   ],
-  'and stays inline elsewhere': [
+  'a value stays inline where a placeholder might not work': [
     ['postgres', 'select "${v}"', 'a', ['select "a"']],
     ['postgres', 'select 1 where (a, b) in ($<literal(v)>)', [[1, 'a']], ["select 1 where (a, b) in ((1, 'a'))"]],
     ['postgres', 'select a, (${v}) from t', "'a'", ["select a, ('a') from t"]],

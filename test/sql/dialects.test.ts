@@ -85,7 +85,7 @@ describe('a Date that fills a string is typed only where it is compared', () => 
   );
 });
 
-describe('what a client would act on', () => {
+describe("a value that the database's client would interpret is refused", () => {
   sql('postgres', [
     ["\\copy (select '${v}') to x\nselect 1", "a\\'", "\\copy (select 'a\\''') to x\nselect 1"],
     ['\\copy (select $<literal(v)>) to x', 'a\r', unsafeSql('end this command')],
@@ -137,7 +137,7 @@ describe('what a client would act on', () => {
   ]);
 });
 
-describe('what is in dispute is refused', () => {
+describe('SQL that engines read in different ways is refused', () => {
   for (const dialect of ['maxcompute', 'clickhouse', 'snowflake', 'redshift', 'doris', 'ansi'] as const)
     sql(dialect, [['/* /* */ */ ${v}', 1, unsafeSql('where this comment ends')]]);
   for (const dialect of ['snowflake', 'redshift', 'sqlserver', 'oracle', 'ansi'] as const)
@@ -204,36 +204,38 @@ rules({
     ['postgres', "select E'a'\n${v}", "'b'", unsafeSql('could continue')],
     ['postgres', "select 'a'${v}", "'b'", unsafeSql('touches a quote')],
   ],
-  'a hint takes a word': [
+  'an optimizer hint accepts a plain word': [
     ['postgres', 'select /*+ SeqScan(${v}) */ 1', 'orders', PASTED],
     ['hive', 'select /*+ mapjoin(${v}) */ 1', 'orders', PASTED],
     ['mysql', 'select /*+ ${v} */ ${v} from t', 'a', PASTED],
     ['postgres', "select /*+ Set(work_mem '${v}') */ 1", '', unsafeSql('value is empty')],
     ['spark', "select /*+ label('*/') */ '${v}'", 'a', PASTED],
   ],
-  'comments nest where the engine has them do so': [
+  'comments nest only in engines that allow it': [
     ['postgres', "select /* /* */ '${v}' */ 1", 'a', "select /* /* */ '${v}' */ 1"],
     ['mysql', "select /* /* */ '${v}'", 'a', PASTED],
   ],
-  'a value cannot end a comment that is run': [
+  'a value cannot end an executable comment': [
     ['mysql', "select /*! '*${v}' */ 1", '/', unsafeSql('part of a comment mark')],
   ],
-  'a string with a delimiter of its own takes a word': [
+  'a string with a custom delimiter accepts only a plain word': [
     ['oracle', "select q'!it's ${v}!' from dual", 'a', PASTED],
     ['oracle', "select q'%it's%', '${v}' from dual", "'", "select q'%it's%', '''' from dual"],
     ['oracle', "select q'${v}' from dual", 'a', unsafeSql('touches a quote')],
     ['maxcompute', 'select r"${v}"', 'a', unsafeSql('touches a quote')],
   ],
   'a value cannot finish an escape': [['mysql', "select 'C:\\${v}'", 'new', unsafeSql('unfinished backslash')]],
-  "an opener wins over SQL's own comment": [['mysql', 'where a = #{v}', 1, 'where a = 1']],
+  '#{ starts a macro, even where # starts a comment': [['mysql', 'where a = #{v}', 1, 'where a = 1']],
   'a Date that fills a compared string is typed, except in a setting': [
     ['spark', "where a = '${v}'", DATE, "where a = TIMESTAMP '2024-11-03 14:30:00+08:00'"],
     ['spark', "set since='${v}'", DATE, "set since='2024-11-03 14:30:00+08:00'"],
     ['mysql', 'where a = "${v}"', DATE, 'where a = "2024-11-03 14:30:00"'],
     ['mysql', 'where a = $<window.end>', null, "where a = '2017-10-16 09:00:00'"],
   ],
-  "a value cannot form the client's own mark": [['snowflake', "select '<${v}'", '%', unsafeSql('client acts on')]],
-  'an invisible character leaves the reading in doubt': [
+  'a value cannot complete the marker of a client variable': [
+    ['snowflake', "select '<${v}'", '%', unsafeSql('client acts on')],
+  ],
+  'a macro after an invisible character is refused': [
     ['duckdb', "select a\u200b, '${v}'", 'a', unsafeSql('no telling where it stands')],
   ],
 });

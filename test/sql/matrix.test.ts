@@ -124,6 +124,6 @@ describe('binding', () => {
 
   test('does not for ansi in a select list', () => expect(bound('select @', 'ansi')).toBe(0));
 
-  test('does so for doris in a query alone', () =>
+  test('binds for doris only in a query', () =>
     expect([bound('select 1 where a = @', 'doris'), bound('delete from t where a = @', 'doris')]).toEqual([1, 0]));
 });

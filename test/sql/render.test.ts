@@ -44,7 +44,7 @@ describe('in a name', () => {
   });
 });
 
-describe('alone', () =>
+describe('outside quotes', () =>
   sql('postgres', [
     [
       '(${v})',
@@ -239,7 +239,7 @@ rules({
     ['postgres', 'insert into t values (1 + ${v})', ['a', 'b'], unsafeSql('directly inside brackets')],
   ],
   'raw SQL cannot hold a NUL': [['postgres', 'select ${v}', [raw('\0')], unsafeSql('SQL text cannot carry')]],
-  'a sum is no date unless a time is in it': [
+  'a subtraction is not taken for an unquoted date unless it has a date macro': [
     ['postgres', 'where a = ${v}-01', 1, PASTED],
     ['postgres', 'where a = $<yyyy>-${v}', 1, 'where a = 2017-1'],
     ['postgres', 'where a = $<raw(dateformat(yyyy))>-01', null, 'where a = 2017-01'],

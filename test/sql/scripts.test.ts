@@ -339,7 +339,7 @@ describe("a script's own variables", () => {
     renderSql,
   );
 
-  test('are no parameters, and no faults', () => {
+  test('are not listed as parameters, and are not errors', () => {
     const source = 'set day=1; select ${hiveconf:day}, ${hivevar:n}';
     expect(compileSql(source, { dialect: 'hive' }).parameters).toEqual(['n']);
     expect(check(source, { dialect: 'hive', params: { n: 1 } })).toEqual([]);
@@ -453,14 +453,14 @@ rules({
     ['postgres', 'select ${v}."id" from t', 't', PASTED],
   ],
   "the template's own zero may lead a number": [['postgres', 'where code = 0${v}', '007', PASTED]],
-  'a name is taken where a statement defines one': [
+  'a name is accepted where a statement defines one': [
     ['postgres', 'create table if not exists t (${v} int)', 'a', PASTED],
     ['postgres', 'select (with ${v} as (select 1) select 1)', 'a', PASTED],
     ['postgres', 'revoke all on ${v} from etl', 'orders', PASTED],
     ['hive', 'create table t (a int) clustered by (${v}) into 8 buckets', 'a', PASTED],
     ['postgres', 'select 1 from\u3000${v}', 'orders', PASTED],
   ],
-  'and not where the same keyword leads to a value': [
+  'a name is refused where the same keyword is followed by a value': [
     ['postgres', 'select 1 where not exists ${v}', 'a', unsafeSql('stands outside quotes')],
     ['postgres', 'create view v as select name like ${v} from t', 'a', unsafeSql('stands outside quotes')],
     ['mysql', 'show tables where name in ${v}', 'a', unsafeSql('not a list')],
@@ -478,13 +478,13 @@ rules({
     ['spark', 'set n=${v}; select ${n}', '1\n', unsafeSql('unescape a setting')],
     ['spark', 'add jar ${v}; set n=1; select ${n}', 'udf.jar', PASTED],
   ],
-  "a variable that the script sets is the engine's": [
+  'a variable that the script sets is left for the engine to fill in': [
     ['spark', "set dd=1; select '${dd}'", null, PASTED],
     ['spark', "set v=ods_${v}; select '${v}'", 'a', unsafeSql('sets this variable itself')],
     ['hive', "set hivevar:v=${v}; select '${hivevar:v}'", 'a', "set hivevar:v=a; select '${hivevar:v}'"],
     ['hive', "set dd=${dd}; select '${dd}'", null, "set dd=16; select '16'"],
   ],
-  'data cannot pass for an encoder': [
+  'an object that looks like the result of an encoder is refused': [
     ['postgres', "where a like '${v}'", { encoder: 'like', value: 'a' }, fails('value', 'is an object')],
   ],
 });

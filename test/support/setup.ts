@@ -12,7 +12,8 @@ declare module 'vitest' {
 }
 
 export function setup(project: TestProject): () => void {
-  // The command and the examples are tested as they ship. Type declarations are slow to build, and only the package tests read them.
+  // The command and the examples are tested as they ship.
+  // Type declarations are slow to build, and only the package tests read them.
   execSync(project.vite.config.mode === 'package' ? 'npm run build' : 'npm run build -- --no-dts', { stdio: 'pipe' });
   const scratch = mkdtempSync(join(tmpdir(), 'timemacro-'));
   project.provide('scratch', scratch);

@@ -12,7 +12,7 @@ const chainOf = (depth: number) =>
   Object.fromEntries(Array.from({ length: depth }, (_, n) => [`p${n + 1}`, compile(`\${p${n}}`)]));
 const text = (source: string, options: Options = {}) => render(source, { ...RUN, ...options });
 
-/** Each gives the length of its result at a size. */
+/** Each `run` renders an input of the given size, and returns a result whose length is checked. */
 const ROWS: [name: string, limit: number, lengthAtLimit: number, run: (size: number) => { length: number }][] = [
   ['source', 32_000_000, 32_000_000, (size) => text('x'.repeat(size))],
   ['SQL source', 32_000_000, 32_000_000, (size) => renderSql('x'.repeat(size), { dialect: 'mysql' })],
@@ -74,7 +74,7 @@ test("a flavor's long names and patterns are refused, not searched over and over
   );
 });
 
-test('a long chain is not deep', () => {
+test('a long chain of operators does not count as nesting', () => {
   expect(text(`#{${'1+'.repeat(100_000)}1} \${${'a ?? '.repeat(100_000)}1}`)).toBe('100001 1');
 });
 
@@ -122,14 +122,14 @@ test('hostile input is refused within a 1 GB heap', () => {
 });
 
 describe('caches are bounded', () => {
-  test('one empties itself when it is full, and never takes what outweighs it', () => {
+  test('a cache empties itself when it is full, and never stores an entry larger than its capacity', () => {
     const cache = new Cache<string, number>(3);
     for (const [index, key] of ['a', 'b', 'c', 'd'].entries()) cache.set(key, index);
     cache.set('e', 4, 4);
     expect(['a', 'c', 'd', 'e'].map((key) => cache.get(key))).toEqual([undefined, undefined, 3, undefined]);
   });
 
-  test('ever new templates, patterns, zone spellings and calendars fit in a small heap', () => {
+  test('40,000 different templates, patterns, zone spellings and calendars fit in a small heap', () => {
     const script = `
       const { render } = require('timemacro');
       for (let n = 0; n < 40000; n++) {
@@ -146,7 +146,7 @@ describe('caches are bounded', () => {
   });
 });
 
-test('no cache keeps the text that a template or a zone was cut from', () => {
+test('no cache keeps alive the large string that a template or a zone name was sliced from', () => {
   const script = `
     const { render } = require('timemacro');
     for (let n = 0; n < 100; n++) {
@@ -165,7 +165,7 @@ rules({
   ],
 });
 
-test('fragments may come to the limit, and no more', () => {
+test('the total length of SQL fragments may reach the limit, but not exceed it', () => {
   const sizeOf = (length: number) =>
     renderSql('${v}', { dialect: 'postgres', params: { v: compileSql('a'.repeat(length), { dialect: 'postgres' }) } })
       .length;

@@ -26,7 +26,7 @@ test.each(Object.entries(GOLDEN))('%s', async (name, fail) => {
   await expect(`[${code}] ${message}\n`).toMatchFileSnapshot(`golden/${name}.txt`);
 });
 
-test('an error carries its place and its parts', () => {
+test('an error has its position, its reason and its hint as fields', () => {
   expect(errorOf(() => render('a\n  ${regoin}', run))).toMatchObject({
     name: 'MacroError',
     code: 'unknown-name',

@@ -1,9 +1,9 @@
-// The one look-up, and the conditions that would drop a filter or take the wrong branch in silence.
+// How names are looked up, and the conditions that would silently drop a filter or take the wrong branch.
 import { check, compile, type Options } from 'timemacro';
 import { describe, expect, test } from 'vitest';
 import { at, cases, fails } from '../../support/run.js';
 
-describe('a dotted name is first that key, and then a path', () => {
+describe('a dotted name is looked up first as one key, and then as a path', () => {
   const everywhere = '${a.b} #{a.b} $<if not empty a.b>there$<endif> #{Job.getParam("a.b")}';
   cases([
     [everywhere, 'key key there key', { params: { 'a.b': 'key', a: { b: 'path' } } }],
@@ -22,7 +22,7 @@ describe('a dotted name is first that key, and then a path', () => {
   ]);
 });
 
-describe('what could be false or a value is refused', () => {
+describe('a condition refuses a value that could mean either false or ordinary data', () => {
   cases(
     [0, 0n, '0', 'NO', ' off', 'n'].map((v) => [
       '$<if v>truncate$<endif>',
@@ -85,7 +85,7 @@ describe('text where a number or a date is meant', () => {
   );
 });
 
-describe('check finds a near miss under empty or ??', () => {
+describe('check finds a misspelt name after empty or before ??', () => {
   test.each<[string, Options, string[]]>([
     ["$<if not empty tenat>tenant = '${tenant}'$<endif>", {}, ['tenat']],
     ["${regoin ?? 'all'}", { params: { region: 'eu' } }, ['regoin']],

@@ -21,7 +21,7 @@ describe('formats and offsets', () =>
     at('2021-09-09 20:45:50'),
   ));
 
-describe('what reads as one date and would give another', () =>
+describe('a macro that looks like one date but would give another is refused', () =>
   cases([
     ['$<yyyy-mm-01>', fails('pattern', 'leading zero', '$<yyyy-mm>-01 to print the digits, or $<yyyy-mm-1>')],
     ['$<yyyy-mm-31>', fails('pattern', 'would count months', '$<yyyy-mm>-31 to print the digits, or $<yyyy-mm - 31>')],

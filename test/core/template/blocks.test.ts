@@ -39,7 +39,7 @@ describe('a condition', () => {
   );
 });
 
-describe('a tag alone on its line takes the line', () =>
+describe('a tag that is alone on its line is removed together with the line', () =>
   cases([
     ['a\r\n  $<if true> \r\n  b\r\n\t$<endif>\r\nc', 'a\r\n  b\r\nc'],
     ['$<if true>\na\n$<endif>', 'a\n'],
@@ -75,7 +75,7 @@ describe('check looks at every branch', () => {
     ]);
   });
 
-  test('but not for values that would not take it', () => {
+  test('but does not check values in a branch that those values would skip', () => {
     expect(found('$<if r>a in (${r})$<endif> $<if s ?? false>${s}$<endif>', { params: { r: [] } })).toEqual([]);
     expect(found('$<if r>a = ${r}$<endif>', { params: { r: 'x' } })).toEqual(['${r} unsafe-sql']);
   });
@@ -170,7 +170,7 @@ describe('a fragment', () => {
 });
 
 rules({
-  "a dollar-quoted body is closed to a fragment's surroundings": [
+  'a fragment may contain a dollar-quoted body, or be inside one': [
     ['postgres', 'select ${v}', compileSql("$$ it's :-( $$", { dialect: 'postgres' }), "select $$ it's :-( $$"],
     [
       'postgres',

@@ -95,7 +95,7 @@ describe('an error three includes deep', () => {
     }) as const;
   const source = "select $<include 'a.sql'>";
 
-  test("shows that file's line, and the way there", () => {
+  test('shows the line in that file, and the chain of includes', () => {
     expect(
       errorOf(() => renderSql(source, deep('${gone}'))).message,
     ).toContain(`There is no parameter "gone". (lib/c.sql, line 3, column 5)
@@ -143,7 +143,7 @@ test('a compiled template reads each file once, and a one-shot call sees a chang
   ]);
 });
 
-test('its macros are explained with their file, and what it is given is no parameter', () => {
+test('explain names the file of an included macro, and names passed to an include are not listed as parameters', () => {
   const template = compile("${a} $<include 'f' with b = c>$<if not empty e>$<include 'g'>$<endif>", {
     includes: { f: ' ${b}${d}', g: '${e}' },
   });

@@ -95,7 +95,7 @@ describe('a loop in SQL', () => {
     expect(errorOf(() => render(source, { params, ...options })).reason).toContain('The loop is joined');
   });
 
-  test('takes fragments, which never see its names', () => {
+  test('accepts fragments, which cannot read the loop variables', () => {
     const filters = ["a = '${x}'", 'b'].map((source) => compileSql(source, postgres));
     expect(
       bindSql("select 1 where $<for x in filters join ' and '>${x}$<endfor>", {
@@ -133,7 +133,7 @@ describe('check', () => {
   });
 });
 
-test('its names are no parameters, and an editor shows its first item', () => {
+test('loop variables are not listed as parameters, and an editor shows the first item', () => {
   const source = '$<for row, i in rows>${i}${row.id}${more ?? 0}$<endfor>';
   const { inputs, macros } = analyze(source, { params });
   expect(compile(source).parameters).toEqual(['rows', 'more']);
@@ -147,7 +147,7 @@ test('its names are no parameters, and an editor shows its first item', () => {
   expect(evaluate(JSON.parse(JSON.stringify(parse(source))), { ...RUN, params })).toBe('010120');
 });
 
-test('an item of a secret is one', () => {
+test('an item of a secret list is secret too', () => {
   expect(compile('$<for x in token>${x}$<endfor>').explain({ params: { token: ['a'] } })[0]?.value).toBe('•••');
 });
 

@@ -1,4 +1,4 @@
-// Dates that are split across macros, and windows whose bounds both count.
+// Dates that are split across macros, and windows that include both of their bounds.
 import { check, compile, type Options, render, renderConfig, renderSql } from 'timemacro';
 import { analyze } from 'timemacro/editor';
 import { describe, expect, test } from 'vitest';
@@ -9,7 +9,7 @@ const FIRST = at('2024-03-01 00:10');
 const SPLIT = fails('pattern', 'split across macros');
 const HOUR = "'$<hh-1/24>'";
 
-describe('a render refuses a run whose piece has left its head', () => {
+describe('a render is refused if a shifted part of a date is outside the period of the larger part', () => {
   cases(
     [
       ['/$<yyyy>/$<mm>/$<dd-1>', SPLIT],
@@ -33,7 +33,7 @@ describe('a render refuses a run whose piece has left its head', () => {
   );
 });
 
-describe('what only looks like one passes, in check too', () => {
+describe('a template that only looks like a split date passes, in check too', () => {
   const sql = (clause: string): [string, Options] => [`select 1 from t a where ${clause}`, { dialect: 'hive' }];
   test.each<[string, Options?]>([
     ['/$<yyyymmdd>/$<hh>-$<hh+1/24>'],
@@ -59,7 +59,7 @@ describe('what only looks like one passes, in check too', () => {
   });
 });
 
-describe('in SQL, times stand together', () =>
+describe('in SQL, related macros are checked as parts of one date', () =>
   cases(
     [
       [`insert overwrite table t partition (dt='$<yyyymmdd>', hr=${HOUR}) select 1`, SPLIT],
@@ -71,7 +71,7 @@ describe('in SQL, times stand together', () =>
     renderSql,
   ));
 
-test("and so do those of a config's object", () => {
+test('the macros of one config object are checked as parts of one date', () => {
   const [day, hour] = ['$<yyyymmdd>', '$<hh-1/24>'];
   expect(errorOf(() => renderConfig({ writer: { day, hour } }, FIRST)).reason).toMatch(
     /^In writer.hour: The date is split/,

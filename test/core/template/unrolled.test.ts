@@ -1,4 +1,4 @@
-// Loops and includes are only steps of expanding, so a template that has them acts as the same one written out.
+// A template with loops and includes must behave like the same template with them written out in full.
 import fc from 'fast-check';
 import { bindSql, check, type DialectName, type Options, type Params, render, renderSql } from 'timemacro';
 import { afterAll, describe, expect, test } from 'vitest';
@@ -98,7 +98,7 @@ test.each(Object.entries(KINDS))('%s gives the same text, bound values and refus
   expect(Math.min(seen.texts, seen.refusals)).toBeGreaterThan(20);
 });
 
-test('a long loop, which is laid out as a short one, does so too', () => {
+test('a long loop, which is optimized, also matches the template written out in full', () => {
   const texts = [
     "'${@}'",
     '${@}',
@@ -138,13 +138,13 @@ test('a long loop, which is laid out as a short one, does so too', () => {
     fc.property(pieces, items, fc.constantFrom<DialectName>('postgres', 'hive'), (each, xs, dialect) => {
       const params = { x: 1, xs, ys: [] };
       const source = rolled(each, {});
-      // A tag in a string or a hint is none, and a loop has a rule of its own for its join.
+      // A tag inside a string or a hint is not read as a tag, and a separate rule checks the `join` of a loop.
       fc.pre(
         [{}, { dialect }]
           .flatMap((options) => check(`select a from t where ${source}`, options))
           .every(({ reason }) => !/\btag\b|\$<for>|joined/.test(reason)),
       );
-      // Written out, a macro after `--` is none either.
+      // In the written-out template, a macro after `--` is part of a comment.
       fc.pre(!unrolled(each, 'x', params).includes('--'));
       const [ours, expected] = [source, unrolled(each, 'x', params)].map((text) =>
         [render, renderSql, bindSql].map((call) =>

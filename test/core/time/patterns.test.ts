@@ -53,7 +53,7 @@ describe('literal text', () =>
     [format("yyyy'x"), fails('syntax', 'after the pattern', 'Close the quote')],
   ]));
 
-describe('a slip is refused with the right spelling', () =>
+describe('a common mistake in a pattern is refused, and the hint gives the right spelling', () =>
   cases(
     (
       [
@@ -83,7 +83,7 @@ describe('a slip is refused with the right spelling', () =>
     ).map(([slip, right, reason]) => [format(slip), fails('pattern', reason, `Write ${right}.`)]),
   ));
 
-describe('what only looks like a slip passes', () =>
+describe('a valid pattern that resembles a mistake passes', () =>
   cases(
     Object.entries({
       Y: '2017',

@@ -100,7 +100,7 @@ describe('around real clock changes', () => {
   });
 });
 
-describe('windows tile for a year', () => {
+describe('consecutive windows have no gap or overlap for a year', () => {
   const zones = fc.constantFrom(
     'America/New_York',
     'America/Sao_Paulo',

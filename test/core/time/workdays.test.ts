@@ -100,7 +100,7 @@ describe('a calendar knows only its years', () => {
     expect(errorOf(() => [...backfill({ ...plan, to: '2025-01-01' })]).reason).toContain('2025');
   });
 
-  test('check, which has no day, passes', () => {
+  test('check passes when it is given no clock', () => {
     expect(check(`${workday(-1)} $<timestamp(workday(23))>`, { calendar: { holidays: ['2030-01-01'] } })).toEqual([]);
   });
 });

@@ -61,7 +61,7 @@ describe("a clock's text", () => {
   test.each(refused)('%j is refused', (time) => expectResult(() => at(time), fails('options', 'not a valid time')));
 });
 
-describe('a warm zone', () => {
+describe('a time zone that has been used before', () => {
   afterEach(() => vi.restoreAllMocks());
 
   test('costs no Intl call', () => {
