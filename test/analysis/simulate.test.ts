@@ -61,7 +61,7 @@ test('an empty range is not an error when it is one side of an OR', () => {
   expect([inSql(empty).faults.length, inSql(`${empty} or true`).faults.length]).toEqual([1, 0]);
 });
 
-test('simulate calls no host function, and reports no range for a run that fails', () => {
+test('simulate calls no host function, and a run that fails leaves a gap', () => {
   const f = vi.fn();
   const { faults, ranges } = inSql(
     "dt = '$<yyyymmdd>' and k = $<f()> and n = #{1 / (DateUtil.getDay(Job.planTime) - 10)}",
