@@ -2,9 +2,9 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { chmodSync, cpSync, statSync, symlinkSync, watch } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { PGlite } from '@electric-sql/pglite';
 import { describe, expect, test } from 'vitest';
 import { CLI, folderOf, prints, refuses } from '../support/cli.js';
+import { openPglite } from '../support/engines/pglite.js';
 
 describe('inputs', () => {
   const names = [
@@ -34,7 +34,7 @@ describe('inputs', () => {
     ]);
   });
 
-  test('a search that finds nothing is no pass', () => {
+  test('a search that finds no files is an error', () => {
     expect(timemacro('check *.ddl')).toEqual(refuses(2, '*.ddl has no template'));
   });
 });
@@ -87,7 +87,7 @@ test("--define takes DataWorks' own list of parameters", () => {
   expect(folderOf().timemacro([...args, '--define', 'bizdate=$bizdate b=$[hh24]'])).toEqual(prints('20240229 09\n'));
 });
 
-test('a JSON file refuses a bound that the clocks pass twice', () => {
+test('a JSON file refuses a window bound in the hour that repeats when daylight saving time ends', () => {
   const { timemacro } = folderOf({ 'a.json': { from: '$<window.start>' } });
   const args = ['render', 'a.json', '--schedule', '0 * * * *', '--zone', 'Europe/Berlin', '--at'];
   expect(timemacro([...args, '2024-10-27T02:00+01:00'])).toEqual(refuses(1, 'the clocks repeat'));
@@ -156,7 +156,7 @@ describe('render --out', () => {
         false,
         false,
       ]);
-      // What a killed process leaves, the next one removes.
+      // The next run removes the temporary files that a killed process left.
       if (signal === 'SIGKILL') timemacro('render . --out out --param x=new');
       expect(Object.keys(contents('out'))).toHaveLength(1_500);
     },
@@ -215,7 +215,7 @@ test("0.2.0's example project passes check, renders, and runs on PostgreSQL", as
   cpSync('test/stored/example-1', cwd, { recursive: true });
   expect(timemacro('check .')).toMatchObject({ status: 0, stdout: '' });
 
-  const db = new PGlite();
+  const db = await openPglite();
   await db.exec(`create schema shop; create table shop.orders (id int, buyer text, placed_at timestamp);
     insert into shop.orders values (1, 'Bo', '2024-03-29 02:29'), (2, 'Bo', '2024-03-29 02:30'),
       (3, 'O''Neil', '2024-04-01 01:15'), (4, 'O''Neil', '2024-04-01 02:30')`);

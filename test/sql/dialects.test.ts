@@ -1,19 +1,22 @@
 import { bindSql, type DialectName, identifier, renderSql } from 'timemacro';
 import { describe, expect, test } from 'vitest';
-import { at, errorOf, RUN } from '../support/run.js';
-import { REFUSED, refusedAs, sql } from './table.js';
+import { at, errorOf, type Failure, RUN, unsafeSql } from '../support/run.js';
+import { PASTED, rules, sql } from './table.js';
 
 const raw = String.raw;
+const NAME_REFUSED = unsafeSql('quoted name cannot hold');
 const WALL = '2017-10-16 09:00:00';
 
+type Expected = string | Failure;
+
 /** A string of `'\` and CRLF, the name `a"]b` with a backtick, true, a Date, and a placeholder. */
-const ROWS: Record<DialectName, readonly (string | undefined)[]> = {
+const ROWS: Record<DialectName, readonly [Expected, Expected, Expected, string, string]> = {
   postgres: ["'''\\\r\n'", '"a""]`b"', 'TRUE', `'${WALL}+08:00'`, '$1'],
   mysql: [raw`'''\\\r\n'`, '`a"]``b`', 'TRUE', `'${WALL}'`, '?'],
   sqlite: ["'''\\\r\n'", '`a"]``b`', 'TRUE', `'${WALL}'`, '?'],
-  spark: [raw`'\'\\\r\n'`, undefined, 'TRUE', `TIMESTAMP '${WALL}+08:00'`, '?'],
-  hive: [raw`'\'\\\r\n'`, undefined, 'TRUE', `TIMESTAMP '${WALL}'`, "'x'"],
-  maxcompute: [raw`'\'\\\r\n'`, undefined, 'TRUE', `DATETIME '${WALL}'`, "'x'"],
+  spark: [raw`'\'\\\r\n'`, NAME_REFUSED, 'TRUE', `TIMESTAMP '${WALL}+08:00'`, '?'],
+  hive: [raw`'\'\\\r\n'`, NAME_REFUSED, 'TRUE', `TIMESTAMP '${WALL}'`, "'x'"],
+  maxcompute: [raw`'\'\\\r\n'`, NAME_REFUSED, 'TRUE', `DATETIME '${WALL}'`, "'x'"],
   duckdb: ["'''\\\r\n'", '"a""]`b"', 'TRUE', `TIMESTAMPTZ '${WALL}+08:00'`, '$1'],
   trino: ["'''\\\r\n'", '"a""]`b"', 'TRUE', `TIMESTAMP '${WALL}+08:00'`, '?'],
   athena: ["'''\\\r\n'", '"a""]`b"', 'TRUE', `TIMESTAMP '${WALL}+08:00'`, "'x'"],
@@ -21,21 +24,21 @@ const ROWS: Record<DialectName, readonly (string | undefined)[]> = {
   bigquery: [raw`'\'\\\r\n'`, '`a"]\\`b`', 'TRUE', `TIMESTAMP '${WALL}+08:00'`, '?'],
   snowflake: [raw`'''\\\r\n'`, '"a""]`b"', 'TRUE', `'${WALL} +08:00'::TIMESTAMP_TZ`, '?'],
   redshift: ["'''\\\\\r\n'", '"a""]`b"', 'TRUE', `TIMESTAMPTZ '${WALL}+08:00'`, '$1'],
-  sqlserver: [undefined, '[a"]]`b]', '1', "'2017-10-16T09:00:00'", '@p1'],
-  oracle: ["'''\\\r\n'", undefined, undefined, `TIMESTAMP '${WALL} +08:00'`, "'x'"],
+  sqlserver: [unsafeSql('client acts on'), '[a"]]`b]', '1', "'2017-10-16T09:00:00'", '@p1'],
+  oracle: ["'''\\\r\n'", NAME_REFUSED, unsafeSql('have booleans'), `TIMESTAMP '${WALL} +08:00'`, "'x'"],
   doris: [raw`'''\\\r\n'`, '`a"]``b`', 'TRUE', `'${WALL}'`, '?'],
-  ansi: [undefined, '"a""]`b"', 'TRUE', `'${WALL}'`, '?'],
+  ansi: [unsafeSql('has a backslash'), '"a""]`b"', 'TRUE', `'${WALL}'`, '?'],
 };
 
 describe.each(Object.entries(ROWS) as [DialectName, (typeof ROWS)['ansi']][])(
   '%s',
   (dialect, [string, name, truth, date, placeholder]) => {
     sql(dialect, [
-      ["'${v}'", "'\\\r\n", string ?? REFUSED],
-      ['$<literal(v)>', "'\\\r\n", string ?? REFUSED],
-      ['${v}', identifier('a"]`b'), name ?? REFUSED],
-      ['${v}', true, truth ?? REFUSED],
-      ['$<datetime()>', null, date as string],
+      ["'${v}'", "'\\\r\n", string],
+      ['$<literal(v)>', "'\\\r\n", string],
+      ['${v}', identifier('a"]`b'), name],
+      ['${v}', true, truth],
+      ['$<datetime()>', null, date],
       ["s >= '$<datetime()>'", null, `s >= ${date}`],
       ["-- it's ${gone}\n/* it's ${gone} */ '${v}'", 'x', "-- it's ${gone}\n/* it's ${gone} */ 'x'"],
     ]);
@@ -82,88 +85,88 @@ describe('a Date that fills a string is typed only where it is compared', () => 
   );
 });
 
-describe('what a client would act on', () => {
+describe("a value that the database's client would interpret is refused", () => {
   sql('postgres', [
     ["\\copy (select '${v}') to x\nselect 1", "a\\'", "\\copy (select 'a\\''') to x\nselect 1"],
-    ['\\copy (select $<literal(v)>) to x', 'a\r', REFUSED],
-    ['\\copy (select $$${v}$$) to x', "'a\n'", REFUSED],
-    ["\\set a '${v}'", '`id`', REFUSED],
+    ['\\copy (select $<literal(v)>) to x', 'a\r', unsafeSql('end this command')],
+    ['\\copy (select $$${v}$$) to x', "'a\n'", unsafeSql('end this command')],
+    ["\\set a '${v}'", '`id`', unsafeSql('end this command')],
     ["\\timing\nselect '${v}'", 'a\n', "\\timing\nselect 'a\n'"],
     ["E'${v}'", '\n', raw`E'\n'`],
   ]);
   sql('sqlserver', [
-    ["'${v}'", '$(x)', REFUSED],
-    ["'$${v}'", '(x)', REFUSED],
-    ["'${v}${v}'", '($', REFUSED],
-    ["'${v}\n'", '\\', REFUSED],
-    ["'${v}'", 'a\n GO\n', REFUSED],
+    ["'${v}'", '$(x)', unsafeSql('client acts on')],
+    ["'$${v}'", '(x)', unsafeSql('client acts on')],
+    ["'${v}${v}'", '($', unsafeSql('client acts on')],
+    ["'${v}\n'", '\\', unsafeSql('client acts on')],
+    ["'${v}'", 'a\n GO\n', unsafeSql('client acts on')],
     ["'$(own) ${v}'", "$ \\'\ngone", "'$(own) $ \\''\ngone'"],
     ["a = '${v}' or N'a${v}' or a in ($<literal(v)>)", '订', "a = N'订' or N'a订' or a in (N'订')"],
-    ["'a${v}'", '订', refusedAs("N'")],
-    ["like'${v}'", '订', REFUSED],
+    ["'a${v}'", '订', unsafeSql('code page', "N'")],
+    ["like'${v}'", '订', unsafeSql('code page')],
     ['[a]]${v}]', ']', '[a]]]]]'],
   ]);
   sql('oracle', [
-    ...['R&D', 'a\n\nb', 'a\n/\nb', 'a;\nb'].map((v) => ["'${v}'", v, REFUSED] as const),
+    ...['R&D', 'a\n\nb', 'a\n/\nb', 'a;\nb'].map((v) => ["'${v}'", v, unsafeSql('client acts on')] as const),
     ["q'[it's ${v}]' '${v}&b'", 'a', "q'[it's a]' 'a&b'"],
   ]);
   sql('snowflake', [
     ["'${v}'", '&a<%', raw`'\x26a\x3c%'`],
-    ["'${v}%'", '<', REFUSED],
-    ['"${v}"', '&a', REFUSED],
+    ["'${v}%'", '<', unsafeSql('client acts on')],
+    ['"${v}"', '&a', unsafeSql('client acts on')],
     ["// it's\n'${v}'", 'a', "// it's\n'a'"],
     ["copy s3://a/'${v}'", 'a', "copy s3://a/'a'"],
-    ["$$ '${v}' $$", "'", REFUSED],
+    ["$$ '${v}' $$", "'", unsafeSql('dollar-quoted body a value')],
   ]);
   sql('maxcompute', [
     ["'${v}'", '${a}', "'$\\{a}'"],
-    ["'${v}{a}'", '$', REFUSED],
+    ["'${v}{a}'", '$', unsafeSql('client acts on')],
     ['R"(a"b)" \'${v}\'', "'", 'R"(a"b)" \'\\\'\''],
-    ["'\\1${v}'", '2', REFUSED],
+    ["'\\1${v}'", '2', unsafeSql('unfinished backslash')],
   ]);
   sql(
     'hive',
-    ['a;', "it's", 'a\nb', 'a--', '$', '{'].map((v) => ['`${v}`', v, REFUSED] as const),
+    ['a;', "it's", 'a\nb', 'a--', '$', '{'].map((v) => ['`${v}`', v, unsafeSql('quoted name cannot hold')] as const),
   );
   sql('duckdb', [
     ["/* a */ '${v}'", '\u3000', "/* a */ '\u3000'"],
-    ["/* it's */ '${v}'", '\u3000', REFUSED],
-    ["E'\\'' || '${v}'", '\u00a0', REFUSED],
-    ["\u200bE'${v}'", 'a', REFUSED],
-    ['`${v}`', 'a b', REFUSED],
+    ["/* it's */ '${v}'", '\u3000', unsafeSql('Unicode space')],
+    ["E'\\'' || '${v}'", '\u00a0', unsafeSql('Unicode space')],
+    ["\u200bE'${v}'", 'a', unsafeSql('no telling where it stands')],
+    ['`${v}`', 'a b', unsafeSql('only letters, digits and _')],
   ]);
 });
 
-describe('what is in dispute is refused', () => {
+describe('SQL that engines read in different ways is refused', () => {
   for (const dialect of ['maxcompute', 'clickhouse', 'snowflake', 'redshift', 'doris', 'ansi'] as const)
-    sql(dialect, [['/* /* */ */ ${v}', 1, REFUSED]]);
+    sql(dialect, [['/* /* */ */ ${v}', 1, unsafeSql('where this comment ends')]]);
   for (const dialect of ['snowflake', 'redshift', 'sqlserver', 'oracle', 'ansi'] as const)
-    sql(dialect, [['-- a\r${v}', 1, REFUSED]]);
+    sql(dialect, [['-- a\r${v}', 1, unsafeSql('where this comment ends')]]);
   sql('doris', [
-    ['-- a\\\n${v}', 1, REFUSED],
-    ['# a\n${v}', 1, REFUSED],
+    ['-- a\\\n${v}', 1, unsafeSql('where this comment ends')],
+    ['# a\n${v}', 1, unsafeSql('no telling where it stands')],
     ['--x ${gone}\n${v}', 1, '--x ${gone}\n1'],
   ]);
   sql('ansi', [
-    ['// ${v}', 1, REFUSED],
+    ['// ${v}', 1, unsafeSql('no telling where it stands')],
     ["'http://' ${v}", 1, "'http://' 1"],
-    ['$$ ${v} $$', 1, REFUSED],
+    ['$$ ${v} $$', 1, unsafeSql('no telling where it stands')],
     ['$$ a $$ ${v}', 1, '$$ a $$ 1'],
-    ['"${v}"', '\\', REFUSED],
+    ['"${v}"', '\\', unsafeSql('has a backslash')],
   ]);
   sql('clickhouse', [
-    ['‘${v}’', 1, REFUSED],
-    ['insert into t format CSV ${v}', 1, REFUSED],
+    ['‘${v}’', 1, unsafeSql('no telling where it stands')],
+    ['insert into t format CSV ${v}', 1, unsafeSql('no telling where it stands')],
     ['select format, ${v} format JSON; ${v}', 1, 'select format, 1 format JSON; 1'],
     ["// it's\n# it's\n'${v}'", 'a', "// it's\n# it's\n'a'"],
   ]);
   sql('bigquery', [
     ["'''it's ${v}''' \"\"\"${v}\"\"\"", '\'"', `'''it's \\'"''' """'\\""""`],
-    ["r'\\' ${v}'", 'a b', REFUSED],
-    ["rb'${v}'", '\\', REFUSED],
+    ["r'\\' ${v}'", 'a b', unsafeSql('only letters, digits and _')],
+    ["rb'${v}'", '\\', unsafeSql('only letters, digits and _')],
     ["# it's\n'${v}'", 'a', "# it's\n'a'"],
   ]);
-  sql('spark', [['/* /*+ */ ${v}', 1, REFUSED]]);
+  sql('spark', [['/* /*+ */ ${v}', 1, unsafeSql('where this comment ends')]]);
   sql('trino', [["/* /* */ m['${v}']", "a'b", "/* /* */ m['a''b']"]]);
 });
 
@@ -191,3 +194,59 @@ test.each<[DialectName, number]>([
     bindSql('select 1 where a in (${v})', { dialect, params: { v: Array(most + 1).fill('a') } }).values,
   ).toHaveLength(most);
 });
+
+/** In New York, this is the second of that night's two times 01:30. */
+const DATE = new Date('2024-11-03T06:30:00Z');
+
+rules({
+  'a string goes on after a line break, and keeps its escapes': [
+    ['postgres', "select E'a'\n'${v}'", 'a\\b', "select E'a'\n'a\\\\b'"],
+    ['postgres', "select E'a'\n${v}", "'b'", unsafeSql('could continue')],
+    ['postgres', "select 'a'${v}", "'b'", unsafeSql('touches a quote')],
+  ],
+  'an optimizer hint accepts a plain word': [
+    ['postgres', 'select /*+ SeqScan(${v}) */ 1', 'orders', PASTED],
+    ['hive', 'select /*+ mapjoin(${v}) */ 1', 'orders', PASTED],
+    ['mysql', 'select /*+ ${v} */ ${v} from t', 'a', PASTED],
+    ['postgres', "select /*+ Set(work_mem '${v}') */ 1", '', unsafeSql('value is empty')],
+    ['spark', "select /*+ label('*/') */ '${v}'", 'a', PASTED],
+  ],
+  'comments nest only in engines that allow it': [
+    ['postgres', "select /* /* */ '${v}' */ 1", 'a', "select /* /* */ '${v}' */ 1"],
+    ['mysql', "select /* /* */ '${v}'", 'a', PASTED],
+  ],
+  'a value cannot end an executable comment': [
+    ['mysql', "select /*! '*${v}' */ 1", '/', unsafeSql('part of a comment mark')],
+  ],
+  'a string with a custom delimiter accepts only a plain word': [
+    ['oracle', "select q'!it's ${v}!' from dual", 'a', PASTED],
+    ['oracle', "select q'%it's%', '${v}' from dual", "'", "select q'%it's%', '''' from dual"],
+    ['oracle', "select q'${v}' from dual", 'a', unsafeSql('touches a quote')],
+    ['maxcompute', 'select r"${v}"', 'a', unsafeSql('touches a quote')],
+  ],
+  'a value cannot finish an escape': [['mysql', "select 'C:\\${v}'", 'new', unsafeSql('unfinished backslash')]],
+  '#{ starts a macro, even where # starts a comment': [['mysql', 'where a = #{v}', 1, 'where a = 1']],
+  'a Date that fills a compared string is typed, except in a setting': [
+    ['spark', "where a = '${v}'", DATE, "where a = TIMESTAMP '2024-11-03 14:30:00+08:00'"],
+    ['spark', "set since='${v}'", DATE, "set since='2024-11-03 14:30:00+08:00'"],
+    ['mysql', 'where a = "${v}"', DATE, 'where a = "2024-11-03 14:30:00"'],
+    ['mysql', 'where a = $<window.end>', null, "where a = '2017-10-16 09:00:00'"],
+  ],
+  'a value cannot complete the marker of a client variable': [
+    ['snowflake', "select '<${v}'", '%', unsafeSql('client acts on')],
+  ],
+  'a macro after an invisible character is refused': [
+    ['duckdb', "select a\u200b, '${v}'", 'a', unsafeSql('no telling where it stands')],
+  ],
+});
+
+rules(
+  {
+    "a window's bound in a repeated hour needs an offset": [
+      ['postgres', 'where a = $<window.end>', null, "where a = '2024-11-03 01:30:00-05:00'"],
+      ['mysql', 'where a = $<window.end>', null, unsafeSql('clocks repeat')],
+      ['mysql', 'where a = ${v}', DATE, "where a = '2024-11-03 01:30:00'"],
+    ],
+  },
+  { clock: DATE, timeZone: 'America/New_York', schedule: '*/30 * * * *' },
+);
