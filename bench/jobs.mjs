@@ -38,6 +38,17 @@ function seenOnce(kilobytes, dialect = 'postgres', { quote, java, strftime } = I
   };
 }
 
+/** V8 allocates differently once it has seen the library's objects live long. */
+function seenOnceAfterOtherWork() {
+  const kept = Array.from({ length: 300 }, (_, n) =>
+    compileSql(`-- ${n}\n${scriptOf(1, () => "'$<yyyy-mm-dd-1>'")}`, { dialect: 'postgres' }),
+  );
+  for (const template of kept) template.render(runAt(0));
+  for (const other of [seenOnce(100), loop(2_000), simulation(1)])
+    for (let call = 0; call < 5; call++) other.ours(call);
+  return { ...seenOnce(1), kept };
+}
+
 function previousWorkday(isCompiled) {
   const holidays = Array.from({ length: 300 }, (_, n) =>
     new Date(Date.UTC(2020, 0, 1) + n * 12 * DAY_MS).toISOString().slice(0, 10),
@@ -172,6 +183,7 @@ function matching() {
 
 const LIQUID = 'LiquidJS `parseAndRenderSync`';
 const JOBS = [
+  ['A script of 1 kB, seen once, in a process that has done other work', LIQUID, seenOnceAfterOtherWork],
   ['A script of 100 kB, seen once', LIQUID, () => seenOnce(100)],
   ['A loop of 200 items in SQL, of another length each time', 'LiquidJS `renderSync`', () => loop(200)],
   ['The same loop, at ten times the size', 'LiquidJS `renderSync`', () => loop(2_000)],

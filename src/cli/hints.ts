@@ -1,31 +1,31 @@
-// The library's hints, in the command's own words.
-import type { MacroError } from '../core/errors/index.js';
+// The command's own words for the options that a hint asks for.
 
-const WORDS: readonly (readonly [RegExp, string])[] = [
-  [
-    /^Add it to params, or give it a fallback, (as in .*)\.$/,
-    "Give it with --param or in the config, or give it a fallback, $1. If it is another tool's, such as a shell variable, add --keep-unknown.",
-  ],
-  [/^The environment is never read\./, 'The environment is read only for a definition with "fromEnv".'],
-  [/Add it to params/, 'Give it with --param or in the config'],
-  [/add it to params/, 'give it with --param'],
-  [/set onUnknown to 'keep'/, 'add --keep-unknown'],
-  [/[sS]et guard to 'none'/, 'add --guard none'],
-  [/Set the flavor to/, 'Give --flavor'],
-  [/the delimiters option/, '--delimiters'],
-  [/use renderSql(, or give [^.]*| or give a) dialect/, 'give --dialect'],
-  [
-    /Parse the file first, and render it with renderConfig/,
-    'Write that string as a block scalar, or move the SQL to a file of its own',
-  ],
-  [/pass a compileSql fragment/, 'define it with "type": "sql"'],
-  [/timeZone: '[\w/]+' or /, ''],
-  [/as clock or --at(.*)systemClock or /, 'as --at$1'],
-  [/, as windowOf\(…\)\.isEmpty tells:(.*)no since/, ':$1no --since'],
-  [/to the options/, 'to the config'],
-];
+import { type OptionPhrase, optionsMentionedIn, type MacroError } from '../core/errors/index.js';
 
-export const commandsHint = (hint: string) => WORDS.reduce((text, [from, to]) => text.replace(from, to), hint);
+const WORDS: Partial<Record<OptionPhrase, string>> = {
+  addParam: 'Give it with --param or in the config',
+  addParamOrFallback: "add --keep-unknown if it is another tool's, such as a shell variable, or give it a fallback",
+  orAddParam: 'or give it with --param',
+  noEnvironment: 'The environment is read only for a definition with "fromEnv".',
+  passFragment: 'define it with "type": "sql", or pass trusted text with raw(…)',
+  keepUnknown: 'add --keep-unknown',
+  noGuard: 'add --guard none',
+  sqlGuard: 'give --dialect',
+  parseFirst: 'Write that string as a block scalar, or move the SQL to a file of its own',
+  setFlavor: 'Give --flavor',
+  delimiters: '--delimiters',
+  addDialect: 'give --dialect',
+  addZone: "Give one, as in --zone Asia/Shanghai. The host's zone is never used.",
+  addClock: 'Pass the planned time as --at. To use the real time on purpose, pass --at now.',
+  addSchedule: "Add schedule: '30 2 * * *' to the config",
+  skipRun: 'Skip this run: it is a retry, a stale rerun or a day off. To redo an old run, give no --since.',
+  addFiscal: 'Add one to the config, as in fiscal:',
+  addJob: 'Add it to the config, as in job:',
+};
+
+export function commandsHint(hint: string): string {
+  return optionsMentionedIn(hint).reduce((own, { phrase, text }) => own.replace(text, WORDS[phrase] ?? text), hint);
+}
 
 export function commandsMessage({ message, hint }: MacroError): string {
   return message.endsWith(hint) ? message.slice(0, message.length - hint.length) + commandsHint(hint) : message;

@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { check, type Options } from 'timemacro';
-import { analyze, complete, type Diagnostic } from 'timemacro/editor';
+import { analyze, type Diagnostic } from 'timemacro/editor';
 import { expect, test } from 'vitest';
+import { findCompletions } from '../../src/editor/complete.js';
 import { RUN } from '../support/run.js';
 
 const MACROS = [
@@ -78,7 +79,7 @@ function checkPrefix(source: string, options: Options): void {
   expect(found).toEqual(expect.arrayContaining(wanted));
   for (const diagnostic of diagnostics) checkFix(source, options, diagnostic);
   expect(
-    complete(source, source.length, options).every(({ span }) => span.start >= 0 && span.end === source.length),
+    findCompletions(source, source.length, options).every(({ span }) => span.start >= 0 && span.end === source.length),
   ).toBe(true);
 }
 

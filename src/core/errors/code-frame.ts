@@ -10,7 +10,7 @@ const LONGEST_UNDERLINE = 100;
 const WIDE =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{Emoji_Presentation}\u3000-\u303f\uff01-\uff60]/gu;
 
-/** Finds lines and columns. It resumes at the last line that it found, so that many faults in order cost one pass. */
+/** Returns a function from an offset to its line and column. Offsets in ascending order cost one pass in all. */
 export function locator(source: string): (offset: number) => Position {
   let [reached, line, lineStart] = [0, 1, 0];
   return (offset) => {

@@ -13,34 +13,34 @@ export type ErrorCode =
   | 'limit'
   | 'empty-window';
 
-/** A stretch of a template: `source.slice(start, end)`. */
+/** A range of a template: `source.slice(start, end)`. */
 export interface Span {
   readonly start: number;
   readonly end: number;
 }
 
-/** A change to the template that mends a fault: the text `from`, where the fault points, becomes `to`. */
+/** An edit that fixes a fault: the text `from`, at the fault's position, becomes `to`. */
 export interface Rewrite {
   readonly from: string;
   readonly to: string;
-  /** Where `from` starts, if that is somewhere else. */
+  /** The offset of `from` in the template, if it is not at the fault's position. */
   readonly at?: number;
 }
 
-/** How to mend a fault, in words and perhaps as an edit. */
+/** A hint on how to fix a fault, perhaps with an edit that an editor can apply. */
 export type Advice = string | { readonly text: string; readonly rewrite: Rewrite };
 
-/** One include on the way to a fault. */
+/** One step in the chain of includes that leads to a fault. */
 export interface Inclusion {
   /** The included file's path from the root, and its text. */
   readonly file: string;
   readonly source: string;
-  /** The tag, in the text that includes it. */
+  /** The position of the `$<include>` tag, in the including text. */
   readonly tag: Span;
 }
 
 interface Details {
-  /** Innermost first. The spans are in the first one's text. */
+  /** Innermost first. `span` and `focus` are positions in the innermost file. */
   readonly way?: readonly Inclusion[] | undefined;
   /** The macro. */
   readonly span?: Span | undefined;
@@ -76,33 +76,33 @@ export class Fault implements Details {
     this.way = details.way;
   }
 
-  /** Where it stands in the template itself: at its macro, or at the include that leads to that. */
+  /** The fault's offset in the outermost template: that of its macro, or of the include tag that leads to it. */
   get start(): number | undefined {
     return (this.way?.at(-1)?.tag ?? this.span)?.start;
   }
 
-  /** As the text that includes its own sees it. */
+  /** Returns the fault with one more include added to its chain. */
   through(inclusion: Inclusion): Fault {
     return new Fault(this.code, this.reason, this.hint, { ...this, way: [...(this.way ?? []), inclusion] });
   }
 
-  /** Places it at a macro. */
+  /** Returns the fault with the position of its macro. */
   at({ start, end }: Span): Fault {
     return new Fault(this.code, this.reason, this.hint, { ...this, span: { start, end } });
   }
 
-  /** Points at a part of the macro, unless it points at one further in. */
+  /** Returns the fault with the part of the macro to underline, unless a part was chosen already. */
   near(span: Span | undefined): Fault {
     if (this.focus || !span) return this;
     return new Fault(this.code, this.reason, this.hint, { ...this, focus: { start: span.start, end: span.end } });
   }
 
-  /** Says where the fault arose, as in `In reader.where: …`. */
+  /** Returns the fault with a prefix that says where it arose, as in `In reader.where: …`. */
   within(place: string): Fault {
     return new Fault(this.code, `In ${place}: ${this.reason}`, this.hint, this);
   }
 
-  /** Without its position, for a template other than the one that it arose in. */
+  /** Returns the fault without its position, so that it can be reported in another template. */
   unplaced(): Fault {
     const fault = new Fault(this.code, this.reason, this.hint, { cause: this.cause });
     return this.way?.[0] ? fault.within(this.way[0].file) : fault;
@@ -110,16 +110,16 @@ export class Fault implements Details {
 }
 
 /**
- * The one way to say that something has no value here. `??` and `empty` absorb one that is missing. Otherwise it is
- * thrown up to its macro and becomes that macro's value, which is then kept as written, passed over, or a fault.
+ * Says that a name or a call has no value. `??` and `empty` catch a missing name. Otherwise this becomes the value of
+ * the whole macro, and `why` decides whether the macro is an error, stays as written, or is skipped by a dry run.
  */
 export class Unresolved {
   constructor(
     readonly why:
-      | 'missing' // It was not given.
-      | 'foreign' // It may be another tool's.
-      | 'awaited' // A trial was not given it, and a real run may be: `check` passes over it, and an editor shows it.
-      | 'unknown', // Only a real run can tell.
+      | 'missing' // The name was not given.
+      | 'foreign' // The macro may be another tool's, so it stays as written.
+      | 'awaited' // A dry run lacks an option that a real run may have: `check` ignores this, and an editor shows it.
+      | 'unknown', // Only a real run can know the value.
     readonly fault: () => Fault,
   ) {}
 }
@@ -139,12 +139,12 @@ brand(Unresolved, 'Unresolved');
 export const badOption = (reason: string, advice: Advice) => new Fault('options', reason, advice);
 export const badValue = (reason: string, advice: Advice) => new Fault('value', reason, advice);
 
-/** What the host's own clock or function threw. */
+/** Wraps an exception from the application's own clock or function. */
 export function hostFault(code: ErrorCode, what: string, cause: unknown): Fault {
   return new Fault(code, `${what} threw an error.`, "See this error's cause.", { cause });
 }
 
-/** Anything else that is thrown comes from the host's own objects (a getter, a proxy) or the engine's limits. */
+/** Converts any exception. One that is not ours comes from the application's getter or proxy, or from an engine limit. */
 export function toFault(thrown: unknown): Fault {
   if (thrown instanceof Fault) return thrown;
   if (thrown instanceof Unresolved) return thrown.fault();
@@ -154,7 +154,7 @@ export function toFault(thrown: unknown): Fault {
 
 export type Failure = Fault | Unresolved;
 
-/** What was thrown, with its fault changed. What is unresolved stays so. */
+/** Applies `change` to the fault of an exception. An `Unresolved` stays an `Unresolved`. */
 export function amended(thrown: unknown, change: (fault: Fault) => Fault): Failure {
   return thrown instanceof Unresolved
     ? new Unresolved(thrown.why, () => change(thrown.fault()))
@@ -163,7 +163,7 @@ export function amended(thrown: unknown, change: (fault: Fault) => Fault): Failu
 
 export const pointed = (thrown: unknown, span: Span | undefined) => amended(thrown, (fault) => fault.near(span));
 
-/** Runs `body`, and points any fault in it at `span`. */
+/** Runs `body`, and makes any fault that it throws underline `span`. */
 export function pointing<Result>(span: Span | undefined, body: () => Result): Result {
   try {
     return body();
@@ -172,7 +172,7 @@ export function pointing<Result>(span: Span | undefined, body: () => Result): Re
   }
 }
 
-/** Undefined where `body` throws, for a caller whose job it is not to tell of that. */
+/** Returns undefined if `body` throws. It is for callers that leave reporting the fault to other code. */
 export function orNothing<Result>(body: () => Result): Result | undefined {
   try {
     return body();

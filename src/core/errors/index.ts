@@ -4,3 +4,4 @@ export * from './fault.js';
 export * from './limits.js';
 export * from './macro-error.js';
 export * from './wording.js';
+export * from './option-hints.js';

@@ -31,7 +31,7 @@ export function checkLimit(name: keyof typeof LIMITS, count: number): void {
   if (count > most) throw new Fault('limit', reason.replace('%', String(most).replace(/\B(?=(\d{3})+$)/g, ',')), hint);
 }
 
-/** For each text that is made, where a look-up by name would cost too much. */
+/** A quicker `checkLimit('text', …)`, since every text that a render makes is checked. */
 export function checkLength(characters: number): void {
   if (characters > LIMITS.text.most) checkLimit('text', characters);
 }

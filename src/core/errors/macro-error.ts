@@ -1,12 +1,11 @@
+import { type Inclusion, type ErrorCode, type Span, toFault } from './fault.js';
+import { type Position, locator, codeFrame } from './code-frame.js';
+import { type OptionMention, optionsMentionedIn } from './option-hints.js';
 import { brand } from './brand.js';
-import { codeFrame, locator, type Position } from './code-frame.js';
-import { type ErrorCode, type Inclusion, type Span, toFault } from './fault.js';
 
-type Told = 'code' | 'reason' | 'hint' | 'span' | 'focus' | 'cause';
-
-interface Way {
+type FaultFields = Pick<MacroError, 'code' | 'reason' | 'hint' | 'span' | 'focus' | 'cause'> & {
   readonly way?: readonly Inclusion[] | undefined;
-}
+};
 
 const placeOf = (file: string | undefined, { line, column }: Position) =>
   `${file ? `${file}, ` : ''}line ${line}, column ${column}`;
@@ -23,13 +22,13 @@ export class MacroError extends Error {
   readonly code: ErrorCode;
   /** The cause in one sentence, without the code frame. */
   readonly reason: string;
-  /** How to mend it. */
+  /** How to fix it. */
   readonly hint: string;
   /** The macro at fault. Like `line` and `column`, it is undefined for a fault of the options alone. */
   readonly span: Span | undefined;
   /** The part of the macro that is the cause, such as a name or a step. The message underlines it. */
   readonly focus: Span | undefined;
-  /** The included file, or the project's, that the macro is in. The positions are that file's. */
+  /** The included file or project file that holds the macro. The positions refer to that file. */
   readonly file: string | undefined;
   /** Where the macro starts, counted from 1. */
   readonly line: number | undefined;
@@ -37,7 +36,7 @@ export class MacroError extends Error {
   readonly column: number | undefined;
 
   /** Only the library makes these. */
-  constructor(fault: Pick<MacroError, Told> & Way, template: string, locateIn = locator(template), ownFile?: string) {
+  constructor(fault: FaultFields, template: string, locateIn = locator(template), ownFile?: string) {
     const { code, reason, hint, span, focus = span, cause, way = [] } = fault;
     const { source, file } = way[0] ?? { source: template, file: ownFile };
     const locate = way[0] ? locator(source) : locateIn;
@@ -60,11 +59,16 @@ export class MacroError extends Error {
     this.line = position?.line;
     this.column = position?.column;
   }
+
+  /** The options that the hint asks for, so that a form or a command can name its own field or flag instead. */
+  get hintOptions(): OptionMention[] {
+    return optionsMentionedIn(this.hint);
+  }
 }
 
 brand(MacroError, 'MacroError');
 
-/** The error that a public call throws for whatever went wrong in `source`. */
+/** Converts any exception to the error that a public call throws. `source` is the template, for the code frame. */
 export function toMacroError(thrown: unknown, source = ''): MacroError {
   return thrown instanceof MacroError ? thrown : new MacroError(toFault(thrown), source);
 }

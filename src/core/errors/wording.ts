@@ -1,5 +1,5 @@
-import { distance } from 'fastest-levenshtein';
 import { type Advice, badOption } from './fault.js';
+import { distance } from 'fastest-levenshtein';
 
 const LONGEST_QUOTE = 80;
 
@@ -17,7 +17,7 @@ export function listOf(words: readonly string[], conjunction: 'and' | 'or'): str
   return words.length < 2 ? words.join('') : `${words.slice(0, -1).join(', ')} ${conjunction} ${words.at(-1)}`;
 }
 
-/** The candidate that `word` most likely misspells. */
+/** Returns the candidate that `word` most likely misspells, if any is close. */
 export function nearest(word: string, candidates: Iterable<string>): string | undefined {
   if (word.length > LONGEST_QUOTE) return undefined;
   let best: string | undefined;
@@ -30,7 +30,7 @@ export function nearest(word: string, candidates: Iterable<string>): string | un
   return best;
 }
 
-/** A hint that an editor can apply. */
+/** Makes a hint that an editor can apply, by replacing `from` with `to`. */
 export function rewriting(text: string, from: string, to: string): Advice {
   return { text, rewrite: { from, to } };
 }
@@ -52,8 +52,8 @@ export function oneOf<Name extends string>(value: string, names: readonly Name[]
 }
 
 /**
- * Whether one name is a slip of the finger for another: letter case and separators aside, they differ by one letter or
- * a swap. Names such as `min_id` and `max_id`, or `day1` and `day2`, are both meant.
+ * Returns true if one name is probably a typo of the other: apart from letter case, `_` and `-`, they differ by one
+ * letter or by a swap. Pairs such as `min_id` and `max_id`, or `day1` and `day2`, are not typos.
  */
 export function isSlipOf(name: string, other: string): boolean {
   if (name === other || name.length > LONGEST_QUOTE || Math.abs(name.length - other.length) > 3) return false;

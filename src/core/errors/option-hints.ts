@@ -1,0 +1,61 @@
+// The parts of hints that tell code to give an option. A hint takes its words from this table, so that the command can
+// print its flag in their place, and a form its field.
+
+const PHRASES = {
+  addParam: ['params', 'Add it to params'],
+  addParamOrFallback: ['params', 'or give it a fallback'],
+  orAddParam: ['params', 'or add it to params'],
+  omitParam: ['params', "Leave the parameter out. To have empty text mean that, define it with its default, as in day: 'yyyymmdd-1'."],
+  noEnvironment: ['params', 'The environment is never read.'],
+  passFragment: ['params', 'pass a compileSql fragment, or trusted text with raw(…)'],
+  defineOptional: ['define', ' If not, define it with optional: true.'],
+  keepUnknown: ['onUnknown', "set onUnknown to 'keep'"],
+  noGuard: ['guard', "set guard to 'none'"],
+  sqlGuard: ['guard', "use renderSql, or give the text's kind and a dialect"],
+  parseFirst: ['guard', 'Parse the file first, and render it with renderConfig'],
+  setFlavor: ['flavor', 'Set the flavor to'],
+  delimiters: ['delimiters', 'the delimiters option'],
+  addDialect: ['dialect', 'use renderSql, or give renderConfig or the command a dialect'],
+  setDialect: ['dialect', 'Set the dialect to'],
+  checkDialect: ['dialect', 'check that the dialect'],
+  addZone: ['timeZone', "Give one, as in timeZone: 'Asia/Shanghai' or --zone Asia/Shanghai. The host's zone is never used."],
+  addClock: ['clock', 'Pass the planned time as clock or --at. To use the real time on purpose, pass systemClock or --at now.'],
+  giveTime: ['clock', 'Give a Date, epoch'],
+  addSchedule: ['schedule', "Add schedule: '30 2 * * *' to the options"],
+  needsSchedule: ['schedule', 'It is a built-in that needs the schedule option; add that'],
+  stepSchedule: ['schedule', 'give { every, from }'],
+  addSince: ['window', 'Give the stored mark as since, or as --since.'],
+  orAddSince: ['window', 'or give window: { since: mark }'],
+  skipRun: ['window', 'Skip this run, as windowOf(…).isEmpty tells: it is a retry, a stale rerun or a day off. To redo an old run, give no since.'],
+  alignToDay: ['window', "add align: 'DAY'"],
+  utcDataZone: ['dataZone', "dataZone: 'UTC'"],
+  addFiscal: ['fiscal', 'Add one to the options, as in fiscal:'],
+  addIncludes: ['includes', 'Give its text in the option includes'],
+  addFunction: ['functions', 'Add it to the functions option'],
+  addJob: ['job', 'Add it to the options, as in job:'],
+  needsJob: ['job', 'It is a built-in that needs the job option; add that'],
+  addNode: ['job', 'Add it to job.nodes'],
+  addLoop: ['loop', 'Render with the options that forEachRow yields'],
+  needsLoop: ['loop', 'It is a built-in that needs the loop option; add that'],
+  addVariable: ['env', 'Add it to env'],
+  addCalendar: ['calendars', 'Add it to calendars'],
+} as const;
+
+export type OptionPhrase = keyof typeof PHRASES;
+
+/** A part of a hint that asks for an option. */
+export interface OptionMention {
+  readonly option: (typeof PHRASES)[OptionPhrase][0];
+  /** Which of the phrases about that option it is. */
+  readonly phrase: OptionPhrase;
+  /** The words in the hint. */
+  readonly text: string;
+}
+
+export const optionHint = (phrase: OptionPhrase): string => PHRASES[phrase][1];
+
+export function optionsMentionedIn(hint: string): OptionMention[] {
+  return Object.entries(PHRASES).flatMap(([phrase, [option, text]]) =>
+    hint.includes(text) ? { option, phrase: phrase as OptionPhrase, text } : [],
+  );
+}
