@@ -1,72 +1,55 @@
-// Reads stamps back from text. The reading only proposes a time: text matches if printing that time gives it back.
+// Reads printed times back from text, for `match`. Reading only proposes a time: the text matches if printing that
+// time gives the same text.
 
 import { Fault } from '../core/errors/index.js';
 import type { Output } from '../core/syntax/nodes.js';
 import { endOfGap, isRepeated, toInstant } from '../core/time/instant.js';
 import { formatterFor } from '../core/time/pattern/format.js';
-import { dayName, ISO_WEEKS, monthName, US_WEEKS } from '../core/time/pattern/letters.js';
 import { type Field, parsePattern } from '../core/time/pattern/pattern.js';
-import { DAY_MS, dayNumber, isInRange, isoWeekday, SECOND_MS, wallOf } from '../core/time/wall.js';
+import {
+  buildWallTime,
+  digitRangeOf,
+  type FieldValues,
+  printedSourceOf,
+  readField,
+} from '../core/time/pattern/read.js';
+import { DAY_MS, isInRange, SECOND_MS } from '../core/time/wall.js';
 import type { Zone } from '../core/time/zone.js';
 
-/** A stamp that a pattern prints, or that is an epoch time. */
-export interface Readable {
-  /** A regular expression, with a group for each of `letters`. */
+type TimeValues = FieldValues & { readonly epochMs?: number };
+
+/** Finds, reads and prints the text of one time macro. */
+export interface TimeReader {
+  /** A regular expression for the text, with `groupCount` capturing groups. */
   readonly source: string;
-  readonly letters: readonly string[];
-  /** Whether a digit beside it could be read as its own. */
+  readonly groupCount: number;
+  /** True at each end where the number of digits varies, so that an adjacent digit could be read as part of the time. */
   readonly isOpenAt: readonly [start: boolean, end: boolean];
+  /** Returns the values in `groups`, which starts with the captures of `source`. */
+  read(groups: readonly string[]): TimeValues;
   print(epochMs: number): string;
 }
 
 export const escapeRegExp = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 
-/** The most digits that each letter prints. Any other prints words or an offset. */
-const DIGITS: Readonly<Record<string, number>> = {
-  y: 4,
-  Y: 4,
-  R: 4,
-  Q: 1,
-  M: 2,
-  L: 2,
-  w: 2,
-  I: 2,
-  W: 1,
-  D: 3,
-  d: 2,
-  F: 1,
-  u: 1,
-  H: 2,
-  k: 2,
-  K: 2,
-  h: 2,
-  m: 2,
-  s: 2,
-  S: 3,
-};
+const variesInWidth = (field: Field | undefined) => !!field && digitRangeOf(field)?.[0] !== digitRangeOf(field)?.[1];
 
-/** The fewest and the most digits of a field, or undefined where it prints more than digits. */
-function digitsOf({ letter, width, followsSeconds }: Field): readonly [number, number] | undefined {
-  const most = DIGITS[letter];
-  if (most === undefined || ('QML'.includes(letter) && width > 2)) return undefined;
-  if ('yYR'.includes(letter)) return width === 2 ? [2, 2] : [Math.max(4, width), Math.max(4, width)];
-  return letter === 'S' && followsSeconds ? [width, width] : [width, Math.max(width, most)];
-}
+/** With this as the current year, two-digit years are read as 2000 to 2099. */
+const pivotYear = () => 2080;
 
-const isOpen = (field: Field | undefined) => field !== undefined && digitsOf(field)?.[0] !== digitsOf(field)?.[1];
-
-export const UNCLEAR = new Fault(
+export const AMBIGUOUS_DIGITS = new Fault(
   'pattern',
   'A field of varying width touches other digits, so a text could be read as two dates.',
   'Pad the fields, as in yyyyMMdd.',
 );
 
-export function readableOf(output: Output, zone: Zone): Readable {
+export function createTimeReader(output: Output, zone: Zone): TimeReader {
   if (output.kind === 'milliseconds' || output.kind === 'seconds') {
     const [unitMs, source] = output.kind === 'seconds' ? [SECOND_MS, '(\\d{9,10})'] : [1, '(\\d{12,13})'];
     return {
       source,
-      letters: [output.kind],
+      groupCount: 1,
+      read: ([digits]) => ({ epochMs: Number(digits) * unitMs }),
       isOpenAt: [true, true],
       print: (epochMs) => String(Math.floor(epochMs / unitMs)),
     };
@@ -79,77 +62,27 @@ export function readableOf(output: Output, zone: Zone): Readable {
     );
   const { prefix, fields, text } = parsePattern(output.kind === 'format' ? output.pattern : 'yyyy-MM-dd HH:mm:ss');
   const touches = (index: number) => fields[index]?.suffix === '' && index < fields.length - 1;
-  if (fields.some((field, index) => touches(index) && isOpen(field) && isOpen(fields[index + 1]))) throw UNCLEAR;
-  const sources = fields.map((field) => {
-    const digits = digitsOf(field);
-    const other = 'XZ'.includes(field.letter)
-      ? 'Z|[+-][\\d:]{2,5}'
-      : field.letter === 'z'
-        ? '[^/]{1,60}?'
-        : '[A-Za-z\\d ]{2,12}?';
-    return `(${digits ? `\\d{${digits}}` : other})${escapeRegExp(field.suffix)}`;
-  });
+  if (fields.some((field, index) => touches(index) && variesInWidth(field) && variesInWidth(fields[index + 1])))
+    throw AMBIGUOUS_DIGITS;
+  const sources = fields.map((field) => `(${printedSourceOf(field)})${escapeRegExp(field.suffix)}`);
   const print = formatterFor(text);
   return {
     source: escapeRegExp(prefix) + sources.join(''),
-    letters: fields.map(({ letter }) => letter),
-    isOpenAt: [prefix === '' && isOpen(fields[0]), fields.at(-1)?.suffix === '' && isOpen(fields.at(-1))],
+    groupCount: fields.length,
+    read: (groups) =>
+      Object.fromEntries(
+        fields.map((field, index) => [field.letter, readField(field, groups[index] as string, pivotYear)]),
+      ),
+    isOpenAt: [prefix === '' && variesInWidth(fields[0]), fields.at(-1)?.suffix === '' && variesInWidth(fields.at(-1))],
     print: (epochMs) => print(zone, epochMs),
   };
 }
 
-function numberOf(letter: string, text: string): number {
-  if ('yYR'.includes(letter) && text.length === 2) return 2000 + Number(text);
-  if (letter === 'S') return Number(text.padEnd(3, '0').slice(0, 3));
-  if (letter === 'a') return Number(text === 'PM');
-  if (letter === 'Q') return Number(/\d/.exec(text)?.[0]);
-  const nameOf = letter === 'E' ? dayName : /^\d/.test(text) ? undefined : monthName;
-  if (!nameOf || !'EML'.includes(letter)) return Number(text);
-  return (
-    Array.from({ length: letter === 'E' ? 7 : 12 }, (_, index) => nameOf(index + 1, 3)).indexOf(text.slice(0, 3)) + 1
-  );
-}
-
-/** The instants that fields may mean: none for a date that does not exist, and two in a repeated hour. */
-export function instantsOf(letters: readonly string[], texts: readonly string[], zone: Zone): number[] {
-  const read: Partial<Record<string, number>> = {};
-  for (const [index, letter] of letters.entries()) read[letter] = numberOf(letter, texts[index] as string);
-  if (read.seconds !== undefined || read.milliseconds !== undefined)
-    return [read.milliseconds ?? (read.seconds as number) * SECOND_MS];
-  const {
-    Q = 1,
-    M = read.L ?? Q * 3 - 2,
-    d,
-    D,
-    I,
-    w,
-    h = read.K ?? 0,
-    H = read.k === undefined ? (h % 12) + 12 * (read.a ?? 0) : read.k % 24,
-  } = read;
-  const week = d === undefined && D === undefined ? (I ?? w) : undefined;
-  const year = (week === undefined ? undefined : (read.R ?? read.Y)) ?? read.y ?? 0;
-  const rule = I === undefined ? US_WEEKS : ISO_WEEKS;
-  const [month, day] =
-    week === undefined ? [d === undefined && D !== undefined ? 1 : M, d ?? 1] : [1, rule.firstWeekContainsDate];
-  const baseMs = wallOf({
-    year,
-    month,
-    day,
-    hour: H,
-    minute: read.m ?? 0,
-    second: read.s ?? 0,
-    millisecond: read.S ?? 0,
-  });
-  if (baseMs === undefined) return [];
-  const intoWeek = (weekday: number) => (weekday - rule.weekStartsOn + 7) % 7;
-  const days =
-    week === undefined
-      ? d === undefined
-        ? (D ?? 1) - 1
-        : 0
-      : (week - 1) * 7 + intoWeek(read.u ?? read.E ?? rule.weekStartsOn) - intoWeek(isoWeekday(dayNumber(baseMs)));
-  const wallMs = baseMs + days * DAY_MS;
-  if (!isInRange(wallMs)) return [];
+/** Returns the instants that the values can mean: none for a date that does not exist, and two in a repeated hour. */
+export function instantsOf(values: TimeValues, zone: Zone): number[] {
+  if (values.epochMs !== undefined) return [values.epochMs];
+  const wallMs = buildWallTime(values);
+  if (wallMs === undefined || !isInRange(wallMs)) return [];
   const epochMs = toInstant(zone, wallMs, endOfGap);
   return isRepeated(zone, epochMs) ? [epochMs, wallMs - zone.offsetMsAt(epochMs + DAY_MS)] : [epochMs];
 }

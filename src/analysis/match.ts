@@ -1,4 +1,4 @@
-// From a text, such as a partition's path, back to the period that it names.
+// Implements `match`: finds the period that a text, such as a partition's path, was rendered for.
 import { badOption, Fault, isUnknown, orNothing, quote, Unresolved } from '../core/errors/index.js';
 import { unknownParameter } from '../core/evaluate/names.js';
 import { piecesOf, type TimeOrigin } from '../core/evaluate/result.js';
@@ -32,35 +32,37 @@ import { Encoded, isValidDate, SAMPLE, TIME, toText, zoneFor } from '../core/val
 import { BUILTINS, definitionsOf } from '../language.js';
 import { copyOptions } from '../options.js';
 import type { Interval } from './intervals.js';
-import { escapeRegExp, instantsOf, type Readable, readableOf, UNCLEAR } from './match-reader.js';
+import { AMBIGUOUS_DIGITS, createTimeReader, escapeRegExp, instantsOf, type TimeReader } from './match-reader.js';
 
-/** Stands for the value of a parameter that is to be read from the text. It is made of letters, which any guard passes. */
-const markOf = (index: number) => `\u{13cf}${'\u{13a0}'.repeat(index)}\u{13cf}`;
-const MARK = /\u13cf(\u13a0*)\u13cf/;
+/** Returns the placeholder value of a captured parameter. It consists of letters, so every guard accepts it. */
+const placeholderOf = (index: number) => `\u{13cf}${'\u{13a0}'.repeat(index)}\u{13cf}`;
+const PLACEHOLDER = /\u13cf(\u13a0*)\u13cf/;
 
 const notOnePeriod = (reason: string) =>
   new Fault('pattern', reason, 'To be matched, a template must print one date, with its year.');
 
 /** Throws if the macro's value depends on which run it is. */
-function checkDecided(macro: EvaluatedMacro): EvaluatedMacro {
+function checkSameInEveryRun(macro: EvaluatedMacro): EvaluatedMacro {
   if (isUnknown(macro.value))
     throw withSourceLocation(notOnePeriod('This depends on the time, or on a function of yours.'), macro);
   typedValue(macro);
   return macro;
 }
 
-/** Expands a template whose tags must come to the same in every run. */
+/** Expands a template, and throws if a tag such as `if` could give different results in different runs. */
 class MatchExpander extends Expander {
   protected override evaluateInTag(linked: LinkedMacro, scope: Scope): EvaluatedMacro {
-    return checkDecided(super.evaluateInTag(linked, scope));
+    return checkSameInEveryRun(super.evaluateInTag(linked, scope));
   }
 }
 
-const shiftsOfStamp = ({ time }: PrintedTime) =>
-  movesOf(time).filter(({ kind }) => kind !== 'startOf' && kind !== 'endOf');
+const shiftsOf = ({ time }: PrintedTime) => movesOf(time).filter(({ kind }) => kind !== 'startOf' && kind !== 'endOf');
 
-/** The chain that spells the finest period. All the other times must be of the same run of steps. */
-function finestChain(printedTimes: readonly MacroTime[], scope: Scope): readonly number[] {
+/**
+ * Returns the indexes of the parts of the date that names the shortest period, largest part first. Throws if another
+ * time in the template has a different start, zone or shift.
+ */
+function findFinestDate(printedTimes: readonly MacroTime[], scope: Scope): readonly number[] {
   const [split] = splitFaults(printedTimes, true);
   if (split) throw withSourceLocation(split[1], split[0].macro);
   const lengthOf = (chain: readonly number[]) => {
@@ -72,50 +74,51 @@ function finestChain(printedTimes: readonly MacroTime[], scope: Scope): readonly
   const isAlike = (printed: PrintedTime, other: PrintedTime) =>
     printed.time.start === other.time.start &&
     printed.time.zone === other.time.zone &&
-    isSameMoves(shiftsOfStamp(printed), shiftsOfStamp(other));
-  const stray = printedTimes.find(
+    isSameMoves(shiftsOf(printed), shiftsOf(other));
+  const unrelated = printedTimes.find(
     (printed, index) =>
       !chain.includes(index) && !chain.some((each) => isAlike(printed, printedTimes[each] as PrintedTime)),
   );
-  if (stray) throw withSourceLocation(notOnePeriod('The template has two times with different shifts.'), stray.macro);
+  if (unrelated)
+    throw withSourceLocation(notOnePeriod('The template has two times with different shifts.'), unrelated.macro);
   return chain;
 }
 
-interface Printed {
+interface TimeInPattern {
   readonly printed: MacroTime | undefined;
   readonly time: TimeOrigin;
-  readonly readable: Readable;
-  /** Its group in the regular expression, which those of its fields follow. */
+  readonly reader: TimeReader;
+  /** The number of the capturing group for the whole time. The groups for its fields come next. */
   readonly group: number;
 }
 
 export class Matcher {
   private readonly pattern: RegExp;
-  private readonly times: Printed[] = [];
+  private readonly times: TimeInPattern[] = [];
   private readonly groups = new Map<string, number>();
-  private readonly chain: readonly Printed[];
+  private readonly chain: readonly TimeInPattern[];
   private readonly tail: Tail;
   private source = '';
   private groupCount = 0;
-  private isSegmentTaken = false;
-  /** Whether what came last could take a digit of what comes next. */
+  private segmentHasCapture = false;
+  /** True if `source` ends in a capture or a number of varying width, which could take a digit of what follows. */
   private isOpen = false;
 
-  /** @param scope It has a mark for the value of each name in `capture`. */
+  /** @param scope Has a placeholder as the value of each name in `capture`. */
   private constructor(
     program: Program,
     private readonly scope: Scope,
     private readonly capture: readonly string[],
   ) {
     const expansion = new MatchExpander(program.expandRules).add(program.nodes, scope);
-    expansion.macros.forEach(checkDecided);
+    expansion.macros.forEach(checkSameInEveryRun);
     const texts = textsOf(expansion.nodes);
     const layout = { write: () => '', textChecks: [], isForeign: () => false };
     const printedTimes = findPrintedTimes({ ...expansion, texts, layout }).map((printed) => ({
       ...printed,
       group: this,
     }));
-    const chain = finestChain(printedTimes, scope);
+    const chain = findFinestDate(printedTimes, scope);
     for (const [index, macro] of expansion.macros.entries()) {
       this.addText(texts[index] as string);
       atMacro(macro, () => this.addMacro(macro, printedTimes));
@@ -128,31 +131,34 @@ export class Matcher {
         'Capture only a parameter that stands in the text.',
       );
     this.pattern = new RegExp(`^${this.source}${this.source.endsWith('/') ? '' : '$'}`);
-    this.chain = chain.map((index) => this.times.find(({ printed }) => printed === printedTimes[index]) as Printed);
+    this.chain = chain.map(
+      (index) => this.times.find(({ printed }) => printed === printedTimes[index]) as TimeInPattern,
+    );
     this.tail = tailOf(printedTimes[chain.at(-1) as number] as PrintedTime);
   }
 
   static of(program: Program, options: Options, defaults: Options, capture: readonly string[]): Matcher {
-    const params = { ...options.params, ...Object.fromEntries(capture.map((name, index) => [name, markOf(index)])) };
+    const params = {
+      ...options.params,
+      ...Object.fromEntries(capture.map((name, index) => [name, placeholderOf(index)])),
+    };
     const definitions = [...(definitionsOf(options, defaults) ?? [])].filter(([name]) => !capture.includes(name));
-    // Any window will do, since only the shape of a time counts.
-    const own = { ...copyOptions(options), params, window: {} };
-    new Scope(own, defaults).zone();
-    return new Matcher(program, new Scope(own, defaults, 'anyRun', new Map(definitions)), capture);
+    // Any window will do, since matching uses only the format and the steps of each time.
+    const matchOptions = { ...copyOptions(options), params, window: {} };
+    // Throws now if the time zone is missing or invalid.
+    new Scope(matchOptions, defaults).zone();
+    return new Matcher(program, new Scope(matchOptions, defaults, 'anyRun', new Map(definitions)), capture);
   }
 
-  /** Null unless printing the period gives the text back. */
+  /** Returns the period and the captured parameters, or null unless printing that period gives the same text. */
   match(text: string): Match | null {
     const found = this.pattern.exec(text);
     if (!found || /(^|\/)\.\.(\/|$)/.test(text.slice(found[0].length))) return null;
     const params = Object.fromEntries([...this.groups].map(([name, group]) => [name, found[group] as string]));
     if (Object.values(params).some((value) => value === '.' || value === '..')) return null;
-    const { zone } = (this.chain.at(-1) as Printed).time;
-    const letters = this.chain.flatMap(({ readable }) => readable.letters);
-    const fields = this.chain.flatMap(({ group, readable }) =>
-      found.slice(group + 1, group + 1 + readable.letters.length),
-    );
-    const intervals = instantsOf(letters, fields, zone).flatMap(
+    const { zone } = (this.chain.at(-1) as TimeInPattern).time;
+    const values = this.chain.map(({ group, reader }) => reader.read(found.slice(group + 1)));
+    const intervals = instantsOf(Object.assign({}, ...values), zone).flatMap(
       (epochMs) => orNothing(() => this.periodAt(epochMs, found)) ?? [],
     );
     const [first, last] = [intervals[0], intervals.at(-1)];
@@ -171,7 +177,7 @@ export class Matcher {
       period && period.start < period.end
         ? instantsBetween(period, period.start, period, period.end).filter(({ start, end }) => start < end)
         : [];
-    // Another time, such as a folder's year, is right if it is that of either end of the period.
+    // A time outside the main date, such as a week folder's year, must match the period's start or end.
     const agrees = (atMs: number | undefined) =>
       atMs !== undefined && this.times.every((each) => this.chain.includes(each) || this.printsAt(each, atMs, found));
     return agrees(epochMs) || agrees(intervals[0]?.start) || agrees((intervals.at(-1)?.end ?? Number.NaN) - 1)
@@ -179,10 +185,13 @@ export class Matcher {
       : undefined;
   }
 
-  /** Shifts play no part, but a time that ends in the edge of a unit prints only such edges. */
-  private printsAt({ time, readable, group, printed }: Printed, epochMs: number, found: RegExpExecArray): boolean {
+  /**
+   * Returns true if the macro prints the matched text for `epochMs`. Shifts are ignored, but a last step of `startOf`
+   * or `endOf` is applied: a macro with `startOf(MONTH)` matches only the first day of a month.
+   */
+  private printsAt({ time, reader, group, printed }: TimeInPattern, epochMs: number, found: RegExpExecArray): boolean {
     const edge = lastEdgeOf(time);
-    if (!edge || !printed) return readable.print(epochMs) === found[group];
+    if (!edge || !printed) return reader.print(epochMs) === found[group];
     const { zone, steps } = time;
     const wallMs = toWall(zone, epochMs);
     const [unit, field] = [
@@ -192,7 +201,7 @@ export class Matcher {
     const isEnd =
       steps.findLast(({ kind }) => kind !== 'zone')?.kind === 'endOf' || ('edge' in edge && edge.edge === 'last');
     const edgeMs = isEnd ? toInstantNear(zone, unit.end, epochMs) - 1 : toInstantNear(zone, unit.start, epochMs);
-    return readable.print(unit.end - unit.start > field.end - field.start ? edgeMs : epochMs) === found[group];
+    return reader.print(unit.end - unit.start > field.end - field.start ? edgeMs : epochMs) === found[group];
   }
 
   private addMacro(macro: EvaluatedMacro, printedTimes: readonly MacroTime[]): void {
@@ -206,12 +215,8 @@ export class Matcher {
     if (Array.isArray(value) || (value instanceof Encoded && value.text !== toText(value.value, scope)))
       throw notOnePeriod('This time cannot be read back from its text.');
     for (const part of piecesOf(result)) {
-      if (part.time)
-        this.addTime(
-          part.time,
-          printedTimes.find((printed) => printed.result === part && printed.macro === macro),
-          part.value,
-        );
+      const printed = printedTimes.find((each) => each.result === part && each.macro === macro);
+      if (part.time) this.addTime(part.time, printed, part.value);
       else if (part.origin & TIME) throw notOnePeriod('This time cannot be read back from its text.');
       else this.addText(toText(part.value, scope));
     }
@@ -219,37 +224,37 @@ export class Matcher {
 
   private addTime(given: TimeOrigin, printed: MacroTime | undefined, value: unknown): void {
     const time = isValidDate(value) ? { ...given, zone: zoneFor(value, this.scope) } : given;
-    const readable = readableOf(time.output, time.zone);
-    if (this.isOpen && readable.isOpenAt[0]) throw UNCLEAR;
-    this.times.push({ printed, time, readable, group: ++this.groupCount });
-    this.source += `(${readable.source})`;
-    this.groupCount += readable.letters.length;
-    this.isOpen = readable.isOpenAt[1];
-    if (readable.source.includes('/')) this.isSegmentTaken = false;
+    const reader = createTimeReader(time.output, time.zone);
+    if (this.isOpen && reader.isOpenAt[0]) throw AMBIGUOUS_DIGITS;
+    this.times.push({ printed, time, reader, group: ++this.groupCount });
+    this.source += `(${reader.source})`;
+    this.groupCount += reader.groupCount;
+    this.isOpen = reader.isOpenAt[1];
+    if (reader.source.includes('/')) this.segmentHasCapture = false;
   }
 
-  /** Its odd pieces are marks. */
+  /** Adds literal text to the regular expression, with a capture for each placeholder in the text. */
   private addText(text: string): void {
-    for (const [index, piece] of text.split(MARK).entries()) {
-      if (index % 2 === 1) this.addCapture(this.capture[piece.length] as string);
-      else if (piece !== '') {
-        this.source += escapeRegExp(piece);
+    for (const [index, part] of text.split(PLACEHOLDER).entries()) {
+      if (index % 2 === 1) this.addCapture(this.capture[part.length] as string);
+      else if (part !== '') {
+        this.source += escapeRegExp(part);
         this.isOpen = false;
-        this.isSegmentTaken &&= !piece.includes('/');
+        this.segmentHasCapture &&= !part.includes('/');
       }
     }
   }
 
   private addCapture(name: string): void {
-    if (this.isSegmentTaken)
+    if (this.segmentHasCapture)
       throw badOption(
         'Two captured parameters stand in one segment, so a text could be read in two ways.',
         'Give one of them a value.',
       );
-    if (this.isOpen) throw UNCLEAR;
+    if (this.isOpen) throw AMBIGUOUS_DIGITS;
     const group = this.groups.get(name);
     if (group === undefined) this.groups.set(name, ++this.groupCount);
     this.source += group === undefined ? '([^/]+?)' : `(?:\\${group})`;
-    [this.isSegmentTaken, this.isOpen] = [true, true];
+    [this.segmentHasCapture, this.isOpen] = [true, true];
   }
 }

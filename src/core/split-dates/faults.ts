@@ -1,4 +1,4 @@
-// The faults of dates that are split across macros, with their fix.
+// Creates the errors for split dates, with a suggested rewrite where one is possible.
 
 import { clip, Fault, type Rewrite } from '../errors/index.js';
 import type { Move } from '../evaluate/result.js';
@@ -6,14 +6,15 @@ import { isOverridden } from '../evaluate/time.js';
 import type { TimeNode } from '../syntax/nodes.js';
 import { childrenOf } from '../syntax/walk.js';
 import { isOutsideFragment } from '../template/evaluated-macro.js';
+import { groupBy } from '../util/lists.js';
 import { Raw } from '../values/index.js';
-import { isSameMoves, movesOf, type Split, splitsAmong } from './find-splits.js';
+import { findSplits, isSameMoves, movesOf, type Split } from './find-splits.js';
 import type { MacroTime } from './macro-times.js';
 import { findParentParts, type PrintedTime } from './printed-time.js';
 
 const isRaw = ({ result, macro }: MacroTime) => result.value instanceof Raw || macro.value instanceof Raw;
 
-function stepText(step: Move): string | undefined {
+function formatStep(step: Move): string | undefined {
   if (step.kind === 'dayOf') return undefined;
   if (step.kind === 'zone') return `zone(${step.name})`;
   if (step.kind === 'workday') return `workday(${step.amount})`;
@@ -25,20 +26,25 @@ function stepText(step: Move): string | undefined {
     : `${step.amount}, ${step.unit.toUpperCase()}`;
 }
 
-/** A time macro that is written here, and whose steps read no parameter. */
-function ownNodeOf({ macro, result }: MacroTime): TimeNode | undefined {
+/**
+ * Returns the macro's node if a fix can rewrite it: a plain time macro, outside any fragment, whose steps read no
+ * parameter.
+ */
+function rewritableNodeOf({ macro, result }: MacroTime): TimeNode | undefined {
   const { body } = macro.linked.node;
   const isOwn =
     body.kind === 'time' && result === macro.result && !isOverridden(body, macro.scope) && isOutsideFragment(macro);
   return isOwn && childrenOf(body).length === Number(body.from !== null) ? body : undefined;
 }
 
-/** The head's macro, with `steps` in place of its own. */
-function withSteps(head: MacroTime, steps: readonly Move[]): string | undefined {
-  const { from, output } = ownNodeOf(head) ?? {};
-  const { source, syntax } = head.macro.linked.file;
+/**
+ * Returns the source text of a parent part's macro with `steps` as its steps, or undefined if that cannot be written.
+ */
+function formatWithSteps(parent: MacroTime, steps: readonly Move[]): string | undefined {
+  const { from, output } = rewritableNodeOf(parent) ?? {};
+  const { source, syntax } = parent.macro.linked.file;
   const isPlainStart = !from || from.kind === 'parameter';
-  const texts = [...(from ? [`from(${source.slice(from.span.start, from.span.end)})`] : []), ...steps.map(stepText)];
+  const texts = [...(from ? [`from(${source.slice(from.span.start, from.span.end)})`] : []), ...steps.map(formatStep)];
   if (!output || !isPlainStart || texts.includes(undefined) || !syntax.delimiters.includes('$<')) return undefined;
   if (output.kind === 'fiscal') return `$<fiscal(${output.part.toUpperCase()}, ${texts.join(', ')})>`;
   return output.kind === 'format' && !/[,)]/.test(output.pattern)
@@ -46,18 +52,22 @@ function withSteps(head: MacroTime, steps: readonly Move[]): string | undefined 
     : undefined;
 }
 
-/** Gives the piece's steps to every head above it. */
-function fixOf(heads: readonly MacroTime[], piece: MacroTime, extra: readonly Move[]): Rewrite | undefined {
-  const { file } = piece.macro.linked;
-  const nearest = movesOf((heads.at(-1) as MacroTime).time);
-  const edits = heads.map((head) => {
-    const steps = isSameMoves(movesOf(head.time), nearest) ? movesOf(piece.time) : [...head.time.steps, ...extra];
+/** Returns the edit that gives the partial date's steps to all its parent parts. */
+function suggestRewrite(
+  parents: readonly MacroTime[],
+  partial: MacroTime,
+  extra: readonly Move[],
+): Rewrite | undefined {
+  const { file } = partial.macro.linked;
+  const nearest = movesOf((parents.at(-1) as MacroTime).time);
+  const edits = parents.map((parent) => {
+    const steps = isSameMoves(movesOf(parent.time), nearest) ? movesOf(partial.time) : [...parent.time.steps, ...extra];
     return {
-      ...head.macro.linked.node.span,
-      text: head.macro.linked.file === file ? withSteps(head, steps) : undefined,
+      ...parent.macro.linked.node.span,
+      text: parent.macro.linked.file === file ? formatWithSteps(parent, steps) : undefined,
     };
   });
-  if (!ownNodeOf(piece) || edits.some(({ text }) => text === undefined)) return undefined;
+  if (!rewritableNodeOf(partial) || edits.some(({ text }) => text === undefined)) return undefined;
   edits.sort((a, b) => a.start - b.start);
   const [start, end] = [edits[0]?.start ?? 0, edits.at(-1)?.end];
   const to = edits
@@ -66,53 +76,42 @@ function fixOf(heads: readonly MacroTime[], piece: MacroTime, extra: readonly Mo
   return { from: file.source.slice(start, end), to, at: start };
 }
 
-function faultOf({ chain, kind, extra }: Split, printedTimes: readonly MacroTime[], isShared: boolean): Fault {
-  const heads = chain.map((index) => printedTimes[index] as MacroTime);
-  const piece = heads.pop() as MacroTime;
-  const head = heads.at(-1) as MacroTime;
-  const above = head.macro === piece.macro ? 'another part of it' : clip(head.macro.linked.written);
-  if (kind === 'impossible')
-    return new Fault(
-      'pattern',
-      `With ${above}, this spells a date that does not exist.`,
-      'Print the date with one macro, as in $<dateformat(yyyy-MM-dd, -1, MONTH)>.',
-    );
+function createFault({ chain, kind, extra }: Split, printedTimes: readonly MacroTime[], isShared: boolean): Fault {
+  const parents = chain.map((index) => printedTimes[index] as MacroTime);
+  const partial = parents.pop() as MacroTime;
+  const parent = parents.at(-1) as MacroTime;
+  const parentText = parent.macro === partial.macro ? 'another part of it' : clip(parent.macro.linked.written);
+  if (kind === 'impossible') {
+    const hint = 'Print the date with one macro, as in $<dateformat(yyyy-MM-dd, -1, MONTH)>.';
+    return new Fault('pattern', `With ${parentText}, this spells a date that does not exist.`, hint);
+  }
   if (kind === 'week') {
     const hint = "Print the week with its own year, in one macro: RRRR-'W'II for ISO weeks, or YYYY-ww for US ones.";
-    return new Fault(
-      'pattern',
-      `This week stands beside the calendar's year in ${above}, and the two differ around New Year.`,
-      hint,
-    );
+    const reason = `This week stands beside the calendar's year in ${parentText}, and the two differ around New Year.`;
+    return new Fault('pattern', reason, hint);
   }
-  const reason = `The date is split across macros: this one moves on and ${above} stays, so some runs get a date that is far off.`;
-  const ifMeant = 'If that is meant, put raw(…) around this one.';
-  const rewrite = isShared ? undefined : fixOf(heads, piece, extra);
-  if (!rewrite)
-    return new Fault(
-      'pattern',
-      reason,
-      `Give each part of the date the same steps, or print it with one macro. ${ifMeant}`,
-    );
-  const hint = `Write ${rewrite.to.slice(0, 200)} in place of ${clip(rewrite.from)}. ${ifMeant}`;
-  return new Fault('pattern', reason, hint, { rewrite });
+  const reason = `The date is split across macros: this one moves on and ${parentText} stays, so some runs get a date that is far off.`;
+  const rewrite = isShared ? undefined : suggestRewrite(parents, partial, extra);
+  const fix = rewrite
+    ? `Write ${rewrite.to.slice(0, 200)} in place of ${clip(rewrite.from)}.`
+    : 'Give each part of the date the same steps, or print it with one macro.';
+  return new Fault('pattern', reason, `${fix} If that is meant, put raw(…) around this one.`, rewrite && { rewrite });
 }
 
-/** With `always`, those that any run would have. */
-export function splitFaults(all: readonly MacroTime[], always: boolean): [MacroTime, Fault][] {
+/** Returns an error for each date that this run splits or, with `inAnyRun`, that some run would split. */
+export function splitFaults(all: readonly MacroTime[], inAnyRun: boolean): [MacroTime, Fault][] {
   const printedTimes = all.filter((printed) => !(printed.shape.parents.length > 0 && isRaw(printed)));
   const [first] = printedTimes;
-  // Pieces of one and the same time fit, unless one is a week.
+  // Parts that all print the same instant in the same zone cannot disagree, unless one part is a week.
   const isOneTime = ({ time, shape }: PrintedTime) =>
     time.epochMs === first?.time.epochMs && time.zone === first.time.zone && !shape.coarsest.endsWith('week');
-  if (!first || (!always && printedTimes.every(isOneTime))) return [];
-  const splits = splitsAmong(printedTimes, first.macro.scope, always);
-  const heads = splits.length > 0 ? findParentParts(printedTimes) : [];
-  const pieces = new Map<number | undefined, number>();
-  for (const head of heads) pieces.set(head, (pieces.get(head) ?? 0) + 1);
+  if (!first || (!inAnyRun && printedTimes.every(isOneTime))) return [];
+  const splits = findSplits(printedTimes, first.macro.scope, inAnyRun);
+  const parents = splits.length > 0 ? findParentParts(printedTimes) : [];
+  const partialsByParent = groupBy(parents, (parent) => parent);
   return splits.map((split) => {
-    // A fix would change the other piece's date.
-    const isShared = split.chain.slice(0, -1).some((head) => (pieces.get(head) ?? 0) > 1);
-    return [printedTimes[split.chain.at(-1) as number] as MacroTime, faultOf(split, printedTimes, isShared)];
+    // If two partial dates share a parent part, rewriting that part for one would change the date of the other.
+    const isShared = split.chain.slice(0, -1).some((parent) => (partialsByParent.get(parent)?.length ?? 0) > 1);
+    return [printedTimes[split.chain.at(-1) as number] as MacroTime, createFault(split, printedTimes, isShared)];
   });
 }

@@ -1,66 +1,65 @@
-// A date that is split across macros: a piece moves on and its head stays, as in `$<yyyy>/$<mm>/$<dd-1>`.
+// Finds split dates. A date is split when several macros print it and only a smaller part is shifted, as in
+// `$<yyyy>/$<mm>/$<dd-1>`, which gives 2024/03/29 on 1 March 2024.
 import type { Move, TimeOrigin } from '../evaluate/result.js';
 import type { Scope } from '../evaluate/scope.js';
+import type { Level } from '../time/pattern/period.js';
 import { UNITS } from '../time/units.js';
 import { SECOND_MS } from '../time/wall.js';
 import { SAMPLE } from '../values/index.js';
 import { combineDateParts, isOutsideParentPeriod, wallTimeOf } from './printed-interval.js';
 import { chainTo, findParentParts, type PrintedTime } from './printed-time.js';
-import type { Level } from './shape.js';
 
 export interface Split {
-  /** The indexes of its heads, and then of the piece. */
+  /** The indexes of the parent parts, largest first, and then of the partial date. */
   readonly chain: readonly number[];
   readonly kind: 'moved' | 'week' | 'impossible';
-  /** The steps that the piece has beyond its head's. */
+  /** The steps that the partial date has and its parent part lacks. */
   readonly extra: readonly Move[];
 }
 
 const keyOf = ({ span: _, days: __, ...step }: Move) => JSON.stringify(step);
-const isNothing = (step: Move) => step.kind === 'shift' && step.amount === 0;
 
-/** The steps that move a time, so that two spellings of one compare alike. */
+/** Returns a time's steps in a form for comparison: without shifts by 0, and with hours and minutes as seconds. */
 export function movesOf({ steps }: TimeOrigin): Move[] {
   return steps.flatMap((step) => {
-    const unit = step.kind === 'shift' && step.unit !== 'workday' ? UNITS[step.unit] : undefined;
-    const seconds =
-      step.kind === 'shift' && unit && 'sizeMs' in unit ? (step.amount * unit.sizeMs) / SECOND_MS : undefined;
-    return isNothing(step) ? [] : seconds === undefined ? step : { kind: 'shift', amount: seconds, unit: 'second' };
+    if (step.kind !== 'shift') return step;
+    if (step.amount === 0) return [];
+    const unit = step.unit === 'workday' ? undefined : UNITS[step.unit];
+    if (!unit || !('sizeMs' in unit)) return step;
+    return { kind: 'shift', amount: (step.amount * unit.sizeMs) / SECOND_MS, unit: 'second' };
   });
 }
 
 export const isSameMoves = (a: readonly Move[], b: readonly Move[]) => String(a.map(keyOf)) === String(b.map(keyOf));
 
-/** What the piece does after all that its head does, if it does all that. More of the head's last shift counts too. */
-function stepsBeyond(head: TimeOrigin, piece: TimeOrigin): Move[] | undefined {
-  const [above, own] = [movesOf(head), movesOf(piece)];
-  if (head.start !== piece.start || head.startMs !== piece.startMs) return undefined;
-  if (isSameMoves(above, own.slice(0, above.length))) return own.slice(above.length);
-  const at = above.length - 1;
-  const [last, further] = [above[at], own[at]];
-  if (
-    last?.kind !== 'shift' ||
-    further?.kind !== 'shift' ||
-    last.unit !== further.unit ||
-    further.amount / last.amount < 1
-  )
+/**
+ * Returns the steps that a partial date has after those of its parent part, or undefined if it does not start with the
+ * same steps. A longer last shift counts: `-3, DAY` is `-2, DAY` beyond `-1, DAY`.
+ */
+function stepsBeyond(parent: TimeOrigin, partial: TimeOrigin): Move[] | undefined {
+  const [parentSteps, partialSteps] = [movesOf(parent), movesOf(partial)];
+  if (parent.start !== partial.start || parent.startMs !== partial.startMs) return undefined;
+  if (isSameMoves(parentSteps, partialSteps.slice(0, parentSteps.length)))
+    return partialSteps.slice(parentSteps.length);
+  const at = parentSteps.length - 1;
+  const [last, further] = [parentSteps[at], partialSteps[at]];
+  if (last?.kind !== 'shift' || further?.kind !== 'shift' || last.unit !== further.unit) return undefined;
+  if (further.amount / last.amount < 1 || !isSameMoves(parentSteps.slice(0, at), partialSteps.slice(0, at)))
     return undefined;
-  return isSameMoves(above.slice(0, at), own.slice(0, at))
-    ? [{ ...further, amount: further.amount - last.amount }, ...own.slice(at + 1)]
-    : undefined;
+  return [{ ...further, amount: further.amount - last.amount }, ...partialSteps.slice(at + 1)];
 }
 
-/** Each lies within those after it. */
+/** In each list, a period of one unit lies within one period of every later unit. */
 const NESTED: readonly (readonly Level[])[] = [
   ['second', 'minute', 'hour', 'day', 'month', 'quarter', 'half_year', 'year'],
   ['second', 'minute', 'hour', 'day', 'week', 'iso_year'],
   ['second', 'minute', 'hour', 'day', 'us_week', 'us_year'],
   ['second', 'minute', 'hour', 'day', 'fiscal_week', 'fiscal_month', 'fiscal_quarter', 'fiscal_year'],
-  // Unless the calendar has weeks, and then a run that leaves its head cannot be told from one that does not.
+  // This list is true only of a fiscal calendar without weeks. It is assumed for every calendar.
   ['fiscal_month', 'month', 'fiscal_quarter', 'year'],
 ];
 
-/** Whether a step can take a time out of its period of this level. */
+/** Returns true if a step can move a time out of its period of unit `level`, as `startOf(WEEK)` can for a month. */
 function canLeave(step: Move, level: Level): boolean {
   if (step.kind === 'shift' || step.kind === 'zone') return true;
   if (step.kind === 'dayOf' && (step.periodsOn !== 0 || step.daysOn !== 0)) return true;
@@ -69,29 +68,29 @@ function canLeave(step: Move, level: Level): boolean {
 }
 
 /**
- * With `always`, each date that some run would split. Otherwise only those that this run does, so that a job that is
- * always right keeps running.
+ * Returns the split dates. With `inAnyRun`, these are the dates that some run would get wrong. Otherwise they are only
+ * the dates that this run gets wrong, so that a job whose schedule avoids the problem keeps running.
  */
-export function splitsAmong(printedTimes: readonly PrintedTime[], scope: Scope, always: boolean): Split[] {
-  const heads = findParentParts(printedTimes);
-  const headsMonth = new Set(heads.filter((_, index) => printedTimes[index]?.shape.coarsest === 'month'));
-  return heads.flatMap((at, index): Split | [] => {
-    const [head, piece] = [printedTimes[at ?? -1], printedTimes[index] as PrintedTime];
-    if (!head) return [];
-    const chain = chainTo(index, heads);
-    const level = head.shape.finest;
-    const isReal = !((head.origin | piece.origin) & SAMPLE);
-    const beyond = stepsBeyond(head.time, piece.time);
-    const extra = beyond?.filter((step) => step.kind !== 'zone' || head.time.zone !== piece.time.zone) ?? [];
-    const isWeek = beyond && level === 'year' && /week/.test(piece.shape.coarsest) && !headsMonth.has(at);
+export function findSplits(printedTimes: readonly PrintedTime[], scope: Scope, inAnyRun: boolean): Split[] {
+  const parents = findParentParts(printedTimes);
+  const monthParents = new Set(parents.filter((_, index) => printedTimes[index]?.shape.coarsest === 'month'));
+  return parents.flatMap((at, index): Split | [] => {
+    const [parent, partial] = [printedTimes[at ?? -1], printedTimes[index] as PrintedTime];
+    if (!parent) return [];
+    const chain = chainTo(index, parents);
+    const level = parent.shape.finest;
+    const isReal = !((parent.origin | partial.origin) & SAMPLE);
+    const beyond = stepsBeyond(parent.time, partial.time);
+    const extra = beyond?.filter((step) => step.kind !== 'zone' || parent.time.zone !== partial.time.zone) ?? [];
+    const isWeek = beyond && level === 'year' && /week/.test(partial.shape.coarsest) && !monthParents.has(at);
     const isSplit = isWeek || extra.some((step) => canLeave(step, level));
-    if (isSplit && (always || (isReal && isOutsideParentPeriod(piece, wallTimeOf(head), level, scope))))
+    if (isSplit && (inAnyRun || (isReal && isOutsideParentPeriod(partial, wallTimeOf(parent), level, scope))))
       return { chain, kind: isWeek ? 'week' : 'moved', extra };
-    const spelt = chain.map((each) => printedTimes[each] as PrintedTime);
-    const isWhole = spelt[0]?.shape.parents.length === 0 && !spelt.some(({ origin }) => origin & SAMPLE);
-    // The piece that first makes it impossible has the fault.
+    const parts = chain.map((each) => printedTimes[each] as PrintedTime);
+    const isWhole = parts[0]?.shape.parents.length === 0 && !parts.some(({ origin }) => origin & SAMPLE);
+    // Only the first part that makes the date impossible is reported.
     const isImpossible = (part: readonly PrintedTime[]) => Number.isNaN(combineDateParts(part, scope));
-    return isWhole && isImpossible(spelt) && !isImpossible(spelt.slice(0, -1))
+    return isWhole && isImpossible(parts) && !isImpossible(parts.slice(0, -1))
       ? { chain, kind: 'impossible', extra: [] }
       : [];
   });

@@ -1,4 +1,4 @@
-// The times that a draft prints, and where each stands among the others.
+// Lists the times that a draft prints. A draft is an expanded template whose macros are evaluated but not yet written.
 
 import { Unresolved } from '../errors/index.js';
 import { piecesOf, type Result } from '../evaluate/result.js';
@@ -10,62 +10,54 @@ import { shapeOf } from './shape.js';
 
 export interface MacroTime extends PrintedTime {
   readonly macro: EvaluatedMacro;
-  /** That of its hole. */
+  /** The index of the macro in the draft. */
   readonly index: number;
-  /** Its own, which is a part of the hole's where that is a text or a list. */
+  /** The result for this time. If the macro gives a joined text or a list, this is one part of the macro's result. */
   readonly result: Result;
-  /** Whether it stands in SQL, whose words and chains are not those of plain text. */
+  /** True if the time is in SQL, where times are grouped by string and condition, and not by word and line. */
   readonly isInSql: boolean;
 }
 
-/** Enough for the literal digits of a time of day and its offset. */
-const AFTER = 40;
+/** How much text is kept after a time: enough for a literal time of day and an offset. */
+const AFTER_LENGTH = 40;
 
-/** The template's own text, among the pieces of a value. */
+/** Returns true for a part of a value that is literal text from the template. */
 export const isLiteral = ({ origin, value }: Result) => origin === CONSTANT && typeof value === 'string';
 
-/** @param object For a config's string: what it has in common with the others of its object. */
+/**
+ * Returns the draft's printed times in order, each with its word and its line.
+ * @param object For a string in a config, the object that holds it. The one-line strings of an object are one group.
+ */
 export function findPrintedTimes({ texts, macros, layout }: Draft, object?: unknown): MacroTime[] {
   const printedTimes: Mutable<MacroTime>[] = [];
   const isOneLine = object !== undefined && !texts.some((text) => /[\r\n]/.test(text));
   let [word, line] = [{}, isOneLine ? object : {}];
   let open: Mutable<MacroTime> | undefined;
-  function pass(text: string): void {
-    if (open) open.after = (open.after + text.slice(0, AFTER)).slice(0, AFTER);
+  function advanceOver(text: string): void {
+    if (open) open.after = (open.after + text.slice(0, AFTER_LENGTH)).slice(0, AFTER_LENGTH);
     if (text === MACRO_MARK) open = undefined;
     if (/\s/.test(text)) word = {};
     if (text.includes('\n') || text.includes('\r')) line = {};
   }
   for (const [index, macro] of macros.entries()) {
-    pass(texts[index] as string);
+    advanceOver(texts[index] as string);
     const hasTime = macro.result.origin & TIME && !(macro.value instanceof Unresolved);
     const items = hasTime && Array.isArray(macro.result.value) ? macro.result.parts : undefined;
     const grouping = hasTime ? layout.groupingOf?.(index) : undefined;
     for (const result of hasTime ? (items ?? piecesOf(macro.result)) : [macro.result]) {
       const { time, origin } = result;
-      pass(hasTime && isLiteral(result) ? (result.value as string) : MACRO_MARK);
+      advanceOver(hasTime && isLiteral(result) ? (result.value as string) : MACRO_MARK);
       const shape = hasTime && time && shapeOf(time.output);
       if (!shape) continue;
-      // The items of a list stand alone.
-      const own = items ? { word: result, group: undefined } : (grouping ?? { word, group: line });
-      const { word: inWord, group, owner = '' } = own as TimeGrouping;
-      const printed = {
-        word: inWord,
-        group,
-        owner,
-        time,
-        shape,
-        origin,
-        after: '',
-        macro,
-        index,
-        result,
-        isInSql: grouping !== undefined,
-      };
+      // The items of a list are separate dates, and never parts of one date.
+      const place = items ? { word: result, group: undefined } : (grouping ?? { word, group: line });
+      const { word: inWord, group, owner = '' }: TimeGrouping = place;
+      const isInSql = grouping !== undefined;
+      const printed = { word: inWord, group, owner, time, shape, origin, after: '', macro, index, result, isInSql };
       printedTimes.push(printed);
       open = items ? undefined : printed;
     }
   }
-  pass(texts.at(-1) as string);
+  advanceOver(texts.at(-1) as string);
   return printedTimes;
 }

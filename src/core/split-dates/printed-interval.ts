@@ -1,17 +1,20 @@
-// The period that a chain of stamps spells, with the literal digits after it.
+// Computes the time interval that a printed date represents, including literal digits after its macros.
 
 import { measureOf } from '../evaluate/fiscal.js';
 import type { TimeOrigin } from '../evaluate/result.js';
 import type { Scope } from '../evaluate/scope.js';
 import { changeBetween, endOfGap, isRepeated, toInstant, toWall } from '../time/instant.js';
-import { ISO_WEEKS, US_WEEKS, type WeekRule, weekYearOf } from '../time/pattern/letters.js';
+import { ISO_WEEKS, startOfWeekYear, US_WEEKS, weekYearOf } from '../time/pattern/letters.js';
+import type { Level } from '../time/pattern/period.js';
 import { type Period, UNITS } from '../time/units.js';
-import { DAY_MS, fieldsOf, floorTo, HOUR_MS, midnightOf, startOfWeekFrom, wallOf } from '../time/wall.js';
+import { DAY_MS, fieldsOf, floorTo, HOUR_MS, wallOf } from '../time/wall.js';
 import type { Zone } from '../time/zone.js';
 import type { PrintedTime } from './printed-time.js';
-import type { Level } from './shape.js';
 
-/** Half-open. Wall time names both turns of a repeated hour, and an instant only one. */
+/**
+ * An interval that includes its start and excludes its end. If `isWall` is true, both are wall times, and the interval
+ * covers both occurrences of a repeated hour. Otherwise both are instants.
+ */
 export interface PrintedInterval {
   readonly start: number;
   readonly end: number;
@@ -21,16 +24,13 @@ export interface PrintedInterval {
 
 type WallSpan = Pick<PrintedInterval, 'start' | 'end'>;
 
-const WEEK_YEARS: Partial<Record<Level, WeekRule>> = { iso_year: ISO_WEEKS, us_year: US_WEEKS };
-
-/** The period of a level, or the bucket of `size` of them, around a wall time. */
+/** Returns the period of unit `level` that contains a wall time. `size` selects a bucket, such as 15 minutes. */
 export function periodAround(wallMs: number, level: Level, scope: Scope, size = 1): WallSpan {
   if (level === 'millisecond') return { start: wallMs, end: wallMs + 1 };
   if (level === 'iso_year' || level === 'us_year') {
-    const rule = WEEK_YEARS[level] as WeekRule;
-    const startOfYear = (year: number) =>
-      startOfWeekFrom(rule.weekStartsOn, midnightOf(year, 1, rule.firstWeekContainsDate));
-    return { start: startOfYear(weekYearOf(wallMs, rule)), end: startOfYear(weekYearOf(wallMs, rule) + 1) };
+    const rule = level === 'iso_year' ? ISO_WEEKS : US_WEEKS;
+    const year = weekYearOf(wallMs, rule);
+    return { start: startOfWeekYear(year, rule), end: startOfWeekYear(year + 1, rule) };
   }
   const unit = measureOf(level, scope);
   const start = 'sizeMs' in unit ? floorTo(wallMs, unit.sizeMs * size) : unit.start(wallMs);
@@ -39,8 +39,8 @@ export function periodAround(wallMs: number, level: Level, scope: Scope, size = 
 
 export const wallTimeOf = ({ time }: PrintedTime) => toWall(time.zone, time.epochMs);
 
-/** The fields of a wall time, coarsest first, with the literal digits that may stand for each after the one before. */
-const LADDER: readonly { readonly level: Level; readonly digits: RegExp; readonly least: number }[] = [
+/** The fields of a wall time, largest first. `digits` matches the field as literal text after the field before. */
+const WALL_FIELDS: readonly { readonly level: Level; readonly digits: RegExp; readonly least: number }[] = [
   { level: 'year', digits: /$^/y, least: 1 },
   { level: 'month', digits: /[-/.年]?(\d\d)/y, least: 1 },
   { level: 'day', digits: /[-/.月]?(\d\d)/y, least: 1 },
@@ -50,11 +50,11 @@ const LADDER: readonly { readonly level: Level; readonly digits: RegExp; readonl
   { level: 'millisecond', digits: /\.(\d{1,3})\d*|(\d{3})/y, least: 0 },
 ];
 
-const rungOf = (level: Level) => LADDER.findIndex((rung) => rung.level === level);
+const fieldIndexOf = (level: Level) => WALL_FIELDS.findIndex((field) => field.level === level);
 
-/** The literal digits after a stamp, as in `$<yyyy-mm-dd> 23:59:59`. */
+/** The literal digits after a printed time, as in `$<yyyy-mm-dd> 23:59:59`. */
 export interface Tail {
-  /** For each finer field in turn, how many of it lie before the one that is named. */
+  /** The value of each smaller field in turn, counted from 0. For `$<yyyy>-03-01`, this is `[2, 0]`. */
   readonly counts: readonly number[];
   readonly rest: string;
 }
@@ -63,66 +63,74 @@ export function tailOf({ shape, after }: PrintedTime): Tail {
   const text = shape.tail + after;
   const counts: number[] = [];
   let offset = 0;
-  for (const { level, digits, least } of rungOf(shape.finest) < 0 || shape.isInstant
-    ? []
-    : LADDER.slice(rungOf(shape.finest) + 1)) {
+  const position = fieldIndexOf(shape.finest);
+  const smallerFields = position < 0 || shape.isInstant ? [] : WALL_FIELDS.slice(position + 1);
+  for (const { level, digits, least } of smallerFields) {
     digits.lastIndex = offset;
-    const [, written, packed] = digits.exec(text) ?? [];
-    if ((written ?? packed) === undefined) break;
-    counts.push(Number((written ?? packed)?.padEnd(level === 'millisecond' ? 3 : 0, '0')) - least);
+    const [, firstGroup, written = firstGroup] = digits.exec(text) ?? [];
+    if (written === undefined) break;
+    counts.push(Number(written.padEnd(level === 'millisecond' ? 3 : 0, '0')) - least);
     offset = digits.lastIndex;
   }
-  // More digits make it a number of some other kind.
+  // If more digits follow, the text is some other number, such as an ID.
   return /^\d/.test(text.slice(offset)) ? { counts: [], rest: text } : { counts, rest: text.slice(offset) };
 }
 
-/** Digits past a field's end mean the end of the period above, and a day `00` its start. */
-function narrowed(period: WallSpan, finest: Level, counts: readonly number[], scope: Scope): WallSpan {
+/**
+ * Narrows a period by literal digits: a day and `23` give that day's last hour. Digits that are too large, such as day
+ * 31 in April, give an empty interval at the period's end. A day `00` gives one at its start.
+ */
+function narrowByDigits(period: WallSpan, finest: Level, counts: readonly number[], scope: Scope): WallSpan {
   let { start, end } = period;
   for (const [index, count] of counts.entries()) {
-    const { level } = LADDER[rungOf(finest) + 1 + index] as (typeof LADDER)[number];
-    const wallMs =
-      level === 'month'
-        ? UNITS.month.add(start, count)
-        : start + count * (periodAround(start, level, scope).end - start);
+    const { level } = WALL_FIELDS[fieldIndexOf(finest) + 1 + index] as (typeof WALL_FIELDS)[number];
+    const sizeMs = periodAround(start, level, scope).end - start;
+    const wallMs = level === 'month' ? UNITS.month.add(start, count) : start + count * sizeMs;
     if (count < 0 || wallMs >= end) return count < 0 ? { start, end: start } : { start: end, end };
     ({ start, end } = periodAround(wallMs, level, scope));
   }
   return { start, end };
 }
 
-/** Whether the piece's own time has left the period that its head prints. */
-export function isOutsideParentPeriod(piece: PrintedTime, headWallMs: number, level: Level, scope: Scope): boolean {
-  const wallMs = wallTimeOf(piece);
-  const { start, end } = periodAround(headWallMs, level, scope);
-  // A week is of the year that has most of it, or its 1 January.
-  const rule = level === 'year' ? { week: ISO_WEEKS, us_week: US_WEEKS }[piece.shape.coarsest as 'week'] : undefined;
+/** Returns true if a partial date's time is outside the period that its parent part prints. */
+export function isOutsideParentPeriod(partial: PrintedTime, parentWallMs: number, level: Level, scope: Scope): boolean {
+  const wallMs = wallTimeOf(partial);
+  const { start, end } = periodAround(parentWallMs, level, scope);
+  // An ISO week belongs to the year that has most of its days, and a US week to the year of any 1 January in it.
+  const rule = level === 'year' ? { week: ISO_WEEKS, us_week: US_WEEKS }[partial.shape.coarsest as 'week'] : undefined;
   return rule ? weekYearOf(wallMs, rule) !== fieldsOf(start).year : wallMs < start || wallMs >= end;
 }
 
-/** A wall time with each stamp's own fields. It is NaN where they make no real date, and undefined where that is not known. */
-export function combineDateParts([first, ...pieces]: readonly PrintedTime[], scope: Scope): number | undefined {
-  let [head, wallMs] = [first as PrintedTime, wallTimeOf(first as PrintedTime)];
-  for (const piece of pieces) {
-    const [level, own] = [head.shape.finest, wallTimeOf(piece)];
-    if (!isOutsideParentPeriod(piece, wallMs, level, scope)) wallMs = own;
-    else if (
-      rungOf(level) < 0 ||
-      rungOf(piece.shape.coarsest === 'quarter' ? 'month' : piece.shape.coarsest) !== rungOf(level) + 1
-    )
-      return undefined;
+/**
+ * Combines the fields that a chain prints into one wall time. Returns NaN if that date does not exist, such as 30
+ * February, and undefined if the fields cannot be combined, such as a week outside its year.
+ */
+export function combineDateParts([first, ...partials]: readonly PrintedTime[], scope: Scope): number | undefined {
+  let [parent, wallMs] = [first as PrintedTime, wallTimeOf(first as PrintedTime)];
+  for (const partial of partials) {
+    const [level, partialWallMs] = [parent.shape.finest, wallTimeOf(partial)];
+    const largest = partial.shape.coarsest === 'quarter' ? 'month' : partial.shape.coarsest;
+    if (!isOutsideParentPeriod(partial, wallMs, level, scope)) wallMs = partialWallMs;
+    else if (fieldIndexOf(level) < 0 || fieldIndexOf(largest) !== fieldIndexOf(level) + 1) return undefined;
     else {
-      const [above, fields] = [fieldsOf(wallMs), { ...fieldsOf(periodAround(own, piece.shape.finest, scope).start) }];
-      for (const rung of LADDER.slice(0, rungOf(level) + 1)) fields[rung.level as 'year'] = above[rung.level as 'year'];
+      const [above, fields] = [
+        fieldsOf(wallMs),
+        { ...fieldsOf(periodAround(partialWallMs, partial.shape.finest, scope).start) },
+      ];
+      for (const field of WALL_FIELDS.slice(0, fieldIndexOf(level) + 1))
+        fields[field.level as 'year'] = above[field.level as 'year'];
       wallMs = wallOf(fields) ?? Number.NaN;
       if (Number.isNaN(wallMs)) return wallMs;
     }
-    head = piece;
+    parent = partial;
   }
   return wallMs;
 }
 
-/** The unit that a time ends in the start or the end of. */
+/**
+ * Returns the last step if it moves to the start or the end of a period, as `endOf(MONTH)` does. Zone steps are
+ * skipped.
+ */
 export function lastEdgeOf({ steps }: TimeOrigin): { readonly period: Period; readonly size?: number } | undefined {
   const step = steps.findLast(({ kind }) => kind !== 'zone');
   return step?.kind === 'startOf' || step?.kind === 'endOf' || (step?.kind === 'dayOf' && step.daysOn === 0)
@@ -131,33 +139,37 @@ export function lastEdgeOf({ steps }: TimeOrigin): { readonly period: Period; re
 }
 
 /**
- * As a bound, a chain names the period of its finest field. On its own, one that ends in `startOf` or `endOf` names that
- * whole unit, and literal digits that only spell a period's start name all of it. An instant on its own names nothing else.
+ * Returns the interval that a chain represents. As one end of a range, that is the period of its smallest field. With
+ * `isAlone`, as in `dt = …`, a date with `startOf(MONTH)` or `endOf(MONTH)` means the whole month, and so does
+ * `$<yyyy-mm>-01`. An instant that is alone and has no such step gives undefined.
  */
 export function periodOf(
   chain: readonly PrintedTime[],
   tail: Tail,
-  isOnItsOwn: boolean,
+  isAlone: boolean,
   scope: Scope,
 ): PrintedInterval | undefined {
   const last = chain.at(-1) as PrintedTime;
   const { time, shape } = last;
   const wallMs = chain.length === 1 ? wallTimeOf(last) : combineDateParts(chain, scope);
   if (wallMs === undefined || Number.isNaN(wallMs)) return undefined;
-  const counts = isOnItsOwn ? tail.counts.slice(0, tail.counts.findLastIndex(Boolean) + 1) : tail.counts;
+  const counts = isAlone ? tail.counts.slice(0, tail.counts.findLastIndex(Boolean) + 1) : tail.counts;
   const printed = periodAround(wallMs, shape.finest, scope);
-  const edge = isOnItsOwn ? lastEdgeOf(time) : undefined;
+  const edge = isAlone ? lastEdgeOf(time) : undefined;
   const unit = edge && periodAround(wallMs, edge.period, scope, edge.size);
   const isUnit = unit !== undefined && unit.end - unit.start > printed.end - printed.start;
-  if (isOnItsOwn && shape.isInstant && !isUnit) return undefined;
-  const { start, end } = isUnit ? unit : narrowed(printed, shape.finest, counts, scope);
+  if (isAlone && shape.isInstant && !isUnit) return undefined;
+  const { start, end } = isUnit ? unit : narrowByDigits(printed, shape.finest, counts, scope);
   const offsetMs = wallTimeOf(last) - time.epochMs;
   return shape.hasOffset && end - start <= HOUR_MS
     ? { start: start - offsetMs, end: end - offsetMs, zone: time.zone, isWall: false }
     : { start, end, zone: time.zone, isWall: true };
 }
 
-/** The instants from one edge up to another, which are two stretches where wall time reaches into a repeated hour. */
+/**
+ * Converts a range to intervals of instants. `from` and `to` give the zone and the kind of `startMs` and `endMs`. A
+ * range of wall times that starts or ends in a repeated hour gives more than one interval.
+ */
 export function instantsBetween(
   from: PrintedInterval,
   startMs: number,
@@ -168,18 +180,18 @@ export function instantsBetween(
   const [start, end] = [earliest(from, startMs), earliest(to, endMs)];
   const { zone } = from;
   const isInRepeat = (epochMs: number) => from.isWall && to.isWall && zone === to.zone && isRepeated(zone, epochMs);
-  const [startsInOne, endsInOne] = [isInRepeat(start), isInRepeat(end)];
-  if (!startsInOne && !endsInOne) return [{ start, end }];
+  const [startsInRepeat, endsInRepeat] = [isInRepeat(start), isInRepeat(end)];
+  if (!startsInRepeat && !endsInRepeat) return [{ start, end }];
   const changeAfter = (epochMs: number) => changeBetween(zone, epochMs, epochMs + DAY_MS);
   const latest = (wallMs: number, epochMs: number) => wallMs - zone.offsetMsAt(epochMs + DAY_MS);
-  if (startsInOne && endsInOne && end - start < DAY_MS)
+  if (startsInRepeat && endsInRepeat && end - start < DAY_MS)
     return [
       { start, end },
       { start: latest(startMs, start), end: latest(endMs, end) },
     ];
   return [
-    ...(startsInOne ? [{ start, end: changeAfter(start) }] : []),
-    { start: startsInOne ? latest(startMs, start) : start, end },
-    ...(endsInOne ? [{ start: changeAfter(end), end: latest(endMs, end) }] : []),
+    ...(startsInRepeat ? [{ start, end: changeAfter(start) }] : []),
+    { start: startsInRepeat ? latest(startMs, start) : start, end },
+    ...(endsInRepeat ? [{ start: changeAfter(end), end: latest(endMs, end) }] : []),
   ];
 }

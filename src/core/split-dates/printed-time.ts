@@ -1,87 +1,96 @@
-// The one idea of this folder: time macros that stand together, and whose fields fit, spell one period.
+// Several time macros can print one date, as in `$<yyyy>/$<mm>/$<dd>`. A partial date is a printed time without the
+// year, such as `$<dd>`. Its parent part is the nearby time with the next larger field, here `$<mm>`. A chain lists the
+// parts of one date, largest first.
 import type { TimeOrigin } from '../evaluate/result.js';
 import type { Origin } from '../values/index.js';
 import type { Shape } from './shape.js';
 
-/** Where a time stands among the others. */
+/** Says which printed times are close enough to be parts of one date. */
 export interface TimeGrouping {
-  /** The same for those in one word, or in one string of SQL. */
+  /** Identical for times in the same word, or in the same SQL string. */
   readonly word: unknown;
-  /** The same for those on one line, in one object, or held by `=` in one chain of `and`. */
+  /** Identical for times on one line, in one config object, or in `=` conditions that are joined by `and`. */
   readonly group: unknown;
-  /** The table that its column is of, as the `a` of `a.dt`. */
+  /** The table of the column that the time is compared with, such as `a` in `a.dt`. */
   readonly owner?: string;
 }
 
-/** One printed time. */
+/** One date or time in the output. */
 export interface PrintedTime extends TimeGrouping {
   readonly time: TimeOrigin;
   readonly shape: Shape;
   readonly origin: Origin;
-  /** The start of the text that follows it, up to any other value, for which it has a NUL. */
+  /** The start of the text after the time. It ends with `MACRO_MARK` where another macro's value follows. */
   readonly after: string;
 }
 
-/** How many stamps away a head is looked for. */
-const REACH = 24;
+/** How many printed times are searched for a parent part, in each direction. */
+const SEARCH_DISTANCE = 24;
 
-/** A piece is a stamp that lacks the year. This gives the head of each, by index: the nearest that has the field above. */
+/**
+ * Returns the index of each partial date's parent part: the nearest time with the next larger field. A time in the same
+ * word is preferred to a time in the same group.
+ */
 export function findParentParts(printedTimes: readonly PrintedTime[]): (number | undefined)[] {
-  const heads: (number | undefined)[] = printedTimes.map(() => undefined);
-  /** The heads that have a piece in their own word, where only one counts. */
+  const parents: (number | undefined)[] = printedTimes.map(() => undefined);
+  /**
+   * The parent parts that already have a partial date in their word. In `$<yyyymmdd>/$<hh>-$<hh>`, only the first hour
+   * counts.
+   */
   const taken = new Set<number>();
   function search(
     index: number,
     steps: readonly number[],
-    accepts: (piece: PrintedTime, head: PrintedTime, at: number) => boolean,
+    accepts: (partial: PrintedTime, parent: PrintedTime, at: number) => boolean,
   ): void {
-    const piece = printedTimes[index] as PrintedTime;
-    for (let distance = 1; distance <= REACH && heads[index] === undefined; distance++) {
-      heads[index] = steps
+    const partial = printedTimes[index] as PrintedTime;
+    for (let distance = 1; distance <= SEARCH_DISTANCE && parents[index] === undefined; distance++) {
+      parents[index] = steps
         .map((step) => index + step * distance)
         .find(
           (at) =>
             printedTimes[at] &&
-            piece.shape.parents.includes(printedTimes[at].shape.finest) &&
-            accepts(piece, printedTimes[at], at),
+            partial.shape.parents.includes(printedTimes[at].shape.finest) &&
+            accepts(partial, printedTimes[at], at),
         );
     }
   }
-  const pieces = [...printedTimes.keys()].filter((index) => printedTimes[index]?.shape.parents.length);
-  const isPassed = new Set<number>();
+  const partials = [...printedTimes.keys()].filter((index) => printedTimes[index]?.shape.parents.length);
+  const hasParentInWord = new Set<number>();
   for (const step of [-1, 1]) {
-    for (const index of step < 0 ? pieces : pieces.toReversed()) {
-      if (heads[index] !== undefined) continue;
-      search(index, [step], (piece, head) => piece.word === head.word);
-      const head = heads[index];
-      if (head === undefined) continue;
-      isPassed.add(index);
-      if (taken.has(head)) heads[index] = undefined;
-      taken.add(head);
+    for (const index of step < 0 ? partials : partials.toReversed()) {
+      if (parents[index] !== undefined) continue;
+      search(index, [step], (partial, parent) => partial.word === parent.word);
+      const parent = parents[index];
+      if (parent === undefined) continue;
+      hasParentInWord.add(index);
+      if (taken.has(parent)) parents[index] = undefined;
+      taken.add(parent);
     }
   }
-  const together = (piece: PrintedTime, head: PrintedTime) => piece.group !== undefined && piece.group === head.group;
-  for (const index of pieces.filter((each) => !isPassed.has(each))) {
-    search(index, [-1, 1], (piece, head) => together(piece, head) && piece.owner === head.owner);
-    search(index, [-1, 1], (piece, head) => together(piece, head) && !(piece.owner && head.owner));
+  const together = (partial: PrintedTime, parent: PrintedTime) =>
+    partial.group !== undefined && partial.group === parent.group;
+  for (const index of partials.filter((each) => !hasParentInWord.has(each))) {
+    search(index, [-1, 1], (partial, parent) => together(partial, parent) && partial.owner === parent.owner);
+    search(index, [-1, 1], (partial, parent) => together(partial, parent) && !(partial.owner && parent.owner));
   }
-  return heads;
+  return parents;
 }
 
-/** The indexes of a stamp's heads and then its own, coarsest first. */
-export function chainTo(index: number, heads: readonly (number | undefined)[]): number[] {
-  const head = heads[index];
-  return head === undefined ? [index] : [...chainTo(head, heads), index];
+/** Returns the chain that ends at `index`: the indexes of its parent parts, largest first, and then `index`. */
+export function chainTo(index: number, parents: readonly (number | undefined)[]): number[] {
+  const parent = parents[index];
+  return parent === undefined ? [index] : [...chainTo(parent, parents), index];
 }
 
-/** Each chain that has the year, and that no piece goes on from. */
+/** Returns the chain of each whole date. Such a chain starts with the year, and no partial date continues it. */
 export function spellingsOf(
   printedTimes: readonly PrintedTime[],
-  heads: readonly (number | undefined)[] = findParentParts(printedTimes),
+  parents: readonly (number | undefined)[] = findParentParts(printedTimes),
 ): number[][] {
-  const areHeads = new Set(heads);
+  const allParents = new Set(parents);
   return [...printedTimes.keys()]
-    .filter((index) => !areHeads.has(index))
-    .map((index) => chainTo(index, heads))
+    .filter((index) => !allParents.has(index))
+    .map((index) => chainTo(index, parents))
     .filter(([first]) => printedTimes[first as number]?.shape.parents.length === 0);
 }

@@ -1,45 +1,25 @@
-// What part of a date a time's output prints.
+// Describes which fields of a date a time macro prints.
 
 import type { Output } from '../syntax/nodes.js';
 import type { FiscalPart } from '../time/fiscal.js';
 import { has, parsePattern } from '../time/pattern/pattern.js';
-import type { Period } from '../time/units.js';
+import { datePartsOf, type Level, lacksAmPm } from '../time/pattern/period.js';
 import { remember } from '../util/cache.js';
 
-export type Level = Period | 'iso_year' | 'us_year' | 'millisecond';
-
 export interface Shape {
-  /** The levels that its coarsest field can stand under. One that has the year has none. */
+  /** The units that can contain the largest field: `['month']` for `dd`. Empty if the output includes the year. */
   readonly parents: readonly Level[];
   readonly coarsest: Level;
   readonly finest: Level;
-  /** Whether it tells which of two turns of a repeated hour it is. */
+  /** True if the output has an offset or a zone, and so tells apart the two occurrences of a repeated hour. */
   readonly hasOffset: boolean;
-  /** Whether it is one instant to whoever reads it, as a Date or an epoch time is. */
+  /** True if the output means an instant rather than a period, as a Date or an epoch time does. */
   readonly isInstant: boolean;
-  /** The literal text after its last field. */
+  /** The pattern's literal text after the last field, such as `-01` in `yyyy-MM-01`. */
   readonly tail: string;
 }
 
-/** Coarsest first: the letters of a field, its level, and the levels that it can stand under. */
-const FIELDS: readonly (readonly [letters: string, level: Level, parents: readonly Level[]])[] = [
-  ['y', 'year', []],
-  ['R', 'iso_year', []],
-  ['Y', 'us_year', []],
-  ['Q', 'quarter', ['year']],
-  ['ML', 'month', ['year', 'quarter']],
-  ['I', 'week', ['iso_year', 'year']],
-  ['w', 'us_week', ['us_year', 'year']],
-  ['d', 'day', ['month']],
-  ['D', 'day', ['year']],
-  ['Eu', 'day', ['week', 'us_week']],
-  ['HkhK', 'hour', ['day']],
-  ['m', 'minute', ['hour']],
-  ['s', 'second', ['minute']],
-  ['S', 'millisecond', ['second']],
-];
-
-const whole = (finest: Level, isInstant: boolean): Shape => ({
+const shapeWithYear = (finest: Level, isInstant: boolean): Shape => ({
   parents: [],
   coarsest: 'year',
   finest,
@@ -47,30 +27,38 @@ const whole = (finest: Level, isInstant: boolean): Shape => ({
   isInstant,
   tail: '',
 });
-const fiscal = (level: Level, ...parents: Level[]): Shape => ({ ...whole(level, false), coarsest: level, parents });
+const fiscalShape = (level: Level, ...parents: Level[]): Shape => ({
+  ...shapeWithYear(level, false),
+  coarsest: level,
+  parents,
+});
 
 const FISCAL: Readonly<Record<FiscalPart, Shape>> = {
-  year: fiscal('fiscal_year'),
-  quarter: fiscal('fiscal_quarter', 'fiscal_year'),
-  month: fiscal('fiscal_month', 'fiscal_year', 'fiscal_quarter'),
-  week: fiscal('fiscal_week', 'fiscal_year'),
+  year: fiscalShape('fiscal_year'),
+  quarter: fiscalShape('fiscal_quarter', 'fiscal_year'),
+  month: fiscalShape('fiscal_month', 'fiscal_year', 'fiscal_quarter'),
+  week: fiscalShape('fiscal_week', 'fiscal_year'),
 };
-const [MILLISECONDS, SECONDS, ISO_WEEK] = [whole('millisecond', true), whole('second', true), whole('week', false)];
+const [MILLISECONDS, SECONDS, ISO_WEEK] = [
+  shapeWithYear('millisecond', true),
+  shapeWithYear('second', true),
+  shapeWithYear('week', false),
+];
 
 const shapeOfPattern = remember(20_000, (text): Shape | undefined => {
   const pattern = parsePattern(text);
-  const present = FIELDS.filter(([letters]) => has(pattern, letters));
+  const present = datePartsOf(pattern);
   const [first] = present;
   const hasInnerDigits = pattern.fields.slice(0, -1).some(({ suffix }) => /\d/.test(suffix));
-  if (!first || hasInnerDigits || (has(pattern, 'hK') && !has(pattern, 'aHk'))) return undefined;
-  // Each field goes on from the one before. One that does not, such as a weekday's name, adds nothing.
+  if (!first || hasInnerDigits || lacksAmPm(pattern)) return undefined;
+  // Each field must subdivide the one before. A field that does not, such as `EEE` after `yyyy-MM-dd`, is skipped.
   const finest = present.reduce((level, [, next, parents]) => (parents.includes(level) ? next : level), first[1]);
   if (finest !== present.at(-1)?.[1]) return undefined;
   const tail = pattern.literalOffsetMs === undefined ? (pattern.fields.at(-1)?.suffix ?? '') : '';
   return { parents: first[2], coarsest: first[1], finest, hasOffset: has(pattern, 'zZX'), isInstant: false, tail };
 });
 
-/** Undefined where its fields do not fit together, as a year and a day do not. */
+/** Returns the shape of an output, or undefined if its fields leave a gap, as in `yyyy-dd`. */
 export function shapeOf(output: Output): Shape | undefined {
   switch (output.kind) {
     case 'format':

@@ -1,4 +1,4 @@
-// A fiscal calendar: twelve months a year, which are the calendar's or are whole weeks.
+// A fiscal calendar has twelve months a year. They are either calendar months or groups of whole weeks.
 
 import { badOption } from '../errors/index.js';
 import {
@@ -13,9 +13,12 @@ import {
 } from './wall.js';
 import { addWallMonths } from './wall-date.js';
 
-/** A company's own year. US retail is `{ startMonth: 2, namedBy: 'start', weeks: { pattern: '4-5-4', endDay: 6, end: 'nearest' } }`. */
+/**
+ * A company's fiscal year. The US retail calendar is `{ startMonth: 2, namedBy: 'start', weeks: { pattern: '4-5-4',
+ * endDay: 6, end: 'nearest' } }`.
+ */
 export interface Fiscal {
-  /** From 1. */
+  /** The month in which the year starts. January is 1. */
   readonly startMonth: number;
   /** Whether a year has the number of the calendar year that it starts or ends in. Systems disagree, so there is no default. */
   readonly namedBy?: 'start' | 'end';
@@ -31,11 +34,14 @@ export interface Fiscal {
 
 export type FiscalPart = 'year' | 'quarter' | 'month' | 'week';
 
-/** Months are counted from the first of the fiscal year that nominally starts in year 0. Days are counted from 1970. */
+/** A month is numbered from the first month of the fiscal year that starts in year 0. A day is numbered from 1970. */
 export class FiscalCalendar {
   constructor(private readonly fiscal: Fiscal) {}
 
-  /** Periods of `size` months. With weeks, a shift keeps the day's position, or takes the period's last day. */
+  /**
+   * Returns the unit of `size` fiscal months. If months are whole weeks, a shift keeps the day's position in the
+   * period, or gives the last day of a period that is too short.
+   */
   months(size: number): CalendarUnit {
     const firstMonth = (wallMs: number) => floorTo(this.monthOf(dayNumber(wallMs)), size);
     const start = (wallMs: number) => this.firstDay(firstMonth(wallMs)) * DAY_MS;
@@ -49,7 +55,7 @@ export class FiscalCalendar {
     return { start, add };
   }
 
-  /** The ISO day that its weeks start on. */
+  /** The ISO weekday on which fiscal weeks start. */
   get firstWeekday(): number {
     const { weeks } = this.fiscal;
     if (weeks) return (weeks.endDay % 7) + 1;
@@ -85,7 +91,7 @@ export class FiscalCalendar {
     return day;
   }
 
-  /** Week 53 falls before the next year's first day, and so joins month 12. */
+  /** Returns the number of the fiscal month that contains a day. Week 53 belongs to month 12. */
   private monthOf(day: number): number {
     const { year, month } = fieldsOf(day * DAY_MS);
     let found = year * 12 + month - this.fiscal.startMonth + 1;

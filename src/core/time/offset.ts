@@ -3,7 +3,7 @@ import { MINUTE_MS, SECOND_MS } from './wall.js';
 const OFFSET = /^([+-])(\d{1,2})(?::?([0-5]\d)(?::([0-5]\d))?)?$/;
 const LARGEST_OFFSET_MS = 18 * 60 * MINUTE_MS;
 
-/** Milliseconds east of Greenwich in `+08:00`, `+0800`, `+08`, `+8`, `+08:05:43` or `Z`. */
+/** Returns the milliseconds east of UTC for `+08:00`, `+0800`, `+08`, `+8`, `+08:05:43` or `Z`. */
 export function parseOffset(text: string): number | undefined {
   if (text === 'Z' || text === 'z') return 0;
   const [, sign, hours, minutes = 0, seconds = 0] = OFFSET.exec(text) ?? [];
@@ -12,7 +12,7 @@ export function parseOffset(text: string): number | undefined {
   return sign === '-' ? 0 - sizeMs : sizeMs;
 }
 
-/** `+08:00`, with seconds too where the offset has any, as local mean time does. */
+/** Formats an offset as `+08:00`. Seconds are added if there are any, as in the local mean time `+08:05:43`. */
 export function formatOffset(offsetMs: number): string {
   const size = Math.abs(offsetMs) / SECOND_MS;
   const parts = [Math.floor(size / 3_600), Math.floor(size / 60) % 60, ...(size % 60 === 0 ? [] : [size % 60])];

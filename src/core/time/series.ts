@@ -1,4 +1,4 @@
-// Series of wall times, placed in a zone whose clocks may skip or repeat some of them.
+// Converts a series of wall times to instants, in a zone whose clocks may skip or repeat some of those times.
 
 import { type ErrorCode, Fault } from '../errors/index.js';
 import { changeBetween, endOfGap, toInstant } from './instant.js';
@@ -7,30 +7,32 @@ import { DAY_MS, floorTo, HOUR_MS } from './wall.js';
 import type { Zone } from './zone.js';
 
 /**
- * A series of times. Either gives undefined where the series has none on that side. A caller that has no use for one
- * beyond `limitMs` says so, and may then get undefined in its place.
+ * An ordered series of times. Each method returns undefined if there is no such time. A method may also return
+ * undefined in place of a time beyond `limitMs`, which lets a search stop early.
  */
 export interface Series {
-  /** The latest at or before `ms`. */
+  /** Returns the latest time at or before `ms`. */
   floor(ms: number, limitMs?: number): number | undefined;
-  /** The first after `ms`. */
+  /** Returns the first time after `ms`. */
   next(ms: number, limitMs?: number): number | undefined;
 }
 
 /** More than any two offsets of one zone differ by. */
 const WIDEST_CHANGE_MS = 2 * DAY_MS;
 
-/** The change of `zone` within a day after `fromMs`, if it has one. */
+/** Returns the instant of the zone's clock change within a day after `fromMs`, if there is one. */
 export function changeWithinDay(zone: Zone, fromMs: number): number | undefined {
   return zone.offsetMsAt(fromMs) === zone.offsetMsAt(fromMs + DAY_MS)
     ? undefined
     : changeBetween(zone, fromMs, fromMs + DAY_MS);
 }
 
-/** Each wall time fires once, at the first instant when the clock shows that time or later. */
+/**
+ * Returns a series in which each wall time fires once, at the first instant when the clock shows that time or later.
+ */
 export function once(walls: Series, zone: Zone): Series {
   const firing = (wallMs: number | undefined) => (wallMs === undefined ? undefined : toInstant(zone, wallMs, endOfGap));
-  /** The latest wall time that the clock has shown so far. */
+  /** Returns the latest wall time that the clock has shown up to `epochMs`, even if it was then set back. */
   const reached = (epochMs: number) => {
     const changeMs = changeWithinDay(zone, epochMs - DAY_MS) ?? epochMs + 1;
     return Math.max(epochMs + zone.offsetMsAt(epochMs), changeMs - 1 + zone.offsetMsAt(changeMs - 1));
@@ -41,7 +43,10 @@ export function once(walls: Series, zone: Zone): Series {
   };
 }
 
-/** It fires at each instant whose wall time matches. The search goes from one stretch of a single offset to the next. */
+/**
+ * Returns a series that fires at every instant whose wall time is in `walls`: twice in a repeated hour, and never in a
+ * gap. The search goes from one interval with a constant offset to the next.
+ */
 export function atEachMatch(walls: Series, zone: Zone): Series {
   function floor(toMs: number): number | undefined {
     const offsetMs = zone.offsetMsAt(toMs);
@@ -62,14 +67,14 @@ export function atEachMatch(walls: Series, zone: Zone): Series {
   return { floor, next: (epochMs) => ceiling(epochMs + 1) };
 }
 
-/** The starts of the buckets of `size` seconds, minutes or hours. Each of several hours starts once. */
+/** Returns the starts of buckets such as 15 minutes. A bucket longer than an hour starts once in a repeated hour. */
 export function bucketsOf(size: number, unitMs: number, zone: Zone): Series {
   const sizeMs = size * unitMs;
   const floor = (wallMs: number) => floorTo(wallMs, sizeMs);
   return (sizeMs <= HOUR_MS ? atEachMatch : once)({ floor, next: (wallMs) => floor(wallMs) + sizeMs }, zone);
 }
 
-/** Buckets must fit evenly into the next larger unit. `code` is that of the fault where they do not. */
+/** Throws a fault with `code` unless the bucket divides the next larger unit: 15 minutes do, and 7 minutes do not. */
 export function checkBucket(size: number, period: Period, code: ErrorCode): void {
   const unit = UNITS[period];
   if ('sizeMs' in unit ? size > 0 && unit.inNext % size === 0 : size === 1) return;

@@ -1,4 +1,4 @@
-// The moves that take one instant to another in a zone.
+// The date steps, such as a shift or `startOf`. Each takes an instant to another instant in a zone.
 
 import { badValue } from '../errors/index.js';
 import { changeBetween, endOfGap, keepDate, toInstant, toInstantNear, toWall } from './instant.js';
@@ -7,13 +7,16 @@ import { type CalendarUnit, DAY_MS, dayNumber, floorTo, isInRange, outOfRange } 
 import type { DaySet } from './workdays.js';
 import type { Zone } from './zone.js';
 
-/** Where a move of the calendar to a wall time lands. */
+/** Returns the instant for a wall time that a calendar shift reached. In a clock gap, the result keeps the date. */
 export function moveTo(zone: Zone, wallMs: number): number {
   if (!isInRange(wallMs)) throw outOfRange();
   return toInstant(zone, wallMs, keepDate);
 }
 
-/** Moves the calendar from `epochMs`, which shows `wallMs`, to `targetMs`. Staying put keeps a repeated hour's offset. */
+/**
+ * Moves from `epochMs`, whose wall time is `wallMs`, to the wall time `targetMs`. If the two are equal, the instant is
+ * kept, so that the second 01:30 of a repeated hour does not become the first.
+ */
 function moveCalendar(zone: Zone, epochMs: number, wallMs: number, targetMs: number): number {
   return targetMs === wallMs ? epochMs : moveTo(zone, targetMs);
 }
@@ -24,14 +27,14 @@ export function shift(zone: Zone, epochMs: number, count: number, unit: Measure)
   return moveCalendar(zone, epochMs, wallMs, unit.add(wallMs, count));
 }
 
-/** The same time of day on the `count`th of `days` after this one, or before it for a negative count. */
+/** Shifts by `count` of the days in `days`, such as working days, and keeps the time of day. */
 export function shiftAmong(zone: Zone, epochMs: number, count: number, days: DaySet): number {
   const wallMs = toWall(zone, epochMs);
   const today = dayNumber(wallMs);
   return moveCalendar(zone, epochMs, wallMs, wallMs + (days.step(today, count) - today) * DAY_MS);
 }
 
-/** The same time of day on the `count`th of `days` in this month, from its end for a negative count. */
+/** Moves to the `count`th of `days` in the same month, and keeps the time of day. A count of -1 is the last. */
 export function nthOfMonth(zone: Zone, epochMs: number, count: number, days: DaySet): number {
   const wallMs = toWall(zone, epochMs);
   const today = dayNumber(wallMs);
@@ -41,14 +44,14 @@ export function nthOfMonth(zone: Zone, epochMs: number, count: number, days: Day
   return moveCalendar(zone, epochMs, wallMs, wallMs + (day - today) * DAY_MS);
 }
 
-/** The period's first instant. */
+/** Returns the first instant of the period that contains `epochMs`. */
 export function startOf(zone: Zone, epochMs: number, unit: Measure): number {
   const wallMs = toWall(zone, epochMs);
   if ('sizeMs' in unit) return startOfClockUnit(zone, epochMs, unit.sizeMs);
   return toInstant(zone, unit.start(wallMs), endOfGap);
 }
 
-/** The period's last millisecond. */
+/** Returns the last millisecond of the period that contains `epochMs`. */
 export function endOf(zone: Zone, epochMs: number, unit: Measure): number {
   const wallMs = toWall(zone, epochMs);
   if ('sizeMs' in unit) return startOfNextClockUnit(zone, epochMs, unit.sizeMs) - 1;
@@ -59,7 +62,7 @@ function startOfClockUnit(zone: Zone, epochMs: number, sizeMs: number): number {
   return toInstantNear(zone, floorTo(epochMs + zone.offsetMsAt(epochMs), sizeMs), epochMs);
 }
 
-/** A clock change can cut an hour short or, where it is half an hour, draw it out. */
+/** Returns the start of the next second, minute or hour. A 30-minute clock change can shorten or lengthen an hour. */
 function startOfNextClockUnit(zone: Zone, epochMs: number, sizeMs: number): number {
   const startMs = startOfClockUnit(zone, epochMs, sizeMs);
   let nextMs = epochMs;
@@ -78,7 +81,10 @@ interface DayOfPeriod {
   readonly daysOn: number;
 }
 
-/** The same time of day on a period's first or last day. It is one move, so a gap on the way changes nothing. */
+/**
+ * Moves to a period's first or last day, `periodsOn` periods and `daysOn` days later, and keeps the time of day. This
+ * is a single move, so a clock gap on an intermediate day has no effect.
+ */
 export function dayOfPeriod(zone: Zone, epochMs: number, { edge, unit, periodsOn, daysOn }: DayOfPeriod): number {
   const wallMs = toWall(zone, epochMs);
   const startMs = unit.start(wallMs);

@@ -1,4 +1,4 @@
-// Times as people and databases write them. Only spellings that start with the year are read: 01/02/2015 is two dates.
+// Parses times as people and databases write them. The year must come first, because 01/02/2015 is ambiguous.
 
 import { Fault } from '../errors/index.js';
 import { toInstant } from './instant.js';
@@ -6,7 +6,7 @@ import { parseOffset } from './offset.js';
 import { wallOf } from './wall.js';
 import type { Zone } from './zone.js';
 
-/** Epoch milliseconds or, for text without an offset, a wall time that takes a zone to place. */
+/** Epoch milliseconds or, for text without an offset, a wall time that needs a zone to become an instant. */
 export type ParsedTime = number | { readonly wallMs: number; readonly hasTime: boolean };
 
 const FRACTION_AND_OFFSET = String.raw`(?:[.,](\d{1,9}))?)?)? ?(Z|UTC|[+-][\d:]{2,8})?)?$`;
@@ -47,9 +47,9 @@ export function instantOf(reading: ParsedTime, zone: Zone): number {
 const SMALLEST_EPOCH_MS = 1e11;
 const DATE_AS_NUMBER = /^(19[7-9]|20\d)\d(\d{8}|\d{10})$/;
 
-/** Whether a number can be taken for epoch milliseconds without doubt. */
+/** Returns true if a number is clearly epoch milliseconds, and not epoch seconds or a date such as 201710160100. */
 export function isEpochMs(number: number): boolean {
-  // From 1976 to 2594 no number reads as a date.
+  // No epoch time from 1976 to 2594 has the digits of a date.
   if (number >= 2.1e11 && number < 1.97e13) return true;
   const digits = String(number);
   return (
@@ -57,7 +57,7 @@ export function isEpochMs(number: number): boolean {
   );
 }
 
-/** The time in a finite number, or a fault where it is in doubt. */
+/** Returns a finite number as whole epoch milliseconds. Throws if the number may be seconds or a date. */
 export function readEpochMs(number: number, code: 'value' | 'options'): number {
   if (isEpochMs(number)) return Math.floor(number);
   const hint = "Multiply seconds by 1000, and give a date as text, such as '20171016'.";

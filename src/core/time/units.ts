@@ -14,7 +14,7 @@ import { addWallMonths, wallDate } from './wall-date.js';
 /** A unit of elapsed time. */
 export interface ClockUnit {
   readonly sizeMs: number;
-  /** How many of it make the next larger unit. */
+  /** How many of this unit make the next larger unit, such as 24 for the hour. */
   readonly inNext: number;
 }
 
@@ -56,20 +56,20 @@ export const UNITS = {
 /** A unit that has a start and an end. */
 export type Period = keyof typeof UNITS;
 export type Unit = Period | 'workday';
-/** What a period comes to, once any fiscal calendar is known. */
+/** A unit that is ready for arithmetic. A fiscal unit becomes one when its fiscal calendar is known. */
 export type Measure = ClockUnit | CalendarUnit;
 
 export const PERIOD_NAMES = Object.keys(UNITS).map((name) => name.toUpperCase());
 export const UNIT_NAMES = [...PERIOD_NAMES, 'WORKDAY'];
 
-/** The unit that `word` names, in any letter case, singular or plural. */
+/** Returns the unit that `word` names, in any letter case, singular or plural. */
 export function unitNamed(word: string): Unit | undefined {
   const lower = word.toLowerCase();
   const name = lower.endsWith('s') ? lower.slice(0, -1) : lower;
   return name === 'workday' || Object.hasOwn(UNITS, name) ? (name as Unit) : undefined;
 }
 
-/** What `explain` calls it. */
+/** Returns the unit's name for `explain`, such as `US week`. */
 export function labelOf(unit: Unit): string {
   return unit === 'workday' ? 'working day' : unit.replace('us_', 'US ').replace('_', ' ');
 }

@@ -1,5 +1,5 @@
-// How date-fns is given wall time: as a Date whose local getters and setters work in UTC. @date-fns/utc does this with
-// a subclass, which falls back to the host's zone if it is imported while a test runner's fake timers are on.
+// Passes wall time to date-fns, as a Date whose local getters and setters work in UTC. @date-fns/utc does this with a
+// subclass, which falls back to the system's zone if it is imported while a test runner's fake timers are on.
 import { addMonths } from 'date-fns/addMonths';
 
 const FIELDS = ['FullYear', 'Month', 'Date', 'Day', 'Hours', 'Minutes', 'Seconds', 'Milliseconds'];
@@ -10,7 +10,7 @@ const accessors = FIELDS.flatMap((field) =>
 
 const WALL_DATE: object = Object.assign(Object.create(Date.prototype), Object.fromEntries(accessors), {
   getTimezoneOffset: () => 0,
-  // date-fns makes each copy with this.
+  // date-fns calls this function to copy a Date.
   [Symbol.for('constructDateFrom')]: wallDate,
 });
 
@@ -18,7 +18,7 @@ export function wallDate(wallMs: number | Date): Date {
   return Object.setPrototypeOf(new Date(+wallMs), WALL_DATE);
 }
 
-/** A day that the month lacks becomes its last. */
+/** Adds months to a wall time. A day that the new month lacks becomes its last day, so 31 March - 1 is in February. */
 export function addWallMonths(wallMs: number, count: number): number {
   return +addMonths(wallDate(wallMs), count);
 }

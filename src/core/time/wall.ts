@@ -1,5 +1,5 @@
-// Wall time is what a clock on the wall shows. It is held as the epoch milliseconds that would show the same in UTC,
-// so calendar work never meets a clock change or the host's zone.
+// Wall time is a local date and time without a zone. It is stored as the epoch milliseconds of the same date and time
+// in UTC, so calendar arithmetic is not affected by clock changes or by the system's zone.
 import { badValue, type Fault } from '../errors/index.js';
 
 export const SECOND_MS = 1_000;
@@ -15,7 +15,7 @@ const END_MS = (LAST_DAY + 1) * DAY_MS;
 
 export interface WallFields {
   readonly year: number;
-  /** From 1. */
+  /** January is 1. */
   readonly month: number;
   readonly day: number;
   readonly hour: number;
@@ -45,7 +45,10 @@ export function isInRange(wallMs: number, marginMs = 0): boolean {
   return wallMs >= FIRST_MS - marginMs && wallMs < END_MS + marginMs;
 }
 
-/** Integer arithmetic on 400-year eras that start on 1 March: a `Date` here would take most of a render's time. */
+/**
+ * Splits a wall time into fields, by integer arithmetic on 400-year eras that start on 1 March. Using a `Date` here
+ * would take most of a render's time.
+ */
 export function fieldsOf(wallMs: number): WallFields {
   const days = dayNumber(wallMs);
   const msOfDay = (wallMs - days * DAY_MS) | 0;
@@ -68,19 +71,22 @@ export function fieldsOf(wallMs: number): WallFields {
   };
 }
 
-/** From 1. */
+/** Returns the day of the year. 1 January is 1. */
 export function dayOfYear(wallMs: number): number {
   const years = fieldsOf(wallMs).year - 1;
   const leapDays = Math.floor(years / 4) - Math.floor(years / 100) + Math.floor(years / 400);
   return dayNumber(wallMs) - (FIRST_DAY + 365 * years + leapDays) + 1;
 }
 
-/** Unlike `Date.UTC`, it takes the years before 100 as they are. A month or a day past its end runs on. */
+/**
+ * Returns the wall time at the start of a day. Unlike `Date.UTC`, it does not add 1900 to years below 100. A month or a
+ * day may overflow: month 13 is January of the next year.
+ */
 export function midnightOf(year: number, month = 1, day = 1): number {
   return new Date(0).setUTCFullYear(year, month - 1, day);
 }
 
-/** The wall time with these fields, or undefined where there is none, as for 30 February. */
+/** Returns the wall time with these fields, or undefined if there is none, as for 30 February. */
 export function wallOf({ year, month, day, hour, minute, second, millisecond }: WallFields): number | undefined {
   const midnight = midnightOf(year, month, day);
   const exists = isInRange(midnight) && fieldsOf(midnight).month === month && day <= 31;
@@ -94,7 +100,7 @@ export interface CalendarUnit {
   start(wallMs: number): number;
 }
 
-/** Midnight on the last ISO day `firstDay` at or before a wall time. */
+/** Returns the start of the week that contains a wall time, for weeks that start on the ISO weekday `firstDay`. */
 export function startOfWeekFrom(firstDay: number, wallMs: number): number {
   const day = dayNumber(wallMs);
   return (day - ((isoWeekday(day) - firstDay + 7) % 7)) * DAY_MS;

@@ -3,7 +3,7 @@ import { firstIndex, firstWhere } from '../util/lists.js';
 import { UNITS } from './units.js';
 import { DAY_MS, dayNumber, FIRST_DAY, fieldsOf, isoWeekday, LAST_DAY, midnightOf } from './wall.js';
 
-/** Up to this many days are walked one by one, which is quicker than a search. */
+/** A shift checks up to this many days one by one, which is quicker than a binary search. */
 const LONGEST_WALK = 14;
 
 export type Years = readonly [first: number, last: number];
@@ -11,17 +11,20 @@ export type Years = readonly [first: number, last: number];
 export const yearOfDay = (day: number) => fieldsOf(day * DAY_MS).year;
 const firstDayOf = (year: number) => dayNumber(midnightOf(year));
 
-/** Some of the calendar's days, numbered from 1970. It counts and searches, so a long step is as quick as a short one. */
+/**
+ * A set of days, such as the working days. A day is a number of days since 1970. A long shift uses a binary search over
+ * `countThrough`, so its cost does not depend on its length.
+ */
 export class DaySet {
   private readonly firstKnown: number;
   private readonly lastKnown: number;
 
   /**
-   * @param countThrough How many of the days fall on or before a day.
-   * @param years Those that it knows. Beyond them, its counts go by the week alone.
+   * @param countThrough Returns how many days of the set are on or before a day.
+   * @param years The years whose holidays are known. Outside them, `countThrough` uses only the weekly rule.
    */
   constructor(
-    private readonly holds: (day: number) => boolean,
+    private readonly contains: (day: number) => boolean,
     readonly countThrough: (day: number) => number,
     readonly years?: Years,
   ) {
@@ -39,57 +42,57 @@ export class DaySet {
 
   has(day: number): boolean {
     this.checkKnown(day);
-    return this.holds(day);
+    return this.contains(day);
   }
 
-  /** The `count`th of the days in the month of `day`, from its end for a negative count, if it has that many. */
+  /** Returns the set's `count`th day in the month of `day`, if there is one. A count of -1 is the last. */
   nthOfMonth(day: number, count: number): number | undefined {
     this.checkKnown(day);
     const firstMs = UNITS.month.start(day * DAY_MS);
     const [first, end] = [dayNumber(firstMs), dayNumber(UNITS.month.add(firstMs, 1))];
-    let left = Math.abs(count);
+    let remaining = Math.abs(count);
     for (let each = count > 0 ? first : end - 1; each >= first && each < end; each += count > 0 ? 1 : -1)
-      if (this.holds(each) && --left === 0) return each;
+      if (this.contains(each) && --remaining === 0) return each;
     return undefined;
   }
 
-  /** The day that has `rank` of them on or before it, or NaN where the years 1 to 9999 have none. */
+  /** Returns the set's `rank`th day, counted from year 1, or NaN if that is outside the years 1 to 9999. */
   withRank(rank: number): number {
     const found = firstWhere(FIRST_DAY, LAST_DAY, (candidate) => this.countThrough(candidate) >= rank);
     return rank < 1 || found > LAST_DAY ? Number.NaN : found;
   }
 
-  /** The `count`th of the days after `day`, or before it for a negative count. */
+  /** Returns the set's `count`th day after `day`, or before `day` for a negative count. */
   step(day: number, count: number): number {
-    let [reached, left] = [day, Math.abs(count)];
-    for (let walked = 0; left > 0 && walked < LONGEST_WALK; walked++) {
+    let [reached, remaining] = [day, Math.abs(count)];
+    for (let walked = 0; remaining > 0 && walked < LONGEST_WALK; walked++) {
       reached += Math.sign(count);
-      if (this.has(reached)) left--;
+      if (this.has(reached)) remaining--;
     }
     const found =
-      left === 0
+      remaining === 0
         ? reached
         : this.withRank(count > 0 ? this.countThrough(day) + count : this.countThrough(day - 1) + count + 1);
     if (found >= FIRST_DAY && found <= LAST_DAY) {
-      // It names the first year on the way.
-      if (left > 0) this.checkKnown(Math.max(this.firstKnown - 1, Math.min(found, this.lastKnown + 1)));
+      // The day is clamped so that the error names the first unknown year that the shift reaches.
+      if (remaining > 0) this.checkKnown(Math.max(this.firstKnown - 1, Math.min(found, this.lastKnown + 1)));
       return found;
     }
     const hint = 'Check the size of the shift, and the calendar.';
     throw badValue('The calendar has no such day in the years 1 to 9999.', hint);
   }
 
-  /** All the other days. */
+  /** Returns the set of all the other days. */
   complement(): DaySet {
     return new DaySet(
-      (day) => !this.holds(day),
+      (day) => !this.contains(day),
       (day) => day - FIRST_DAY + 1 - this.countThrough(day),
       this.years,
     );
   }
 }
 
-/** The working days, given the ISO days of the weekend and the dates that break the weekly rule. */
+/** Returns the working days. `weekend` has ISO weekdays, and `makeUp` has the weekend dates that are worked. */
 export function workingDays(
   weekend: readonly number[],
   holidays: readonly number[],

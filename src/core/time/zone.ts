@@ -1,8 +1,8 @@
-// The only module that asks Intl or date-fns-tz anything. Offsets come from Intl, since date-fns-tz drops their seconds
-// and passes its other answers through a Date in the host's zone.
+// Time zones. This is the only module that calls Intl or date-fns-tz. Offsets come from Intl, since date-fns-tz drops
+// their seconds and passes its other results through a Date in the system's zone.
 
 import type { Locale } from 'date-fns';
-// This is the part of its `format` that names a zone. The rest would add 6 kB to a gzipped bundle.
+// This is the part of date-fns-tz's `format` that names a zone. The rest would add 6 kB to a gzipped bundle.
 import { tzIntlTimeZoneName } from '../../../node_modules/date-fns-tz/dist/esm/_lib/tzIntlTimeZoneName/index.js';
 import { badOption, quote, suggest } from '../errors/index.js';
 import { Cache, remember } from '../util/cache.js';
@@ -10,21 +10,21 @@ import { formatOffset, parseOffset } from './offset.js';
 import { DAY_MS, floorTo, MINUTE_MS, SECOND_MS } from './wall.js';
 
 export interface Zone {
-  /** As the caller wrote it. */
+  /** The name as the caller wrote it. */
   readonly name: string;
-  /** The IANA database's name for it, where it has one. */
+  /** The canonical IANA name. Absent for UTC and for a fixed offset. */
   readonly id?: string;
   offsetMsAt(epochMs: number): number;
-  /** `EDT` for `z`, and `Eastern Daylight Time` for `zzzz`. */
+  /** Returns the zone's name at an instant: `EDT` for `z`, and `Eastern Daylight Time` for `zzzz`. */
   labelAt(epochMs: number, style: 'z' | 'zzzz'): string;
 }
 
-/** No zone has changed its clocks twice within three days, so a stretch holds one change at most. */
-const STRETCH_MS = 3 * DAY_MS;
-/** No zone changed before this. */
+/** Offsets are cached for intervals of this length. No zone has changed its clocks twice within three days. */
+const INTERVAL_MS = 3 * DAY_MS;
+/** No zone changed its offset before 1800, so earlier times use the offset of that year. */
 const EARLIEST_ASKED_MS = Date.UTC(1800, 0, 1);
 
-interface Stretch {
+interface OffsetInterval {
   readonly startMs: number;
   /** When the offset `after` takes over from `before`. */
   readonly changeMs: number;
@@ -32,10 +32,10 @@ interface Stretch {
   readonly after: number;
 }
 
-const NO_STRETCH: Stretch = { startMs: Number.NEGATIVE_INFINITY, changeMs: 0, before: 0, after: 0 };
-const covers = ({ startMs }: Stretch, epochMs: number) => epochMs >= startMs && epochMs < startMs + STRETCH_MS;
+const NO_INTERVAL: OffsetInterval = { startMs: Number.NEGATIVE_INFINITY, changeMs: 0, before: 0, after: 0 };
+const covers = ({ startMs }: OffsetInterval, epochMs: number) => epochMs >= startMs && epochMs < startMs + INTERVAL_MS;
 
-/** The first instant after `fromMs` with another offset, given that `toMs` has one. Clocks change on whole seconds. */
+/** Returns the instant at which the offset changes between `fromMs` and `toMs`. Clocks change on whole seconds. */
 export function findChange(offsetAt: (epochMs: number) => number, fromMs: number, toMs: number): number {
   const before = offsetAt(fromMs);
   let [low, high] = [floorTo(fromMs, SECOND_MS), floorTo(toMs, SECOND_MS)];
@@ -47,13 +47,13 @@ export function findChange(offsetAt: (epochMs: number) => number, fromMs: number
   return high;
 }
 
-/** All zones share these, which keeps about 800 years of offsets in all. */
-const stretches = new Cache<number, Stretch>(100_000);
+/** All zones share these caches, which hold about 800 years of offsets in total. */
+const intervals = new Cache<number, OffsetInterval>(100_000);
 const labels = new Cache<string, string>(10_000);
 
-/** What all the spellings of one zone share. */
+/** The data that is shared by all names of one zone, such as `Asia/Tokyo` and `asia/tokyo`. */
 interface KnownZone {
-  /** Below `MOST_ZONES`, to make whole-number keys with. */
+  /** A number below `MOST_ZONES`, which is part of the zone's integer cache keys. */
   readonly serial: number;
   readonly formatter: Intl.DateTimeFormat;
 }
@@ -64,9 +64,9 @@ const MOST_ZONES = 1024;
 class NamedZone implements Zone {
   readonly id: string;
   private readonly known: KnownZone;
-  /** The two stretches that were asked about last. One render asks about the same ones several times. */
-  private latest = NO_STRETCH;
-  private earlier = NO_STRETCH;
+  /** The two intervals that were used last. One render looks up the same intervals several times. */
+  private latest = NO_INTERVAL;
+  private earlier = NO_INTERVAL;
 
   constructor(
     readonly name: string,
@@ -80,7 +80,7 @@ class NamedZone implements Zone {
   offsetMsAt(epochMs: number): number {
     const { latest, earlier } = this;
     if (!covers(latest, epochMs)) {
-      this.latest = covers(earlier, epochMs) ? earlier : this.stretchAt(epochMs);
+      this.latest = covers(earlier, epochMs) ? earlier : this.intervalAt(epochMs);
       this.earlier = latest;
     }
     return epochMs < this.latest.changeMs ? this.latest.before : this.latest.after;
@@ -90,37 +90,37 @@ class NamedZone implements Zone {
     const labelOf = (ms: number) => {
       const key = `${this.id} ${style} ${ms}`;
       // Engines differ on whether GMT is written with its zero offset.
-      return labels.get(key) ?? labels.set(key, this.askLabel(ms, style).replace(/^GMT\+(0|00:00)$/, 'GMT'));
+      return labels.get(key) ?? labels.set(key, this.queryLabel(ms, style).replace(/^GMT\+(0|00:00)$/, 'GMT'));
     };
-    const startMs = floorTo(epochMs, STRETCH_MS);
+    const startMs = floorTo(epochMs, INTERVAL_MS);
     const label = labelOf(startMs);
-    return label === labelOf(startMs + STRETCH_MS) ? label : labelOf(floorTo(epochMs, MINUTE_MS));
+    return label === labelOf(startMs + INTERVAL_MS) ? label : labelOf(floorTo(epochMs, MINUTE_MS));
   }
 
-  private stretchAt(epochMs: number): Stretch {
-    const index = Math.floor(epochMs / STRETCH_MS);
+  private intervalAt(epochMs: number): OffsetInterval {
+    const index = Math.floor(epochMs / INTERVAL_MS);
     const key = this.keyOf(index);
-    return stretches.get(key) ?? stretches.set(key, this.askStretch(index));
+    return intervals.get(key) ?? intervals.set(key, this.queryInterval(index));
   }
 
   private keyOf(index: number): number {
     return (index * MOST_ZONES + this.known.serial) | 0;
   }
 
-  private askStretch(index: number): Stretch {
-    const askOffset = (epochMs: number) => this.askOffset(epochMs);
-    const [startMs, endMs] = [index * STRETCH_MS, (index + 1) * STRETCH_MS];
-    const before = stretches.get(this.keyOf(index - 1))?.after ?? askOffset(startMs);
-    const after = stretches.get(this.keyOf(index + 1))?.before ?? askOffset(endMs);
-    return { startMs, changeMs: before === after ? endMs : findChange(askOffset, startMs, endMs), before, after };
+  private queryInterval(index: number): OffsetInterval {
+    const queryOffset = (epochMs: number) => this.queryOffset(epochMs);
+    const [startMs, endMs] = [index * INTERVAL_MS, (index + 1) * INTERVAL_MS];
+    const before = intervals.get(this.keyOf(index - 1))?.after ?? queryOffset(startMs);
+    const after = intervals.get(this.keyOf(index + 1))?.before ?? queryOffset(endMs);
+    return { startMs, changeMs: before === after ? endMs : findChange(queryOffset, startMs, endMs), before, after };
   }
 
-  private askOffset(epochMs: number): number {
+  private queryOffset(epochMs: number): number {
     const text = this.known.formatter.format(Math.max(epochMs, EARLIEST_ASKED_MS));
     return parseOffset(text.slice(text.indexOf('GMT') + 'GMT'.length) || 'Z') as number;
   }
 
-  private askLabel(epochMs: number, style: string): string {
+  private queryLabel(epochMs: number, style: string): string {
     const options = { timeZone: this.id, locale: { code: 'en-US' } as Locale };
     const date = new Date(Math.max(epochMs, EARLIEST_ASKED_MS));
     return tzIntlTimeZoneName(style === 'z' ? 'short' : 'long', date, options) as string;
@@ -135,10 +135,13 @@ function fixedZone(name: string, offsetMs: number, labels?: Record<'z' | 'zzzz',
   };
 }
 
-/** Stands in where a trial has no zone. It is west of Greenwich, since a `-` passes wherever a `+` does. */
+/** The zone of a dry run that was given none. Its offset is negative, since any guard that accepts `+` accepts `-`. */
 export const UNKNOWN_ZONE = fixedZone('an unknown zone', -60 * MINUTE_MS);
 
-/** `CST` is China, Chicago or Cuba, and `EST` has no summer time. The exceptions are IANA names with one meaning. */
+/**
+ * Matches abbreviations, which are refused: `CST` is China, Chicago or Cuba, and `EST` has no summer time. The
+ * exceptions are IANA names with one meaning.
+ */
 const ABBREVIATION = /^(?!GMT|UCT|CET|EET|MET|WET)[a-z]{2}t$/i;
 export const ZONE_EXAMPLES = 'Use an IANA name such as "Asia/Shanghai", "UTC", or an offset such as "+08:00".';
 
@@ -153,7 +156,7 @@ function offsetFormatter(name: string): Intl.DateTimeFormat {
   }
 }
 
-/** The zone for an IANA name, `UTC`, or an offset such as `+08:00` or `GMT+8`. */
+/** Returns the zone for an IANA name, `UTC`, or an offset such as `+08:00` or `GMT+8`. */
 export const zoneNamed = remember(20_000, (written): Zone => {
   const name = written.trim();
   if (/^(UTC|Z)$/i.test(name)) return fixedZone(name, 0, { z: 'UTC', zzzz: 'Coordinated Universal Time' });

@@ -1,4 +1,4 @@
-/** A map that empties itself when its entries weigh more than `capacity`, so that no input makes it grow for ever. */
+/** A map that is cleared when the total weight of its entries exceeds `capacity`, which limits its memory. */
 export class Cache<Key, Value> {
   private readonly entries = new Map<Key, Value>();
   private weight = 0;
@@ -9,7 +9,7 @@ export class Cache<Key, Value> {
     return this.entries.get(key);
   }
 
-  /** Stores and returns `value`. One that outweighs the whole cache is only returned. */
+  /** Stores and returns `value`. A value whose weight exceeds the capacity is returned without being stored. */
   set(key: Key, value: Value, weight = 1): Value {
     if (weight > this.capacity) return value;
     this.weight += weight;
@@ -23,8 +23,8 @@ export class Cache<Key, Value> {
 }
 
 /**
- * A copy to keep. An engine holds a slice as a pointer into its parent, which would keep the whole of that alive. A
- * property's name is a string of its own, and the quickest kind to look up.
+ * Returns a copy of a string for use in a cache. An engine stores a substring as a pointer into its parent, which would
+ * keep the whole parent in memory. A property name is always a separate string, and is the quickest to look up.
  */
 export function detached(text: string): string {
   return Object.keys({ __proto__: null, [text]: 0 })[0] as string;
@@ -35,7 +35,7 @@ interface Remembered<Value> {
   readonly value: Value;
 }
 
-/** Remembers what `prepare` makes of each text, for texts that come to `capacity` characters in all. */
+/** Memoizes `prepare`. The cache holds texts with up to `capacity` characters in total. */
 export function remember<Value>(capacity: number, prepare: (text: string) => Value): (text: string) => Value {
   const cache = new Cache<string, Remembered<Value>>(capacity);
   function add(key: string): Remembered<Value> {

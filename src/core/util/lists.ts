@@ -1,6 +1,8 @@
-// Searching and grouping, which Node 20 has no built-in for.
+// Binary search and grouping, which Node 20 does not have built in.
 
-/** The first whole number from `low` to `high` that passes `test`, or `high + 1`; once true, `test` must stay true. */
+/**
+ * Returns the first integer from `low` to `high` that passes `test`, or `high + 1`. All later integers must pass too.
+ */
 export function firstWhere(low: number, high: number, test: (candidate: number) => boolean): number {
   let [from, to] = [low, high + 1];
   while (from < to) {
@@ -11,7 +13,7 @@ export function firstWhere(low: number, high: number, test: (candidate: number) 
   return from;
 }
 
-/** Where the first item of a sorted list is that passes `test`, or the list's length. */
+/** Returns the index of the first item of a sorted list that passes `test`, or the list's length if none does. */
 export function firstIndex<Item>(items: ArrayLike<Item>, test: (item: Item) => boolean, from = 0): number {
   return firstWhere(from, items.length - 1, (index) => test(items[index] as Item));
 }

@@ -1,7 +1,7 @@
-// An engine takes a fifth of a millisecond over each \p{L} in a regular expression, twice over for a literal, and whether or
-// not it is ever used. These patterns are built on first use, which spares a fresh process a tenth of its time.
+// An engine spends about 0.2 ms on each \p{L} in a regular expression, and twice that in a literal, even if it is never
+// used. These regular expressions are compiled on first use, which saves a new process a tenth of its time.
 
-/** As much of a RegExp as a test needs. */
+/** The members of RegExp that are needed to test for a match. */
 export type Regex = Pick<RegExp, 'test' | 'lastIndex'>;
 
 class LazyRegex implements Regex {
@@ -30,7 +30,7 @@ const withFlags =
 export const unicode = withFlags('u');
 export const stickyUnicode = withFlags('uy');
 
-/** Where a match of the sticky `pattern` that starts at `offset` ends, if there is one. */
+/** Returns the end offset of the sticky `pattern`'s match at `offset`, or undefined if it does not match there. */
 export function endOfMatch(pattern: Regex, source: string, offset: number): number | undefined {
   pattern.lastIndex = offset;
   return pattern.test(source) ? pattern.lastIndex : undefined;

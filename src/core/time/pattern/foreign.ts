@@ -1,6 +1,6 @@
-// Patterns in another language, which Java would read as something else.
+// Recognises strftime and Oracle formats, which Java would read as something else.
 
-/** C's and Python's directives, with MySQL's `%i`. Its `%s` is the second too. */
+/** The Java letters for each directive of C and Python, and for MySQL's `%i` and `%s` (minute and second). */
 const DIRECTIVES: Readonly<Record<string, string>> = {
   ...{ Y: 'yyyy', y: 'yy', m: 'MM', b: 'MMM', B: 'MMMM', d: 'dd', e: 'd', j: 'DDD', F: 'yyyy-MM-dd' },
   ...{ a: 'EEE', A: 'EEEE', u: 'u', G: 'RRRR', V: 'II' },
@@ -9,7 +9,7 @@ const DIRECTIVES: Readonly<Record<string, string>> = {
 
 interface Language {
   readonly reason: string;
-  /** Global. Its first group is quoted text, which stays. */
+  /** A global regular expression. Group 1 is quoted text, which is kept, and group 2 is passed to `inJava`. */
   readonly spelling: RegExp;
   readonly inJava: (part: string | undefined) => string;
 }
@@ -18,7 +18,7 @@ const LANGUAGES: readonly Language[] = [
   {
     reason: "This is a strftime format, and patterns here are Java's, in which % is printed.",
     spelling: /('[^']*')|%-?([A-Za-z])(?!\2)/g,
-    // No pattern has a j, so a directive without a Java letter gets no suggestion.
+    // `j` is not a pattern letter, so a directive that Java lacks makes the result invalid, and it is not suggested.
     inJava: (letter = '') => DIRECTIVES[letter] ?? 'j',
   },
   {
@@ -28,11 +28,11 @@ const LANGUAGES: readonly Language[] = [
   },
 ];
 
-/** Where `text` is in another language, why that is a fault, and the text in Java's letters. */
-export function respell(text: string): { reason: string; mended: string } | undefined {
+/** Returns the error message and the equivalent Java pattern, or undefined if `text` is not in another language. */
+export function translateToJava(text: string): { reason: string; corrected: string } | undefined {
   for (const { reason, spelling, inJava } of LANGUAGES) {
-    const mended = text.replace(spelling, (_, quoted?: string, part?: string) => quoted ?? inJava(part));
-    if (mended !== text) return { reason, mended };
+    const corrected = text.replace(spelling, (_, quoted?: string, part?: string) => quoted ?? inJava(part));
+    if (corrected !== text) return { reason, corrected };
   }
   return undefined;
 }

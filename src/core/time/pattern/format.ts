@@ -5,16 +5,16 @@ import { toWall } from '../instant.js';
 import { formatOffset } from '../offset.js';
 import { DAY_MS, fieldsOf } from '../wall.js';
 import { UNKNOWN_ZONE, type Zone } from '../zone.js';
+import { fixedWidthFormatter } from './fixed-width.js';
 import { LETTERS, type Moment, type WeekRule, weekOf, weekYearOf } from './letters.js';
-import { type Pattern, parsePattern } from './pattern.js';
-import { stencilFor } from './stencil.js';
+import { type Field, isTwoDigitYear, namesOf, type Pattern, parsePattern } from './pattern.js';
 
 type Formatter = (zone: Zone, epochMs: number) => string;
 
-/** Prepares a Java pattern, once, for printing. */
+/** Returns the function that prints a time with a Java pattern. The function is cached by the pattern's text. */
 export const formatterFor = remember(20_000, (text): Formatter => {
   const pattern = parsePattern(text);
-  const [write, { literalOffsetMs }] = [writerOf(pattern), pattern];
+  const [write, { literalOffsetMs }] = [patternWriter(pattern), pattern];
   if (literalOffsetMs === undefined) return write;
   return (zone, epochMs) => {
     const written = write(zone, epochMs);
@@ -23,7 +23,10 @@ export const formatterFor = remember(20_000, (text): Formatter => {
   };
 });
 
-/** The offset must hold all year, or a job that passes its tests in winter would be an hour off in summer. */
+/**
+ * Throws unless the zone has the offset that the pattern's literal text states, as `'Z'` states UTC. The offset must
+ * hold all year, or a job that passes its tests in winter would be an hour off in summer.
+ */
 function checkLiteralOffset(offsetMs: number, zone: Zone, epochMs: number): void {
   const holdsIn = (season: number) => zone.offsetMsAt(epochMs + season * 91 * DAY_MS) === offsetMs;
   if (zone === UNKNOWN_ZONE || [-2, -1, 1, 2, 0].every(holdsIn)) return;
@@ -32,14 +35,22 @@ function checkLiteralOffset(offsetMs: number, zone: Zone, epochMs: number): void
   throw new Fault('pattern', `The pattern's literal text says ${name}, but the time is in another zone.`, hint);
 }
 
-function writerOf(pattern: Pattern): Formatter {
-  const stencil = stencilFor(pattern);
-  if (stencil) return (zone, epochMs) => stencil(toWall(zone, epochMs));
+function fieldWriter(field: Field): (moment: Moment) => string {
+  const { letter, width, isFraction } = field;
+  const { value, text } = LETTERS[letter];
+  if (!value) return (moment) => text?.(moment, width) as string;
+  const names = namesOf(field);
+  if (names) return (moment) => names[value(moment) - 1] as string;
+  if (isFraction) return (moment) => String(value(moment)).padStart(3, '0').padEnd(width, '0').slice(0, width);
+  if (isTwoDigitYear(field)) return (moment) => String(value(moment) % 100).padStart(2, '0');
+  return (moment) => String(value(moment)).padStart(width, '0');
+}
+
+function patternWriter(pattern: Pattern): Formatter {
+  const formatFixed = fixedWidthFormatter(pattern);
+  if (formatFixed) return (zone, epochMs) => formatFixed(toWall(zone, epochMs));
   const { prefix, fields } = pattern;
-  const writers = fields.map(({ letter, width, followsSeconds, suffix }) => ({
-    write: LETTERS[letter].writer(width, followsSeconds),
-    suffix,
-  }));
+  const writers = fields.map((field) => ({ write: fieldWriter(field), suffix: field.suffix }));
   return (zone, epochMs) => {
     const wallMs = toWall(zone, epochMs);
     const moment: Moment = { zone, epochMs, wallMs, fields: fieldsOf(wallMs) };
@@ -49,7 +60,10 @@ function writerOf(pattern: Pattern): Formatter {
   };
 }
 
-/** The week's own year and its number, where weeks start on ISO day `firstDay` and week 1 is the first with four days. */
+/**
+ * Returns a formatter for the week year and the week number, such as `2025-01`. Weeks start on the ISO weekday
+ * `firstDay`, and week 1 is the first week with four days in the year.
+ */
 export function yearAndWeekFormatter(firstDay: number, separator: string): Formatter {
   const rule: WeekRule = { weekStartsOn: (firstDay % 7) as Day, firstWeekContainsDate: 4 };
   return (zone, epochMs) => {
@@ -60,7 +74,7 @@ export function yearAndWeekFormatter(firstDay: number, separator: string): Forma
   };
 }
 
-/** How a Date prints: `yyyy-MM-dd HH:mm:ss`, with `.SSS` unless that is zero. */
+/** Formats an instant as a Date value is printed: `yyyy-MM-dd HH:mm:ss`, with `.SSS` unless that is zero. */
 export function formatInstant(zone: Zone, epochMs: number): string {
   return formatterFor(epochMs % 1000 === 0 ? 'yyyy-MM-dd HH:mm:ss' : 'yyyy-MM-dd HH:mm:ss.SSS')(zone, epochMs);
 }

@@ -10,7 +10,8 @@ export interface Field {
   /** Where the run starts in the pattern's text. */
   readonly index: number;
   readonly suffix: string;
-  readonly followsSeconds: boolean;
+  /** True for an `S` after seconds. It is then their fraction, as in `java.time`, and not a count of milliseconds. */
+  readonly isFraction: boolean;
 }
 
 export interface Pattern {
@@ -18,7 +19,7 @@ export interface Pattern {
   /** The literal text before the first field. */
   readonly prefix: string;
   readonly fields: readonly Field[];
-  /** The offset that its literal text gives the time of day, as the `Z` of `HH:mm:ss'Z'` does. */
+  /** The offset from UTC that the literal text states, such as 0 for the `Z` in `HH:mm:ss'Z'`. */
   readonly literalOffsetMs: number | undefined;
 }
 
@@ -26,8 +27,10 @@ export interface Pattern {
 export const CALENDAR_FIELDS = 'QMLdD';
 const LITERAL_OFFSET = /^[\d:.]* ?(?:(?:Z|UTC|GMT)(?![A-Za-z\d+-])|(?:UTC|GMT)?(\+\d\d:?\d\d)(?!\d))/;
 
-/** A bare T between a day and an hour, which may be literal digits, is the T of ISO 8601. */
-const PIECE = /(?<=d)T(?=[HhKk\d])|(?<letter>[A-Za-z])\k<letter>*|''|'(?<quoted>(?:[^']|'')+)'(?!')|[^A-Za-z']+|'/g;
+/**
+ * Matches a run of one letter, or literal text. An unquoted `T` between a day and an hour is literal, as in ISO 8601.
+ */
+const TOKEN = /(?<=d)T(?=[HhKk\d])|(?<letter>[A-Za-z])\k<letter>*|''|'(?<quoted>(?:[^']|'')+)'(?!')|[^A-Za-z']+|'/g;
 
 function unknownLetter(letter: string, before: string): Fault {
   const hint =
@@ -42,18 +45,17 @@ export const parsePattern = remember(20_000, (text): Pattern => {
   checkLimit('pattern', text.length);
   const runs: Omit<Field, 'suffix'>[] = [];
   const literals = [''];
-  let followsSeconds = false;
-  for (const { 0: piece, index, groups } of text.matchAll(PIECE)) {
+  for (const { 0: token, index, groups } of text.matchAll(TOKEN)) {
     const letter = groups?.letter;
-    if (piece === "'") throw new Fault('pattern', 'A quote in the pattern is not closed.', "Write '' for a quote.");
+    if (token === "'") throw new Fault('pattern', 'A quote in the pattern is not closed.', "Write '' for a quote.");
     if (letter === undefined) {
-      literals[runs.length] += (groups?.quoted ?? piece).replaceAll("''", "'");
+      literals[runs.length] += (groups?.quoted ?? token).replaceAll("''", "'");
       continue;
     }
     if (!Object.hasOwn(LETTERS, letter)) throw unknownLetter(letter, text.slice(0, index));
-    if (letter === 'X' && piece.length > 3) throw new Fault('pattern', 'X goes up to three letters.', 'Write XXX.');
-    runs.push({ letter: letter as PatternLetter, width: piece.length, index, followsSeconds });
-    followsSeconds ||= letter === 's';
+    if (letter === 'X' && token.length > 3) throw new Fault('pattern', 'X goes up to three letters.', 'Write XXX.');
+    const isFraction = letter === 'S' && runs.some((run) => run.letter === 's');
+    runs.push({ letter: letter as PatternLetter, width: token.length, index, isFraction });
     literals.push('');
   }
   if (runs.length === 0) throw new Fault('pattern', 'The pattern has no date field.', 'Write one such as yyyy-MM-dd.');
@@ -62,7 +64,7 @@ export const parsePattern = remember(20_000, (text): Pattern => {
   return { text, prefix, fields, literalOffsetMs: literalOffsetOf(fields) };
 });
 
-/** In `yyyyww` the calendar year would give 30 December the partition of 2 January. */
+/** Reads the year in `yyyyww` as the week year. Otherwise 30 December 2024 would print `202401`, like 2 January. */
 function withWeekYear(fields: Field[]): Field[] {
   if (!has({ fields }, 'w') || has({ fields }, `${CALENDAR_FIELDS}Y`)) return fields;
   return fields.map((field) => (field.letter === 'y' ? { ...field, letter: 'Y' } : field));
@@ -74,12 +76,15 @@ function literalOffsetOf(fields: readonly Field[]): number | undefined {
   return found ? parseOffset(found[1] ?? 'Z') : undefined;
 }
 
-/** Whether the pattern has a field of any of `letters`. */
+/** Returns true if the pattern has a field with any of `letters`. */
 export function has({ fields }: Pick<Pattern, 'fields'>, letters: string): boolean {
   return fields.some(({ letter }) => letters.includes(letter));
 }
 
-/** All the pattern's literal text. */
-export function literalsOf({ prefix, fields }: Pattern): string {
-  return prefix + fields.map(({ suffix }) => suffix).join('');
+export const isTwoDigitYear = ({ letter, width }: Field) => width === 2 && 'yYR'.includes(letter);
+
+/** Returns the names that a field prints, as for `MMM`, or undefined if it prints none, as for `MM`. */
+export function namesOf({ letter, width }: Field): readonly string[] | undefined {
+  const { digits, names } = LETTERS[letter];
+  return digits === undefined || width > 2 ? names?.(width) : undefined;
 }

@@ -1,56 +1,68 @@
+// The units of time that a pattern's fields stand for.
+
 import { Fault } from '../../errors/index.js';
 import type { Period } from '../units.js';
-import { has, literalsOf, type Pattern } from './pattern.js';
+import { has, type Pattern } from './pattern.js';
 
-interface Level {
-  /** Undefined for the millisecond, which is its own start. */
-  readonly period: Period | undefined;
-  /** The letters that bring a pattern down to this level. */
-  readonly letters: string;
-  /** Whether the pattern pins this level down, given that it pins the coarser ones. */
-  readonly isPinned: (pattern: Pattern) => boolean;
-}
+/** The unit of time that one field counts. */
+export type Level = Period | 'iso_year' | 'us_year' | 'millisecond';
 
-const pinsMonth = (pattern: Pattern) => has(pattern, 'y') && has(pattern, 'ML');
-const pinsUsWeek = (pattern: Pattern) => has(pattern, 'Y') && has(pattern, 'w');
-const pinsIsoWeek = (pattern: Pattern) => has(pattern, 'R') && has(pattern, 'I');
-const pinsDay = (pattern: Pattern) =>
-  (pinsMonth(pattern) && has(pattern, 'd')) ||
-  (has(pattern, 'y') && has(pattern, 'D')) ||
-  ((pinsUsWeek(pattern) || pinsIsoWeek(pattern)) && has(pattern, 'Eu'));
-const pinsHour = (pattern: Pattern) =>
-  pinsDay(pattern) && (has(pattern, 'Hk') || (has(pattern, 'hK') && has(pattern, 'a')));
-const pinsMinute = (pattern: Pattern) => pinsHour(pattern) && has(pattern, 'm');
-const pinsSecond = (pattern: Pattern) => pinsMinute(pattern) && has(pattern, 's');
-
-/** Finest first. */
-const LEVELS: readonly Level[] = [
-  { period: undefined, letters: 'S', isPinned: pinsSecond },
-  { period: 'second', letters: 's', isPinned: pinsSecond },
-  { period: 'minute', letters: 'm', isPinned: pinsMinute },
-  { period: 'hour', letters: 'HkKha', isPinned: pinsHour },
-  { period: 'day', letters: 'dDEuFW', isPinned: pinsDay },
-  { period: 'week', letters: 'I', isPinned: pinsIsoWeek },
-  { period: 'us_week', letters: 'w', isPinned: pinsUsWeek },
-  { period: 'month', letters: 'ML', isPinned: pinsMonth },
-  { period: 'quarter', letters: 'Q', isPinned: (pattern) => has(pattern, 'y') },
-  { period: 'year', letters: 'y', isPinned: () => true },
+/** Largest first: the letters of a field, its unit, and the units that the field can subdivide. */
+const DATE_PARTS: readonly (readonly [letters: string, level: Level, parents: readonly Level[]])[] = [
+  ['y', 'year', []],
+  ['R', 'iso_year', []],
+  ['Y', 'us_year', []],
+  ['Q', 'quarter', ['year']],
+  ['ML', 'month', ['year', 'quarter']],
+  ['I', 'week', ['iso_year', 'year']],
+  ['w', 'us_week', ['us_year', 'year']],
+  ['d', 'day', ['month']],
+  ['D', 'day', ['year']],
+  ['Eu', 'day', ['week', 'us_week']],
+  ['HkhK', 'hour', ['day']],
+  ['m', 'minute', ['hour']],
+  ['s', 'second', ['minute']],
+  ['S', 'millisecond', ['second']],
 ];
 
-/** Literal digits may only spell out the period's own start. */
-const START_DIGITS: Partial<Record<Period, RegExp>> = { year: /^(01){0,2}0*$/, month: /^(01)?0*$/ };
+export const datePartsOf = (pattern: Pattern) => DATE_PARTS.filter(([letters]) => has(pattern, letters));
 
-/** The period that `timestamp(dateformat(pattern))` starts: the day for `yyyyMMdd`, the hour for `yyyyMMddHH`. */
+/** Returns true if the pattern's only hour is on a 12-hour clock, without AM or PM. */
+export const lacksAmPm = (pattern: Pattern) => has(pattern, 'hK') && !has(pattern, 'aHk');
+
+/** Returns the pattern's smallest unit, or undefined unless the pattern has every field from the year down to it. */
+function smallestUnitOf(pattern: Pattern): Period | 'millisecond' | undefined {
+  const known = new Set<Level>();
+  let smallest: Period | 'millisecond' | undefined;
+  for (const [, level, parents] of datePartsOf(pattern)) {
+    // A calendar year and a week number do not identify a week around New Year.
+    const isKnownParent = (parent: Level) => known.has(parent) && !(parent === 'year' && level.endsWith('week'));
+    if (parents.length === 0 || parents.some(isKnownParent)) known.add(level);
+    const isSecondWeek = level === 'us_week' && smallest === 'week';
+    if (level !== 'iso_year' && level !== 'us_year' && !isSecondWeek) smallest = level;
+  }
+  // `a`, `F` and `W` narrow a time down without identifying an hour or a day.
+  const isVague = (has(pattern, 'a') && !known.has('hour')) || (has(pattern, 'FW') && !known.has('day'));
+  return smallest && known.has(smallest) && !isVague && !lacksAmPm(pattern) ? smallest : undefined;
+}
+
+/** The literal digits that a pattern may have: those of the period's start, such as `01` in `yyyyMM01`. */
+const START_DIGITS: Partial<Record<Level, RegExp>> = { year: /^(01){0,2}0*$/, month: /^(01)?0*$/ };
+
+/**
+ * Returns the period whose start `timestamp(dateformat(pattern))` gives: the day for `yyyyMMdd`, and the hour for
+ * `yyyyMMddHH`. Returns undefined for a pattern with milliseconds, which needs no rounding.
+ */
 export function periodNamedBy(pattern: Pattern): Period | undefined {
-  const level = LEVELS.find(({ letters }) => has(pattern, letters));
-  if (!level?.isPinned(pattern)) {
+  const unit = smallestUnitOf(pattern);
+  if (!unit) {
     const hint = 'Give it the year and every field down to its finest, as in yyyyMMdd, yyyyMMddHH or RRRR-II.';
     throw new Fault('pattern', 'The pattern does not name one period, so it has no timestamp.', hint);
   }
-  const allowed = (level.period && START_DIGITS[level.period]) ?? /^0*$/;
-  if (!allowed.test(literalsOf(pattern).replace(/\D/g, ''))) {
+  const literals = pattern.prefix + pattern.fields.map(({ suffix }) => suffix).join('');
+  if (!(START_DIGITS[unit] ?? /^0*$/).test(literals.replace(/\D/g, ''))) {
     const hint = 'Use steps, as in timestamp(endOf(DAY)) or timestamp(startOf(DAY), 1, HOUR).';
     throw new Fault('pattern', "The pattern's literal digits name a time other than the start of its period.", hint);
   }
-  return level.period;
+  return unit === 'millisecond' ? undefined : unit;
 }

@@ -1,8 +1,8 @@
-// Patterns that Java accepts, and that give a plausible, wrong date.
+// Refuses patterns that Java accepts but that give a plausible, wrong date, such as `yyyy-mm-dd`.
 
 import { checkLimit, clip, Fault, rewriting } from '../../errors/index.js';
 import { remember } from '../../util/cache.js';
-import { respell } from './foreign.js';
+import { translateToJava } from './foreign.js';
 import { CALENDAR_FIELDS, type Field, has, type Pattern, parsePattern } from './pattern.js';
 
 const YEAR = 'yYR';
@@ -17,147 +17,148 @@ interface FieldInPattern {
   readonly next: Field | undefined;
 }
 
-interface Slip {
-  readonly letters: string;
+interface Mistake {
+  readonly letter: string;
   readonly reason: string;
   /** The letter that was meant. */
   readonly meant: string;
   readonly applies: (found: FieldInPattern) => boolean;
-  /** A pattern of one field is a way to ask for that field on purpose, except at these widths. */
+  /** A pattern with a single field, such as `mm`, is taken as intended, unless this returns true for its width. */
   readonly evenAlone?: (width: number) => boolean;
 }
 
-const is = (field: Field | undefined, letters: string) => field !== undefined && letters.includes(field.letter);
+const hasLetterOf = (field: Field | undefined, letters: string) =>
+  field !== undefined && letters.includes(field.letter);
 
-/** Whether a week's year is the only one that the pattern's month or day has. */
+/** Returns true if the pattern has a quarter, a month or a day, but no calendar year. */
 const isYearOfDate = (pattern: Pattern) => has(pattern, CALENDAR_FIELDS) && !has(pattern, 'y');
 
 function minuteMeansMonth({ pattern, previous, next }: FieldInPattern): boolean {
-  if (is(previous, YEAR)) return true;
-  if (is(previous, HOUR) || !has(pattern, YEAR + DAY)) return false;
-  if (!has(pattern, MONTH) && is(next, YEAR + DAY)) return true;
+  if (hasLetterOf(previous, YEAR)) return true;
+  if (hasLetterOf(previous, HOUR) || !has(pattern, YEAR + DAY)) return false;
+  if (!has(pattern, MONTH) && hasLetterOf(next, YEAR + DAY)) return true;
   return !has(pattern, HOUR) && !/\d/.test(previous?.suffix ?? pattern.prefix);
 }
 
 function monthMeansMinute({ pattern, field, previous, next }: FieldInPattern): boolean {
-  if (field.width > 2 || !is(previous, HOUR)) return false;
-  const hasOtherMonth = pattern.fields.some((other) => other !== field && is(other, MONTH));
-  return !is(next, YEAR + DAY) || (previous?.suffix === ':' && hasOtherMonth);
+  if (field.width > 2 || !hasLetterOf(previous, HOUR)) return false;
+  const hasOtherMonth = pattern.fields.some((other) => other !== field && hasLetterOf(other, MONTH));
+  return !hasLetterOf(next, YEAR + DAY) || (previous?.suffix === ':' && hasOtherMonth);
 }
 
-const SLIPS: readonly Slip[] = [
+const MISTAKES: readonly Mistake[] = [
   {
-    letters: 'y',
+    letter: 'y',
     reason: 'The ISO week I belongs with the ISO week year R; the calendar year y is wrong around New Year.',
     meant: 'R',
     applies: ({ pattern }) => has(pattern, 'I') && !has(pattern, CALENDAR_FIELDS),
   },
   {
-    letters: 'Y',
+    letter: 'Y',
     reason: 'Y is the year of the week w, which differs from the calendar year in the last days of December.',
     meant: 'y',
     applies: ({ pattern }) => !has(pattern, 'w') || isYearOfDate(pattern),
     evenAlone: (width) => width > 1,
   },
   {
-    letters: 'w',
+    letter: 'w',
     reason: 'The ISO week year R belongs with the ISO week I; w counts US weeks.',
     meant: 'I',
     applies: ({ pattern }) => has(pattern, 'R') && !has(pattern, 'IYy'),
   },
   {
-    letters: 'R',
+    letter: 'R',
     reason: 'R is the year of the ISO week I, which differs from the calendar year around New Year.',
     meant: 'y',
     applies: ({ pattern }) => isYearOfDate(pattern) || !has(pattern, has(pattern, 'Yy') ? 'I' : 'Iw'),
   },
   {
-    letters: 'u',
+    letter: 'u',
     reason: 'u is the number of the weekday, not the year.',
     meant: 'y',
     applies: ({ field }) => field.width > 2,
     evenAlone: () => true,
   },
   {
-    letters: 'D',
+    letter: 'D',
     reason: 'D is the day of the year, not of the month.',
     meant: 'd',
     applies: ({ pattern }) => has(pattern, MONTH) || pattern.fields.length === 1,
     evenAlone: (width) => width === 2,
   },
   {
-    letters: 'd',
+    letter: 'd',
     reason: 'd is the day of the month at any width, not the name of the weekday.',
     meant: 'E',
     applies: ({ field }) => field.width > 2,
     evenAlone: () => true,
   },
-  { letters: 'm', reason: 'm is the minute, not the month.', meant: 'M', applies: minuteMeansMonth },
-  { letters: 'M', reason: 'M is the month, not the minute.', meant: 'm', applies: monthMeansMinute },
+  { letter: 'm', reason: 'm is the minute, not the month.', meant: 'M', applies: minuteMeansMonth },
+  { letter: 'M', reason: 'M is the month, not the minute.', meant: 'm', applies: monthMeansMinute },
   {
-    letters: 'h',
+    letter: 'h',
     reason: 'h is the hour on a 12-hour clock, and the pattern has no "a" for AM or PM.',
     meant: 'H',
     applies: ({ pattern }) => !has(pattern, 'a'),
     evenAlone: (width) => width === 2,
   },
   {
-    letters: 'K',
+    letter: 'K',
     reason: 'K is the hour on a 12-hour clock, and the pattern has no "a" for AM or PM.',
     meant: 'H',
     applies: ({ pattern }) => !has(pattern, 'a'),
   },
   {
-    letters: 'S',
+    letter: 'S',
     reason: 'S is the millisecond, not the second.',
     meant: 's',
     applies: ({ pattern }) => !has(pattern, 's'),
   },
 ];
 
-/** The first slip in `text`, and the text with that field put right. */
-function findSlip(text: string): { reason: string; mended: string } | undefined {
+/** Returns the reason for the first mistake in `text`, and the text with that field corrected. */
+function findMistake(text: string): { reason: string; corrected: string } | undefined {
   const pattern = parsePattern(text);
   const { fields } = pattern;
   for (const [position, field] of fields.entries()) {
     const found = { pattern, field, previous: fields[position - 1], next: fields[position + 1] };
-    const slip = SLIPS.find(
-      ({ letters, applies, evenAlone }) =>
-        is(field, letters) && (fields.length > 1 || evenAlone?.(field.width)) && applies(found),
+    const mistake = MISTAKES.find(
+      ({ letter, applies, evenAlone }) =>
+        field.letter === letter && (fields.length > 1 || evenAlone?.(field.width)) && applies(found),
     );
-    if (slip) {
-      const mended =
-        text.slice(0, field.index) + slip.meant.repeat(field.width) + text.slice(field.index + field.width);
-      return { reason: slip.reason, mended };
+    if (mistake) {
+      const corrected =
+        text.slice(0, field.index) + mistake.meant.repeat(field.width) + text.slice(field.index + field.width);
+      return { reason: mistake.reason, corrected };
     }
   }
   return undefined;
 }
 
-/** More than any real pattern needs; it bounds the work on a contrived one. */
-const MENDING_ROUNDS = 8;
+/** More corrections than any real pattern needs. This limits the work on a contrived pattern. */
+const MOST_CORRECTIONS = 8;
 
-/** The text with all its slips put right, where that can be done. */
-function mend(text: string): string | undefined {
+/** Returns the text with all its mistakes corrected, or undefined if that gives no valid pattern. */
+function correctAll(text: string): string | undefined {
   try {
-    for (let round = 0, mended = text; round <= MENDING_ROUNDS; round++) {
-      const slip = respell(mended) ?? findSlip(mended);
-      if (!slip) return mended;
-      mended = slip.mended;
+    for (let round = 0, corrected = text; round <= MOST_CORRECTIONS; round++) {
+      const mistake = translateToJava(corrected) ?? findMistake(corrected);
+      if (!mistake) return corrected;
+      corrected = mistake.corrected;
     }
   } catch {
-    // What is left is no pattern at all.
+    // The corrected text is not a valid pattern, so there is nothing to suggest.
   }
   return undefined;
 }
 
-/** Reads a pattern that a person wrote, and refuses a slip with the spelling that mends all of them. */
+/** Parses a pattern that a person wrote. Throws on a likely mistake, with the corrected pattern as the hint. */
 export const checkPattern = remember(20_000, (text): Pattern => {
   checkLimit('pattern', text.length);
-  const slip = respell(text) ?? findSlip(text);
-  if (!slip) return parsePattern(text);
-  const mended = mend(slip.mended);
-  const isShown = mended !== undefined && clip(mended) === mended;
+  const mistake = translateToJava(text) ?? findMistake(text);
+  if (!mistake) return parsePattern(text);
+  const corrected = correctAll(mistake.corrected);
+  const isShown = corrected !== undefined && clip(corrected) === corrected;
   const otherwise = "Use Java's letters, as in yyyy-MM-dd HH:mm:ss.";
-  throw new Fault('pattern', slip.reason, isShown ? rewriting(`Write ${mended}.`, text, mended) : otherwise);
+  throw new Fault('pattern', mistake.reason, isShown ? rewriting(`Write ${corrected}.`, text, corrected) : otherwise);
 });
