@@ -3,9 +3,8 @@
 import { badOption } from './core/errors/index.js';
 import type { Builtins } from './core/evaluate/builtins.js';
 import { type Mode, Scope } from './core/evaluate/scope.js';
-import { NO_OPTIONS } from './core/options/check.js';
 import { syntaxOf } from './core/options/syntax.js';
-import type { Options } from './core/options/types.js';
+import { NO_OPTIONS, type Options } from './core/options/types.js';
 import type { FaultSink } from './core/syntax/reader.js';
 import type { Language } from './core/template/link.js';
 import { type Program, readProgram } from './core/template/program.js';
@@ -53,7 +52,7 @@ export const definitionsOf = (options: Options, defaults = NO_OPTIONS) =>
   prepareDefinitions(COMPILER, options, defaults);
 
 /** Returns the scope for a call such as `render`, which has no compiled defaults. */
-export function scopeOf(options: Options, mode?: Mode): Scope {
+export function createCallScope(options: Options, mode?: Mode): Scope {
   return new Scope(options, NO_OPTIONS, mode, options.define && definitionsOf(options));
 }
 
@@ -62,5 +61,5 @@ export function planRuns(plan: Plan): Iterable<Options> {
   if (!isTable(plan)) throw badOption('This takes an object.', 'Give it as { from, to, schedule, timeZone }.');
   const { from: _from, to: _to, every: _every, ...given } = copyOptions(plan as Plan);
   checkOptions(given);
-  return listBackfillRuns(given, plan, scopeOf);
+  return listBackfillRuns(given, plan, createCallScope);
 }

@@ -43,19 +43,3 @@ export function copyOptions<Given extends object>(options: Given): Given {
 }
 
 /** The options that are tables of names. */
-const TABLES = ['params', 'define', 'window', 'guards', 'functions', 'env', 'calendars'];
-
-export const definedEntries = (table: object) => Object.entries(table).filter(([, value]) => value !== undefined);
-
-/**
- * Returns `base` with the options of `over` on top. Tables such as `params`, `define` and `window` merge by name, and
- * any other option is replaced whole. An undefined value in `over` replaces nothing.
- */
-export function mergeOptions(base: Options, over: Options): Options {
-  const merged: Record<string, unknown> = { ...base };
-  for (const [name, value] of definedEntries(over))
-    merged[name] = TABLES.includes(name)
-      ? { ...(merged[name] as object), ...Object.fromEntries(definedEntries(value)) }
-      : value;
-  return merged;
-}

@@ -2,14 +2,13 @@
 // such as `date_sub('$<yyyy-mm-dd>', 1)`.
 
 import { LIMITS, Unresolved } from '../core/errors/index.js';
-import { measureOf } from '../core/evaluate/fiscal.js';
-import type { Scope } from '../core/evaluate/scope.js';
+import { measureOf, type Scope } from '../core/evaluate/scope.js';
 import { type PrintedInterval, periodAround } from '../core/split-dates/printed-interval.js';
 import { type EvaluatedMacro, MACRO_MARK } from '../core/template/evaluated-macro.js';
-import { toWall } from '../core/time/instant.js';
 import { shift } from '../core/time/steps.js';
 import { type Period, unitNamed } from '../core/time/units.js';
 import { DAY_MS, SECOND_MS } from '../core/time/wall.js';
+import { toWall } from '../core/time/zone.js';
 import { own, TIME } from '../core/values/index.js';
 import { macrosAmong, type Phrase, splitAt, textOfPhrases } from '../sql/comparisons.js';
 import type { Script } from '../sql/scan/script.js';

@@ -3,11 +3,11 @@
 import { amended, checkLimit, type Failure, type Fault, quote, toFault, Unresolved } from '../core/errors/index.js';
 import { Scope } from '../core/evaluate/scope.js';
 import { workdaysOf } from '../core/options/calendar.js';
-import { checkSource, NO_OPTIONS } from '../core/options/check.js';
+import { checkSource } from '../core/options/check.js';
 import { isFixed, isPlanned, readTime } from '../core/options/clock.js';
 import { syntaxOf } from '../core/options/syntax.js';
-import type { Options, Params } from '../core/options/types.js';
-import { splitFaults } from '../core/split-dates/faults.js';
+import { NO_OPTIONS, type Options, type Params } from '../core/options/types.js';
+import { findSplitFaults } from '../core/split-dates/faults.js';
 import { findPrintedTimes } from '../core/split-dates/macro-times.js';
 import type { FaultSink } from '../core/syntax/reader.js';
 import { type EvaluatedMacro, withSourceLocation } from '../core/template/evaluated-macro.js';
@@ -16,14 +16,14 @@ import { isProgramTemplate, type Program } from '../core/template/program.js';
 import type { Draft } from '../core/template/target.js';
 import { own, PARTIAL_DATE, WINDOW } from '../core/values/index.js';
 import { readOptionsFor, textTarget } from '../guards/target.js';
-import { compileProgram, definitionsOf, scopeOf } from '../language.js';
+import { compileProgram, createCallScope, definitionsOf } from '../language.js';
 import { checkOptions, copyOptions } from '../options.js';
 import { timetableOf } from '../schedules/timetable.js';
-import { dialectNamed } from '../sql/dialects/names.js';
+import { resolveDialectName } from '../sql/dialects/index.js';
 import { FLAVORS } from '../vendors/flavors.js';
-import { type DryRun, DryRunner, ownMacrosOf } from './dry-run.js';
+import { type DryRun, DryRunner, listTemplateMacros } from './dry-run.js';
 import { findParameterUses } from './inputs.js';
-import { type JobFault, type JobTemplate, splitsAcross } from './job.js';
+import { findSplitDatesAcross, type JobFault, type JobTemplate } from './job.js';
 import { findMisspeltNames, findUnknownNames } from './unknown-names.js';
 import { findWindowFaults } from './window-bounds.js';
 
@@ -52,7 +52,7 @@ export function checkAllOptions(options: unknown): asserts options is Options {
   definitionsOf(options);
   if (options.schedule !== undefined) timetableOf(new Scope(options, NO_OPTIONS, 'anyRun'));
   if (options.job?.startTime !== undefined) readTime(options.job.startTime, "The job's startTime");
-  if (options.dialect !== undefined) dialectNamed(options.dialect);
+  if (options.dialect !== undefined) resolveDialectName(options.dialect);
   for (const guard of [options.guard, ...Object.values(options.guards ?? {})]) textTarget({ guard });
   for (const calendar of [options.calendar, ...Object.values(options.calendars ?? {})]) workdaysOf(calendar);
 }
@@ -80,12 +80,12 @@ export class FaultReporter {
     const printedTimes = dryRun.draft.macros.some(({ result }) => result.origin & (PARTIAL_DATE | WINDOW))
       ? findPrintedTimes(dryRun.draft)
       : [];
-    const timeFaults = [...splitFaults(printedTimes, true), ...findWindowFaults(dryRun.draft, printedTimes)];
+    const timeFaults = [...findSplitFaults(printedTimes, true), ...findWindowFaults(dryRun.draft, printedTimes)];
     const failures = [
       ...dryRun.failures,
       ...timeFaults.map(([{ macro }, fault]) => [macro, withSourceLocation(fault, macro)] as const),
     ].filter(([macro]) => !dryRun.isRuledOut || isNew(macro));
-    for (const macro of ownMacrosOf(dryRun).filter(isNew)) {
+    for (const macro of listTemplateMacros(dryRun).filter(isNew)) {
       const { linked } = macro;
       const names = linked.node.keepIfUnknown || tried.has(linked) ? [] : findUnknownNames(macro);
       tried.set(linked, macro);
@@ -126,7 +126,7 @@ function* dryRunChoices(dryRunner: DryRunner, options: Options): Generator<DryRu
   const read = new Set(unset.length > 0 ? findParameterUses(dryRunner.program, options).map(({ name }) => name) : []);
   for (const [name, { choices }] of unset.filter(([each]) => read.has(each))) {
     for (const [index, choice] of [...(choices?.values() ?? [])].entries()) {
-      const scope = scopeOf({ ...options, params: { ...options.params, [name]: choice } }, 'anyRun');
+      const scope = createCallScope({ ...options, params: { ...options.params, [name]: choice } }, 'anyRun');
       const withValueNumber = (failure: Failure) =>
         amended(failure, (fault) => fault.within(`value ${index + 1} of ${quote(name)}`));
       for (const dryRun of dryRunner.everyBranch(scope, false))
@@ -144,8 +144,8 @@ function* dryRunChoices(dryRunner: DryRunner, options: Options): Generator<DryRu
  */
 export function* generateDryRuns(dryRunner: DryRunner, options: Options): Generator<DryRun> {
   const given = copyOptions(options);
-  if (isFixed(given.clock) || given.define) yield dryRunner.run(scopeOf(given, 'trial'));
-  yield* dryRunner.everyBranch(scopeOf(given, 'anyRun'));
+  if (isFixed(given.clock) || given.define) yield dryRunner.run(createCallScope(given, 'trial'));
+  yield* dryRunner.everyBranch(createCallScope(given, 'anyRun'));
   yield* dryRunChoices(dryRunner, given);
 }
 
@@ -184,7 +184,7 @@ export function checkJob(
   const templateFaults = tried.flatMap(({ faults }, index) => faults.map((fault): JobFault => [index, fault]));
   const isNew = ([index, { start }]: JobFault) => !tried[index]?.faults.some((fault) => fault.start === start);
   const drafts = tried.map(({ draft }) => draft);
-  const across = splitsAcross(job, drafts, true).filter(isNew);
+  const across = findSplitDatesAcross(job, drafts, true).filter(isNew);
   return {
     faults: [...templateFaults, ...across].sort(([a], [b]) => a - b),
     programs: tried.map(({ program }) => program),

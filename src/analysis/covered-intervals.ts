@@ -1,8 +1,8 @@
 // Computes the time intervals that a range covers in one run.
 
 import type { MacroTime } from '../core/split-dates/macro-times.js';
-import { instantsBetween, type PrintedInterval, periodOf } from '../core/split-dates/printed-interval.js';
-import { endOfGap, toInstant, toWall } from '../core/time/instant.js';
+import { instantsBetween, intervalOfChain, type PrintedInterval } from '../core/split-dates/printed-interval.js';
+import { endOfGap, toInstant, toWall } from '../core/time/zone.js';
 import { SAMPLE, zoneFor } from '../core/values/index.js';
 import { applySqlSteps } from './bounds.js';
 import type { Interval } from './intervals.js';
@@ -18,7 +18,7 @@ function findPeriod(
   const { macro, time, result } = chain.at(-1) as MacroTime;
   const printed = chain.some(({ origin }) => origin & SAMPLE)
     ? undefined
-    : periodOf(chain, operand.tail, isOnItsOwn, macro.scope);
+    : intervalOfChain(chain, operand.tail, isOnItsOwn, macro.scope);
   if (!printed) return undefined;
   const { start, end, zone, isWall } = printed;
   let period = printed;

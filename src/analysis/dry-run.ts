@@ -50,8 +50,8 @@ function listBranches(
   let reached = outer;
   return branches.map((branch) => {
     const [holds, before] = [branch.condition ? test(branch.condition, reached) : true, reached];
-    if (holds !== false) reached = before.knowing(holds === true ? 'blind' : 'anyRun');
-    return [branch, holds === true ? before : before.knowing(holds === false ? 'blind' : 'anyRun')];
+    if (holds !== false) reached = before.restrictTo(holds === true ? 'blind' : 'anyRun');
+    return [branch, holds === true ? before : before.restrictTo(holds === false ? 'blind' : 'anyRun')];
   });
 }
 
@@ -98,8 +98,8 @@ class DryRunExpander extends Expander {
     const items = this.attempt(list, () => itemsOf(list, loop.item));
     const count = list.result.origin & SAMPLE ? undefined : items?.length;
     const choices = loop.branches.map((branch, index): BranchChoice => {
-      if (count === undefined) return [branch, scope.knowing('anyRun')];
-      return [branch, (index === 0) === count > 0 ? scope : scope.knowing('blind')];
+      if (count === undefined) return [branch, scope.restrictTo('anyRun')];
+      return [branch, (index === 0) === count > 0 ? scope : scope.restrictTo('blind')];
     });
     const [branch, inner = scope] = this.choose(choices) ?? [];
     // An unknown list gets two items, so that the text between items is checked too.
@@ -193,7 +193,7 @@ function countRuns(nodes: readonly LinkedNode[]): number {
  * Returns the template's macros and tag expressions. It omits the macros inside SQL fragments, and variables that the
  * text defines for itself, as with Hive's `set`.
  */
-export function ownMacrosOf({ draft: { macros, layout }, conditions }: DryRun): EvaluatedMacro[] {
+export function listTemplateMacros({ draft: { macros, layout }, conditions }: DryRun): EvaluatedMacro[] {
   return [
     ...conditions,
     ...macros.filter((macro, index) => isOutsideFragment(macro) && !layout.isForeign(index, macros)),

@@ -4,7 +4,7 @@ import { clip, listOf, UNKNOWN, Unresolved } from '../core/errors/index.js';
 import { builtinParameter } from '../core/evaluate/builtins.js';
 import { asFormat } from '../core/evaluate/date-pipeline.js';
 import { isGiven } from '../core/evaluate/names.js';
-import { type Move, Result, type TimeOrigin } from '../core/evaluate/result.js';
+import { type ResolvedStep, Result, type TimeOrigin } from '../core/evaluate/result.js';
 import type { Scope } from '../core/evaluate/scope.js';
 import { isOverridden } from '../core/evaluate/time.js';
 import type { Explanation } from '../core/options/types.js';
@@ -13,36 +13,36 @@ import { type EvaluatedMacro, evaluateMacro, isOutsideFragment } from '../core/t
 import { textsOf } from '../core/template/outline.js';
 import type { Program } from '../core/template/program.js';
 import type { Draft } from '../core/template/target.js';
-import { joined, write } from '../core/template/write.js';
+import { joinOutput, write } from '../core/template/write.js';
 import { formatInstant } from '../core/time/pattern/format.js';
 import { dayName, LETTERS } from '../core/time/pattern/letters.js';
 import { parsePattern } from '../core/time/pattern/pattern.js';
-import { labelOf, type Unit } from '../core/time/units.js';
+import { type Unit, unitLabel } from '../core/time/units.js';
 import type { Zone } from '../core/time/zone.js';
 import { isPlainRecord, MASK, SECRET, scalarText, toJson } from '../core/values/index.js';
 import { BUILTINS } from '../language.js';
-import { wholeNamesIn } from './unknown-names.js';
+import { listParameterNames } from './unknown-names.js';
 
 /** Describes an amount such as "2 days". Seconds become whole hours or minutes if possible, so `-1/24` is "1 hour". */
 function describeAmount(count: number, unit: Unit): string {
   const size = Math.abs(count);
   if (unit === 'second' && size > 0 && size % 3600 === 0) return describeAmount(size / 3600, 'hour');
   if (unit === 'second' && size > 0 && size % 60 === 0) return describeAmount(size / 60, 'minute');
-  return `${size} ${labelOf(unit)}${size === 1 ? '' : 's'}`;
+  return `${size} ${unitLabel(unit)}${size === 1 ? '' : 's'}`;
 }
 
 function describeShift(count: number, unit: Unit): string {
   return count === 0 ? '' : `, then ${describeAmount(count, unit)} ${count < 0 ? 'earlier' : 'later'}`;
 }
 
-function describeStep(step: Move): string {
+function describeStep(step: ResolvedStep): string {
   switch (step.kind) {
     case 'shift':
       return describeShift(step.amount, step.unit);
     case 'startOf':
     case 'endOf': {
       const period =
-        step.size === undefined ? labelOf(step.period) : `bucket of ${describeAmount(step.size, step.period)}`;
+        step.size === undefined ? unitLabel(step.period) : `bucket of ${describeAmount(step.size, step.period)}`;
       return `, then the ${step.kind === 'startOf' ? 'start' : 'end'} of that ${period}`;
     }
     case 'zone':
@@ -103,7 +103,7 @@ function describeDates({ range, unit, pattern }: DatesNode, items: readonly Resu
     range === 'window'
       ? "that the run's window touches"
       : `from ${amountOf(range.first, items[0])} to ${amountOf(range.last, items.at(-1))}, counted from the clock`;
-  return `each ${labelOf(unit)} ${which}, as ${describeOutput(asFormat(pattern))}`;
+  return `each ${unitLabel(unit)} ${which}, as ${describeOutput(asFormat(pattern))}`;
 }
 
 /** Describes an expression. `result` is its value, or undefined if the value of this node is not available. */
@@ -136,7 +136,7 @@ function describe(node: Expression, scope: Scope, result?: Result): string {
   }
 }
 
-export function explanationOf({
+export function explainMacro({
   linked: { node, written },
   scope,
   result,
@@ -156,9 +156,9 @@ export function explanationOf({
  */
 export function describeSkippedMacro({ linked, scope }: EvaluatedMacro, run: Scope): string {
   const { body } = linked.node;
-  const isLocal = wholeNamesIn(body).some((name) => scope.isLocal(name));
+  const isLocal = listParameterNames(body).some((name) => scope.isLocal(name));
   const macro = isLocal ? undefined : evaluateMacro(linked, run);
-  return macro && !(macro.value instanceof Unresolved) ? explanationOf(macro).meaning : describe(body, scope);
+  return macro && !(macro.value instanceof Unresolved) ? explainMacro(macro).meaning : describe(body, scope);
 }
 
 /**
@@ -172,7 +172,7 @@ export function writtenMacros({ nodes, macros, regions }: Draft): EvaluatedMacro
       const texts = textsOf(nodes.slice(from, to));
       const inside = macros.slice(firstMacro, firstMacro + texts.length - 1);
       const value = inside.some((each) => each.value === UNKNOWN) ? UNKNOWN : macro.value;
-      return [firstMacro, { ...macro, value, text: joined(texts, inside) }];
+      return [firstMacro, { ...macro, value, text: joinOutput(texts, inside) }];
     });
   const outside = [...macros.entries()].filter(([, macro]) => isOutsideFragment(macro));
   return [...fragments, ...outside].sort(([a], [b]) => a - b).map(([, macro]) => macro);
@@ -182,7 +182,7 @@ export function writtenMacros({ nodes, macros, regions }: Draft): EvaluatedMacro
  * Renders the template and returns its macros, with secrets hidden. With `isTyped`, a template that is a single macro
  * may give an object, an array or null, whose text is then JSON.
  */
-export function explainedMacros(program: Program, scope: Scope, isTyped = false): EvaluatedMacro[] {
+export function renderForExplain(program: Program, scope: Scope, isTyped = false): EvaluatedMacro[] {
   scope.hidesSecrets = true;
   const draft = program.draft(scope);
   const [only] = isTyped && program.onlyMacro ? draft.macros : [];

@@ -2,8 +2,8 @@
 
 import { dottedNames, parameterReadBy } from '../core/evaluate/names.js';
 import { Scope } from '../core/evaluate/scope.js';
-import { NO_OPTIONS } from '../core/options/check.js';
-import type { Options, ParamRules, Params } from '../core/options/types.js';
+import { mergeOptions } from '../core/options/check.js';
+import { NO_OPTIONS, type Options, type ParamRules, type Params } from '../core/options/types.js';
 import type { Expression } from '../core/syntax/nodes.js';
 import { BARE_TAG } from '../core/syntax/tags.js';
 import { childrenOf } from '../core/syntax/walk.js';
@@ -18,8 +18,8 @@ import { namePlaceOf } from '../sql/write/names.js';
 import { isDirection, isListPlace } from '../sql/write/unquoted.js';
 import { DATAARTS_FUNCTIONS } from '../vendors/dataarts/builtins.js';
 import { DATE } from '../vendors/dataarts/declare.js';
-import { DryRunner, ownMacrosOf } from './dry-run.js';
-import { testedNames } from './unknown-names.js';
+import { DryRunner, listTemplateMacros } from './dry-run.js';
+import { findTestedNames } from './unknown-names.js';
 
 export type InputKind = 'text' | 'number' | 'name' | 'list' | 'time';
 
@@ -85,7 +85,7 @@ function listMacros(program: Program): [EvaluatedMacro, InputKind | undefined][]
     const script = scriptOf(layout);
     const kindOf = (index: number) => (script ? kindExpectedAt(script.places[index] as Place) : 'text');
     const kinds = new Map(macros.map((macro, index) => [macro, kindOf(index)] as const));
-    for (const macro of ownMacrosOf(dryRun)) {
+    for (const macro of listTemplateMacros(dryRun)) {
       const starts = includeChainOf(macro).map(({ linked }) =>
         String(linked !== macro.linked ? linked.node.span.end - 1 : linked.node.body.span.start).padStart(9),
       );
@@ -125,7 +125,7 @@ export function findParameterUses(program: Program, options: Options, seen = new
   const definitions = definitionsOf(options);
   const isKey = (name: string) => definitions?.has(name) || own(options.params as Params, name) !== undefined;
   for (const [macro, expected] of listMacros(program)) {
-    const [{ linked, scope }, tested] = [macro, testedNames(macro)];
+    const [{ linked, scope }, tested] = [macro, findTestedNames(macro)];
     const visit = (node: Expression, kind: InputKind | undefined) => {
       const key = node.kind === 'access' ? dottedNames(node).findLast(isKey) : undefined;
       const overriding = node.kind === 'time' && definitions?.has(node.name ?? '') ? node.name : undefined;
@@ -133,7 +133,10 @@ export function findParameterUses(program: Program, options: Options, seen = new
       if (name !== undefined && !scope.isLocal(name) && !BARE_TAG.test(name)) {
         uses.push({ name, linked, kind, isInner, isRequired: !tested.has(name), rules: definitions?.get(name)?.rules });
         const template = templateNamed(name, options);
-        if (template) uses.push(...findParameterUses(template.program, under(options, template.defaults), seen));
+        if (template)
+          uses.push(
+            ...findParameterUses(template.program, mergeOptions(template.defaults ?? NO_OPTIONS, options), seen),
+          );
       }
       for (const [index, child] of childrenOf(node).entries())
         if (index > 0 || key === undefined) visit(child, kindExpectedBy(node, child, index, kind));
@@ -143,19 +146,13 @@ export function findParameterUses(program: Program, options: Options, seen = new
   return uses;
 }
 
-/** The parameters of a render, over a template's own. */
-function under(options: Options, { params, define }: Options = NO_OPTIONS): Options {
-  if (!params && !define) return options;
-  return { ...options, params: { ...params, ...options.params }, define: { ...define, ...options.define } };
-}
-
 /** Returns a copy of a definition, with the values of a secret masked. */
 function maskDefinition(name: string, rules: ParamRules): ParamRules {
   if (!(rules.secret ?? isSecretName(name))) return copyOf(rules);
   return { ...rules, ...(rules.value !== undefined && { value: MASK }), ...(rules.oneOf && { oneOf: [MASK] }) };
 }
 
-export function inputsOf(program: Program, options: Options): Input[] {
+export function listInputs(program: Program, options: Options): Input[] {
   const inputs = new Map<string, Input>();
   for (const { name, isRequired, kind, rules } of findParameterUses(program, options)) {
     const { required = false, takes = [] } = inputs.get(name) ?? {};

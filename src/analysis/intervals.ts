@@ -1,12 +1,11 @@
 // Time intervals, and sets of them, which record the time that a job's runs cover.
 
 import { orNothing } from '../core/errors/index.js';
-import { toWall } from '../core/time/instant.js';
 import { endOf } from '../core/time/steps.js';
 import { UNITS } from '../core/time/units.js';
 import { dayNumber } from '../core/time/wall.js';
 import type { DaySet } from '../core/time/workdays.js';
-import type { Zone } from '../core/time/zone.js';
+import { toWall, type Zone } from '../core/time/zone.js';
 import { firstIndex } from '../core/util/lists.js';
 
 /** A time interval in epoch milliseconds, which includes its start and excludes its end. */

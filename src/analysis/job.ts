@@ -1,10 +1,9 @@
 // A job is the set of templates that run together: a single template, or all the strings of a config.
 
 import { type Fault, toFault } from '../core/errors/index.js';
-import { splitFaults } from '../core/split-dates/faults.js';
+import { findSplitFaults } from '../core/split-dates/faults.js';
 import { findPrintedTimes, type MacroTime } from '../core/split-dates/macro-times.js';
-import { withSourceLocation } from '../core/template/evaluated-macro.js';
-import { hasPartialDate } from '../core/template/expansion.js';
+import { hasPartialDate, withSourceLocation } from '../core/template/evaluated-macro.js';
 import type { TemplateReadOptions } from '../core/template/program-cache.js';
 import type { Draft } from '../core/template/target.js';
 
@@ -45,14 +44,14 @@ export function findJobTimes(job: readonly Pick<JobTemplate, 'object'>[], drafts
  * Returns the faults of dates that are split across the strings of a config, as in `{ month: '$<yyyymm>', day:
  * '$<dd-1>' }`. With `always`, a date is reported even if it is right in this run.
  */
-export function splitsAcross(
+export function findSplitDatesAcross(
   job: readonly Pick<JobTemplate, 'object'>[],
   drafts: readonly (Draft | undefined)[],
   always: boolean,
 ): JobFault[] {
   if (drafts.length < 2 || !drafts.some((draft) => draft && hasPartialDate(draft))) return [];
   const { printedTimes, templates } = findJobTimes(job, drafts);
-  return splitFaults(printedTimes, always).map(([printed, fault]) => [
+  return findSplitFaults(printedTimes, always).map(([printed, fault]) => [
     templates[printedTimes.indexOf(printed)] as number,
     toFault(withSourceLocation(fault, printed.macro)),
   ]);

@@ -3,7 +3,6 @@
 
 import { Fault } from '../core/errors/index.js';
 import type { Output } from '../core/syntax/nodes.js';
-import { endOfGap, isRepeated, toInstant } from '../core/time/instant.js';
 import { formatterFor } from '../core/time/pattern/format.js';
 import { type Field, parsePattern } from '../core/time/pattern/pattern.js';
 import {
@@ -14,7 +13,7 @@ import {
   readField,
 } from '../core/time/pattern/read.js';
 import { DAY_MS, isInRange, SECOND_MS } from '../core/time/wall.js';
-import type { Zone } from '../core/time/zone.js';
+import { endOfGap, isRepeated, toInstant, type Zone } from '../core/time/zone.js';
 
 type TimeValues = FieldValues & { readonly epochMs?: number };
 

@@ -1,21 +1,21 @@
 // Implements `match`: finds the period that a text, such as a partition's path, was rendered for.
 import { badOption, Fault, isUnknown, orNothing, quote, Unresolved } from '../core/errors/index.js';
 import { unknownParameter } from '../core/evaluate/names.js';
-import { piecesOf, type TimeOrigin } from '../core/evaluate/result.js';
+import { type TimeOrigin, textPartsOf } from '../core/evaluate/result.js';
 import { Scope } from '../core/evaluate/scope.js';
 import type { Match, Options } from '../core/options/types.js';
-import { splitFaults } from '../core/split-dates/faults.js';
+import { findSplitFaults } from '../core/split-dates/faults.js';
 import { isSameMoves, movesOf } from '../core/split-dates/find-splits.js';
 import { findPrintedTimes, type MacroTime } from '../core/split-dates/macro-times.js';
 import {
   instantsBetween,
+  intervalOfChain,
   lastEdgeOf,
   periodAround,
-  periodOf,
-  type Tail,
-  tailOf,
+  readTrailingDigits,
+  type TrailingDigits,
 } from '../core/split-dates/printed-interval.js';
-import { type PrintedTime, spellingsOf } from '../core/split-dates/printed-time.js';
+import { findWholeDates, type PrintedTime } from '../core/split-dates/printed-time.js';
 import {
   atMacro,
   type EvaluatedMacro,
@@ -27,7 +27,7 @@ import { Expander } from '../core/template/expand.js';
 import type { LinkedMacro } from '../core/template/linked.js';
 import { textsOf } from '../core/template/outline.js';
 import type { Program } from '../core/template/program.js';
-import { toInstantNear, toWall } from '../core/time/instant.js';
+import { toInstantNear, toWall } from '../core/time/zone.js';
 import { Encoded, isValidDate, SAMPLE, TIME, toText, zoneFor } from '../core/values/index.js';
 import { BUILTINS, definitionsOf } from '../language.js';
 import { copyOptions } from '../options.js';
@@ -63,13 +63,13 @@ const shiftsOf = ({ time }: PrintedTime) => movesOf(time).filter(({ kind }) => k
  * time in the template has a different start, zone or shift.
  */
 function findFinestDate(printedTimes: readonly MacroTime[], scope: Scope): readonly number[] {
-  const [split] = splitFaults(printedTimes, true);
+  const [split] = findSplitFaults(printedTimes, true);
   if (split) throw withSourceLocation(split[1], split[0].macro);
   const lengthOf = (chain: readonly number[]) => {
     const { start, end } = periodAround(0, (printedTimes[chain.at(-1) as number] as PrintedTime).shape.finest, scope);
     return end - start;
   };
-  const [chain] = spellingsOf(printedTimes).sort((a, b) => lengthOf(a) - lengthOf(b));
+  const [chain] = findWholeDates(printedTimes).sort((a, b) => lengthOf(a) - lengthOf(b));
   if (!chain) throw notOnePeriod('The template spells no period.');
   const isAlike = (printed: PrintedTime, other: PrintedTime) =>
     printed.time.start === other.time.start &&
@@ -97,7 +97,7 @@ export class Matcher {
   private readonly times: TimeInPattern[] = [];
   private readonly groups = new Map<string, number>();
   private readonly chain: readonly TimeInPattern[];
-  private readonly tail: Tail;
+  private readonly tail: TrailingDigits;
   private source = '';
   private groupCount = 0;
   private segmentHasCapture = false;
@@ -134,7 +134,7 @@ export class Matcher {
     this.chain = chain.map(
       (index) => this.times.find(({ printed }) => printed === printedTimes[index]) as TimeInPattern,
     );
-    this.tail = tailOf(printedTimes[chain.at(-1) as number] as PrintedTime);
+    this.tail = readTrailingDigits(printedTimes[chain.at(-1) as number] as PrintedTime);
   }
 
   static of(program: Program, options: Options, defaults: Options, capture: readonly string[]): Matcher {
@@ -172,7 +172,8 @@ export class Matcher {
       time: { ...time, epochMs },
     }));
     const period =
-      periodOf(printedTimes, this.tail, true, this.scope) ?? periodOf(printedTimes, this.tail, false, this.scope);
+      intervalOfChain(printedTimes, this.tail, true, this.scope) ??
+      intervalOfChain(printedTimes, this.tail, false, this.scope);
     const intervals =
       period && period.start < period.end
         ? instantsBetween(period, period.start, period, period.end).filter(({ start, end }) => start < end)
@@ -214,7 +215,7 @@ export class Matcher {
     }
     if (Array.isArray(value) || (value instanceof Encoded && value.text !== toText(value.value, scope)))
       throw notOnePeriod('This time cannot be read back from its text.');
-    for (const part of piecesOf(result)) {
+    for (const part of textPartsOf(result)) {
       const printed = printedTimes.find((each) => each.result === part && each.macro === macro);
       if (part.time) this.addTime(part.time, printed, part.value);
       else if (part.origin & TIME) throw notOnePeriod('This time cannot be read back from its text.');

@@ -1,6 +1,6 @@
 // Caches the range plans of a simulation's runs, and gives each plan a key that identifies its range in every run.
 
-import { piecesOf } from '../core/evaluate/result.js';
+import { textPartsOf } from '../core/evaluate/result.js';
 import type { MacroTime } from '../core/split-dates/macro-times.js';
 import { type EvaluatedMacro, includeChainOf, macroOutsideFragments } from '../core/template/evaluated-macro.js';
 import type { LinkedMacro } from '../core/template/linked.js';
@@ -14,7 +14,7 @@ type KeyedPlan = readonly [key: string, plan: RangePlan];
 /** Returns the outermost tag around a macro, or the macro itself, so that the branches of a block form one range. */
 function anchorOf(macro: EvaluatedMacro): LinkedMacro {
   let { linked } = macroOutsideFragments(macro);
-  while (linked.under) linked = linked.under;
+  while (linked.lastCondition) linked = linked.lastCondition;
   return linked;
 }
 
@@ -57,7 +57,7 @@ export class RangePlanCache {
       const linkedMacros = [...new Set([...(macrosByKind.get(kind) ?? []), macro.linked])];
       macrosByKind.set(kind, linkedMacros);
       // One parameter may print several periods, and each is a separate range.
-      const part = Array.isArray(macro.result.value) ? 0 : piecesOf(macro.result).indexOf(result);
+      const part = Array.isArray(macro.result.value) ? 0 : textPartsOf(macro.result).indexOf(result);
       return [`${kind} ${linkedMacros.indexOf(macro.linked)} ${part}`, plan];
     });
   }

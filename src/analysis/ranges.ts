@@ -2,14 +2,14 @@
 // …`. In other text, it is a printed period such as `/2024/03/01/`, or a window's start and end.
 
 import type { MacroTime } from '../core/split-dates/macro-times.js';
-import { type Tail, tailOf } from '../core/split-dates/printed-interval.js';
-import { chainTo, findParentParts, type PrintedTime, spellingsOf } from '../core/split-dates/printed-time.js';
+import { readTrailingDigits, type TrailingDigits } from '../core/split-dates/printed-interval.js';
+import { chainTo, findParentParts, findWholeDates, type PrintedTime } from '../core/split-dates/printed-time.js';
 import { MACRO_MARK } from '../core/template/evaluated-macro.js';
 import type { Draft } from '../core/template/target.js';
 import { parseOffset } from '../core/time/offset.js';
 import { groupBy } from '../core/util/lists.js';
 import { BOUND_NAMES } from '../schedules/window.js';
-import { type Comparison, comparisonsOf, macrosAmong, type Phrase, textOfPhrases } from '../sql/comparisons.js';
+import { type Comparison, findComparisons, macrosAmong, type Phrase, textOfPhrases } from '../sql/comparisons.js';
 import { sqlAt } from '../sql/layout.js';
 import type { Script } from '../sql/scan/script.js';
 import { BoundReader, type SqlBound, splitSqlList } from './bounds.js';
@@ -20,7 +20,7 @@ export interface TimeOperand {
   /** The indexes of the printed times that form the date, from the largest part to the smallest. */
   readonly chain: readonly number[];
   /** The constant text after the last macro, such as ` 00:00:00`. */
-  readonly tail: Tail;
+  readonly tail: TrailingDigits;
   readonly steps: SqlBound['steps'];
   /** The UTC offset that is written after the macro, as in `'$<yyyy-mm-dd> 00:00:00+08:00'`. */
   readonly offsetMs: number | undefined;
@@ -66,7 +66,7 @@ function createOperand(
   printedTimes: readonly PrintedTime[],
   steps: SqlBound['steps'] = [],
 ): TimeOperand {
-  const tail = tailOf(printedTimes[chain.at(-1) as number] as PrintedTime);
+  const tail = readTrailingDigits(printedTimes[chain.at(-1) as number] as PrintedTime);
   const [written] = /^ ?(Z|[+-]\d\d(:?\d\d)?)(?=['"])/.exec(tail.rest) ?? [];
   const offsetMs = written === undefined ? undefined : parseOffset(written.trim());
   return { chain, steps, offsetMs, tail: { ...tail, rest: tail.rest.slice(written?.length) } };
@@ -86,7 +86,7 @@ class SqlRangeFinder {
   ) {}
 
   findPlans(): RangePlan[] {
-    return [...groupBy(comparisonsOf(this.script), ({ chain }) => chain).values()].flatMap((chain) => {
+    return [...groupBy(findComparisons(this.script), ({ chain }) => chain).values()].flatMap((chain) => {
       const plans = [...groupBy(chain, ({ subject }) => subject.toLowerCase().replace(/\s/g, '')).values()].flatMap(
         (each) => this.readRange(each) ?? [],
       );
@@ -172,7 +172,7 @@ export function isBoundOfWindow({ time }: PrintedTime, name: (typeof BOUND_NAMES
 }
 
 function findTextPlans(printedTimes: readonly MacroTime[], parentParts: readonly (number | undefined)[]): RangePlan[] {
-  const operands = spellingsOf(printedTimes, parentParts)
+  const operands = findWholeDates(printedTimes, parentParts)
     .filter(([first]) => !printedTimes[first as number]?.isInSql)
     .map((chain) => createOperand(chain, printedTimes));
   const lastOf = ({ chain }: TimeOperand) => printedTimes[chain.at(-1) as number] as MacroTime;

@@ -1,12 +1,11 @@
 // Describes the gaps and overlaps of a simulated range in a sentence.
 
 import { counted } from '../core/errors/index.js';
-import { isRepeated } from '../core/time/instant.js';
 import { formatterFor } from '../core/time/pattern/format.js';
 import { startOf } from '../core/time/steps.js';
 import { UNITS } from '../core/time/units.js';
 import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from '../core/time/wall.js';
-import type { Zone } from '../core/time/zone.js';
+import { isRepeated, type Zone } from '../core/time/zone.js';
 import type { Interval } from './intervals.js';
 import type { RangeTracker } from './range-tracker.js';
 
@@ -34,7 +33,7 @@ function describeDuration(ms: number): string {
   return `${ms % sizeMs === 0 ? '' : 'about '}${counted(Math.round(ms / sizeMs), noun)}`;
 }
 
-export function timeText(zone: Zone, epochMs: number): string {
+export function formatRunTime(zone: Zone, epochMs: number): string {
   const clock = epochMs % MINUTE_MS === 0 ? 'HH:mm' : epochMs % SECOND_MS === 0 ? 'HH:mm:ss' : 'HH:mm:ss.SSS';
   return formatterFor(`EEE d MMM yyyy ${clock}${isRepeated(zone, epochMs) ? 'XXX' : ''}`)(zone, epochMs);
 }
@@ -44,7 +43,7 @@ function describeInterval(zone: Zone, interval: Interval): string {
   const [first, last] = [day(interval.start), day(interval.end - 1)];
   if (isWholeDays(zone, interval))
     return first === last ? first : `${first.slice(-4) === last.slice(-4) ? first.slice(0, -5) : first} to ${last}`;
-  return `${timeText(zone, interval.start)} to ${timeText(zone, interval.end).replace(`${first} `, '')}`;
+  return `${formatRunTime(zone, interval.start)} to ${formatRunTime(zone, interval.end).replace(`${first} `, '')}`;
 }
 
 /** Returns a clause about the intervals, or no clause if there are none. Their length replaces the `%` in `verb`. */
@@ -58,7 +57,7 @@ function describeIntervals(verb: string, intervals: readonly Interval[], zone: Z
 }
 
 /** Returns a summary such as "dt leaves out 2 days, 52 times; first Fri 5 Jan to Sat 6 Jan 2024". */
-export function sentenceOf(range: RangeTracker, gaps = range.gaps()): string {
+export function summarizeRange(range: RangeTracker, gaps = range.gaps()): string {
   const { subject, zone, overlaps, takesWholeDays } = range;
   const found = [
     ...describeIntervals('leaves out %', gaps, zone),

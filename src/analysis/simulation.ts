@@ -2,8 +2,7 @@
 
 import { badValue, clip, type Failure, Fault, toFault, Unresolved } from '../core/errors/index.js';
 import { type Definitions, Scope } from '../core/evaluate/scope.js';
-import { NO_OPTIONS } from '../core/options/check.js';
-import type { Options } from '../core/options/types.js';
+import { NO_OPTIONS, type Options } from '../core/options/types.js';
 import type { MacroTime } from '../core/split-dates/macro-times.js';
 import { type EvaluatedMacro, includeChainOf, withSourceLocation } from '../core/template/evaluated-macro.js';
 import type { LinkedMacro } from '../core/template/linked.js';
@@ -14,7 +13,7 @@ import { checkAllOptions, checkJob } from './check.js';
 import { computeCoveredIntervals } from './covered-intervals.js';
 import { DryRunner } from './dry-run.js';
 import type { Interval } from './intervals.js';
-import { findJobTimes, type JobFault, type JobTemplate, splitsAcross } from './job.js';
+import { findJobTimes, findSplitDatesAcross, type JobFault, type JobTemplate } from './job.js';
 import { RangePlanCache } from './plan-cache.js';
 import { RangeTracker } from './range-tracker.js';
 
@@ -134,7 +133,7 @@ export class Simulator {
         return undefined;
       }
     });
-    if (failures.length === 0) failures.push(...splitsAcross(this.job, drafts, false));
+    if (failures.length === 0) failures.push(...findSplitDatesAcross(this.job, drafts, false));
     for (const failure of failures) this.report(failure);
     // A run that fails covers no time.
     if (failures.length === 0) this.trackRanges(drafts);

@@ -1,13 +1,13 @@
 // Finds unknown parameters and functions in a macro's syntax tree, so that branches that are not taken are checked too.
 
-import { type Failure, Fault, isSlipOf, quote, rewriting } from '../core/errors/index.js';
+import { type Failure, Fault, isSlipOf, optionHint, quote, rewriting } from '../core/errors/index.js';
 import { builtinParameter } from '../core/evaluate/builtins.js';
 import {
   bareName,
   dottedNames,
   hostFunction,
   isGiven,
-  namesLike,
+  namesToSuggest,
   parameterReadBy,
   unknownFunction,
   unknownParameter,
@@ -35,10 +35,10 @@ function namesOfTested(node: Expression): (string | undefined)[] {
 }
 
 /** Returns the names that may be missing because the macro or a block around it tests them, as in `empty a ? 0 : a`. */
-export function testedNames(macro: EvaluatedMacro): Set<string | undefined> {
+export function findTestedNames(macro: EvaluatedMacro): Set<string | undefined> {
   const names = new Set<string | undefined>();
   for (const { linked } of includeChainOf(macro)) {
-    for (let each: LinkedMacro | undefined = linked; each; each = each.under) {
+    for (let each: LinkedMacro | undefined = linked; each; each = each.lastCondition) {
       walk(each.node.body, (node) => {
         for (const name of testedBy(node).flatMap(namesOfTested)) names.add(name);
       });
@@ -49,7 +49,7 @@ export function testedNames(macro: EvaluatedMacro): Set<string | undefined> {
 
 export function findUnknownNames(macro: EvaluatedMacro): Fault[] {
   const { linked, scope } = macro;
-  const settled = testedNames(macro);
+  const settled = findTestedNames(macro);
   const [faults, keyed] = [[] as Fault[], new Set<Expression>()];
   walk(linked.node.body, (node) => {
     const isCall = node.kind === 'call' && !DATAARTS_FUNCTIONS.has(node.name) && !encoderNamed(node.name);
@@ -69,10 +69,10 @@ export function findUnknownNames(macro: EvaluatedMacro): Fault[] {
 }
 
 /** Returns the full dotted name of each parameter that an expression reads, once for each use. */
-export function wholeNamesIn(node: Expression): string[] {
+export function listParameterNames(node: Expression): string[] {
   const name = node.kind === 'access' ? dottedNames(node).at(-1) : parameterReadBy(node, BUILTINS);
   const inside = childrenOf(node).slice(node.kind === 'access' && name !== undefined ? 1 : 0);
-  return [...(name === undefined ? [] : [name]), ...inside.flatMap(wholeNamesIn)];
+  return [...(name === undefined ? [] : [name]), ...inside.flatMap(listParameterNames)];
 }
 
 /**
@@ -82,22 +82,22 @@ export function wholeNamesIn(node: Expression): string[] {
 export function findMisspeltNames(macros: readonly EvaluatedMacro[], others: readonly LinkedMacro[]): Failure[] {
   const counts = new Map<string, number>();
   for (const { node } of [...macros.map(({ linked }) => linked), ...others])
-    for (const name of wholeNamesIn(node.body)) counts.set(name, (counts.get(name) ?? 0) + 1);
+    for (const name of listParameterNames(node.body)) counts.set(name, (counts.get(name) ?? 0) + 1);
   const written = Object.fromEntries(counts);
   const found: Failure[] = [];
   for (const macro of macros.filter(({ linked }) => !linked.node.keepIfUnknown)) {
     const { linked, scope } = macro;
     walk(linked.node.body, (node) => {
       for (const tested of testedBy(node)) {
-        const [name = ''] = wholeNamesIn(tested);
+        const [name = ''] = listParameterNames(tested);
         if (counts.get(name) !== 1 || !namesOfTested(tested).includes(name) || isGiven(name, scope)) continue;
         // In `startDate ?? start_date`, both spellings are intended.
-        const beside = wholeNamesIn(node);
-        const names = [...namesLike(name, scope), ...scope.usage.candidates(written)];
+        const beside = listParameterNames(node);
+        const names = [...namesToSuggest(name, scope), ...scope.usage.keysToSuggest(written)];
         const meant = names.find((other) => isSlipOf(name, other) && !beside.includes(other));
         if (meant === undefined) continue;
         const reason = `There is no parameter ${quote(name)}, so this always finds it missing.`;
-        const hint = `Did you mean ${quote(meant)}? If not, define it with optional: true.`;
+        const hint = `Did you mean ${quote(meant)}?${optionHint('defineOptional')}`;
         found.push(
           withSourceLocation(new Fault('unknown-name', reason, rewriting(hint, name, meant)).near(tested.span), macro),
         );

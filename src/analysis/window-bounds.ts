@@ -7,7 +7,7 @@ import { type EvaluatedMacro, isOutsideFragment } from '../core/template/evaluat
 import { textAt } from '../core/template/outline.js';
 import type { Draft } from '../core/template/target.js';
 import { WINDOW } from '../core/values/index.js';
-import { BOUND_NAMES, Windows } from '../schedules/window.js';
+import { BOUND_NAMES, WindowCalculator } from '../schedules/window.js';
 import type { Comparison } from '../sql/comparisons.js';
 import { scriptOf } from '../sql/layout.js';
 import { findRangePlans, isBoundOfWindow, type RangeBound } from './ranges.js';
@@ -35,7 +35,7 @@ function suggestRewrite(draft: Draft, { comparison }: RangeBound, macro: Evaluat
 
 export function findWindowFaults(draft: Draft, printedTimes: readonly MacroTime[]): [MacroTime, Fault][] {
   const first = printedTimes.find(({ origin, isInSql }) => origin & WINDOW && isInSql);
-  if (!first || new Windows(first.macro.scope).rules.lookback?.count) return [];
+  if (!first || new WindowCalculator(first.macro.scope).rules.lookback?.count) return [];
   const plans = findRangePlans({ drafts: [draft], printedTimes, templates: printedTimes.map(() => 0) });
   return plans.flatMap(({ bounds }): [MacroTime, Fault][] => {
     const [lower, upper] = [true, false].map((side) => bounds.find(({ isLower }) => isLower === side));

@@ -1,7 +1,6 @@
 import { findFaults } from '../analysis/check.js';
 import { locator, MacroError } from '../core/errors/index.js';
-import { NO_OPTIONS } from '../core/options/check.js';
-import type { Options } from '../core/options/types.js';
+import { NO_OPTIONS, type Options } from '../core/options/types.js';
 
 /**
  * Returns every error that can be found without running the job. With `params` it finds unknown names too, with

@@ -1,21 +1,21 @@
-import { explainedMacros, explanationOf } from '../analysis/explain.js';
-import { inputsOf } from '../analysis/inputs.js';
+import { explainMacro, renderForExplain } from '../analysis/explain.js';
+import { listInputs } from '../analysis/inputs.js';
 import { Matcher } from '../analysis/match.js';
 import { badOption, rethrowAsMacroError, toMacroError } from '../core/errors/index.js';
 import type { Result } from '../core/evaluate/result.js';
 import { type Definitions, type ParameterTemplate, Scope } from '../core/evaluate/scope.js';
-import { frozenCalendar } from '../core/options/calendar.js';
-import { NO_OPTIONS } from '../core/options/check.js';
-import { checkSameSyntax, fixedOption } from '../core/options/syntax.js';
-import type {
-  AnyParams,
-  Explanation,
-  Match,
-  MatchOptions,
-  Options,
-  ParamsOf,
-  Some,
-  Template,
+import { copyAndFreezeCalendar } from '../core/options/calendar.js';
+import { changedOptionFault, checkSameSyntax } from '../core/options/syntax.js';
+import {
+  type AnyParams,
+  type Explanation,
+  type Match,
+  type MatchOptions,
+  NO_OPTIONS,
+  type Options,
+  type ParamsOf,
+  type Some,
+  type Template,
 } from '../core/options/types.js';
 import type { Program } from '../core/template/program.js';
 import { asText } from '../core/template/program-cache.js';
@@ -31,7 +31,7 @@ const renderProgram = (program: Program, scope: Scope) => program.render(scope);
 function snapshotOf(given: Options): Options {
   const { functions, job, loop, calendar, params, ...rest } = copyOptions(given);
   const copied = copyOf({ ...rest, params: params && { ...params } });
-  return { ...copied, functions, job, loop, calendar: calendar && frozenCalendar(calendar) };
+  return { ...copied, functions, job, loop, calendar: calendar && copyAndFreezeCalendar(calendar) };
 }
 
 /** The base of compiled text and compiled SQL: a program, and the default options of each call. */
@@ -62,7 +62,7 @@ export abstract class Compiled implements ParameterTemplate {
 
   get parameters(): readonly string[] {
     this.names ??= rethrowAsMacroError(this.source, () =>
-      inputsOf(this.program, this.defaults).map(({ name }) => name),
+      listInputs(this.program, this.defaults).map(({ name }) => name),
     );
     return this.names;
   }
@@ -72,7 +72,7 @@ export abstract class Compiled implements ParameterTemplate {
   }
 
   explain(options?: Options): Explanation[] {
-    return this.call((program, scope) => explainedMacros(program, scope).map(explanationOf), options);
+    return this.call((program, scope) => renderForExplain(program, scope).map(explainMacro), options);
   }
 
   match(text: string, options: MatchOptions = NO_OPTIONS): Match | null {
@@ -96,7 +96,7 @@ export abstract class Compiled implements ParameterTemplate {
       checkOptions(options);
       checkSameSyntax(FLAVORS, this.program.syntax, options);
       const given = options[this.fixed];
-      if (given !== undefined && given !== this.defaults[this.fixed]) throw fixedOption(this.fixed);
+      if (given !== undefined && given !== this.defaults[this.fixed]) throw changedOptionFault(this.fixed);
       const definitions = options.define ? definitionsOf(options, this.defaults) : this.definitions;
       return run(this.program, new Scope(options, this.defaults, 'real', definitions));
     } catch (thrown) {

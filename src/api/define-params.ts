@@ -1,13 +1,12 @@
 import { badOption, quote, rethrowAsMacroError, toFault, toMacroError } from '../core/errors/index.js';
 import type { Result } from '../core/evaluate/result.js';
 import type { Scope } from '../core/evaluate/scope.js';
-import { NO_OPTIONS } from '../core/options/check.js';
-import type { Options, ParamDefinition, Template, Value } from '../core/options/types.js';
+import { NO_OPTIONS, type Options, type ParamDefinition, type Template, type Value } from '../core/options/types.js';
 import { isProgramTemplate, type ProgramTemplate } from '../core/template/program.js';
 import { AS_PARAMETER, type Identifier, isTable } from '../core/values/index.js';
 import { COMPILER } from '../language.js';
 import { checkOptions } from '../options.js';
-import { DefinedParameter, rulesOf } from '../parameters/definition.js';
+import { DefinedParameter, normalizeDefinition } from '../parameters/definition.js';
 import { Compiled } from './compiled.js';
 
 export type DefinedParam = string | number | bigint | boolean | null | Template | Identifier | readonly Value[];
@@ -26,7 +25,7 @@ class DefinedTemplate extends Compiled implements Template {
 function defaultOf(name: string, definition: unknown, options: Options): unknown {
   let source = '';
   try {
-    const rules = rulesOf(definition);
+    const rules = normalizeDefinition(definition);
     if (/^(expression|sql)$/i.test(rules.type ?? '')) source = String(rules.value);
     const { value = rules.optional ? null : undefined } = new DefinedParameter(name, rules, options, COMPILER);
     if (value === undefined)

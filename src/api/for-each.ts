@@ -1,11 +1,11 @@
 // DataArts Factory's For Each node.
 
 import { rethrowAsMacroError } from '../core/errors/index.js';
-import { pinned } from '../core/options/clock.js';
+import { pinClock } from '../core/options/clock.js';
 import type { Clock, Loop, Options } from '../core/options/types.js';
 import { asText } from '../core/template/program-cache.js';
 import type { Rows } from '../core/values/index.js';
-import { cachedProgram, scopeOf } from '../language.js';
+import { cachedProgram, createCallScope } from '../language.js';
 import { checkOptions, copyOptions } from '../options.js';
 import { readDataset } from '../vendors/dataarts/dataset.js';
 import { shareCalls } from '../vendors/dataarts/reuse.js';
@@ -22,8 +22,9 @@ export function forEachRow<const Given extends Options = Options>(
 ): IterableIterator<Omit<Given, 'clock' | 'loop'> & { readonly clock: Clock; readonly loop: Loop }> {
   return rethrowAsMacroError(typeof dataset === 'string' ? dataset : '', () => {
     checkOptions(options);
-    const run = { ...copyOptions(options), clock: pinned(options.clock) };
-    const value = typeof dataset === 'string' ? cachedProgram(dataset, run, asText()).value(scopeOf(run)) : dataset;
+    const run = { ...copyOptions(options), clock: pinClock(options.clock) };
+    const value =
+      typeof dataset === 'string' ? cachedProgram(dataset, run, asText()).value(createCallScope(run)) : dataset;
     const dataArray = readDataset(value);
     shareCalls(dataArray);
     return (function* () {

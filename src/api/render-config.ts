@@ -1,4 +1,4 @@
-import { splitsAcross } from '../analysis/job.js';
+import { findSplitDatesAcross } from '../analysis/job.js';
 import {
   checkLength,
   type Fault,
@@ -7,13 +7,12 @@ import {
   toFault,
   toMacroError,
 } from '../core/errors/index.js';
-import { NO_OPTIONS } from '../core/options/check.js';
-import type { Options, Value } from '../core/options/types.js';
+import { NO_OPTIONS, type Options, type Value } from '../core/options/types.js';
 import { asText, type TemplateReadOptions } from '../core/template/program-cache.js';
 import type { Draft } from '../core/template/target.js';
 import { own, TIME } from '../core/values/index.js';
 import { kindOfKey } from '../guards/detect.js';
-import { cachedProgram, scopeOf } from '../language.js';
+import { cachedProgram, createCallScope } from '../language.js';
 import { checkOptions } from '../options.js';
 import { type ConfigLocation, mapStrings, objectAt, pathText } from './config-walk.js';
 import type { FieldValue } from './custom-fields.js';
@@ -61,7 +60,7 @@ export function renderStrings(
   place: ErrorMaker,
   { datesAsText, path }: InFile = {},
 ): unknown {
-  const scope = scopeOf(options);
+  const scope = createCallScope(options);
   let length = 0;
   const count = (text: string) => {
     length += text.length;
@@ -87,7 +86,7 @@ export function renderStrings(
   };
   const rendered = mapStrings(config, { replace, clash });
   const drafts = timed.map(({ draft }) => draft);
-  for (const [index, fault] of splitsAcross(timed, drafts, false)) {
+  for (const [index, fault] of findSplitDatesAcross(timed, drafts, false)) {
     const { source, location } = timed[index] as (typeof timed)[number];
     clash(fault, source, location);
   }

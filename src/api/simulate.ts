@@ -52,7 +52,7 @@ function spanOf(macros: readonly EvaluatedMacro[]): SourceSpan {
   return region?.file ? { ...span, file: region.file.path } : span;
 }
 
-export const asDates = (intervals: readonly Interval[]) =>
+export const toTimeSpans = (intervals: readonly Interval[]) =>
   intervals.map(({ start, end }) => ({ start: new Date(start), end: new Date(end) }));
 
 /** Maps faults and spans in a job's templates, given by index, to the text that the job was read from. */
@@ -61,7 +61,7 @@ export interface JobLocator {
   spanIn(template: number, span: Span): Span;
 }
 
-export function simulationOf(simulator: Simulator, { errorOf, spanIn }: JobLocator): Simulation {
+export function toSimulation(simulator: Simulator, { errorOf, spanIn }: JobLocator): Simulation {
   const placedSpan = (template: number, macros: readonly EvaluatedMacro[]) => {
     const span = spanOf(macros);
     return span.file === undefined ? spanIn(template, span) : span;
@@ -76,20 +76,20 @@ export function simulationOf(simulator: Simulator, { errorOf, spanIn }: JobLocat
     ranges: simulator.ranges.map((range) => ({
       subject: range.subject,
       span: placedSpan(range.template, range.macros),
-      gaps: asDates(range.gaps()),
-      overlaps: asDates(range.overlaps.all),
+      gaps: toTimeSpans(range.gaps()),
+      overlaps: toTimeSpans(range.overlaps.all),
     })),
     unread: [...new Map(unread.map((span) => [JSON.stringify(span), span])).values()].sort((a, b) => a.start - b.start),
   };
 }
 
-export const placingIn = (source: string): JobLocator => ({
+export const singleTemplateLocator = (source: string): JobLocator => ({
   errorOf: (_, fault) => new MacroError(fault, source),
   spanIn: (_, span) => span,
 });
 
 /** Simulates a job that has one template. The plan's `dialect` and `guard` say how to read the template. */
-export function simulateAlone(source: string, plan: Options & BackfillRange, watch?: RangeWatcher): Simulator {
+export function simulateTemplate(source: string, plan: Options & BackfillRange, watch?: RangeWatcher): Simulator {
   checkSource(source);
   if (!isTable(plan))
     throw badOption('simulate takes the options of a backfill.', 'Give them as { from, to, schedule, timeZone }.');
@@ -106,5 +106,5 @@ export function simulateAlone(source: string, plan: Options & BackfillRange, wat
  * }).ranges[0].gaps.length // 52
  */
 export function simulate(source: string, plan: Options & BackfillRange): Simulation {
-  return rethrowAsMacroError(source, () => simulationOf(simulateAlone(source, plan), placingIn(source)));
+  return rethrowAsMacroError(source, () => toSimulation(simulateTemplate(source, plan), singleTemplateLocator(source)));
 }

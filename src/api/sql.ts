@@ -6,8 +6,8 @@ import type { AnyParams, DialectName, Options, ParamsOf, Some, Template } from '
 import { includedText } from '../core/template/includes.js';
 import type { Program } from '../core/template/program.js';
 import { AS_SQL } from '../core/template/program-cache.js';
-import { cachedProgram, compileProgram, scopeOf } from '../language.js';
-import { toBound, toParts } from '../sql/bind.js';
+import { cachedProgram, compileProgram, createCallScope } from '../language.js';
+import { writeSqlParts, writeWithPlaceholders } from '../sql/bind.js';
 import { withTemplate } from './call.js';
 import { Compiled } from './compiled.js';
 
@@ -35,17 +35,17 @@ export interface SqlTemplate<P = AnyParams> extends Template<P> {
 }
 
 function runParts(program: Program, scope: Scope): SqlParts {
-  const { pieces, values } = toParts(program.draft(scope));
+  const { pieces, values } = writeSqlParts(program.draft(scope));
   return {
     strings: Object.defineProperty(pieces, 'raw', { value: pieces }) as string[] & TemplateStringsArray,
     values,
   };
 }
 
-const runBound = (program: Program, scope: Scope): BoundSql => toBound(program.draft(scope));
+const runBound = (program: Program, scope: Scope): BoundSql => writeWithPlaceholders(program.draft(scope));
 const programOf = (source: string, options: Options) => cachedProgram(source, options, AS_SQL);
-const renderOnce = (source: string, options: Options) => programOf(source, options).render(scopeOf(options));
-const bindOnce = (source: string, options: Options) => runBound(programOf(source, options), scopeOf(options));
+const renderOnce = (source: string, options: Options) => programOf(source, options).render(createCallScope(options));
+const bindOnce = (source: string, options: Options) => runBound(programOf(source, options), createCallScope(options));
 
 class CompiledSql extends Compiled implements SqlTemplate {
   protected asParameter(outer: Scope): Result {

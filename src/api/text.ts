@@ -7,13 +7,13 @@ import type { TemplateNode } from '../core/syntax/nodes.js';
 import { Program } from '../core/template/program.js';
 import { asText } from '../core/template/program-cache.js';
 import { textTarget } from '../guards/target.js';
-import { cachedProgram, LANGUAGE, scopeOf } from '../language.js';
+import { cachedProgram, createCallScope, LANGUAGE } from '../language.js';
 import { checkOptions, copyOptions } from '../options.js';
 import { FLAVORS } from '../vendors/flavors.js';
 import { withTemplate } from './call.js';
 
 const renderOnce = (source: string, options: Options) =>
-  cachedProgram(source, options, asText(options.guard)).render(scopeOf(options));
+  cachedProgram(source, options, asText(options.guard)).render(createCallScope(options));
 
 /**
  * Renders a template as plain text. A value that would break out of a URL, a path, JSON, a script or SQL is refused;
@@ -40,7 +40,7 @@ export function evaluate(ast: TemplateNode, options: Options & { readonly clock:
     if (options.clock === undefined) {
       throw badOption('evaluate needs a clock.', 'Add clock: fixedClock(…), or clock: systemClock.');
     }
-    const scope = scopeOf({ ...copyOptions(options), flavor: ast.syntax.flavor ?? undefined });
+    const scope = createCallScope({ ...copyOptions(options), flavor: ast.syntax.flavor ?? undefined });
     return new Program(ast, { language: LANGUAGE, target: textTarget(options), includes: options.includes }).render(
       scope,
     );

@@ -1,7 +1,19 @@
+import { buffer } from 'node:stream/consumers';
 import { formatterFor } from '../core/time/pattern/format.js';
 import type { Zone } from '../core/time/zone.js';
+import { decodeText, UsageError } from '../project/files.js';
 import type { Workspace } from '../project/workspace.js';
 import type { Flags } from './flags.js';
+
+export const STDIN = '<stdin>';
+
+let isTaken = false;
+
+export async function readStdin(): Promise<string> {
+  if (isTaken) throw new UsageError('Standard input can be read only once, and - is given twice.');
+  isTaken = true;
+  return decodeText(await buffer(process.stdin), STDIN);
+}
 
 export interface Request {
   readonly paths: readonly string[];

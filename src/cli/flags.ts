@@ -3,7 +3,7 @@
 import { parseArgs } from 'node:util';
 import { listOf } from '../core/errors/index.js';
 import { own } from '../core/values/index.js';
-import { UsageError } from '../project/usage.js';
+import { UsageError } from '../project/files.js';
 
 export interface Flag {
   readonly type: 'string' | 'boolean';

@@ -1,7 +1,7 @@
 import { listOf } from '../core/errors/index.js';
 import { type Command, TEMPLATES } from './command.js';
+import { formatTable } from './explain.js';
 import { FLAGS, type Flag } from './flags.js';
-import { formatTable } from './table.js';
 
 const EXIT_STATUS = 'Exit status: 0 for success, 1 for a faulty template, 2 for wrong usage, 3 for an empty window.';
 

@@ -1,6 +1,6 @@
 // The command's own words for the options that a hint asks for.
 
-import { type OptionPhrase, optionsMentionedIn, type MacroError } from '../core/errors/index.js';
+import { type MacroError, type OptionPhrase, optionsMentionedIn } from '../core/errors/index.js';
 
 const WORDS: Partial<Record<OptionPhrase, string>> = {
   addParam: 'Give it with --param or in the config',
@@ -15,6 +15,7 @@ const WORDS: Partial<Record<OptionPhrase, string>> = {
   setFlavor: 'Give --flavor',
   delimiters: '--delimiters',
   addDialect: 'give --dialect',
+  orAddDialect: 'give --dialect',
   addZone: "Give one, as in --zone Asia/Shanghai. The host's zone is never used.",
   addClock: 'Pass the planned time as --at. To use the real time on purpose, pass --at now.',
   addSchedule: "Add schedule: '30 2 * * *' to the config",

@@ -1,12 +1,10 @@
 // The templates that a command works on.
 
-import { NotTextError } from '../project/files.js';
+import { NotTextError, UsageError } from '../project/files.js';
 import { findJobs, type Jobs } from '../project/jobs.js';
 import type { Source } from '../project/source.js';
-import { UsageError } from '../project/usage.js';
-import type { Request } from './command.js';
+import { type Request, readStdin, STDIN } from './command.js';
 import type { Flags } from './flags.js';
-import { readStdin, STDIN } from './stdin.js';
 
 export const INLINE = '<text>';
 

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { version } from '../../package.json';
 import { Fault, MacroError, oneOf, toMacroError } from '../core/errors/index.js';
-import { UsageError } from '../project/usage.js';
+import { UsageError } from '../project/files.js';
 import { checkCommand } from './check.js';
 import { type Command, print } from './command.js';
 import { explainCommand } from './explain.js';

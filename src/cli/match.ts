@@ -2,23 +2,22 @@ import { createInterface } from 'node:readline';
 import { Matcher } from '../analysis/match.js';
 import { toFault } from '../core/errors/index.js';
 import { Scope } from '../core/evaluate/scope.js';
-import { NO_OPTIONS } from '../core/options/check.js';
-import type { Options } from '../core/options/types.js';
+import { NO_OPTIONS, type Options } from '../core/options/types.js';
 import { asText } from '../core/template/program-cache.js';
 import { compileProgram } from '../language.js';
+import { UsageError } from '../project/files.js';
 import type { Source } from '../project/source.js';
-import { UsageError } from '../project/usage.js';
-import { parseEvery } from '../schedules/every.js';
-import { shiftedBy } from '../schedules/window.js';
+import { parseDuration } from '../schedules/every.js';
+import { shiftInScope } from '../schedules/window.js';
 import { type Command, print } from './command.js';
 import { splitList } from './flags.js';
 import { readInputs } from './inputs.js';
 
 /** Returns the latest time at which a period can end and still pass --older-than. */
 function cutOffOf(age: string, options: Options): number {
-  const { count, unit } = parseEvery(age, '--older-than', 0);
+  const { count, unit } = parseDuration(age, '--older-than', 0);
   const scope = new Scope(options);
-  return shiftedBy(scope, scope.now(), -count, unit);
+  return shiftInScope(scope, scope.now(), -count, unit);
 }
 
 function matcherOf(input: Source, capture: readonly string[]): Matcher {

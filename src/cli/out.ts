@@ -4,9 +4,9 @@ import { chmodSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync, stat
 import { basename, dirname, join, relative } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { counted, orNothing } from '../core/errors/index.js';
+import { UsageError } from '../project/files.js';
 import { isInside } from '../project/paths.js';
 import type { Source } from '../project/source.js';
-import { UsageError } from '../project/usage.js';
 
 interface Output {
   readonly target: string;

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Options } from '../core/options/types.js';
 import { planRuns } from '../language.js';
-import { UsageError } from '../project/usage.js';
+import { UsageError } from '../project/files.js';
 import type { Plan } from '../schedules/backfill.js';
 import type { Flags } from './flags.js';
 import { parseTimeFlag } from './workspace.js';

@@ -1,7 +1,7 @@
 import { Scope } from '../core/evaluate/scope.js';
 import type { Options } from '../core/options/types.js';
+import { UsageError } from '../project/files.js';
 import type { Source } from '../project/source.js';
-import { UsageError } from '../project/usage.js';
 import { type Command, isoText, print, TEMPLATES } from './command.js';
 import { dataFilesOf, INLINE, readInputs } from './inputs.js';
 import { writeAll } from './out.js';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
-import { scopeOf } from '../language.js';
-import { UsageError } from '../project/usage.js';
+import { createCallScope } from '../language.js';
+import { UsageError } from '../project/files.js';
 import { boundsOf } from '../schedules/window.js';
 import { type Command, isoText, print } from './command.js';
 import { findRequestedJobs } from './inputs.js';
@@ -28,7 +28,7 @@ export const runsCommand: Command = {
     const runs = runsInRange(flags, options);
     if (format === 'table') await print(row(['Run', 'Window from', 'Up to']));
     for (const run of runs) {
-      const scope = scopeOf(run);
+      const scope = createCallScope(run);
       const window = boundsOf(scope);
       const [at, start, end] = [scope.now(), window.start, window.end].map((epochMs) =>
         isoText(epochMs, scope.zone()),

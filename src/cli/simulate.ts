@@ -1,19 +1,19 @@
-import { sentenceOf, timeText } from '../analysis/report.js';
+import { formatRunTime, summarizeRange } from '../analysis/report.js';
 import { simulateJob } from '../analysis/simulate-job.js';
 import type { Simulator } from '../analysis/simulation.js';
-import { asDates } from '../api/simulate.js';
+import { toTimeSpans } from '../api/simulate.js';
 import { counted, oneOf } from '../core/errors/index.js';
 import { Scope } from '../core/evaluate/scope.js';
 import { workdaysOf } from '../core/options/calendar.js';
 import { timeAt } from '../core/options/clock.js';
 import type { Options, Time } from '../core/options/types.js';
 import type { EvaluatedMacro } from '../core/template/evaluated-macro.js';
-import { toInstant } from '../core/time/instant.js';
 import { shift } from '../core/time/steps.js';
 import { UNITS } from '../core/time/units.js';
 import { midnightOf } from '../core/time/wall.js';
+import { toInstant } from '../core/time/zone.js';
+import { UsageError } from '../project/files.js';
 import type { Source } from '../project/source.js';
-import { UsageError } from '../project/usage.js';
 import { asJson, type Command, ignoreClosedPipe, print, TEMPLATES } from './command.js';
 import { asAnnotation, asLine, FINDING_FORMATS, findingOf } from './findings.js';
 import { type Flags, splitList } from './flags.js';
@@ -60,14 +60,14 @@ function reportOf(input: Source, flags: Flags) {
     return {
       ...input.placeOf(template, macros[0] as EvaluatedMacro),
       subject,
-      message: sentenceOf(range, gaps),
-      gaps: asDates(gaps),
-      overlaps: asDates(overlaps.all),
+      message: summarizeRange(range, gaps),
+      gaps: toTimeSpans(gaps),
+      overlaps: toTimeSpans(overlaps.all),
     };
   });
   const faults = simulator.faults.map(({ atMs, template, fault }) => {
     const finding = findingOf(input.errorOf(template, fault));
-    const when = atMs === simulator.firstMs ? '' : `First on ${timeText(zone, atMs)}: `;
+    const when = atMs === simulator.firstMs ? '' : `First on ${formatRunTime(zone, atMs)}: `;
     return { ...finding, at: new Date(atMs), message: when + finding.message };
   });
   const unread = simulator.unread.map(([template, macro]) => ({

@@ -1,17 +1,16 @@
 // Converts the flags to layers of options, which override the config.
 
-import { pinned, systemClock } from '../core/options/clock.js';
+import { definedEntries } from '../core/options/check.js';
+import { pinClock, systemClock } from '../core/options/clock.js';
 import type { Time, WindowOptions } from '../core/options/types.js';
 import { groupBy } from '../core/util/lists.js';
 import { type AnyRecord, asBoolean } from '../core/values/index.js';
-import { definedEntries } from '../options.js';
-import { readText } from '../project/files.js';
+import { readText, UsageError } from '../project/files.js';
 import { parseObject } from '../project/json.js';
 import { type Layer, normalizeLayer } from '../project/layer.js';
-import { UsageError } from '../project/usage.js';
 import { Workspace } from '../project/workspace.js';
+import { readStdin, STDIN } from './command.js';
 import { type Flags, splitList } from './flags.js';
-import { readStdin, STDIN } from './stdin.js';
 
 /** Reads a time from a flag. Thirteen digits are epoch milliseconds, because no date is written with that many. */
 export function parseTimeFlag(text: string): Time {
@@ -65,7 +64,7 @@ async function readFlagLayers(flags: Flags): Promise<Layer[]> {
   const { at } = flags;
   const fromFiles = await Promise.all((flags.params ?? []).map(async (path) => ({ params: await readObject(path) })));
   const own = normalizeLayer({
-    clock: pinned(at === undefined ? at : /^\s*now\s*$/i.test(at) ? systemClock : parseTimeFlag(at)),
+    clock: pinClock(at === undefined ? at : /^\s*now\s*$/i.test(at) ? systemClock : parseTimeFlag(at)),
     timeZone: flags.zone,
     dataZone: flags['data-zone'],
     schedule: flags.schedule?.length === 1 ? flags.schedule[0] : flags.schedule,

@@ -1,19 +1,31 @@
 import { checkAllOptions, collectFaults, FaultReporter, generateDryRuns } from '../analysis/check.js';
 import { type DryRun, DryRunner } from '../analysis/dry-run.js';
-import { describeSkippedMacro, explanationOf, writtenMacros } from '../analysis/explain.js';
-import { type Input, inputsOf } from '../analysis/inputs.js';
+import { describeSkippedMacro, explainMacro, writtenMacros } from '../analysis/explain.js';
+import { type Input, listInputs } from '../analysis/inputs.js';
 import { type Fault, orNothing, UNKNOWN } from '../core/errors/index.js';
 import type { Scope } from '../core/evaluate/scope.js';
-import { checkSource, NO_OPTIONS } from '../core/options/check.js';
-import { pinned } from '../core/options/clock.js';
-import type { Explanation, Options } from '../core/options/types.js';
+import { checkSource } from '../core/options/check.js';
+import { pinClock } from '../core/options/clock.js';
+import { type Explanation, type GuardName, NO_OPTIONS, type Options } from '../core/options/types.js';
 import { ParseTrace, type Token } from '../core/syntax/parse-trace.js';
 import type { EvaluatedMacro } from '../core/template/evaluated-macro.js';
 import type { Program } from '../core/template/program.js';
-import { scopeOf } from '../language.js';
+import { kindOfSource } from '../guards/target.js';
+import { createCallScope, LANGUAGE } from '../language.js';
 import { copyOptions } from '../options.js';
 import { type Diagnostic, toDiagnostics } from './diagnostics.js';
 import { listTokens, parseIncomplete } from './tokens.js';
+
+/**
+ * Returns the kind of text that a template produces, as the command decides it. The option `guard` comes first, and
+ * then the start of the text, such as `https://`. Otherwise a text of several words is SQL if there is a dialect. Any
+ * other text gives undefined. It never throws.
+ *
+ * @example textKindOf('https://api.test/u?name=${buyer}', { dialect: 'postgres' }) // 'url'
+ */
+export function textKindOf(source: string, options: Options = NO_OPTIONS): GuardName | undefined {
+  return orNothing(() => kindOfSource(LANGUAGE, source, options, { writes: 'sqlByDefault', guard: options.guard }));
+}
 
 export interface Analysis {
   /** The tokens of the macros, in order and never overlapping. Text outside macros has no tokens. */
@@ -37,7 +49,7 @@ function explainValues({ draft, conditions, failures }: DryRun, faults: readonly
     .filter(({ region }) => !region)
     .filter((macro) => macro.scope.mode === 'trial' && macro.value !== UNKNOWN && !failures.has(macro))
     .filter(({ linked }) => !faulty.has(linked.node.span.start))
-    .map(explanationOf)
+    .map(explainMacro)
     .sort((a, b) => a.span.start - b.span.start);
 }
 
@@ -73,16 +85,16 @@ export function analyze(source: string, options: Options = NO_OPTIONS): Analysis
     if (!program) return;
     const found: Fault[] = [];
     const findings = new FaultReporter((fault) => found.push(fault) && sink(fault), true);
-    const run = { ...copyOptions(options), clock: pinned(options.clock) };
+    const run = { ...copyOptions(options), clock: pinClock(options.clock) };
     for (const dryRun of generateDryRuns(new DryRunner(program), run)) {
       findings.add(dryRun);
       macros ??= explainValues(dryRun, found);
     }
-    others = explainOthers(findings.soundMacros, macros ?? [], scopeOf(run, 'trial'));
+    others = explainOthers(findings.soundMacros, macros ?? [], createCallScope(run, 'trial'));
     findings.finish(program, options);
   });
   // List the inputs even if the options are invalid.
-  const inputsWith = (given: Options) => orNothing(() => program && inputsOf(program, copyOptions(given)));
+  const inputsWith = (given: Options) => orNothing(() => program && listInputs(program, copyOptions(given)));
   const inputs = inputsWith(options) ?? inputsWith(NO_OPTIONS) ?? [];
   return {
     tokens: listTokens(source, trace),

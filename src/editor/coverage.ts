@@ -1,16 +1,16 @@
 // Extends the result of `simulate` with the data that a page needs to draw a timeline.
 
 import type { RangeTracker } from '../analysis/range-tracker.js';
-import { sentenceOf } from '../analysis/report.js';
+import { summarizeRange } from '../analysis/report.js';
 import type { BackfillRange } from '../api/backfill.js';
 import {
-  asDates,
-  placingIn,
   type SimulatedRange,
   type Simulation,
-  simulateAlone,
-  simulationOf,
+  simulateTemplate,
+  singleTemplateLocator,
   type TimeSpan,
+  toSimulation,
+  toTimeSpans,
 } from '../api/simulate.js';
 import { orNothing } from '../core/errors/index.js';
 import type { Options } from '../core/options/types.js';
@@ -33,15 +33,15 @@ export interface Coverage extends Simulation {
 export function coverageOf(source: string, plan: Options & BackfillRange): Coverage | undefined {
   return orNothing(() => {
     const runs = new Map<RangeTracker, CoveredRange['runs']>();
-    const simulator = simulateAlone(source, plan, (range, atMs, intervals) => {
+    const simulator = simulateTemplate(source, plan, (range, atMs, intervals) => {
       const rangeRuns = runs.get(range) ?? [];
       runs.set(range, rangeRuns);
-      rangeRuns.push({ at: new Date(atMs), covers: asDates(intervals) });
+      rangeRuns.push({ at: new Date(atMs), covers: toTimeSpans(intervals) });
     });
-    const simulation = simulationOf(simulator, placingIn(source));
+    const simulation = toSimulation(simulator, singleTemplateLocator(source));
     const ranges = simulator.ranges.map((range, index) => ({
       ...(simulation.ranges[index] as SimulatedRange),
-      summary: sentenceOf(range),
+      summary: summarizeRange(range),
       runs: runs.get(range) ?? [],
     }));
     return { ...simulation, ranges };

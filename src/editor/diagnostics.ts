@@ -1,4 +1,4 @@
-import { type ErrorCode, Fault, locator, type Span } from '../core/errors/index.js';
+import { Fault, locator, type MacroError, optionsMentionedIn, type Span } from '../core/errors/index.js';
 
 /** An edit that replaces the source at `span` with `text`. */
 export interface Fix {
@@ -6,10 +6,7 @@ export interface Fix {
   readonly text: string;
 }
 
-export interface Diagnostic {
-  readonly code: ErrorCode;
-  readonly reason: string;
-  readonly hint: string;
+export interface Diagnostic extends Pick<MacroError, 'code' | 'reason' | 'hint' | 'hintOptions'> {
   /** The part of the macro that causes the fault, or undefined if the fault is in the options. */
   readonly span: Span | undefined;
   readonly fix: Fix | undefined;
@@ -46,7 +43,14 @@ export function toDiagnostics(faults: readonly Fault[], source: string): Diagnos
     .map(moveToIncludeTag)
     .map((fault) => {
       const { code, reason, hint, span, focus } = fault;
-      return { code, reason, hint, span: span && (focus ?? span), fix: toFix(fault, source) };
+      return {
+        code,
+        reason,
+        hint,
+        hintOptions: optionsMentionedIn(hint),
+        span: span && (focus ?? span),
+        fix: toFix(fault, source),
+      };
     })
     .sort((a, b) => (a.span?.start ?? -1) - (b.span?.start ?? -1));
 }

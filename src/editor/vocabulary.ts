@@ -4,17 +4,15 @@ import { describeOutput } from '../analysis/explain.js';
 import type { Span } from '../core/errors/index.js';
 import type { Options, ParamRules } from '../core/options/types.js';
 import type { Flavor } from '../core/syntax/grammar.js';
-import { CALENDAR_FUNCTIONS } from '../core/syntax/macro/calendar-functions.js';
-import { STEP_FUNCTIONS, TIME_FUNCTIONS } from '../core/syntax/macro/time-functions.js';
-import type { Wanted } from '../core/syntax/parse-trace.js';
+import { CALENDAR_FUNCTION_HINTS, STEP_FUNCTIONS, TIME_FUNCTIONS } from '../core/syntax/macro/time-functions.js';
+import type { ExpectedToken } from '../core/syntax/parse-trace.js';
 import { formatterFor } from '../core/time/pattern/format.js';
 import { LETTERS } from '../core/time/pattern/letters.js';
-import { labelOf, UNITS, type Unit, unitNamed } from '../core/time/units.js';
+import { UNITS, type Unit, unitLabel, unitNamed } from '../core/time/units.js';
 import { zoneNamed, zoneNames } from '../core/time/zone.js';
 import { ENCODERS, own } from '../core/values/index.js';
 import { BUILTINS } from '../language.js';
-import { DATAARTS_FUNCTIONS } from '../vendors/dataarts/builtins.js';
-import { signatureOf } from '../vendors/dataarts/link.js';
+import { DATAARTS_FUNCTIONS, signatureOf } from '../vendors/dataarts/builtins.js';
 
 export type CompletionKind =
   'parameter' | 'function' | 'step' | 'unit' | 'zone' | 'builtin' | 'pattern' | 'keyword' | 'file';
@@ -36,7 +34,7 @@ const HELP: Readonly<Record<string, string>> = {
   timestamp: 'A time as epoch milliseconds, as in timestamp(-1, HOUR).',
   unixtime: 'A time as epoch seconds, as in unixtime(startOf(DAY)).',
   datetime: "A time as a value, which SQL writes in its dialect's own way.",
-  ...CALENDAR_FUNCTIONS,
+  ...CALENDAR_FUNCTION_HINTS,
   startOf: 'The first instant of the period, as in startOf(MONTH) or startOf(15, MINUTE).',
   endOf: 'The last millisecond of the period, as in endOf(MONTH).',
   workday: 'That working day of the month, as in workday(3), or workday(-1) for the last.',
@@ -95,8 +93,8 @@ const parameters = ({ params, define }: Options) =>
 
 function describeUnit(unit: Unit): string {
   if (unit === 'workday') return 'A working day, by the calendar option.';
-  if ('of' in UNITS[unit]) return `A ${labelOf(unit)}, by the fiscal option.`;
-  return 'sizeMs' in UNITS[unit] ? `One ${unit} of elapsed time.` : `A ${labelOf(unit)} of the calendar.`;
+  if ('of' in UNITS[unit]) return `A ${unitLabel(unit)}, by the fiscal option.`;
+  return 'sizeMs' in UNITS[unit] ? `One ${unit} of elapsed time.` : `A ${unitLabel(unit)} of the calendar.`;
 }
 
 /** Returns the names that are valid in both `$<…>` and `#{…}`. */
@@ -142,11 +140,11 @@ export function wordsInBrackets({ inBrackets }: Flavor): Word[] {
   ];
 }
 
-export function wordsFor(wanted: Wanted, options: Options, flavor: Flavor): Word[] {
+export function wordsFor(wanted: ExpectedToken, options: Options, flavor: Flavor): Word[] {
   switch (wanted) {
     case 'value':
       return [
-        ...[...TIME_FUNCTIONS, ...Object.keys(CALENDAR_FUNCTIONS)].map((name) => call('function', name)),
+        ...[...TIME_FUNCTIONS, ...Object.keys(CALENDAR_FUNCTION_HINTS)].map((name) => call('function', name)),
         ...listCommonWords(options, flavor),
         ...formats(),
       ];

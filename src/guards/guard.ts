@@ -2,8 +2,7 @@
 // value that would change the structure of that text.
 
 import { type Advice, clip, Fault, type Span } from '../core/errors/index.js';
-import { encodedMacro, withMacroAs } from '../core/template/advice.js';
-import type { EvaluatedMacro } from '../core/template/evaluated-macro.js';
+import { type EvaluatedMacro, encodedMacro, suggestMacroRewrite } from '../core/template/evaluated-macro.js';
 import type { KindHint } from '../core/template/program-cache.js';
 import type { Layout } from '../core/template/target.js';
 import { matchesAt } from '../core/util/regex.js';
@@ -84,7 +83,7 @@ export function needsEncoder(
   const encoded = encodedMacro(written, encoder);
   return unsafeText(
     reason,
-    otherwise ? `Write ${clip(encoded)}. ${otherwise}` : withMacroAs(written, encoded, 'Write %.'),
+    otherwise ? `Write ${clip(encoded)}. ${otherwise}` : suggestMacroRewrite(written, encoded, 'Write %.'),
   );
 }
 

@@ -3,22 +3,28 @@
 // added for the text and for any embedded text that holds the macro.
 
 import { checkLimit, FOREIGN, type Span, Unresolved } from '../core/errors/index.js';
-import { checkNotRepeated, piecesOf } from '../core/evaluate/result.js';
+import { checkNotRepeated, textPartsOf } from '../core/evaluate/result.js';
 import type { DialectName } from '../core/options/types.js';
 import { isLiteral } from '../core/split-dates/macro-times.js';
 import type { TimeGrouping } from '../core/split-dates/printed-time.js';
 import { type EvaluatedMacro, keptText, MACRO_MARK, refuseNull } from '../core/template/evaluated-macro.js';
-import { groupOf, isTrusted, textOfGroup } from '../core/template/neighbours.js';
-import { type Extent, extentsIn, macroOffsetsIn, outlineOf } from '../core/template/outline.js';
+import {
+  type Extent,
+  extentsIn,
+  groupOf,
+  isTrusted,
+  macroOffsetsIn,
+  outlineOf,
+  textOfGroup,
+} from '../core/template/outline.js';
 import type { KindHint } from '../core/template/program-cache.js';
 import type { Layout, TextCheck, Write } from '../core/template/target.js';
 import { firstIndex } from '../core/util/lists.js';
 import { isForSql, toText } from '../core/values/index.js';
-import { DIALECTS } from '../sql/dialects/index.js';
-import { dialectNamed } from '../sql/dialects/names.js';
+import { DIALECTS, resolveDialectName } from '../sql/dialects/index.js';
 import { foreignMacroChecks } from '../sql/foreign-macros.js';
-import { SqlLayout, sqlLayout } from '../sql/layout.js';
-import { regionChecks } from '../sql/regions.js';
+import { layOutSql, SqlLayout } from '../sql/layout.js';
+import { createRegionChecks } from '../sql/regions.js';
 import type { Script } from '../sql/scan/script.js';
 import type { EmbeddedText, GuardInput, ValueCheck } from './guard.js';
 import { guardFor } from './kinds.js';
@@ -176,7 +182,7 @@ class GuardedLayout implements Layout, GuardInput {
   markAsSql(script: Script): void {
     const isEmbedded = this.depth > 0;
     // Offsets in embedded text are not offsets in the template, so a foreign macro there could not be located.
-    this.textChecks = [...regionChecks(script, this.regions, isEmbedded)];
+    this.textChecks = [...createRegionChecks(script, this.regions, isEmbedded)];
     if (!isEmbedded) this.textChecks.push(...foreignMacroChecks(script));
     this.sql = new SqlLayout(script, this.base, []);
     this.base = this.sql;
@@ -204,7 +210,7 @@ function createMacroCopier(first: number, count: number, { received = (macro) =>
  * the SQL.
  */
 function guardEncodedText(macro: EvaluatedMacro, hint: KindHint, depth: number): void {
-  const parts = typeof macro.result.value === 'object' && piecesOf(macro.result);
+  const parts = typeof macro.result.value === 'object' && textPartsOf(macro.result);
   if (!parts || parts.length < 2) return;
   const outline = parts.map((part) => (isLiteral(part) ? outlineOf([part.value as string]) : MACRO_MARK)).join('');
   const macros = parts.filter((part) => !isLiteral(part)).map((result) => ({ ...macro, result, value: result.value }));
@@ -229,8 +235,8 @@ export function withGuardsInSql(sql: SqlLayout, regions: readonly Extent[]): Lay
 function createSqlLayouts({ outline }: GuardInput): (name: string | undefined) => Layout {
   const layouts: Partial<Record<DialectName, Layout>> = {};
   return (name) => {
-    const dialect = dialectNamed(name);
-    layouts[dialect] ??= withGuardsInSql(sqlLayout(outline, [], DIALECTS[dialect]), []);
+    const dialect = resolveDialectName(name);
+    layouts[dialect] ??= withGuardsInSql(layOutSql(outline, [], DIALECTS[dialect]), []);
     return layouts[dialect];
   };
 }

@@ -2,7 +2,7 @@
 
 import type { Span } from '../core/errors/index.js';
 import { MACRO_MARK } from '../core/template/evaluated-macro.js';
-import { isTrusted } from '../core/template/neighbours.js';
+import { isTrusted } from '../core/template/outline.js';
 import { endOfMatch } from '../core/util/regex.js';
 import { type GuardInput, unsafeText } from './guard.js';
 

@@ -1,8 +1,7 @@
 // The checks that the JSON, YAML, HOCON, TOML and properties guards share: a value must stay inside its scalar.
 
-import { clip, type Fault, type Span } from '../core/errors/index.js';
-import { encodedMacro, withMacroAs } from '../core/template/advice.js';
-import type { EvaluatedMacro } from '../core/template/evaluated-macro.js';
+import { clip, type Fault, optionHint, type Span } from '../core/errors/index.js';
+import { type EvaluatedMacro, encodedMacro, suggestMacroRewrite } from '../core/template/evaluated-macro.js';
 import { type Encoded, TIME, toText } from '../core/values/index.js';
 import { kindOfKey } from './detect.js';
 import { decodeBackslashes, followsEscape, type GuardInput, isEncodedBy, needsEncoder, unsafeText } from './guard.js';
@@ -46,7 +45,7 @@ function breaksOutFault(
   { hint }: ScalarStyle,
   isSql = false,
 ): Fault {
-  if (isSql) return unsafeText(BREAKS_OUT, 'Parse the file first, and render it with renderConfig.');
+  if (isSql) return unsafeText(BREAKS_OUT, `${optionHint('parseFirst')}.`);
   if (hint) return unsafeText(BREAKS_OUT, hint);
   const { written } = macro.linked;
   const [isWhole, isList] = [end - start === 1, Array.isArray(macro.value)];
@@ -54,14 +53,17 @@ function breaksOutFault(
     return needsEncoder(BREAKS_OUT, macro, 'json', 'For a list or an object, pass one and not its text.');
   if (!isWhole || isList)
     return unsafeText(BREAKS_OUT, `Write #{json("…${clip(written)}…")} in place of the whole string.`);
-  return unsafeText(BREAKS_OUT, withMacroAs(quote + written + quote, encodedMacro(written, 'json'), REPLACE_STRING));
+  return unsafeText(
+    BREAKS_OUT,
+    suggestMacroRewrite(quote + written + quote, encodedMacro(written, 'json'), REPLACE_STRING),
+  );
 }
 
 function misreadFault({ linked: { written }, text }: EvaluatedMacro, isWhole: boolean): Fault {
   const reason = 'Outside quotes, the value would be read as another: a number, a boolean or null.';
   if (!isWhole || /^(|~|null)$/i.test(text))
     return unsafeText(reason, 'If it is text, put the whole value in double quotes.');
-  return unsafeText(reason, withMacroAs(written, `"${written}"`, 'Write %.'));
+  return unsafeText(reason, suggestMacroRewrite(written, `"${written}"`, 'Write %.'));
 }
 
 export function guardScalar(input: GuardInput, scalar: Scalar, style: ScalarStyle): void {
@@ -118,5 +120,5 @@ function misplacedJsonFault(
     return unsafeText('This file has no null, and no object as JSON writes one.', 'Give each member a key of its own.');
   const reason = 'json(…) writes its own quotes.';
   if (end - start > 1 || !quote) return unsafeText(reason, hint ?? 'Let it be the whole value.');
-  return unsafeText(reason, withMacroAs(quote + written + quote, written, REPLACE_STRING));
+  return unsafeText(reason, suggestMacroRewrite(quote + written + quote, written, REPLACE_STRING));
 }

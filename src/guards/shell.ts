@@ -3,8 +3,12 @@
 import { clip, type Fault } from '../core/errors/index.js';
 import type { Expression } from '../core/syntax/nodes.js';
 import { childrenOf } from '../core/syntax/walk.js';
-import { encodedMacro, withMacroAs } from '../core/template/advice.js';
-import { type EvaluatedMacro, MACRO_MARK } from '../core/template/evaluated-macro.js';
+import {
+  type EvaluatedMacro,
+  encodedMacro,
+  MACRO_MARK,
+  suggestMacroRewrite,
+} from '../core/template/evaluated-macro.js';
 import type { Layout } from '../core/template/target.js';
 import { matchesAt, unicode } from '../core/util/regex.js';
 import { toText } from '../core/values/index.js';
@@ -48,7 +52,7 @@ function specialCharacterFault(macro: EvaluatedMacro, place: ShellPlace, isWhole
   if (place !== '"' && place !== "'")
     return unsafeText(REASON, `Assign it first, as in name=${clip(encoded)}, and use $name here.`);
   const [from, to] = isWhole ? [place + written + place, encoded] : [written, place + encoded + place];
-  return unsafeText(REASON, withMacroAs(from, to, 'Write %.'));
+  return unsafeText(REASON, suggestMacroRewrite(from, to, 'Write %.'));
 }
 
 function checkAt(place: ShellPlace, outline: string, offset: number): ValueCheck {

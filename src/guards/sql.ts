@@ -1,14 +1,14 @@
 // Guards SQL that is rendered without a dialect. A value is accepted only if, when pasted unchanged, it means to every
 // database what the output of `renderSql` would mean.
 
-import { Fault, type Span, toFault } from '../core/errors/index.js';
+import { Fault, optionHint, type Span, toFault } from '../core/errors/index.js';
 import type { EvaluatedMacro } from '../core/template/evaluated-macro.js';
-import { seamAt, textOfGroup } from '../core/template/neighbours.js';
+import { adjacentMacrosAt, textOfGroup } from '../core/template/outline.js';
 import { parseTimeText } from '../core/time/time-text.js';
 import { matchesAt, unicode } from '../core/util/regex.js';
 import { TIME } from '../core/values/index.js';
 import type { Dialect } from '../sql/dialects/facts.js';
-import { BRACKETS, DIALECTS, STANDARD_SQL, TO_LF } from '../sql/dialects/index.js';
+import { BRACKETED_NAME, DIALECTS, LINE_COMMENT_TO_LF, STANDARD_SQL } from '../sql/dialects/index.js';
 import { asName, bothStrings, doubled, type Escaping } from '../sql/dialects/quotings.js';
 import { type Refusal, refuse } from '../sql/refusals.js';
 import type { Role } from '../sql/scan/clauses.js';
@@ -37,9 +37,9 @@ export const ANY_ENGINE: Dialect = {
   quotings: {
     ...bothStrings(unescapable),
     '`': asName(unescapable('`')),
-    '[': { ...BRACKETS, opensAt: /(?<![\w)\]]|\barray\s{1,20})\[[^'"`\]\n]{0,200}\]/iy },
+    '[': { ...BRACKETED_NAME, opensAt: /(?<![\w)\]]|\barray\s{1,20})\[[^'"`\]\n]{0,200}\]/iy },
   },
-  lineComment: TO_LF,
+  lineComment: LINE_COMMENT_TO_LF,
   disputedComment: /^--[^\r]*\r(?!$)|^--.*\\$|^\/\*.*?\/\*/s,
   doubtful: new RegExp(
     [
@@ -59,8 +59,7 @@ const BEFORE_A_PATH = wordSet('location inpath directory');
 const WORD_OR_NUMBER = unicode`^([\p{L}\p{M}\p{Nd}_]+|-?\d+(\.\d+)?)$`;
 const TIME_TEXT = /^\d([\d:./ T+]|-(?!-))*$/;
 
-const NEVER_REWRITTEN =
-  'This text is SQL, which plain rendering never rewrites: use renderSql, or give renderConfig or the command a dialect.';
+const NEVER_REWRITTEN = `This text is SQL, which plain rendering never rewrites: ${optionHint('addDialect')}.`;
 
 function refuseToPaste(refusal: Refusal | Fault): never {
   const { reason, hint } = refusal instanceof Fault ? refusal : refuse(refusal);
@@ -72,7 +71,7 @@ function checkAt(script: Script, index: number, writer: ScriptWriter): ValueChec
   const { kind, token, hazard, isInDoubt, offset, bans } = place;
   if (token.text === '/*' && !token.isClosed) return () => refuseToPaste('unclosedComment');
   const formsToken = (mark: RegExp, macros: readonly EvaluatedMacro[]) => {
-    const seam = seamAt(script.outline, offset, index);
+    const seam = adjacentMacrosAt(script.outline, offset, index);
     return seam !== undefined && mark.test(textOfGroup(seam, macros));
   };
   if (isInDoubt) {

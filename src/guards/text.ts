@@ -1,7 +1,7 @@
 // Guards text of no known kind. Words that look like paths or URLs are checked as such, and a value must not end a
 // string that is clearly part of code.
 
-import type { Span } from '../core/errors/index.js';
+import { optionHint, type Span } from '../core/errors/index.js';
 import { type EvaluatedMacro, MACRO_MARK } from '../core/template/evaluated-macro.js';
 import { endOfMatch, matchesAt } from '../core/util/regex.js';
 import { followsEscape, type Guard, type GuardInput, unsafeText } from './guard.js';
@@ -35,7 +35,7 @@ function findStrings(outline: string, quote: string): Span[] {
 function guardQuotes(input: GuardInput): void {
   const { outline, offsets } = input;
   const reason = 'The value has the quote around it, or ends in a backslash, and so would end its string.';
-  const hint = "For SQL, use renderSql, or give the text's kind and a dialect. If this is prose, set guard to 'none'.";
+  const hint = `For SQL, ${optionHint('sqlGuard')}. If this is prose, ${optionHint('noGuard')}.`;
   for (const quote of QUOTES.filter((each) => outline.includes(each))) {
     for (const index of findStrings(outline, quote).flatMap((span) => input.macrosIn(span))) {
       // In `\${x}'`, an empty value would let the backslash escape the quote.

@@ -1,6 +1,17 @@
 // One parameter of the `define` option: its default, and the rules that its values must follow.
 
-import { badOption, badValue, clip, Fault, listOf, oneOf, quote, toFault, UNKNOWN } from '../core/errors/index.js';
+import {
+  badOption,
+  badValue,
+  clip,
+  Fault,
+  listOf,
+  oneOf,
+  optionHint,
+  quote,
+  toFault,
+  UNKNOWN,
+} from '../core/errors/index.js';
 import { Result } from '../core/evaluate/result.js';
 import { type Definition, isTemplate, type Scope } from '../core/evaluate/scope.js';
 import type { Options, ParamRules, ParamType } from '../core/options/types.js';
@@ -41,7 +52,7 @@ const KEYS: Readonly<Record<keyof ParamRules, readonly [(value: unknown) => bool
 };
 
 /** Checks a definition and returns it as an object without undefined keys. `'x'` becomes `{ value: 'x' }`. */
-export function rulesOf(definition: unknown): ParamRules {
+export function normalizeDefinition(definition: unknown): ParamRules {
   const rules = typeof definition === 'string' ? { value: definition } : definition;
   checkKeys(rules, Object.keys(KEYS), 'A definition that is not text');
   const entries = Object.entries(rules).filter(([, value]) => value !== undefined);
@@ -118,8 +129,10 @@ export class DefinedParameter implements Definition {
     if (isTemplate(value)) return this.conform(scope.resultOf(value, name), scope);
     if (value !== undefined) return new Result(value, rules.list ? DATA | REUSED : DATA);
     if (rules.optional) return NULL;
-    const hint = 'Add it to params. If it may be left out, give its definition a value or optional: true.';
-    throw scope.lacking(new Fault('unknown-name', `The parameter ${quote(name)} is required, and has no value.`, hint));
+    const hint = `${optionHint('addParam')}. If it may be left out, give its definition a value or optional: true.`;
+    throw scope.missingInputFailure(
+      new Fault('unknown-name', `The parameter ${quote(name)} is required, and has no value.`, hint),
+    );
   }
 
   private compileDefault(text: string, options: Options): DateDefault | TemplateDefault | undefined {

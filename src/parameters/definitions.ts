@@ -4,7 +4,7 @@ import { badOption, Fault, quote, toFault } from '../core/errors/index.js';
 import type { Options, ParamRules } from '../core/options/types.js';
 import { copyOf, isSameData, isSecretName } from '../core/values/index.js';
 import type { Compiler } from './defaults.js';
-import { DefinedParameter, rulesOf } from './definition.js';
+import { DefinedParameter, normalizeDefinition } from './definition.js';
 
 type DefinedParameters = ReadonlyMap<string, DefinedParameter>;
 
@@ -37,7 +37,7 @@ export function mergeDefinitions(...layers: Options['define'][]): Record<string,
     merged.set(name, {
       ...(isTypeKept && { type }),
       ...before,
-      ...inDefinition(name, false, () => rulesOf(definition)),
+      ...inDefinition(name, false, () => normalizeDefinition(definition)),
     });
   }
   return Object.fromEntries(merged);

@@ -3,16 +3,15 @@
 
 import type { Builtins } from '../core/evaluate/builtins.js';
 import { linkBody } from '../core/evaluate/expression.js';
-import { known } from '../core/evaluate/result.js';
+import { knownValue } from '../core/evaluate/result.js';
 import type { Scope } from '../core/evaluate/scope.js';
 import type { Step } from '../core/syntax/nodes.js';
-import { toInstant } from '../core/time/instant.js';
 import { formatterFor } from '../core/time/pattern/format.js';
-import { has, parsePattern } from '../core/time/pattern/pattern.js';
+import { hasLetter, parsePattern } from '../core/time/pattern/pattern.js';
 import { isReadable, readByPattern } from '../core/time/pattern/read.js';
 import { instantOf, isEpochMs, type ParsedTime, parseTimeText } from '../core/time/time-text.js';
-import { UNKNOWN_ZONE, zoneNamed } from '../core/time/zone.js';
-import { remember } from '../core/util/cache.js';
+import { toInstant, UNKNOWN_ZONE, zoneNamed } from '../core/time/zone.js';
+import { memoize } from '../core/util/cache.js';
 import { isValidDate } from '../core/values/index.js';
 
 const printWall = (pattern: string, wallMs: number) =>
@@ -44,7 +43,8 @@ export function spelt(given: unknown, model?: string): unknown {
 function isPrintedBy(pattern: string, text: string): boolean {
   const print = (wallMs: number) => printWall(pattern, wallMs);
   const parsed = parsePattern(pattern);
-  if (!isReadable(parsed) || has(parsed, 'ZX')) return print(0).replace(/\d+/g, '0') === text.replace(/\d+/g, '0');
+  if (!isReadable(parsed) || hasLetter(parsed, 'ZX'))
+    return print(0).replace(/\d+/g, '0') === text.replace(/\d+/g, '0');
   // An offset that the pattern lacks makes it another's.
   const reading = /:\d\d.*[Z+-]/.test(text) ? undefined : readByPattern(parsed, text, () => 2050);
   return typeof reading === 'object' && print(reading.wallMs) === text;
@@ -60,9 +60,9 @@ export function inFormat(
   const named = step?.value ? linkBody(step.value, builtins) : undefined;
   const zoneOf = (scope: Scope | undefined) => {
     if (step && !named) return zoneNamed(step.name);
-    return named && scope ? zoneNamed(String(known(named(scope)))) : (scope?.zone() ?? UNKNOWN_ZONE);
+    return named && scope ? zoneNamed(String(knownValue(named(scope)))) : (scope?.zone() ?? UNKNOWN_ZONE);
   };
-  const showsZone = has(parsePattern(pattern), 'zZX');
+  const showsZone = hasLetter(parsePattern(pattern), 'zZX');
   /** The text where that needs no zone, and otherwise the time to print. */
   const read = (given: unknown): string | ParsedTime | undefined => {
     const value = asGiven(given);
@@ -72,7 +72,7 @@ export function inFormat(
     if (reading === undefined) return isOwn ? value : undefined;
     return typeof reading === 'object' && !showsZone ? printWall(pattern, reading.wallMs) : reading;
   };
-  const readText = remember(20_000, read);
+  const readText = memoize(20_000, read);
   return (given, scope) => {
     const reading = typeof given === 'string' ? readText(given) : read(given);
     if (reading === undefined || typeof reading === 'string') return reading;

@@ -1,9 +1,9 @@
 // Runs `check` on a project's files.
 
 import { checkJob } from '../analysis/check.js';
-import { ownMacrosOf } from '../analysis/dry-run.js';
+import { listTemplateMacros } from '../analysis/dry-run.js';
 import type { JobFault } from '../analysis/job.js';
-import { testedNames, wholeNamesIn } from '../analysis/unknown-names.js';
+import { findTestedNames, listParameterNames } from '../analysis/unknown-names.js';
 import { badOption, Fault, MacroError, toFault, toMacroError } from '../core/errors/index.js';
 import { isGiven } from '../core/evaluate/names.js';
 import type { Expression } from '../core/syntax/nodes.js';
@@ -28,7 +28,7 @@ function windowFault(macro: EvaluatedMacro): Fault | undefined {
   let found: Expression | undefined;
   walk(macro.linked.node.body, (node) => {
     const name = node.kind === 'parameter' ? node.name : 'window.start';
-    if (readsWindow(node) && !isGiven(name, macro.scope) && !testedNames(macro).has(name)) found ??= node;
+    if (readsWindow(node) && !isGiven(name, macro.scope) && !findTestedNames(macro).has(name)) found ??= node;
   });
   if (!found) return undefined;
   const hint = 'Add "schedule" to the config, or "window" if each run gives its own with --since.';
@@ -57,11 +57,11 @@ export class Checker {
       const seen = new Set<LinkedMacro>();
       const windows: JobFault[] = [];
       const { faults } = checkJob(source.templates, source.options, (dryRun, template) => {
-        for (const macro of ownMacrosOf(dryRun).filter(({ linked }) => !seen.has(linked) && seen.add(linked))) {
+        for (const macro of listTemplateMacros(dryRun).filter(({ linked }) => !seen.has(linked) && seen.add(linked))) {
           const { linked, scope } = macro;
           const fault = hasWindow(scope) ? undefined : windowFault(macro);
           if (fault) windows.push([template, fault]);
-          for (const name of linked.node.keepIfUnknown ? [] : wholeNamesIn(linked.node.body))
+          for (const name of linked.node.keepIfUnknown ? [] : listParameterNames(linked.node.body))
             if (!isGiven(name, scope)) this.untried.add(name);
         }
       });

@@ -8,11 +8,10 @@ import { badOption, Fault, orNothing, quote, suggestOneOf, toFault } from '../co
 import { type AnyRecord, isTable, own } from '../core/values/index.js';
 import { definitionsOf } from '../language.js';
 import { OPTION_NAMES } from '../options.js';
-import { readText } from './files.js';
+import { readText, UsageError } from './files.js';
 import { dataError, parseObject } from './json.js';
 import { findJsonStrings, type JsonString } from './json-strings.js';
 import { type ConfigDefinition, type Layer, normalizeLayer, splitFromEnv } from './layer.js';
-import { UsageError } from './usage.js';
 
 interface Override {
   readonly layer: Layer;

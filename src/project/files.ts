@@ -1,6 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 import { readFileSync } from 'node:fs';
-import { UsageError } from './usage.js';
+
+/** An error in the command line or in a file that it names, rather than in a template. */
+export class UsageError extends Error {}
 
 /** The error for a file that exists but is not UTF-8 text. `check` reports it and continues. */
 export class NotTextError extends UsageError {}

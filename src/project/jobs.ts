@@ -6,8 +6,8 @@ import type { ParamRules } from '../core/options/types.js';
 import { asText } from '../core/template/program-cache.js';
 import { groupBy } from '../core/util/lists.js';
 import { compileProgram } from '../language.js';
+import { UsageError } from './files.js';
 import { CONFIG_NAME, EXTENSIONS, expandGlob, isInside, isManifest, isSearched, pathFrom, search } from './paths.js';
-import { UsageError } from './usage.js';
 import type { Workspace } from './workspace.js';
 
 export interface Search {

@@ -3,7 +3,7 @@
 import { type NumberParser, parse } from 'lossless-json';
 import { Fault, locator, toFault } from '../core/errors/index.js';
 import { type AnyRecord, exactNumber, isPlainRecord } from '../core/values/index.js';
-import { UsageError } from './usage.js';
+import { UsageError } from './files.js';
 
 /** Common mistakes, each recognised by the text at which the parser stopped. */
 const MISTAKES: readonly (readonly [RegExp, reason: string, hint: string])[] = [

@@ -1,9 +1,9 @@
 // Merges layers of options. A layer is the config, a profile, an override, the flags, or the options of a call.
 
 import { badOption } from '../core/errors/index.js';
+import { definedEntries, mergeOptions } from '../core/options/check.js';
 import type { CronSchedule, Options, ParamDefinition, ParamRules, Params, Schedule } from '../core/options/types.js';
 import { isSecretName, isTable, type Mutable, own } from '../core/values/index.js';
-import { definedEntries, mergeOptions } from '../options.js';
 import { mergeDefinitions } from '../parameters/definitions.js';
 import { isStepSchedule } from '../schedules/options.js';
 

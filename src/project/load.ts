@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { simulateJob } from '../analysis/simulate-job.js';
 import type { BackfillRange } from '../api/backfill.js';
-import { type Simulation, simulationOf } from '../api/simulate.js';
+import { type Simulation, toSimulation } from '../api/simulate.js';
 import type { BoundSql } from '../api/sql.js';
 import { badOption, type MacroError, orNothing, quote, toMacroError } from '../core/errors/index.js';
 import type { Options } from '../core/options/types.js';
@@ -10,11 +10,11 @@ import { checkKeys } from '../core/values/index.js';
 import { checkOptions, copyOptions } from '../options.js';
 import type { Plan } from '../schedules/backfill.js';
 import { Checker, fileError } from './checking.js';
+import { UsageError } from './files.js';
 import { findJobs } from './jobs.js';
 import { isManifest, search } from './paths.js';
 import { dropSharedEntries, toShareableOptions } from './shareable.js';
 import type { Source } from './source.js';
-import { UsageError } from './usage.js';
 import { Workspace } from './workspace.js';
 
 export interface ProjectSettings {
@@ -89,7 +89,7 @@ function projectOf(workspace: Workspace): Project {
       call(() => {
         const { from, to, every, ...options } = copyOptions(plan as Plan);
         const source = sourceOf(file, options);
-        return simulationOf(simulateJob(source.templates, { ...source.options, from, to, every }), source);
+        return toSimulation(simulateJob(source.templates, { ...source.options, from, to, every }), source);
       }),
   };
 }

@@ -3,7 +3,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isDate } from 'date-fns/isDate';
 import { stringify } from 'lossless-json';
-import { explainedMacros, explanationOf } from '../analysis/explain.js';
+import { explainMacro, renderForExplain } from '../analysis/explain.js';
 import type { JobTemplate } from '../analysis/job.js';
 import { type ConfigLocation, objectAt } from '../api/config-walk.js';
 import { type ErrorMaker, readOptionsAt, renderStrings } from '../api/render-config.js';
@@ -14,8 +14,8 @@ import type { Explanation, GuardName, Options } from '../core/options/types.js';
 import { type EvaluatedMacro, macroOutsideFragments } from '../core/template/evaluated-macro.js';
 import type { Program } from '../core/template/program.js';
 import { scalarText } from '../core/values/index.js';
-import { cachedProgram, compileProgram, scopeOf } from '../language.js';
-import { toBound } from '../sql/bind.js';
+import { cachedProgram, compileProgram, createCallScope } from '../language.js';
+import { writeWithPlaceholders } from '../sql/bind.js';
 import { parseJsonFile } from './json.js';
 import { findJsonStrings } from './json-strings.js';
 
@@ -81,14 +81,16 @@ export class Source implements JobLocator {
   /** @param timing The clock, schedule and window of one run in a range, which override the options. */
   render(timing?: Options): string {
     const options = { ...this.options, ...timing };
-    if (this.facts.kind !== 'config') return this.withLocatedErrors(0, () => this.program.render(scopeOf(options)));
+    if (this.facts.kind !== 'config')
+      return this.withLocatedErrors(0, () => this.program.render(createCallScope(options)));
     const { templates } = this;
     const errorAt: ErrorMaker = (fault, _, { path, isKey }) =>
       this.errorOf(
         templates.findIndex((each) => each.isKey === isKey && isDeepStrictEqual(each.path, path)),
         fault,
       );
-    const asWallTime = (_: string, value: unknown) => (isDate(value) ? scalarText(value, scopeOf(options)) : value);
+    const asWallTime = (_: string, value: unknown) =>
+      isDate(value) ? scalarText(value, createCallScope(options)) : value;
     const rendered = () =>
       renderStrings(parseJsonFile(this.facts.text), options, errorAt, { datesAsText: true, path: this.facts.path });
     return this.withLocatedErrors(-1, () => `${stringify(rendered(), asWallTime, 2)}\n`);
@@ -98,15 +100,17 @@ export class Source implements JobLocator {
   bind(timing?: Options): BoundSql {
     if (this.facts.kind === 'config' || !this.withLocatedErrors(0, () => this.program).target.takesFragments)
       return { text: this.render(timing), values: [] };
-    return this.withLocatedErrors(0, () => toBound(this.program.draft(scopeOf({ ...this.options, ...timing }))));
+    return this.withLocatedErrors(0, () =>
+      writeWithPlaceholders(this.program.draft(createCallScope({ ...this.options, ...timing }))),
+    );
   }
 
   explain(): (FilePlace & Omit<Explanation, 'span' | 'file'>)[] {
     return this.templates.flatMap(({ source, readOptions, isTyped }, template) =>
       this.withLocatedErrors(template, () =>
-        explainedMacros(compileProgram(source, this.options, readOptions), scopeOf(this.options), isTyped),
+        renderForExplain(compileProgram(source, this.options, readOptions), createCallScope(this.options), isTyped),
       ).map((macro) => {
-        const { text, value, meaning } = explanationOf(macro);
+        const { text, value, meaning } = explainMacro(macro);
         return { ...this.placeOf(template, macro), text, value, meaning };
       }),
     );

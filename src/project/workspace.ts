@@ -6,12 +6,11 @@ import { checkAllOptions } from '../analysis/check.js';
 import { badOption, Fault, orNothing, quote } from '../core/errors/index.js';
 import type { Options } from '../core/options/types.js';
 import { NO_CONFIG, readConfig, type Section, sectionsOf } from './config.js';
-import { readText } from './files.js';
+import { readText, UsageError } from './files.js';
 import { adviceOnGlob, globMatcher } from './globs.js';
 import { type Environment, type Layer, type MergedLayers, mergeLayers, normalizeLayer } from './layer.js';
 import { CONFIG_NAME, expandGlob, isInside, kindOfFile, pathFrom } from './paths.js';
 import { Source } from './source.js';
-import { UsageError } from './usage.js';
 
 interface WorkspaceSettings {
   /** The folder that given paths and reported paths are relative to. */

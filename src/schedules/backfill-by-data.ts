@@ -4,10 +4,10 @@ import { badOption, orNothing } from '../core/errors/index.js';
 import { Scope } from '../core/evaluate/scope.js';
 import { clockOf, timeAt } from '../core/options/clock.js';
 import type { Options, Time, WindowOptions } from '../core/options/types.js';
-import { toWall } from '../core/time/instant.js';
+import { toWall } from '../core/time/zone.js';
 import { isStepSchedule } from './options.js';
 import { timetableOf } from './timetable.js';
-import { Windows } from './window.js';
+import { WindowCalculator } from './window.js';
 
 /** The `window` option of one backfill run. */
 export interface RunWindow extends WindowOptions {
@@ -22,7 +22,7 @@ export interface RunWindow extends WindowOptions {
  */
 const NO_LAG = '0 seconds';
 
-function rangeOf(windows: Windows): [sinceMs: number, untilMs: number] {
+function rangeOf(windows: WindowCalculator): [sinceMs: number, untilMs: number] {
   const { since, until } = windows.rules;
   if (since === undefined || until === undefined || until === 'clock')
     throw badOption(
@@ -49,8 +49,8 @@ function withStepSchedule(given: Options, every: string, sinceMs: number): Optio
 }
 
 /** Returns the options of each run. The range is cut at each step of `every`, or else where a scheduled window ends. */
-export function byData(given: Options, every: string | undefined): Iterable<Options> {
-  const [sinceMs, untilMs] = rangeOf(new Windows(new Scope(given)));
+export function planDataBackfill(given: Options, every: string | undefined): Iterable<Options> {
+  const [sinceMs, untilMs] = rangeOf(new WindowCalculator(new Scope(given)));
   const options = every === undefined ? given : withStepSchedule(given, every, sinceMs);
   const { lag, align, lookback } = options.window ?? {};
   const isPlainSteps = isStepSchedule(options.schedule) && !lag && !align;
@@ -58,7 +58,7 @@ export function byData(given: Options, every: string | undefined): Iterable<Opti
   const window = { ...options.window, ...(isPlainSteps && !isByEvery && { lag: NO_LAG }) };
   const scope = new Scope(options);
   for (const epochMs of [sinceMs, untilMs]) toWall(scope.zone(), epochMs);
-  const [timetable, windows] = [timetableOf(scope), new Windows(scope)];
+  const [timetable, windows] = [timetableOf(scope), new WindowCalculator(scope)];
   // The runs between these two times have windows that end inside the range.
   const [firstMs, lastMs] = [windows.firstRunEndingAfter(sinceMs), windows.firstRunEndingAfter(untilMs - 1) - 1];
   const cutAt = (timeMs: number | undefined) =>

@@ -2,18 +2,17 @@
 
 import { badOption, orNothing } from '../core/errors/index.js';
 import { Scope } from '../core/evaluate/scope.js';
-import { clockOf, readTime, timeAt, timeOf } from '../core/options/clock.js';
+import { clockOf, readClock, readTime, timeAt } from '../core/options/clock.js';
 import type { Clock, Options, Time } from '../core/options/types.js';
-import { toWall } from '../core/time/instant.js';
 import type { Series } from '../core/time/series.js';
 import { endOf } from '../core/time/steps.js';
 import { instantOf } from '../core/time/time-text.js';
 import { UNITS } from '../core/time/units.js';
-import type { Zone } from '../core/time/zone.js';
-import { byData } from './backfill-by-data.js';
+import { toWall, type Zone } from '../core/time/zone.js';
+import { planDataBackfill } from './backfill-by-data.js';
+import { readWindow } from './options.js';
 import { timetableOf } from './timetable.js';
-import { Windows } from './window.js';
-import { readWindow } from './window-rules.js';
+import { WindowCalculator } from './window.js';
 
 /** The options of a backfill together with its range, before they are checked. */
 export interface Plan extends Options {
@@ -26,7 +25,7 @@ type CreateScope = (options: Options) => Scope;
 
 /** Returns the last instant of the range. A date without a time, such as `2024-03-31`, covers its whole day. */
 function lastInstant(to: Plan['to'], zone: Zone): number {
-  const reading = readTime(timeOf(to ?? ''), 'The end "to"');
+  const reading = readTime(readClock(to ?? ''), 'The end "to"');
   const epochMs = instantOf(reading, zone);
   return typeof to === 'string' && typeof reading === 'object' && !reading.hasTime
     ? endOf(zone, epochMs, UNITS.day)
@@ -44,7 +43,7 @@ function* timesOf(series: Series, fromMs: number, toMs: number, order: Options['
 
 /** Returns the runs whose times are from `plan.from` to `plan.to`, both included. */
 function byRuns(given: Options, plan: Plan, createScope: CreateScope): Iterable<Options> {
-  const from = timeOf(plan.from ?? '');
+  const from = readClock(plan.from ?? '');
   const start = readTime(from, 'The start "from"');
   const options = { ...given, schedule: plan.every === undefined ? given.schedule : { every: plan.every, from } };
   const scope = createScope(options);
@@ -59,7 +58,7 @@ function byRuns(given: Options, plan: Plan, createScope: CreateScope): Iterable<
       // A spread would give each run a different hidden class in V8, which makes every render slower.
       const run = Object.assign({}, options, { clock: clockOf(timeAt(epochMs)) });
       // Skip a run whose window `align` makes empty. If the window cannot be found, the run's render reports that.
-      if (!options.window?.align || !orNothing(() => new Windows(new Scope(run)).find().isEmpty)) yield run;
+      if (!options.window?.align || !orNothing(() => new WindowCalculator(new Scope(run)).find().isEmpty)) yield run;
     }
   })();
 }
@@ -70,7 +69,7 @@ export function listBackfillRuns(given: Options, plan: Plan, createScope: Create
   if (given.schedule === undefined && plan.every === undefined)
     throw badOption('A backfill needs a schedule or a step.', "Add schedule: '30 2 * * *' or every: '1 day'.");
   if (since === undefined && until === undefined) return byRuns(given, plan, createScope);
-  if (plan.from === undefined && plan.to === undefined) return byData(given, plan.every);
+  if (plan.from === undefined && plan.to === undefined) return planDataBackfill(given, plan.every);
   const hint = 'Give from and to for the times of the runs, or since and until for the data that they load.';
   throw badOption("A backfill cannot have from or to beside the window's since or until.", hint);
 }

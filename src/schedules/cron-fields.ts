@@ -1,6 +1,6 @@
 // Parses each field of a cron expression into the values that the field allows.
 
-import { type Advice, type Fault, quote, suggestOneOf } from '../core/errors/index.js';
+import { type Advice, type Fault, optionHint, quote, suggestOneOf } from '../core/errors/index.js';
 
 export interface Field {
   readonly what: string;
@@ -44,7 +44,10 @@ export class CronReader {
         throw this.refuse(`has ${quote(item)}, which runs backwards`, 'Write two ranges, as in 22-23,0-2.');
       const [size, most] = [Number(step ?? 1), field.max - field.min + 1];
       if (size < 1 || size > most)
-        throw this.refuse(`has the step ${quote(item)}`, `Give one from 1 to ${most}, or give { every, from }.`);
+        throw this.refuse(
+          `has the step ${quote(item)}`,
+          `Give one from 1 to ${most}, or ${optionHint('stepSchedule')}.`,
+        );
       for (let value = from; value <= to; value += size) allowed[value > field.max ? value - 7 : value] = 1;
     }
     return allowed;

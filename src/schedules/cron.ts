@@ -1,8 +1,8 @@
 // Parses a cron expression into a series of wall-clock times. `firings.ts` places those times in a time zone.
 
-import { type Advice, badOption, checkLimit, quote } from '../core/errors/index.js';
+import { type Advice, badOption, checkLimit, optionHint, quote } from '../core/errors/index.js';
 import { DAY_MS, FIRST_DAY } from '../core/time/wall.js';
-import { Cache, detached } from '../core/util/cache.js';
+import { Cache, copyForCache } from '../core/util/cache.js';
 import { CRON_FIELDS, CronReader, type DaysOfMonth } from './cron-fields.js';
 import { createCronSeries } from './cron-search.js';
 import { type WallSeries, withLastInterval } from './firings.js';
@@ -58,12 +58,12 @@ const REFUSED_FORMS: readonly (readonly [applies: (fields: Fields) => boolean, r
   [
     ({ all }) => all[0]?.startsWith('@') === true,
     'is no name of a schedule',
-    `Write one of ${[...NICKNAMES.keys()].join(', ')} alone. For a step of time, give { every, from }.`,
+    `Write one of ${[...NICKNAMES.keys()].join(', ')} alone. For a step of time, ${optionHint('stepSchedule')}.`,
   ],
   [
     ({ all }) => all.length < 5 || all.length > 7,
     'does not have five, six or seven fields',
-    `${FORMS} For a step of time, give { every, from }.`,
+    `${FORMS} For a step of time, ${optionHint('stepSchedule')}.`,
   ],
   [
     ({ all }) => all.some((field) => /[:+]/.test(field)),
@@ -157,5 +157,5 @@ export function compileCron(expression: string, countsFromMonday: boolean): Wall
   const known = matchers.get(key);
   if (known) return known;
   checkLimit('cron', expression.length);
-  return matchers.set(detached(key), readCron(detached(expression.trim()), countsFromMonday));
+  return matchers.set(copyForCache(key), readCron(copyForCache(expression.trim()), countsFromMonday));
 }

@@ -1,14 +1,13 @@
 // Step schedules, which repeat a fixed step from a start time, such as every month from 31 January.
 
 import { badOption, suggestOneOf } from '../core/errors/index.js';
-import { toWall } from '../core/time/instant.js';
 import type { Series } from '../core/time/series.js';
 import { moveTo } from '../core/time/steps.js';
 import { instantOf, type ParsedTime } from '../core/time/time-text.js';
 import { type ClockUnit, UNIT_NAMES, type Unit, unitNamed } from '../core/time/units.js';
 import { type CalendarUnit, DAY_MS, dayNumber, floorTo, isInRange } from '../core/time/wall.js';
 import { DaySet } from '../core/time/workdays.js';
-import type { Zone } from '../core/time/zone.js';
+import { toWall, type Zone } from '../core/time/zone.js';
 
 export interface Duration {
   readonly count: number;
@@ -16,7 +15,7 @@ export interface Duration {
 }
 
 /** Parses a duration such as `15 minutes`. `what` names the option in an error, and `least` is the smallest count. */
-export function parseEvery(every: unknown, what = 'The step "every"', least = 1): Duration {
+export function parseDuration(every: unknown, what = 'The step "every"', least = 1): Duration {
   const [, digits = '1', word = ''] =
     /^(\d{1,9})?\s*([a-z_]+(?:[ -][a-z]+)?)$/i.exec(typeof every === 'string' ? every.trim() : '') ?? [];
   const unit = unitNamed(word.replace(/[ -]/, '_'));

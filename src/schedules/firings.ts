@@ -1,7 +1,7 @@
 // Turns the wall-clock times of a schedule into instants, in a zone where clock changes skip or repeat some times.
 
 import type { Scheduler } from '../core/options/types.js';
-import { atEachMatch, changeWithinDay, once, type Series } from '../core/time/series.js';
+import { atEachMatch, changeWithinDay, onceAtEachWallTime, type Series } from '../core/time/series.js';
 import { DAY_MS } from '../core/time/wall.js';
 import type { Zone } from '../core/time/zone.js';
 
@@ -105,11 +105,11 @@ function movedForward(walls: Series, zone: Zone): Series {
 
 /** Each scheduler's rule at a clock change. */
 const SCHEDULERS = {
-  unix: ({ hasWildcard }) => (hasWildcard ? atEachMatch : once),
+  unix: ({ hasWildcard }) => (hasWildcard ? atEachMatch : onceAtEachWallTime),
   kubernetes: () => atEachMatch,
   quartz: () => atLastMatch,
   airflow: ({ hasEveryHour }) => (hasEveryHour ? atEachMatch : movedForward),
-} satisfies Record<Scheduler, (walls: WallSeries) => typeof once>;
+} satisfies Record<Scheduler, (walls: WallSeries) => typeof onceAtEachWallTime>;
 
 export const SCHEDULER_NAMES = Object.keys(SCHEDULERS) as Scheduler[];
 

@@ -1,19 +1,17 @@
 // Builds the series of run times from the `schedule` option.
 
 import { badOption, checkLimit } from '../core/errors/index.js';
-import { measureOf } from '../core/evaluate/fiscal.js';
-import type { Scope } from '../core/evaluate/scope.js';
+import { measureOf, type Scope } from '../core/evaluate/scope.js';
 import { workdaysOf } from '../core/options/calendar.js';
 import { readTime } from '../core/options/clock.js';
 import type { CronSchedule } from '../core/options/types.js';
-import { toWall } from '../core/time/instant.js';
 import type { Series } from '../core/time/series.js';
 import { endOf, startOf } from '../core/time/steps.js';
 import { UNITS } from '../core/time/units.js';
 import { dayNumber } from '../core/time/wall.js';
-import type { Zone } from '../core/time/zone.js';
+import { toWall, type Zone } from '../core/time/zone.js';
 import { compileCron } from './cron.js';
-import { createStepSeries, parseEvery } from './every.js';
+import { createStepSeries, parseDuration } from './every.js';
 import { firingsOf, unionOf } from './firings.js';
 import { isStepSchedule, schedulerNamed } from './options.js';
 
@@ -67,7 +65,7 @@ export function timetableOf(scope: Scope): Timetable {
   }
   if (typeof schedule === 'string' || Array.isArray(schedule)) return cronTimetable({ cron: schedule }, scope);
   if (!isStepSchedule(schedule)) return cronTimetable(schedule as CronSchedule, scope);
-  const { count, unit } = parseEvery(schedule.every);
+  const { count, unit } = parseDuration(schedule.every);
   const step = unit === 'workday' ? workdaysOf(scope.option('calendar')) : measureOf(unit, scope);
   return createStepSeries(readTime(schedule.from, 'The start "from"'), count, step, scope.zone());
 }

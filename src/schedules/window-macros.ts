@@ -3,15 +3,13 @@
 import { checkLimit, orNothing } from '../core/errors/index.js';
 import type { BuiltinParameter, DateItems, Link } from '../core/evaluate/builtins.js';
 import { asFormat, DatePipeline, dateFrom, SAMPLE_TIME, shiftBy } from '../core/evaluate/date-pipeline.js';
-import { measureOf } from '../core/evaluate/fiscal.js';
 import { originOf, Result } from '../core/evaluate/result.js';
-import type { Scope } from '../core/evaluate/scope.js';
+import { measureOf, type Scope } from '../core/evaluate/scope.js';
 import { workdaysOf } from '../core/options/calendar.js';
 import type { DatesNode } from '../core/syntax/nodes.js';
-import { toWall } from '../core/time/instant.js';
 import { endOf } from '../core/time/steps.js';
 import { dayNumber } from '../core/time/wall.js';
-import { zoneNamed } from '../core/time/zone.js';
+import { toWall, zoneNamed } from '../core/time/zone.js';
 import { SAMPLE, toEpochMs, WINDOW } from '../core/values/index.js';
 import { BOUND_NAMES, boundsOf, EMPTY_WINDOW, hasWindow, nonEmptyBoundsOf } from './window.js';
 
@@ -31,7 +29,7 @@ function windowParameter(side: 'start' | 'end', meaning: string): BuiltinParamet
       ? dateFrom(0, scope, name, WINDOW | SAMPLE)
       : dateFrom(nonEmptyBoundsOf(scope)[side], scope, name, WINDOW);
   };
-  return { evaluate, meaning, needs: 'schedule', checkGiven };
+  return { evaluate, meaning, needs: 'needsSchedule', checkGiven };
 }
 
 export const WINDOW_PARAMETERS = {

@@ -1,28 +1,27 @@
 // Calculates a run's window, which is the time interval of the data that the run loads. Its bounds are its start and
 // its end. A mark (watermark) is the end of the last loaded window, which the calling application passes as `since`.
 
-import { badOption, Fault, orNothing } from '../core/errors/index.js';
-import { measureOf } from '../core/evaluate/fiscal.js';
-import { known } from '../core/evaluate/result.js';
-import type { Bounds, Scope } from '../core/evaluate/scope.js';
+import { badOption, Fault, optionHint, orNothing } from '../core/errors/index.js';
+import { knownValue } from '../core/evaluate/result.js';
+import { measureOf, type Scope, type WindowBounds } from '../core/evaluate/scope.js';
 import { workdaysOf } from '../core/options/calendar.js';
-import { toWall } from '../core/time/instant.js';
 import { endOf, shift, shiftAmong, startOf } from '../core/time/steps.js';
 import { instantOf, type ParsedTime } from '../core/time/time-text.js';
 import type { Unit } from '../core/time/units.js';
 import { isInRange } from '../core/time/wall.js';
+import { toWall } from '../core/time/zone.js';
 import { toEpochMs } from '../core/values/index.js';
+import { readWindow, type WindowRules } from './options.js';
 import { timetableOf } from './timetable.js';
-import { mergeWindows, readWindow, type WindowRules } from './window-rules.js';
 
 const NO_RULES = readWindow({});
 
 /** Calculates windows from run times, by the `window` and `schedule` options of a scope. */
-export class Windows {
+export class WindowCalculator {
   readonly rules: WindowRules;
 
   constructor(private readonly scope: Scope) {
-    this.rules = scope.option('window') ? readWindow(mergeWindows(...scope.layersOf('window'))) : NO_RULES;
+    this.rules = scope.option('window') ? readWindow(scope.windowOption()) : NO_RULES;
   }
 
   /**
@@ -50,12 +49,12 @@ export class Windows {
   }
 
   /** Returns the window of this run. The arguments are the values of parameters that replace its start or end. */
-  find(givenStart?: number, givenEnd?: number): Bounds {
+  find(givenStart?: number, givenEnd?: number): WindowBounds {
     const { scope } = this;
     const { since, lagMs, lookback } = this.rules;
     const until = this.rules.until ?? (scope.option('schedule') === undefined ? 'clock' : undefined);
     const mark = givenStart ?? (since === undefined ? undefined : this.instantOf(since));
-    if (until === 'clock' && mark === undefined) throw scope.lacking(missingSinceFault(scope));
+    if (until === 'clock' && mark === undefined) throw scope.missingInputFailure(missingSinceFault(scope));
     const fixedEnd = givenEnd ?? (until === undefined || until === 'clock' ? undefined : this.instantOf(until));
     const run =
       until === 'clock' || (mark !== undefined && fixedEnd !== undefined)
@@ -68,7 +67,7 @@ export class Windows {
     const start = mark ?? this.endAt(previousMs);
     if (start >= end) return { start, end: start, isEmpty: true };
     if (!lookback?.count || givenStart !== undefined) return { start, end, isEmpty: false };
-    const lookbackMs = shiftedBy(scope, mark ?? previousMs - lagMs, -lookback.count, lookback.unit);
+    const lookbackMs = shiftInScope(scope, mark ?? previousMs - lagMs, -lookback.count, lookback.unit);
     return { start: this.align(lookbackMs), end, isEmpty: false };
   }
 
@@ -79,12 +78,11 @@ export class Windows {
 
   private plannedTime(): number {
     const { scope } = this;
-    if (!scope.hasOwnClock()) {
+    if (!scope.hasPlannedTime()) {
       const reason =
         "A window needs the run's planned time, since an early start or a late retry would load another run's rows.";
-      const hint =
-        'Pass the planned time as clock or --at. To use the real time on purpose, pass systemClock or --at now.';
-      throw scope.lacking(badOption(reason, hint));
+      const hint = optionHint('addClock');
+      throw scope.missingInputFailure(badOption(reason, hint));
     }
     toWall(scope.zone(), scope.now());
     return scope.now();
@@ -106,15 +104,15 @@ export class Windows {
 
 function missingSinceFault(scope: Scope): Fault {
   if (scope.option('schedule') !== undefined)
-    return badOption('A window that ends at the clock needs since.', 'Give the stored mark as since, or as --since.');
+    return badOption('A window that ends at the clock needs since.', optionHint('addSince'));
   return badOption(
     'A window needs a schedule or since, and there is neither.',
-    "Add schedule: '30 2 * * *' to the options, or give window: { since: mark }.",
+    `${optionHint('addSchedule')}, ${optionHint('orAddSince')}.`,
   );
 }
 
 /** Moves an instant by any unit, in the scope's zone. */
-export function shiftedBy(scope: Scope, epochMs: number, count: number, unit: Unit): number {
+export function shiftInScope(scope: Scope, epochMs: number, count: number, unit: Unit): number {
   return unit === 'workday'
     ? shiftAmong(scope.zone(), epochMs, count, workdaysOf(scope.option('calendar')))
     : shift(scope.zone(), epochMs, count, measureOf(unit, scope));
@@ -123,17 +121,17 @@ export function shiftedBy(scope: Scope, epochMs: number, count: number, unit: Un
 export const BOUND_NAMES = ['window.start', 'window.end'] as const;
 
 /** Returns the window of a render, and caches it so that macros, date lists and `windowOf` agree. */
-export function boundsOf({ base: scope }: Scope): Bounds {
+export function boundsOf({ base: scope }: Scope): WindowBounds {
   // A parameter that replaces the start may be calculated from the end, or the reverse, so do not read it here.
-  if (BOUND_NAMES.some((name) => scope.usage.isWorkingOut(name))) return new Windows(scope).find();
+  if (BOUND_NAMES.some((name) => scope.usage.isEvaluating(name))) return new WindowCalculator(scope).find();
   if (scope.window) return scope.window;
   const [start, end] = BOUND_NAMES.map((name) => {
     const given = scope.parameter(name);
-    const value = given && known(given);
+    const value = given && knownValue(given);
     // The parameter may not be a time (a month, say). The template can still print it and read the other bound.
     return given && orNothing(() => toEpochMs(value, scope.zone()));
   });
-  scope.window = new Windows(scope).find(start, end);
+  scope.window = new WindowCalculator(scope).find(start, end);
   return scope.window;
 }
 
@@ -143,11 +141,11 @@ export const hasWindow = (scope: Scope) =>
 export const EMPTY_WINDOW = new Fault(
   'empty-window',
   "The run's window is empty, so there is nothing to load.",
-  'Skip this run, as windowOf(…).isEmpty tells: it is a retry, a stale rerun or a day off. To redo an old run, give no since.',
+  optionHint('skipRun'),
 );
 
 /** Returns the window, or throws if it is empty, since `insert overwrite` would then wipe a good partition. */
-export function nonEmptyBoundsOf(scope: Scope): Bounds {
+export function nonEmptyBoundsOf(scope: Scope): WindowBounds {
   const bounds = boundsOf(scope);
   if (bounds.isEmpty) throw EMPTY_WINDOW;
   return bounds;

@@ -9,7 +9,7 @@ import type { Script } from './scan/script.js';
 import { BOUND } from './write/writer.js';
 
 /** Returns the values to send as bind parameters, and the segments of SQL between them. */
-export function toParts(draft: Draft): { pieces: string[]; values: string[] } {
+export function writeSqlParts(draft: Draft): { pieces: string[]; values: string[] } {
   const { statements, dialect } = scriptOf(draft.layout) as Script;
   const { placeholders } = dialect;
   const values: string[] = [];
@@ -20,10 +20,10 @@ export function toParts(draft: Draft): { pieces: string[]; values: string[] } {
   return isAmbiguous ? { pieces: [write(draft)], values: [] } : { pieces, values };
 }
 
-export function toBound(draft: Draft): { text: string; values: string[] } {
+export function writeWithPlaceholders(draft: Draft): { text: string; values: string[] } {
   const { ownPlaceholder, dialect } = scriptOf(draft.layout) as Script;
   if (ownPlaceholder) throw textAt(draft, ownPlaceholder)[1](refuse('ownPlaceholder'));
-  const { pieces, values } = toParts(draft);
+  const { pieces, values } = writeSqlParts(draft);
   return {
     text: pieces.reduce((text, piece, position) => text + dialect.placeholders?.write(position) + piece),
     values,

@@ -7,7 +7,7 @@ import { firstIndex } from '../core/util/lists.js';
 import { type Mutable, own } from '../core/values/index.js';
 import { AND, ENDS_EXPRESSION, type Term, toTerms } from './operators.js';
 import { INTERVAL_UNIT } from './scan/keywords.js';
-import { tokensOf } from './scan/lexer.js';
+import { tokenizeSql } from './scan/lexer.js';
 import type { Script } from './scan/script.js';
 
 /** A single term, or a bracketed group or `case` expression with its contents. */
@@ -142,11 +142,11 @@ class ComparisonReader {
 const known = new WeakMap<Script, readonly Comparison[]>();
 
 /** Returns the comparisons that have a macro. A comparison comes before those nested in it, as in a subquery. */
-export function comparisonsOf(script: Script): readonly Comparison[] {
+export function findComparisons(script: Script): readonly Comparison[] {
   const { outline, dialect } = script;
   if (!known.has(script)) {
     const reader = new ComparisonReader(outline);
-    const tokens = tokensOf(outline, dialect, () => true);
+    const tokens = tokenizeSql(outline, dialect, () => true);
     reader.read(nestTerms(toTerms(tokens, dialect)), false, 0);
     known.set(script, reader.found);
   }
@@ -167,7 +167,7 @@ export function macrosAmong({ places }: Script, phrases: readonly Phrase[]): num
  */
 export function timeGroupingsIn(script: Script): TimeGrouping[] {
   const groupings = script.places.map(({ token }): TimeGrouping => ({ word: token, group: undefined }));
-  for (const { chain, subject, operator, operands } of comparisonsOf(script)) {
+  for (const { chain, subject, operator, operands } of findComparisons(script)) {
     const phrases = operands.flat();
     const group =
       operator === '=' && !phrases.some(({ inside }) => /^(select|with)$/.test(inside?.[0]?.text ?? ''))

@@ -2,8 +2,7 @@
 // each macro is written). This is valid if every item has the same text and leaves the SQL scanner in the same state.
 // One item in the middle of the short loop then represents all the items that were left out.
 
-import type { EvaluatedMacro } from '../core/template/evaluated-macro.js';
-import { type Expansion, hasPartialDate } from '../core/template/expansion.js';
+import { type EvaluatedMacro, type Expansion, hasPartialDate } from '../core/template/evaluated-macro.js';
 import type { LinkedMacro, LinkedText } from '../core/template/linked.js';
 import type { Layout } from '../core/template/target.js';
 import { firstIndex } from '../core/util/lists.js';

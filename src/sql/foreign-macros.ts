@@ -1,10 +1,11 @@
 // Other tools' macros that are faults only in SQL. In other text, such as a shell script, `$bizdate` may be valid.
 
+import { optionHint } from '../core/errors/index.js';
 import { type ForeignMacro, foreignMacroFault } from '../core/syntax/foreign-macros.js';
 import { textAt } from '../core/template/outline.js';
 import type { TextCheck } from '../core/template/target.js';
 import { firstIndex } from '../core/util/lists.js';
-import { tokensOf } from './scan/lexer.js';
+import { tokenizeSql } from './scan/lexer.js';
 import type { Script } from './scan/script.js';
 
 interface SqlForeignMacro extends ForeignMacro {
@@ -18,7 +19,7 @@ const SQL_FOREIGN_MACROS: readonly SqlForeignMacro[] = [
     // DataWorks replaces these dates inside strings too.
     countsIn: (tokenKind) => tokenKind !== 'comment',
     reason: 'This is a date of DataWorks, and no flavor is set.',
-    fix: "Set the flavor to 'dataworks'",
+    fix: `${optionHint('setFlavor')} 'dataworks'`,
   },
   {
     pattern: /\{\{-?\s*(?!variables\.)[a-z_(]|\{%-?\s*[a-z]/gi,
@@ -33,10 +34,10 @@ const SQL_FOREIGN_MACROS: readonly SqlForeignMacro[] = [
 /** Returns one check for the first macro of each tool in the outline (the SQL with a mark in place of each macro). */
 export function foreignMacroChecks({ outline, dialect }: Script): TextCheck[] {
   if (!outline.includes('$') && !outline.includes('{')) return [];
-  let tokens: ReturnType<typeof tokensOf> | undefined;
+  let tokens: ReturnType<typeof tokenizeSql> | undefined;
   const found = SQL_FOREIGN_MACROS.flatMap((macro) => {
     for (const { 0: text, index: start } of outline.matchAll(macro.pattern)) {
-      tokens ??= tokensOf(outline, dialect, () => false);
+      tokens ??= tokenizeSql(outline, dialect, () => false);
       const token = tokens[firstIndex(tokens, ({ end }) => end > start)];
       if (macro.countsIn(token?.kind)) return { macro, start, end: start + text.length };
     }

@@ -9,7 +9,7 @@ import type { Layout, TextCheck } from '../core/template/target.js';
 import { timeGroupingsIn } from './comparisons.js';
 import type { Dialect } from './dialects/facts.js';
 import { foreignMacroChecks } from './foreign-macros.js';
-import { regionChecks } from './regions.js';
+import { createRegionChecks } from './regions.js';
 import { fillsQuotes, type Place, Script } from './scan/script.js';
 import { ScriptWriter } from './write/script-writer.js';
 import type { Variables } from './write/variables.js';
@@ -82,10 +82,10 @@ export class SqlLayout implements Layout {
 
 brand(SqlLayout, 'SqlLayout');
 
-export function sqlLayout(outline: string, regions: readonly Extent[], dialect: Dialect): SqlLayout {
+export function layOutSql(outline: string, regions: readonly Extent[], dialect: Dialect): SqlLayout {
   const script = new Script(outline, dialect);
   const writer = new ScriptWriter(script);
-  const textChecks = [...regionChecks(script, regions), ...foreignMacroChecks(script)];
+  const textChecks = [...createRegionChecks(script, regions), ...foreignMacroChecks(script)];
   return new SqlLayout(script, writer, textChecks, writer.variables);
 }
 

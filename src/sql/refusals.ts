@@ -1,7 +1,7 @@
 // Why a value cannot be written, and how to write the template instead.
 
-import { Fault } from '../core/errors/index.js';
-import { encodedMacro, withMacroAs } from '../core/template/advice.js';
+import { Fault, optionHint } from '../core/errors/index.js';
+import { encodedMacro, suggestMacroRewrite } from '../core/template/evaluated-macro.js';
 import type { Encoder } from '../core/values/index.js';
 
 /** In a hint, `%` is replaced by the macro as `mend` rewrites it. */
@@ -45,7 +45,7 @@ const REFUSALS = {
   ],
   unclosedQuote: [
     'The macro is in a string or quoted name that is never closed.',
-    'Close the quote, and check that the dialect is the one the SQL was written for.',
+    `Close the quote, and ${optionHint('checkDialect')} is the one the SQL was written for.`,
   ],
   unclosedComment: [
     'The macro is in a comment that is never closed, so it would stay as text.',
@@ -53,7 +53,7 @@ const REFUSALS = {
   ],
   inDoubt: [
     'Engines read the SQL before this macro in different ways, so there is no telling where it stands.',
-    "Set the dialect to your database's own, or remove the unusual comment or quoting before it.",
+    `${optionHint('setDialect')} your database's own, or remove the unusual comment or quoting before it.`,
   ],
   inComment: [
     'The macro is in a comment, which its value could end or which the text beside a block has formed.',
@@ -61,7 +61,7 @@ const REFUSALS = {
   ],
   keptQuote: [
     'This macro would be kept as written, and a quote, backslash or comment mark in it would change the SQL after it.',
-    'Give it a value, or switch its delimiter off with the delimiters option.',
+    `Give it a value, or switch its delimiter off with ${optionHint('delimiters')}.`,
   ],
 
   // Characters
@@ -80,7 +80,7 @@ const REFUSALS = {
   narrowString: ["Without N before it, this string is narrowed to the database's code page.", "Write N'…'."],
   backslash: [
     'The value has a backslash, which some engines read as an escape and others do not.',
-    "Set the dialect to your database's own.",
+    `${optionHint('setDialect')} your database's own.`,
   ],
   quoteInDdl: [
     "Hive's parser reads this statement, and its escapes are not documented for this engine.",
@@ -132,7 +132,7 @@ const REFUSALS = {
   ],
   codeAsName: [
     'A name belongs here, and the value is no plain name.',
-    'If it is a name, use identifier(…). If it is meant to be SQL, pass a compileSql fragment, or trusted text with raw(…).',
+    `If it is a name, use identifier(…). If it is meant to be SQL, ${optionHint('passFragment')}.`,
   ],
   notADirection: [
     'After an item of order by, the value must be asc or desc.',
@@ -151,7 +151,7 @@ const REFUSALS = {
   ],
   bareCode: [
     'The value is text, and the macro stands outside quotes.',
-    'For a string, put the macro in quotes. If it is meant to be SQL, pass a compileSql fragment, or trusted text with raw(…).',
+    `For a string, put the macro in quotes. If it is meant to be SQL, ${optionHint('passFragment')}.`,
   ],
   leadingZero: [
     'The value has a leading zero, which the database would drop.',
@@ -249,5 +249,5 @@ export type Refusal = keyof typeof REFUSALS;
 /** Returns the fault for a refusal. `written` is the macro's source text, which some hints rewrite. */
 export function refuse(refusal: Refusal, written = '${name}'): Fault {
   const [reason, hint, mend]: Row = REFUSALS[refusal];
-  return new Fault('unsafe-sql', reason, mend ? withMacroAs(written, mend(written), hint) : hint);
+  return new Fault('unsafe-sql', reason, mend ? suggestMacroRewrite(written, mend(written), hint) : hint);
 }

@@ -3,8 +3,7 @@
 // precedence must not split it, as when `a or b` follows `x and`.
 
 import type { Span } from '../core/errors/index.js';
-import { MACRO_MARK, type Region, withSourceLocation } from '../core/template/evaluated-macro.js';
-import type { Expansion } from '../core/template/expansion.js';
+import { type Expansion, MACRO_MARK, type Region, withSourceLocation } from '../core/template/evaluated-macro.js';
 import { type Extent, textAt } from '../core/template/outline.js';
 import type { TextCheck } from '../core/template/target.js';
 import { firstIndex } from '../core/util/lists.js';
@@ -12,7 +11,7 @@ import { matchesAt } from '../core/util/regex.js';
 import type { Dialect } from './dialects/facts.js';
 import { AND, ENDS_EXPRESSION, NOT, OR, type Term, toTerms } from './operators.js';
 import { type Refusal, refuse } from './refusals.js';
-import { tokensOf } from './scan/lexer.js';
+import { tokenizeSql } from './scan/lexer.js';
 import type { Script } from './scan/script.js';
 import type { SqlToken } from './scan/tokens.js';
 
@@ -118,7 +117,7 @@ function meetsTighter(terms: readonly Term[], index: number, step: 1 | -1, loose
 
 /** Returns the lowest-precedence operator in a loop's separator. It is checked even if the loop has only one item. */
 function operatorOfJoin(join: string, dialect: Dialect): RegionOperator {
-  const terms = toTerms(tokensOf(`a ${join} a`, dialect), dialect).slice(1);
+  const terms = toTerms(tokenizeSql(`a ${join} a`, dialect), dialect).slice(1);
   const closers = terms.findIndex(({ text }) => text !== ')');
   return { level: lowestPrecedenceIn(terms.slice(closers), 1), depth: closers };
 }
@@ -146,10 +145,10 @@ function findUnclosedToken(tokens: readonly SqlToken[], extent: Extent): SqlToke
 }
 
 /** Returns a failing check for each region that does not fit the SQL around it. */
-export function regionChecks({ outline, dialect }: Script, all: readonly Extent[], isInner = false): TextCheck[] {
+export function createRegionChecks({ outline, dialect }: Script, all: readonly Extent[], isInner = false): TextCheck[] {
   const extents = all.filter(({ join }) => join === undefined || operatorOfJoin(join, dialect).level < Infinity);
   if (extents.length === 0) return [];
-  const tokens = tokensOf(outline, dialect, (body) => {
+  const tokens = tokenizeSql(outline, dialect, (body) => {
     const next = extents[firstIndex(extents, (each) => each.start >= body.start)];
     return next !== undefined && next.start <= body.end;
   });

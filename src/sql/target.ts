@@ -1,19 +1,51 @@
 // The target for SQL, in which each value is written for the place where its macro stands.
 
+import { checkLimit, type Span } from '../core/errors/index.js';
+import type { MacroOrTag, MacroReader } from '../core/syntax/reader.js';
 import type { Extent } from '../core/template/outline.js';
 import type { Layout, SqlRules, Target } from '../core/template/target.js';
 import type { Dialect } from './dialects/facts.js';
-import { DIALECTS } from './dialects/index.js';
-import { dialectNamed } from './dialects/names.js';
+import { DIALECTS, resolveDialectName } from './dialects/index.js';
 import { foldLoops } from './fold.js';
-import { type SqlLayout, sqlLayout } from './layout.js';
-import { tokensOf } from './scan/lexer.js';
-import { findSqlMacros } from './scan/macros.js';
+import { layOutSql, type SqlLayout } from './layout.js';
+import { refuse } from './refusals.js';
+import { type MacroSource, SqlLexer, tokenizeSql } from './scan/lexer.js';
+import { insideOf } from './scan/tokens.js';
+
+/** Returns the macros and tags of an SQL template, except those in comments. */
+export function findSqlMacros(reader: MacroReader, dialect: Dialect): MacroOrTag[] {
+  const { source } = reader;
+  const nul = source.indexOf('\0');
+  if (nul >= 0) reader.report(refuse('nulInTemplate').at({ start: nul, end: nul + 1 }));
+  const found: MacroOrTag[] = [];
+  const macros: MacroSource = {
+    spanAt: (offset) => reader.macroAt(offset)?.span,
+    isTag: (offset) => (reader.macroAt(offset)?.kind ?? 'macro') !== 'macro',
+    take(offset, isInQuotes) {
+      const macro = reader.macroAt(offset) as MacroOrTag;
+      if (macro.kind !== 'macro' && isInQuotes) reader.report(refuse('tagInQuotes').at(macro.span));
+      found.push(macro);
+    },
+    report: (fault) => reader.report(fault),
+  };
+
+  function search(range: Span, depth: number): void {
+    checkLimit('nesting', depth);
+    const lexer = new SqlLexer(source, dialect, range, macros);
+    for (let token = lexer.next(); token; token = lexer.next()) {
+      if (token.kind === 'body') search(insideOf(token), depth + 1);
+      lexer.skipInert();
+    }
+  }
+
+  search({ start: 0, end: source.length }, 0);
+  return found;
+}
 
 export function rulesOfSql(dialect: Dialect): SqlRules {
   return {
     endsInLineComment(outline) {
-      const last = tokensOf(outline, dialect).at(-1);
+      const last = tokenizeSql(outline, dialect).at(-1);
       return last?.kind === 'comment' && last.text !== '/*' && last.end === outline.length;
     },
   };
@@ -24,12 +56,12 @@ export function sqlTarget(
   name: string | undefined,
   addGuards: (layout: SqlLayout, regions: readonly Extent[]) => Layout,
 ): Target {
-  const dialect = DIALECTS[dialectNamed(name)];
+  const dialect = DIALECTS[resolveDialectName(name)];
   return {
     takesFragments: true,
     findMacros: (reader) => findSqlMacros(reader, dialect),
     sqlRules: () => rulesOfSql(dialect),
-    layOut: (outline, regions) => addGuards(sqlLayout(outline, regions, dialect), regions),
+    layOut: (outline, regions) => addGuards(layOutSql(outline, regions, dialect), regions),
     layOutShortened: foldLoops,
   };
 }

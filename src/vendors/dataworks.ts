@@ -8,12 +8,12 @@ import { type FormatRule, parseFormatted, refuseMisleadingOffsets } from '../cor
 import {
   FIELD,
   type Format,
+  FormatFault,
   finestUnit,
   isDate,
   lookAtFormat,
   toPattern,
 } from '../core/syntax/macro/cyctime-format.js';
-import { FormatFault } from '../core/syntax/macro/format-refusals.js';
 import {
   closeVendorCall,
   isFraction,

@@ -17,8 +17,8 @@ import {
 } from '../core/syntax/macro/offsets.js';
 import type { Amount, Step, TimeNode } from '../core/syntax/nodes.js';
 import { ANGLE_FORM, DAY_BEFORE } from '../core/syntax/standard-flavor.js';
-import { has } from '../core/time/pattern/pattern.js';
-import { checkPattern } from '../core/time/pattern/slips.js';
+import { checkPattern } from '../core/time/pattern/mistakes.js';
+import { hasLetter } from '../core/time/pattern/pattern.js';
 import { stickyUnicode } from '../core/util/regex.js';
 import { OBJECT_NAMES } from './dataarts/objects.js';
 
@@ -116,7 +116,7 @@ function parseShifted(parser: Parser, place: 'argument' | 'bracketBody'): Patter
     throw fault;
   }
   refuseMisplacedOffset(pattern);
-  if (!has(checkPattern(pattern), 'dDEuHkKhms') && offsets.filter((offset) => !isFraction(offset)).length > 1) {
+  if (!hasLetter(checkPattern(pattern), 'dDEuHkKhms') && offsets.filter((offset) => !isFraction(offset)).length > 1) {
     throw ambiguousOffsetFault('Two whole offsets read as a date.', parser, pattern, textOf(offsets), `${pattern}-N`);
   }
   return { pattern, steps: shiftsOf(offsets, 'day') };

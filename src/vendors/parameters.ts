@@ -15,14 +15,14 @@ const fromOption = (read: (scope: Scope) => unknown) => (scope: Scope) => {
 };
 
 export const VENDOR_PARAMETERS: Readonly<Record<string, BuiltinParameter>> = {
-  workname: { evaluate: fromOption((scope) => scope.input('job')?.name), meaning: "the job's name", needs: 'job' },
+  workname: { evaluate: fromOption((scope) => scope.input('job')?.name), meaning: "the job's name", needs: 'needsJob' },
   loopTimes: {
     evaluate: fromOption((scope) => {
       const loop = scope.input('loop');
       return loop && loop.offset + 1;
     }),
     meaning: "the row's number, from 1",
-    needs: 'loop',
+    needs: 'needsLoop',
   },
 };
 
@@ -38,5 +38,5 @@ export function nodeStatusParameter(name: string): BuiltinParameter | undefined 
     const node = findNode(scope, name.slice(0, -STATUS_SUFFIX.length));
     return node && (node.status ?? null);
   });
-  return { evaluate, meaning: "the node's status", needs: 'job' };
+  return { evaluate, meaning: "the node's status", needs: 'needsJob' };
 }

@@ -4,7 +4,7 @@ import { loadProject } from 'timemacro/project';
 import { describe, expect, test } from 'vitest';
 import schema from '../../config.schema.json';
 import { OPTION_NAMES } from '../../src/options.js';
-import { DIALECT_NAMES } from '../../src/sql/dialects/names.js';
+import { DIALECT_NAMES } from '../../src/sql/dialects/index.js';
 import { FLAVORS } from '../../src/vendors/flavors.js';
 import { folderOf, prints, refuses } from '../support/cli.js';
 

@@ -14,6 +14,7 @@ const WORDS: Partial<Record<Phrase, string>> = {
   noGuard: 'set Kind of text to "Unguarded"',
   sqlGuard: 'choose a Database, and set Kind of text to "SQL"',
   addDialect: 'choose a Database',
+  orAddDialect: 'choose a Database',
   setDialect: 'Set Database to',
   checkDialect: 'check that Database',
   setFlavor: 'Set Flavor to',

@@ -3,5 +3,5 @@ export * from './code-frame.js';
 export * from './fault.js';
 export * from './limits.js';
 export * from './macro-error.js';
-export * from './wording.js';
 export * from './option-hints.js';
+export * from './wording.js';

@@ -1,7 +1,7 @@
-import { type Inclusion, type ErrorCode, type Span, toFault } from './fault.js';
-import { type Position, locator, codeFrame } from './code-frame.js';
-import { type OptionMention, optionsMentionedIn } from './option-hints.js';
 import { brand } from './brand.js';
+import { codeFrame, locator, type Position } from './code-frame.js';
+import { type ErrorCode, type Inclusion, type Span, toFault } from './fault.js';
+import { type OptionMention, optionsMentionedIn } from './option-hints.js';
 
 type FaultFields = Pick<MacroError, 'code' | 'reason' | 'hint' | 'span' | 'focus' | 'cause'> & {
   readonly way?: readonly Inclusion[] | undefined;

@@ -1,5 +1,5 @@
-import { type Advice, badOption } from './fault.js';
 import { distance } from 'fastest-levenshtein';
+import { type Advice, badOption } from './fault.js';
 
 const LONGEST_QUOTE = 80;
 

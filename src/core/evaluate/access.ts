@@ -26,7 +26,9 @@ export function missingMember(target: unknown, node: Expression, scope: Scope): 
   const key = node.kind === 'literal' ? String(node.value) : undefined;
   if (target === null) return wrongKind('an object', target, 'Give it a fallback with ??, or test it with "empty".');
   const otherwise = "Only the data's own keys can be read. For one that may be missing, add a fallback with ??.";
-  const slips = hasMembers(target) ? scope.usage.candidates(target).filter((other) => isSlipOf(key ?? '', other)) : [];
+  const slips = hasMembers(target)
+    ? scope.usage.keysToSuggest(target).filter((other) => isSlipOf(key ?? '', other))
+    : [];
   const hint = suggest(key ?? '', slips, otherwise);
   const reason = `There is no member ${key === undefined ? 'of that name' : quote(key)} in ${kindOf(target)}.`;
   return new Fault('unknown-name', reason, hint).near(node.span);

@@ -1,15 +1,16 @@
 // The built-in names that features add to the evaluator. The core itself has only `null`, `true` and `false`.
 
+import type { OptionPhrase } from '../errors/index.js';
 import type { CallNode, DatesNode, Expression, PropertyNode } from '../syntax/nodes.js';
 import { CONSTANT } from '../values/index.js';
-import { type Move, Result } from './result.js';
+import { type ResolvedStep, Result } from './result.js';
 import type { Evaluate, Scope } from './scope.js';
 
 /** Links an expression: turns its AST into a closure that can be evaluated many times. */
 export type Link = (node: Expression) => Evaluate;
 
 /** Returns the items of a `dates(…)` list. `steps`, such as a change of zone, are applied first to every item. */
-export type DateItems = (scope: Scope, steps: readonly Move[]) => Result[];
+export type DateItems = (scope: Scope, steps: readonly ResolvedStep[]) => Result[];
 
 /** A function or a property of a built-in object, such as `DateUtil.format` or `Job.planTime`. */
 export interface BuiltinFunction {
@@ -25,7 +26,7 @@ export interface BuiltinParameter {
   /** The description that `explain` prints. */
   readonly meaning: string;
   /** The name of the option that supplies the value. */
-  readonly needs?: string;
+  readonly needs?: OptionPhrase;
   /** Runs extra checks when the caller gives a parameter with the same name as this built-in. */
   readonly checkGiven?: (scope: Scope) => void;
 }

@@ -9,9 +9,9 @@ import type { Scope } from './scope.js';
 const ITEM_CHARACTERS = 32;
 
 /** Counts the size of a text or a list against the render's limit. */
-export function spend(value: unknown, { usage }: Scope): void {
-  if (typeof value === 'string') usage.spend(value.length);
-  else if (Array.isArray(value)) usage.spend(value.length * ITEM_CHARACTERS);
+export function countResultSize(value: unknown, { usage }: Scope): void {
+  if (typeof value === 'string') usage.countCharacters(value.length);
+  else if (Array.isArray(value)) usage.countCharacters(value.length * ITEM_CHARACTERS);
 }
 
 export function callEncoder(encoder: Encoder, [arg, ...more]: Result[], scope: Scope): Result {
@@ -19,6 +19,6 @@ export function callEncoder(encoder: Encoder, [arg, ...more]: Result[], scope: S
     throw new Fault('syntax', `${encoder}(…) takes one value.`, `Write it as in $<${encoder}(name)>.`);
   const encoded = encode(encoder, arg.value, scope);
   if (encoded instanceof Encoded) checkNotRepeated(arg, scope);
-  if ('text' in encoded) spend(encoded.text, scope);
+  if ('text' in encoded) countResultSize(encoded.text, scope);
   return arg.with(encoded);
 }

@@ -5,7 +5,6 @@ import { badValue, pointed, type Span } from '../errors/index.js';
 import { workdaysOf } from '../options/calendar.js';
 import { shapeOf } from '../split-dates/shape.js';
 import type { EdgeStep, Output } from '../syntax/nodes.js';
-import { endOfGap, toInstant, toInstantNear, toWall } from '../time/instant.js';
 import { formatterFor, yearAndWeekFormatter } from '../time/pattern/format.js';
 import { parsePattern } from '../time/pattern/pattern.js';
 import { readByPattern } from '../time/pattern/read.js';
@@ -13,11 +12,10 @@ import { bucketsOf, checkBucket } from '../time/series.js';
 import { dayOfPeriod, endOf, nthOfMonth, shift, shiftAmong, startOf } from '../time/steps.js';
 import { UNITS, type Unit } from '../time/units.js';
 import { SECOND_MS } from '../time/wall.js';
-import { UNKNOWN_ZONE, type Zone, zoneNamed } from '../time/zone.js';
+import { endOfGap, toInstant, toInstantNear, toWall, UNKNOWN_ZONE, type Zone, zoneNamed } from '../time/zone.js';
 import { asTime, CONSTANT, dateIn, type Origin, PARTIAL_DATE, SAMPLE, TIME, toEpochMs } from '../values/index.js';
-import { fiscalCalendarOf, measureOf } from './fiscal.js';
-import { type Move, Result } from './result.js';
-import type { Scope } from './scope.js';
+import { type ResolvedStep, Result } from './result.js';
+import { fiscalCalendarOf, measureOf, type Scope } from './scope.js';
 
 export type Print = (zone: Zone, epochMs: number, scope: Scope) => unknown;
 
@@ -95,7 +93,7 @@ interface LinkedStep {
   readonly span: Span | undefined;
 }
 
-function linkStep(step: Exclude<Move, { kind: 'zone' }>): ApplyStep {
+function linkStep(step: Exclude<ResolvedStep, { kind: 'zone' }>): ApplyStep {
   if (step.kind === 'dayOf')
     return (zone, epochMs) => dayOfPeriod(zone, epochMs, { ...step, unit: UNITS[step.period] });
   if (step.kind === 'workday') {
@@ -126,7 +124,7 @@ export class DatePipeline {
   private readonly origin: Origin;
 
   constructor(
-    private readonly steps: readonly Move[],
+    private readonly steps: readonly ResolvedStep[],
     private readonly output: Output,
     print?: Print,
   ) {
@@ -185,7 +183,7 @@ export class DatePipeline {
     scope: Scope,
     start: string | undefined,
     startMs: number,
-    steps: readonly Move[],
+    steps: readonly ResolvedStep[],
     epochMs: number,
     inputs: Origin,
   ): Result {
@@ -197,7 +195,7 @@ export class DatePipeline {
 
 export const AS_DATE = { kind: 'date' } as const;
 export const asFormat = (pattern: string) => ({ kind: 'format', pattern }) as const;
-export const shiftBy = (amount: number, unit: Unit): Move => ({ kind: 'shift', amount, unit });
+export const shiftBy = (amount: number, unit: Unit): ResolvedStep => ({ kind: 'shift', amount, unit });
 
 const STAY = new DatePipeline([], AS_DATE);
 

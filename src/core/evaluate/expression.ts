@@ -8,6 +8,7 @@ import {
   Fault,
   hostFault,
   isUnknown,
+  optionHint,
   pointing,
   quote,
   suggest,
@@ -41,7 +42,7 @@ import {
   toBoolean,
   unwrapNumeral,
 } from './operators.js';
-import { checkNotRepeated, known, originOf, Result, valueForCaller } from './result.js';
+import { checkNotRepeated, knownValue, originOf, Result, valueForCaller } from './result.js';
 import type { Evaluate, Scope } from './scope.js';
 import { linkDates, linkTime } from './time.js';
 
@@ -94,7 +95,7 @@ const unwrapResult = (result: Result) => result.with(unwrapNumeral(result.value)
 function mapValue(evaluate: Evaluate, derive: (value: unknown) => unknown): Evaluate {
   return (scope) => {
     const result = evaluate(scope);
-    return new Result(derive(known(result)), result.origin);
+    return new Result(derive(knownValue(result)), result.origin);
   };
 }
 
@@ -201,7 +202,7 @@ function linkParameter(node: ParameterNode, context: Context): Evaluate {
 
 const EMPTY_DATE = badValue(
   'The value is empty text, which is no date and does not take the fallback.',
-  "Leave the parameter out. To have empty text mean that, define it with its default, as in day: 'yyyymmdd-1'.",
+  optionHint('omitParam'),
 );
 
 function isTimeMacro(node: Expression): boolean {
@@ -274,12 +275,12 @@ function linkAccess(node: AccessNode, context: Context): Evaluate {
         : (scope.parameter(name) ?? builtinParameter(name, context.builtins)?.evaluate(scope));
     let result = named ?? target(scope);
     for (const { key, evaluate } of named ? afterName : keys) {
-      const holder = unwrapNumeral(known(result));
+      const holder = unwrapNumeral(knownValue(result));
       const index = holder === null ? undefined : evaluate(scope);
-      const value = index && pointing(key.span, () => memberOf(holder, known(index)));
+      const value = index && pointing(key.span, () => memberOf(holder, knownValue(index)));
       if (!index || value === undefined)
         return nullOrThrow(context, 'missing', () => missingMember(holder, key, scope));
-      result = scope.marked(String(index.value), new Result(value, result.origin | index.origin));
+      result = scope.markIfSecret(String(index.value), new Result(value, result.origin | index.origin));
     }
     return result;
   };
@@ -321,7 +322,7 @@ function isBareName(node: Expression): boolean {
 
 /** Throws for `page + 1` if `page` is the text "5", as from a command line. Joining would give "51", and adding 6. */
 function checkAddend(node: Expression, side: Result, other: Result): void {
-  const text = known(side);
+  const text = knownValue(side);
   if (typeof text !== 'string' || !isNumeric(other.value) || !DECIMAL.test(text.trim()) || !isBareName(node)) return;
   const name = node.kind === 'parameter' ? clip(node.name) : 'name';
   const hint = `To add, write \${${name}} in its place, or define it with type: 'number'. To join, write "\${${name}}".`;
@@ -347,7 +348,7 @@ function linkOperation(node: OperationNode, context: Context): Evaluate {
       const right = evaluate(scope);
       if (operand && index === 0) checkAddend(node.first, left, right);
       if (operand) checkAddend(operand, right, left);
-      const value = apply(known(left), known(right), scope);
+      const value = apply(knownValue(left), knownValue(right), scope);
       if (typeof value === 'string') {
         for (const side of [left, right]) checkNotRepeated(side, scope);
         parts ??= [unwrapResult(left)];

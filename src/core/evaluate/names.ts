@@ -1,9 +1,19 @@
 // Finds the parameters and functions that a template names, and builds the errors for those that do not exist.
 
-import { type Advice, badOption, clip, Fault, isSlipOf, LIMITS, quote, rewriting, suggest } from '../errors/index.js';
-import { CALENDAR_FUNCTIONS } from '../syntax/macro/calendar-functions.js';
-import { FormatFault } from '../syntax/macro/format-refusals.js';
-import { TIME_FUNCTIONS } from '../syntax/macro/time-functions.js';
+import {
+  type Advice,
+  badOption,
+  clip,
+  Fault,
+  isSlipOf,
+  LIMITS,
+  optionHint,
+  quote,
+  rewriting,
+  suggest,
+} from '../errors/index.js';
+import { FormatFault } from '../syntax/macro/cyctime-format.js';
+import { CALENDAR_FUNCTION_HINTS, TIME_FUNCTIONS } from '../syntax/macro/time-functions.js';
 import type { AccessNode, Expression, ParameterNode } from '../syntax/nodes.js';
 import { BARE_TAG } from '../syntax/tags.js';
 import { walk } from '../syntax/walk.js';
@@ -32,10 +42,10 @@ export function namesIn(body: Expression, builtins: Builtins): string[] {
 }
 
 /** Returns the names to suggest for a misspelt `name`: all parameters and, for `db.hots`, the members of `db`. */
-export function namesLike(name: string, scope: Scope): string[] {
+export function namesToSuggest(name: string, scope: Scope): string[] {
   const holder = name.slice(0, Math.max(0, name.lastIndexOf('.')));
   const data = holder.split('.').reduce(memberAt, scope.option('params'));
-  const members = hasMembers(data) ? scope.usage.candidates(data).map((key) => `${holder}.${key}`) : [];
+  const members = hasMembers(data) ? scope.usage.keysToSuggest(data).map((key) => `${holder}.${key}`) : [];
   return [...scope.parameterNames(), ...members];
 }
 
@@ -44,7 +54,7 @@ export function namesLike(name: string, scope: Scope): string[] {
  * ${table2} … from ${table1}` into a statement that writes to its source.
  */
 function suggestParameter(name: string, others: readonly string[], scope: Scope, otherwise: string): Advice {
-  const meant = [...namesLike(name, scope), ...others].filter((other) => isSlipOf(name, other));
+  const meant = [...namesToSuggest(name, scope), ...others].filter((other) => isSlipOf(name, other));
   const [only, second] = meant.filter((other) => !scope.template?.reads(other));
   if (only === undefined) return otherwise;
   return second === undefined
@@ -54,17 +64,17 @@ function suggestParameter(name: string, others: readonly string[], scope: Scope,
 
 function hintFor(name: string, builtins: Builtins): string {
   const needs = builtinParameter(name, builtins)?.needs;
-  if (needs) return `It is a built-in that needs the ${needs} option; add that, or add it to params.`;
+  if (needs) return `${optionHint(needs)}, ${optionHint('orAddParam')}.`;
   if (/^(env|sys|system):/i.test(name))
-    return "The environment is never read. Add it to params, or set onUnknown to 'keep'.";
+    return `${optionHint('noEnvironment')} ${optionHint('addParam')}, or ${optionHint('keepUnknown')}.`;
   const [, before, after] = /^(.*):(?:-(.*)|\d+)$/.exec(clip(name)) ?? [];
   if (before)
-    return `Add it to params. For a default, write \${${before} ?? '${after ?? name.slice(before.length + 1)}'}.`;
+    return `${optionHint('addParam')}. For a default, write \${${before} ?? '${after ?? name.slice(before.length + 1)}'}.`;
   if (/^yyyy/i.test(name)) {
     return 'It is no date format either: write one such as $<yyyymmdd-1> or $<yyyymmdd-$<n>>, or use $<dateformat(…)>.';
   }
   if (TIME_FUNCTIONS.includes(name)) return `Call the function with brackets, as in ${name}(…).`;
-  return `Add it to params, or give it a fallback, as in $<${clip(name)} ?? 'text'>.`;
+  return `${optionHint('addParam')}, ${optionHint('addParamOrFallback')}, as in $<${clip(name)} ?? 'text'>.`;
 }
 
 export function unknownParameter(
@@ -96,12 +106,12 @@ export function hostFunction(name: string, scope: Scope): ((args: unknown[]) => 
 }
 
 export function unknownFunction(name: string, scope: Scope, builtins: Builtins): Fault {
-  const ours = [...TIME_FUNCTIONS, ...Object.keys(CALENDAR_FUNCTIONS), ...ENCODERS, ...builtins.functions.keys()];
-  const known = [...ours, ...scope.usage.candidates(scope.option('functions'))];
+  const ours = [...TIME_FUNCTIONS, ...Object.keys(CALENDAR_FUNCTION_HINTS), ...ENCODERS, ...builtins.functions.keys()];
+  const known = [...ours, ...scope.usage.keysToSuggest(scope.option('functions'))];
   const isInWrongMacro = TIME_FUNCTIONS.includes(name);
   const hint = isInWrongMacro
     ? `Write it as a macro of its own: $<${name}(…)>.`
-    : suggest(name, known, 'Add it to the functions option.');
+    : suggest(name, known, `${optionHint('addFunction')}.`);
   return new Fault('unknown-name', `There is no function ${quote(name)}${isInWrongMacro ? ' in #{…}' : ''}.`, hint);
 }
 

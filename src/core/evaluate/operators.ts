@@ -3,6 +3,7 @@
 import { compareNumber } from 'lossless-json';
 import { badValue, type Fault } from '../errors/index.js';
 import type { Operator } from '../syntax/nodes.js';
+import { instantOf, type ParsedTime, parseTimeText } from '../time/time-text.js';
 import {
   asBoolean,
   checkDigits,
@@ -16,9 +17,37 @@ import {
   parseWhole,
   toText,
   wrongKind,
+  type ZoneSource,
 } from '../values/index.js';
-import { compareTimes } from './compare-times.js';
 import type { Scope } from './scope.js';
+
+/** A month such as 2024-03, which is compared as its first day. */
+const MONTH = /^\s*((?:19|2[01])\d\d)(?:[-/](\d\d?)|(\d\d))\s*$/;
+/** Digits alone are an id, and not a date, unless they start with a year from 1900 to 2199, or with 9999. */
+const ID = /^\s*(?!19|2[01]|9999)\d+\s*$/;
+
+function parseAsTime(value: unknown): ParsedTime | undefined {
+  if (isValidDate(value)) return value.getTime();
+  const text = Number.isInteger(value) ? String(value) : value;
+  return typeof text === 'string' && !ID.test(text) ? parseTimeText(text.replace(MONTH, '$1-$2$3-01')) : undefined;
+}
+
+/** Returns the part of a time that is finer than a millisecond: 0.456 for `09:00:00.123456`. */
+const finerPart = (value: unknown) =>
+  Number(`0.${typeof value === 'string' ? (/:\d\d[.,]\d{3}(\d+)/.exec(value)?.[1] ?? 0) : 0}`);
+
+/**
+ * Returns a negative number if `left` is earlier, zero if the times are equal, and a positive number if it is later.
+ * Returns undefined if either value is not a time, or if both are numbers.
+ */
+export function compareTimes(left: unknown, right: unknown, zones: ZoneSource): number | undefined {
+  const a = typeof left === 'number' && typeof right === 'number' ? undefined : parseAsTime(left);
+  const b = a === undefined ? undefined : parseAsTime(right);
+  if (a === undefined || b === undefined) return undefined;
+  const instant = (time: ParsedTime) => (typeof time === 'number' ? time : instantOf(time, zones.zone()));
+  const gapMs = typeof a === 'object' && typeof b === 'object' ? a.wallMs - b.wallMs : instant(a) - instant(b);
+  return gapMs || finerPart(left) - finerPart(right);
+}
 
 /** A number with details that a JavaScript number loses: 7.0 divides differently from 7, and 09 has a leading zero. */
 class Numeral {

@@ -2,9 +2,8 @@
 
 import { Fault, UNKNOWN } from '../errors/index.js';
 import type { Expression, Output, Step } from '../syntax/nodes.js';
-import { isRepeated } from '../time/instant.js';
 import type { DaySet } from '../time/workdays.js';
-import type { Zone } from '../time/zone.js';
+import { isRepeated, type Zone } from '../time/zone.js';
 import {
   CONSTANT,
   copyOf,
@@ -20,14 +19,14 @@ import {
 } from '../values/index.js';
 
 /** A date step whose amounts are now numbers. `days`, if given, replaces the working days of the calendar. */
-export type Move = Step<number> & { readonly days?: DaySet };
+export type ResolvedStep = Step<number> & { readonly days?: DaySet };
 
 /** How a time was calculated. `explain` and the check for split dates read this. */
 export interface TimeOrigin {
   /** `'clock'`, or the name of the parameter that supplied the start time. */
   readonly start: string | undefined;
   readonly startMs: number;
-  readonly steps: readonly Move[];
+  readonly steps: readonly ResolvedStep[];
   /** The time after the last step. */
   readonly epochMs: number;
   readonly zone: Zone;
@@ -54,16 +53,18 @@ export class Result {
 }
 
 /** Returns the value, or throws `UNKNOWN` if it is only a dry run's sample, on which no decision may depend. */
-export function known({ value, origin }: Result): unknown {
+export function knownValue({ value, origin }: Result): unknown {
   if (origin & SAMPLE) throw UNKNOWN;
   return value;
 }
 
 /** Returns the parts that a text was joined from, even inside an encoder. Any other result is its own only part. */
-export function piecesOf(result: Result): readonly Result[] {
+export function textPartsOf(result: Result): readonly Result[] {
   const { value, parts } = result;
   const isText = typeof (value instanceof Encoded ? value.value : value) === 'string';
-  return parts && isText ? parts.flatMap((part) => (typeof part.value === 'string' ? piecesOf(part) : part)) : [result];
+  return parts && isText
+    ? parts.flatMap((part) => (typeof part.value === 'string' ? textPartsOf(part) : part))
+    : [result];
 }
 
 /**

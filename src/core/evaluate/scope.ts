@@ -1,11 +1,22 @@
 // A scope is what an expression reads during one render: the options, the clock, the time zone and the parameters.
 // A dry run (`check`, `simulate`, the editor) evaluates the same expressions with fewer inputs. `Mode` says which.
 
-import { amended, badOption, type Failure, type Fault, quote, UNKNOWN, Unresolved } from '../errors/index.js';
-import { NO_OPTIONS } from '../options/check.js';
-import { isFixed, isPlanned, readTime, timeOf } from '../options/clock.js';
-import type { Options, Params } from '../options/types.js';
+import {
+  amended,
+  badOption,
+  type Failure,
+  type Fault,
+  optionHint,
+  quote,
+  UNKNOWN,
+  Unresolved,
+} from '../errors/index.js';
+import { mergeByName } from '../options/check.js';
+import { isFixed, isPlanned, readClock, readTime } from '../options/clock.js';
+import { NO_OPTIONS, type Options, type Params } from '../options/types.js';
+import { FiscalCalendar } from '../time/fiscal.js';
 import { instantOf } from '../time/time-text.js';
+import { type Period, type ResolvedUnit, UNITS } from '../time/units.js';
 import { UNKNOWN_ZONE, type Zone, zoneNamed } from '../time/zone.js';
 import {
   AS_PARAMETER,
@@ -18,7 +29,7 @@ import {
   SAMPLE,
   SECRET,
 } from '../values/index.js';
-import { known, Result } from './result.js';
+import { knownValue, Result } from './result.js';
 import { Usage } from './usage.js';
 
 /** A linked expression: a closure that returns the expression's value in a scope. */
@@ -44,7 +55,7 @@ export interface Definition {
 export type Definitions = ReadonlyMap<string, Definition>;
 
 /** The time window of a run, in epoch milliseconds. */
-export interface Bounds {
+export interface WindowBounds {
   readonly start: number;
   readonly end: number;
   readonly isEmpty: boolean;
@@ -66,7 +77,7 @@ export type Mode =
 /** The options of one render, which override the defaults that the template was compiled with. */
 export class Scope {
   /** The run's window, cached after its first use. */
-  window: Bounds | undefined = undefined;
+  window: WindowBounds | undefined = undefined;
   /** True in a dry run that represents every run, and so has no clock. */
   readonly isTimeless: boolean;
   /** The template that is being rendered. Hints use it to avoid suggesting a name that it already reads. */
@@ -107,7 +118,7 @@ export class Scope {
   }
 
   /** Returns a copy of this scope in `mode`, or this scope itself if it already has that few inputs. */
-  knowing(mode: 'anyRun' | 'blind'): Scope {
+  restrictTo(mode: 'anyRun' | 'blind'): Scope {
     if (this.mode === mode || this.mode === 'blind') return this;
     const scope = new Scope(this.options, this.defaults, mode, this.definitions);
     scope.cachedUsage = this.usage;
@@ -124,9 +135,10 @@ export class Scope {
     return this.outer?.option(name) ?? this.options[name] ?? this.defaults[name];
   }
 
-  /** Returns every value given for an option whose keys are merged, such as `window`. Later values take priority. */
-  layersOf<Name extends keyof Options>(name: Name): Options[Name][] {
-    return [this.defaults[name], this.options[name], ...(this.outer?.layersOf(name) ?? [])];
+  /** Returns the option `window`, whose keys merge one by one: the call's over the template's defaults. */
+  windowOption(): Options['window'] {
+    const layers = [this.defaults.window, this.options.window, this.outer?.windowOption()];
+    return layers.reduce((base, over) => (base && over ? mergeByName(base, over) : (over ?? base)));
   }
 
   /** Returns an option that a scheduler supplies for each run, such as `job`. A dry run may throw `UNKNOWN`. */
@@ -139,7 +151,7 @@ export class Scope {
   /**
    * Returns the error for an input that was not given. In a dry run it is not final, as a real run may have the input.
    */
-  lacking(fault: Fault): Failure {
+  missingInputFailure(fault: Fault): Failure {
     return this.mode === 'real' ? fault : new Unresolved('awaited', () => fault);
   }
 
@@ -154,8 +166,8 @@ export class Scope {
     if (this.cachedZone) return this.cachedZone;
     const name = this.options.timeZone ?? this.option('timeZone');
     if (name === undefined && !this.isTimeless) {
-      const hint = "Give one, as in timeZone: 'Asia/Shanghai' or --zone Asia/Shanghai. The host's zone is never used.";
-      throw this.lacking(badOption('This needs a time zone, and there is none.', hint));
+      const hint = optionHint('addZone');
+      throw this.missingInputFailure(badOption('This needs a time zone, and there is none.', hint));
     }
     this.cachedZone = name === undefined ? UNKNOWN_ZONE : zoneNamed(name);
     return this.cachedZone;
@@ -173,13 +185,13 @@ export class Scope {
     if (this.nowMs !== undefined) return this.nowMs;
     const clock = this.options.clock ?? this.defaults.clock;
     if (this.mode !== 'real' && (this.isTimeless || !isFixed(clock))) throw UNKNOWN;
-    this.nowMs = instantOf(readTime(timeOf(clock), "The clock's time"), zone);
+    this.nowMs = instantOf(readTime(readClock(clock), "The clock's time"), zone);
     return this.nowMs;
   }
 
   /** Returns true if the caller gave a planned time, and false if the run only uses the current time. */
-  hasOwnClock(): boolean {
-    return this.outer?.hasOwnClock() ?? isPlanned(this.options.clock ?? this.defaults.clock);
+  hasPlannedTime(): boolean {
+    return this.outer?.hasPlannedTime() ?? isPlanned(this.options.clock ?? this.defaults.clock);
   }
 
   /** Returns true if a parameter of exactly this name is given or defined. */
@@ -194,15 +206,15 @@ export class Scope {
   }
 
   parameterNames(): string[] {
-    const keysOf = ({ params }: Options) => this.usage.candidates(params);
-    const defined = [this.options, this.defaults].flatMap(({ define }) => this.usage.candidates(define));
+    const keysOf = ({ params }: Options) => this.usage.keysToSuggest(params);
+    const defined = [this.options, this.defaults].flatMap(({ define }) => this.usage.keysToSuggest(define));
     return [
       ...new Set([...(this.outer?.parameterNames() ?? keysOf(this.options)), ...keysOf(this.defaults), ...defined]),
     ];
   }
 
   /** Adds the origin `SECRET` to `result` if this scope hides secrets and `name` is the name of a secret. */
-  marked(name: string, result: Result): Result {
+  markIfSecret(name: string, result: Result): Result {
     const isSecret = this.hidesSecrets && (this.definitions?.get(name)?.isSecret ?? isSecretName(name));
     return isSecret ? result.with(result.value, SECRET) : result;
   }
@@ -224,7 +236,7 @@ export class Scope {
     const found = this.outer?.find(name) ?? this.findByKey(name) ?? this.findByPath(name);
     const result = this.definitions?.get(name)?.resolve(found, this) ?? found;
     const isMarked = this.outer?.has(name) && !this.definitions?.has(name);
-    return result && this.hidesSecrets && !isMarked ? this.marked(name, result) : result;
+    return result && this.hidesSecrets && !isMarked ? this.markIfSecret(name, result) : result;
   }
 
   private findByKey(name: string): Result | undefined {
@@ -237,7 +249,7 @@ export class Scope {
     const dot = name.length > LONGEST_PATH ? -1 : name.lastIndexOf('.');
     const holder = dot > 0 ? this.find(name.slice(0, dot)) : undefined;
     if (!holder) return undefined;
-    const [data, key] = [known(holder), name.slice(dot + 1)];
+    const [data, key] = [knownValue(holder), name.slice(dot + 1)];
     const member = key === 'length' && Array.isArray(data) ? data.length : memberAt(data, key);
     if (member === undefined) return undefined;
     const result = holder.parts?.[Number(key)] ?? this.resultOf(member, name);
@@ -281,8 +293,8 @@ export class LocalScope extends Scope {
     return this.parent.base;
   }
 
-  override knowing(mode: 'anyRun' | 'blind'): Scope {
-    const parent = this.parent.knowing(mode);
+  override restrictTo(mode: 'anyRun' | 'blind'): Scope {
+    const parent = this.parent.restrictTo(mode);
     return parent === this.parent ? this : new LocalScope(parent, this.name, this.result);
   }
 
@@ -298,8 +310,8 @@ export class LocalScope extends Scope {
     return [this.name, ...this.parent.parameterNames()];
   }
 
-  override marked(name: string, result: Result): Result {
-    return this.parent.marked(name, result);
+  override markIfSecret(name: string, result: Result): Result {
+    return this.parent.markIfSecret(name, result);
   }
 
   override resultOf(value: unknown, name: string): Result {
@@ -310,10 +322,22 @@ export class LocalScope extends Scope {
     if (!this.owns(name)) return this.parent.find(name);
     if (this.result.value === UNKNOWN || (this.mode === 'blind' && !(this.result.origin & SAMPLE))) throw UNKNOWN;
     const result = name === this.name ? this.result : this.findByPath(name);
-    return result && this.hidesSecrets ? this.marked(name, result) : result;
+    return result && this.hidesSecrets ? this.markIfSecret(name, result) : result;
   }
 
   private owns(name: string): boolean {
     return name.startsWith(this.name) && (name.length === this.name.length || name[this.name.length] === '.');
   }
+}
+
+export function fiscalCalendarOf(scope: Scope): FiscalCalendar {
+  const fiscal = scope.option('fiscal');
+  if (fiscal) return new FiscalCalendar(fiscal);
+  const hint = `${optionHint('addFiscal')} { startMonth: 4 }.`;
+  throw badOption('This needs a fiscal calendar, and there is none.', hint);
+}
+
+export function measureOf(period: Period, scope: Scope): ResolvedUnit {
+  const unit = UNITS[period];
+  return 'of' in unit ? unit.of(fiscalCalendarOf(scope)) : unit;
 }

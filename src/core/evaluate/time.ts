@@ -1,15 +1,15 @@
 // Links date macros and `dates(…)` lists to a `DatePipeline`. The start, amounts and zone may come from parameters.
 
 import { badValue, checkLimit, Fault, isUnknown, pointing } from '../errors/index.js';
-import { divideExactly, notWholeSeconds } from '../syntax/macro/offsets.js';
+import { divideExactly, fractionalSecondsFault } from '../syntax/macro/offsets.js';
 import type { Amount, DatesNode, Expression, Step, TimeNode } from '../syntax/nodes.js';
 import { amountsOf, mapAmounts } from '../syntax/walk.js';
 import { UNKNOWN_ZONE, ZONE_EXAMPLES, zoneNamed } from '../time/zone.js';
 import { asTime, CONSTANT, type Origin, SAMPLE, toWhole } from '../values/index.js';
 import type { Builtins, DateItems, Link } from './builtins.js';
-import { spend } from './calls.js';
+import { countResultSize } from './calls.js';
 import { asFormat, DatePipeline, SAMPLE_TIME, shiftBy } from './date-pipeline.js';
-import { checkTime, known, type Move, originOf, Result } from './result.js';
+import { checkTime, knownValue, originOf, type ResolvedStep, Result } from './result.js';
 import type { Evaluate, Scope } from './scope.js';
 
 const SAMPLE_COUNT = new Result(1, SAMPLE);
@@ -35,7 +35,7 @@ function linkAmount(amount: Amount, link: Link): Evaluate {
     const evaluate = link(factor);
     return (scope) => {
       const result = evaluate(scope);
-      const whole = pointing(factor.span, () => toWhole(known(result)));
+      const whole = pointing(factor.span, () => toWhole(knownValue(result)));
       return new Result(whole, result.origin);
     };
   };
@@ -44,12 +44,12 @@ function linkAmount(amount: Amount, link: Link): Evaluate {
     const results = sides.map((factors) => factors.map((factor) => factor(scope)));
     const [above = [], below = []] = results.map((side) => side.map(({ value }) => value as number));
     const count = divideExactly(above, below);
-    if (count === undefined) throw notWholeSeconds('value');
+    if (count === undefined) throw fractionalSecondsFault('value');
     return new Result(count, originOf(results.flat()));
   }, SAMPLE_COUNT);
 }
 
-const isFixedStep = (step: Step): step is Move =>
+const isFixedStep = (step: Step): step is ResolvedStep =>
   step.kind === 'zone' ? !step.value : amountsOf(step).every((amount) => typeof amount === 'number');
 
 /** Links a time zone that a parameter supplies. The error does not quote the value, which may be a secret. */
@@ -57,7 +57,7 @@ function linkZone(node: Expression, link: Link): Evaluate {
   const evaluate = link(node);
   return orSample((scope) => {
     const result = evaluate(scope);
-    const name = known(result);
+    const name = knownValue(result);
     try {
       zoneNamed(name as string);
       return result;
@@ -86,7 +86,7 @@ function linkPipeline(
     const resolved = linked.map(({ step, zone }) =>
       pointing(
         step.span,
-        (): Move =>
+        (): ResolvedStep =>
           zone ? { kind: 'zone', name: read(zone) as string } : mapAmounts(step, (amount) => read(amount) as number),
       ),
     );
@@ -164,8 +164,8 @@ export function linkDates(node: DatesNode, link: Link, builtins: Builtins): Eval
   return (scope) => {
     const given = zoneOf?.(scope);
     const all = itemsOf(scope, zone === null ? [] : [{ kind: 'zone', name: (given?.value ?? zone) as string }]);
-    scope.usage.spend(all.length * pattern.length);
-    spend(all, scope);
+    scope.usage.countCharacters(all.length * pattern.length);
+    countResultSize(all, scope);
     const items = scope.isTimeless ? all : [...new Map(all.map((item) => [item.value, item])).values()];
     const values = items.map(({ value }) => value);
     return new Result(values, asTime(originOf(given ? [given, ...items] : items)), undefined, items);

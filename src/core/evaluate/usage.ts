@@ -12,7 +12,7 @@ export class Usage {
   private readonly chain = new Map<object, string>();
 
   /** Counts text that a built-in has produced, so that many large results cannot together fill the heap. */
-  spend(characters: number): void {
+  countCharacters(characters: number): void {
     checkLength(characters);
     this.charactersMade += characters;
     checkLimit('made', this.charactersMade);
@@ -26,13 +26,13 @@ export class Usage {
   /**
    * Returns the keys that a hint may suggest. Returns none after many calls, so many errors do not take quadratic time.
    */
-  candidates(table: object | undefined): string[] {
+  keysToSuggest(table: object | undefined): string[] {
     const keys = table === undefined || this.namesCompared > MOST_NAMES_COMPARED ? [] : Object.keys(table);
     this.namesCompared += keys.length;
     return keys;
   }
 
-  isWorkingOut(name: string): boolean {
+  isEvaluating(name: string): boolean {
     return this.chain.size > 0 && [...this.chain.values()].includes(name);
   }
 

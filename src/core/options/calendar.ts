@@ -61,7 +61,7 @@ function copyOfCalendar(calendar: Calendar): Calendar {
 }
 
 /** Returns a copy with frozen lists, which later changes to the original do not affect. */
-export function frozenCalendar(calendar: Calendar): Calendar {
+export function copyAndFreezeCalendar(calendar: Calendar): Calendar {
   const copy = copyOfCalendar(calendar);
   for (const list of Object.values(copy)) if (Array.isArray(list)) Object.freeze(list);
   return copy;

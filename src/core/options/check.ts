@@ -1,4 +1,4 @@
-// Validates options. JavaScript callers have no type checks, and a misspelt option would silently give a wrong date.
+// Checks and merges options. JavaScript callers have no types, and a misspelt option would give a wrong date in silence.
 
 import { badOption, listOf, quote, suggest } from '../errors/index.js';
 import { zoneNamed } from '../time/zone.js';
@@ -6,7 +6,25 @@ import { checkKeys, isTable } from '../values/index.js';
 import { readTime } from './clock.js';
 import type { Options } from './types.js';
 
-export const NO_OPTIONS: Options = {};
+const TABLES = ['params', 'define', 'window', 'guards', 'functions', 'env', 'calendars'];
+
+export const definedEntries = (table: object) => Object.entries(table).filter(([, value]) => value !== undefined);
+
+export const mergeByName = <Table extends object>(base: Table, over: Table): Table => ({
+  ...base,
+  ...Object.fromEntries(definedEntries(over)),
+});
+
+/**
+ * Returns `base` with the options of `over` on top. Tables such as `params`, `define` and `window` merge by name, and
+ * any other option is replaced whole. An undefined value in `over` replaces nothing.
+ */
+export function mergeOptions(base: Options, over: Options): Options {
+  const merged: Record<string, unknown> = { ...base };
+  for (const [name, value] of definedEntries(over))
+    merged[name] = TABLES.includes(name) ? mergeByName(merged[name] as object, value) : value;
+  return merged;
+}
 
 export interface OptionRule {
   /** Returns true if the value is valid. It may throw a more specific error instead of returning false. */

@@ -1,6 +1,6 @@
 // Clocks, which supply the planned time of a run.
 
-import { badOption, hostFault, rethrowAsMacroError } from '../errors/index.js';
+import { badOption, hostFault, optionHint, rethrowAsMacroError } from '../errors/index.js';
 import { isEpochMs, type ParsedTime, parseTimeText, readEpochMs } from '../time/time-text.js';
 import { isValidDate } from '../values/index.js';
 import type { Clock, Options, Time } from './types.js';
@@ -30,8 +30,8 @@ export function clockOf(time: Time): Clock {
 const UNPLANNED = Symbol.for('timemacro.unplanned');
 
 /** Reads the clock once and returns a fixed clock, so that several renders use the same time. */
-export function pinned(clock: Options['clock']): Clock {
-  const fixed = fixedClock(timeOf(clock));
+export function pinClock(clock: Options['clock']): Clock {
+  const fixed = fixedClock(readClock(clock));
   return clock === undefined || !isPlanned(clock) ? Object.assign(fixed, { [UNPLANNED]: true }) : fixed;
 }
 
@@ -56,12 +56,12 @@ export function readTime(time: unknown, what: string): ParsedTime {
   if (isValidDate(time)) return time.getTime();
   const reading = typeof time === 'string' ? parseTimeText(time) : undefined;
   if (reading !== undefined) return reading;
-  const hint = 'Give a Date, epoch milliseconds, or a real date in ISO 8601, such as 2017-10-16T09:00:00+08:00.';
+  const hint = `${optionHint('giveTime')} milliseconds, or a real date in ISO 8601, such as 2017-10-16T09:00:00+08:00.`;
   throw badOption(`${what} is not a valid time.`, hint);
 }
 
 /** Calls the clock and returns its time. If the option is already a time, returns that time. */
-export function timeOf(clock: Options['clock'] = systemClock): Time {
+export function readClock(clock: Options['clock'] = systemClock): Time {
   try {
     return typeof clock === 'function' ? clock() : clock;
   } catch (cause) {

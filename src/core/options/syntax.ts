@@ -29,17 +29,17 @@ export function syntaxOf(flavors: Flavors, options: Options): Syntax {
 
 /** Throws if a render's options differ from those that the template was parsed with, as they could not take effect. */
 export function checkSameSyntax(flavors: Flavors, syntax: Syntax, { flavor, onUnknown, delimiters }: Options): void {
-  if (flavor !== undefined && flavor !== syntax.flavor) throw fixedOption('flavor');
-  if (onUnknown !== undefined && onUnknown !== syntax.onUnknown) throw fixedOption('onUnknown');
+  if (flavor !== undefined && flavor !== syntax.flavor) throw changedOptionFault('flavor');
+  if (onUnknown !== undefined && onUnknown !== syntax.onUnknown) throw changedOptionFault('onUnknown');
   if (
     delimiters !== undefined &&
     String(delimitersOf(flavors, syntax.flavor, delimiters)) !== String(syntax.delimiters)
   ) {
-    throw fixedOption('delimiters');
+    throw changedOptionFault('delimiters');
   }
 }
 
-export function fixedOption(name: string): Fault {
+export function changedOptionFault(name: string): Fault {
   const reason = `The option ${name} differs from the one that the template was parsed with.`;
   return badOption(reason, 'Give it to compile, compileSql or parse as well.');
 }

@@ -1,7 +1,7 @@
 // Creates the errors for split dates, with a suggested rewrite where one is possible.
 
 import { clip, Fault, type Rewrite } from '../errors/index.js';
-import type { Move } from '../evaluate/result.js';
+import type { ResolvedStep } from '../evaluate/result.js';
 import { isOverridden } from '../evaluate/time.js';
 import type { TimeNode } from '../syntax/nodes.js';
 import { childrenOf } from '../syntax/walk.js';
@@ -14,7 +14,7 @@ import { findParentParts, type PrintedTime } from './printed-time.js';
 
 const isRaw = ({ result, macro }: MacroTime) => result.value instanceof Raw || macro.value instanceof Raw;
 
-function formatStep(step: Move): string | undefined {
+function formatStep(step: ResolvedStep): string | undefined {
   if (step.kind === 'dayOf') return undefined;
   if (step.kind === 'zone') return `zone(${step.name})`;
   if (step.kind === 'workday') return `workday(${step.amount})`;
@@ -40,7 +40,7 @@ function rewritableNodeOf({ macro, result }: MacroTime): TimeNode | undefined {
 /**
  * Returns the source text of a parent part's macro with `steps` as its steps, or undefined if that cannot be written.
  */
-function formatWithSteps(parent: MacroTime, steps: readonly Move[]): string | undefined {
+function formatWithSteps(parent: MacroTime, steps: readonly ResolvedStep[]): string | undefined {
   const { from, output } = rewritableNodeOf(parent) ?? {};
   const { source, syntax } = parent.macro.linked.file;
   const isPlainStart = !from || from.kind === 'parameter';
@@ -56,7 +56,7 @@ function formatWithSteps(parent: MacroTime, steps: readonly Move[]): string | un
 function suggestRewrite(
   parents: readonly MacroTime[],
   partial: MacroTime,
-  extra: readonly Move[],
+  extra: readonly ResolvedStep[],
 ): Rewrite | undefined {
   const { file } = partial.macro.linked;
   const nearest = movesOf((parents.at(-1) as MacroTime).time);
@@ -99,7 +99,7 @@ function createFault({ chain, kind, extra }: Split, printedTimes: readonly Macro
 }
 
 /** Returns an error for each date that this run splits or, with `inAnyRun`, that some run would split. */
-export function splitFaults(all: readonly MacroTime[], inAnyRun: boolean): [MacroTime, Fault][] {
+export function findSplitFaults(all: readonly MacroTime[], inAnyRun: boolean): [MacroTime, Fault][] {
   const printedTimes = all.filter((printed) => !(printed.shape.parents.length > 0 && isRaw(printed)));
   const [first] = printedTimes;
   // Parts that all print the same instant in the same zone cannot disagree, unless one part is a week.

@@ -1,6 +1,6 @@
 // Finds split dates. A date is split when several macros print it and only a smaller part is shifted, as in
 // `$<yyyy>/$<mm>/$<dd-1>`, which gives 2024/03/29 on 1 March 2024.
-import type { Move, TimeOrigin } from '../evaluate/result.js';
+import type { ResolvedStep, TimeOrigin } from '../evaluate/result.js';
 import type { Scope } from '../evaluate/scope.js';
 import type { Level } from '../time/pattern/period.js';
 import { UNITS } from '../time/units.js';
@@ -14,13 +14,13 @@ export interface Split {
   readonly chain: readonly number[];
   readonly kind: 'moved' | 'week' | 'impossible';
   /** The steps that the partial date has and its parent part lacks. */
-  readonly extra: readonly Move[];
+  readonly extra: readonly ResolvedStep[];
 }
 
-const keyOf = ({ span: _, days: __, ...step }: Move) => JSON.stringify(step);
+const keyOf = ({ span: _, days: __, ...step }: ResolvedStep) => JSON.stringify(step);
 
 /** Returns a time's steps in a form for comparison: without shifts by 0, and with hours and minutes as seconds. */
-export function movesOf({ steps }: TimeOrigin): Move[] {
+export function movesOf({ steps }: TimeOrigin): ResolvedStep[] {
   return steps.flatMap((step) => {
     if (step.kind !== 'shift') return step;
     if (step.amount === 0) return [];
@@ -30,13 +30,14 @@ export function movesOf({ steps }: TimeOrigin): Move[] {
   });
 }
 
-export const isSameMoves = (a: readonly Move[], b: readonly Move[]) => String(a.map(keyOf)) === String(b.map(keyOf));
+export const isSameMoves = (a: readonly ResolvedStep[], b: readonly ResolvedStep[]) =>
+  String(a.map(keyOf)) === String(b.map(keyOf));
 
 /**
  * Returns the steps that a partial date has after those of its parent part, or undefined if it does not start with the
  * same steps. A longer last shift counts: `-3, DAY` is `-2, DAY` beyond `-1, DAY`.
  */
-function stepsBeyond(parent: TimeOrigin, partial: TimeOrigin): Move[] | undefined {
+function stepsBeyond(parent: TimeOrigin, partial: TimeOrigin): ResolvedStep[] | undefined {
   const [parentSteps, partialSteps] = [movesOf(parent), movesOf(partial)];
   if (parent.start !== partial.start || parent.startMs !== partial.startMs) return undefined;
   if (isSameMoves(parentSteps, partialSteps.slice(0, parentSteps.length)))
@@ -60,7 +61,7 @@ const NESTED: readonly (readonly Level[])[] = [
 ];
 
 /** Returns true if a step can move a time out of its period of unit `level`, as `startOf(WEEK)` can for a month. */
-function canLeave(step: Move, level: Level): boolean {
+function canLeave(step: ResolvedStep, level: Level): boolean {
   if (step.kind === 'shift' || step.kind === 'zone') return true;
   if (step.kind === 'dayOf' && (step.periodsOn !== 0 || step.daysOn !== 0)) return true;
   const period = step.kind === 'workday' ? 'month' : step.period;

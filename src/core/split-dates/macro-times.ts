@@ -1,7 +1,7 @@
 // Lists the times that a draft prints. A draft is an expanded template whose macros are evaluated but not yet written.
 
 import { Unresolved } from '../errors/index.js';
-import { piecesOf, type Result } from '../evaluate/result.js';
+import { type Result, textPartsOf } from '../evaluate/result.js';
 import { type EvaluatedMacro, MACRO_MARK } from '../template/evaluated-macro.js';
 import type { Draft } from '../template/target.js';
 import { CONSTANT, type Mutable, TIME } from '../values/index.js';
@@ -44,7 +44,7 @@ export function findPrintedTimes({ texts, macros, layout }: Draft, object?: unkn
     const hasTime = macro.result.origin & TIME && !(macro.value instanceof Unresolved);
     const items = hasTime && Array.isArray(macro.result.value) ? macro.result.parts : undefined;
     const grouping = hasTime ? layout.groupingOf?.(index) : undefined;
-    for (const result of hasTime ? (items ?? piecesOf(macro.result)) : [macro.result]) {
+    for (const result of hasTime ? (items ?? textPartsOf(macro.result)) : [macro.result]) {
       const { time, origin } = result;
       advanceOver(hasTime && isLiteral(result) ? (result.value as string) : MACRO_MARK);
       const shape = hasTime && time && shapeOf(time.output);

@@ -1,14 +1,12 @@
 // Computes the time interval that a printed date represents, including literal digits after its macros.
 
-import { measureOf } from '../evaluate/fiscal.js';
 import type { TimeOrigin } from '../evaluate/result.js';
-import type { Scope } from '../evaluate/scope.js';
-import { changeBetween, endOfGap, isRepeated, toInstant, toWall } from '../time/instant.js';
+import { measureOf, type Scope } from '../evaluate/scope.js';
 import { ISO_WEEKS, startOfWeekYear, US_WEEKS, weekYearOf } from '../time/pattern/letters.js';
 import type { Level } from '../time/pattern/period.js';
 import { type Period, UNITS } from '../time/units.js';
 import { DAY_MS, fieldsOf, floorTo, HOUR_MS, wallOf } from '../time/wall.js';
-import type { Zone } from '../time/zone.js';
+import { changeBetween, endOfGap, isRepeated, toInstant, toWall, type Zone } from '../time/zone.js';
 import type { PrintedTime } from './printed-time.js';
 
 /**
@@ -53,13 +51,13 @@ const WALL_FIELDS: readonly { readonly level: Level; readonly digits: RegExp; re
 const fieldIndexOf = (level: Level) => WALL_FIELDS.findIndex((field) => field.level === level);
 
 /** The literal digits after a printed time, as in `$<yyyy-mm-dd> 23:59:59`. */
-export interface Tail {
+export interface TrailingDigits {
   /** The value of each smaller field in turn, counted from 0. For `$<yyyy>-03-01`, this is `[2, 0]`. */
   readonly counts: readonly number[];
   readonly rest: string;
 }
 
-export function tailOf({ shape, after }: PrintedTime): Tail {
+export function readTrailingDigits({ shape, after }: PrintedTime): TrailingDigits {
   const text = shape.tail + after;
   const counts: number[] = [];
   let offset = 0;
@@ -143,9 +141,9 @@ export function lastEdgeOf({ steps }: TimeOrigin): { readonly period: Period; re
  * `isAlone`, as in `dt = …`, a date with `startOf(MONTH)` or `endOf(MONTH)` means the whole month, and so does
  * `$<yyyy-mm>-01`. An instant that is alone and has no such step gives undefined.
  */
-export function periodOf(
+export function intervalOfChain(
   chain: readonly PrintedTime[],
-  tail: Tail,
+  tail: TrailingDigits,
   isAlone: boolean,
   scope: Scope,
 ): PrintedInterval | undefined {

@@ -84,7 +84,7 @@ export function chainTo(index: number, parents: readonly (number | undefined)[])
 }
 
 /** Returns the chain of each whole date. Such a chain starts with the year, and no partial date continues it. */
-export function spellingsOf(
+export function findWholeDates(
   printedTimes: readonly PrintedTime[],
   parents: readonly (number | undefined)[] = findParentParts(printedTimes),
 ): number[][] {

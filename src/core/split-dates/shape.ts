@@ -2,9 +2,9 @@
 
 import type { Output } from '../syntax/nodes.js';
 import type { FiscalPart } from '../time/fiscal.js';
-import { has, parsePattern } from '../time/pattern/pattern.js';
+import { hasLetter, parsePattern } from '../time/pattern/pattern.js';
 import { datePartsOf, type Level, lacksAmPm } from '../time/pattern/period.js';
-import { remember } from '../util/cache.js';
+import { memoize } from '../util/cache.js';
 
 export interface Shape {
   /** The units that can contain the largest field: `['month']` for `dd`. Empty if the output includes the year. */
@@ -45,7 +45,7 @@ const [MILLISECONDS, SECONDS, ISO_WEEK] = [
   shapeWithYear('week', false),
 ];
 
-const shapeOfPattern = remember(20_000, (text): Shape | undefined => {
+const shapeOfPattern = memoize(20_000, (text): Shape | undefined => {
   const pattern = parsePattern(text);
   const present = datePartsOf(pattern);
   const [first] = present;
@@ -55,7 +55,14 @@ const shapeOfPattern = remember(20_000, (text): Shape | undefined => {
   const finest = present.reduce((level, [, next, parents]) => (parents.includes(level) ? next : level), first[1]);
   if (finest !== present.at(-1)?.[1]) return undefined;
   const tail = pattern.literalOffsetMs === undefined ? (pattern.fields.at(-1)?.suffix ?? '') : '';
-  return { parents: first[2], coarsest: first[1], finest, hasOffset: has(pattern, 'zZX'), isInstant: false, tail };
+  return {
+    parents: first[2],
+    coarsest: first[1],
+    finest,
+    hasOffset: hasLetter(pattern, 'zZX'),
+    isInstant: false,
+    tail,
+  };
 });
 
 /** Returns the shape of an output, or undefined if its fields leave a gap, as in `yyyy-dd`. */

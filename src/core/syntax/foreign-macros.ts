@@ -1,7 +1,7 @@
 // Finds foreign macros: the macros of other tools, such as Airflow's `{{ ds }}`. If such a macro were left in the
 // output, a query would match no partition, and the job would still report success.
 
-import { Fault } from '../errors/index.js';
+import { Fault, optionHint } from '../errors/index.js';
 import { matchesAt } from '../util/regex.js';
 import type { Syntax } from './nodes.js';
 
@@ -26,7 +26,7 @@ const FOREIGN_MACROS: readonly ForeignMacro[] = [
     pattern:
       /\$\[\s*(yy|YY|(MM|dd|HH|hh|mm){2}|hh24|(HH|MM|dd)\s*[\]:/]|HH\s*[+-]\s*\d+\s*\/|(add_months|(this|last|year|month|week)_\w{1,9}|timestamp)\s*\()([^\]\r\n]{0,200}\])?/y,
     reason: 'This is a date of DolphinScheduler or DataWorks, and no flavor is set.',
-    fix: "Set the flavor to 'dolphinscheduler' or 'dataworks'",
+    fix: `${optionHint('setFlavor')} 'dolphinscheduler' or 'dataworks'`,
   },
   airflow('data_interval_end|next_(ds(_nodash)?|execution_date)', '$<window.end>, with a schedule'),
   airflow('(prev_)?data_interval_(start|end)(_success)?', '$<window.start>, with a schedule'),
@@ -44,7 +44,7 @@ const FOREIGN_MACROS: readonly ForeignMacro[] = [
 /** Returns the fault for a foreign macro, or undefined if `syntax` allows the macro to stay in the output as text. */
 export function foreignMacroFault({ inEveryFlavor, reason, fix }: ForeignMacro, syntax: Syntax): Fault | undefined {
   if (!syntax.refusesStrays || (syntax.flavor !== null && !inEveryFlavor)) return undefined;
-  return new Fault('syntax', reason, `${fix}. If another tool fills it in later, set onUnknown to 'keep'.`);
+  return new Fault('syntax', reason, `${fix}. If another tool fills it in later, ${optionHint('keepUnknown')}.`);
 }
 
 /** Returns the fault for the foreign macro that starts at `offset`, if there is one. */

@@ -15,7 +15,7 @@ export interface Token {
  * What the parser expects next. `value` is the body of `$<…>`, and `operand` is an operand in `#{…}`. A keyword
  * includes the space or bracket that follows it. An array lists the units that are allowed.
  */
-export type Wanted =
+export type ExpectedToken =
   | 'value'
   | 'operand'
   | 'parameter'
@@ -28,7 +28,7 @@ export type Wanted =
 
 export class ParseTrace {
   readonly tokens: Token[] = [];
-  readonly wanted: Wanted[] = [];
+  readonly wanted: ExpectedToken[] = [];
   /** The variable names of each loop that is still open at the end of the text. */
   readonly names: string[][] = [];
 

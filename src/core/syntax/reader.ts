@@ -1,5 +1,5 @@
 // The parser's entry point. The text and SQL scanners pass an offset, and get the macro or tag that opens there.
-import { checkLimit, Fault, type Span, toFault } from '../errors/index.js';
+import { checkLimit, Fault, optionHint, type Span, toFault } from '../errors/index.js';
 import { matchesAt } from '../util/regex.js';
 import type { Mutable } from '../values/index.js';
 import { foreignMacroFaultAt } from './foreign-macros.js';
@@ -165,7 +165,7 @@ export class MacroReader {
     this.trace?.rewind(start);
     this.backtrackedLength += reached - start;
     if (this.backtrackedLength > 8 * this.source.length) {
-      const hint = 'Close them, or switch their delimiter off with the delimiters option.';
+      const hint = `Close them, or switch their delimiter off with ${optionHint('delimiters')}.`;
       throw new Fault('limit', 'Too many unclosed macros overlap.', hint).at({ start, end: reached });
     }
     return undefined;

@@ -116,7 +116,7 @@ class TreeBuilder {
   }
 }
 
-export function toTree(reader: MacroReader, macrosAndTags: readonly MacroOrTag[]): TemplateNode {
+export function buildTemplateNode(reader: MacroReader, macrosAndTags: readonly MacroOrTag[]): TemplateNode {
   const { source, syntax } = reader;
   const parts = new TreeBuilder(reader).build(macrosAndTags);
   return { kind: 'template', source, syntax, parts, span: { start: 0, end: source.length } };
@@ -124,5 +124,5 @@ export function toTree(reader: MacroReader, macrosAndTags: readonly MacroOrTag[]
 
 export function parseText(source: string, syntax: Syntax, flavors: Flavors, findMacros = scanText): TemplateNode {
   const reader = new MacroReader(source, syntax, flavors);
-  return toTree(reader, findMacros(reader));
+  return buildTemplateNode(reader, findMacros(reader));
 }

@@ -1,6 +1,6 @@
 import { type Advice, checkLimit, Fault, LIMITS, quote, type Span } from '../errors/index.js';
 import { endOfMatch, type Regex, stickyUnicode } from '../util/regex.js';
-import type { ParseTrace, TokenKind, Wanted } from './parse-trace.js';
+import type { ExpectedToken, ParseTrace, TokenKind } from './parse-trace.js';
 
 /**
  * The token patterns. The parser asks for the shape that it expects, because the same characters split differently in
@@ -62,7 +62,7 @@ export class Tokenizer {
   }
 
   /** Records what the grammar accepts next if the text ends here, so that an editor can offer completions. */
-  want(wanted: Wanted): void {
+  want(wanted: ExpectedToken): void {
     if (this.trace && this.start() === this.source.length) this.trace.wanted.push(wanted);
   }
 

@@ -1,10 +1,37 @@
-// Evaluates one macro in one render, and adds the macro's source position to errors.
+// What expanding a template gives: its texts, and each macro with its value in one render.
 
-import { amended, clip, type Failure, type Fault, pointed, Unresolved } from '../errors/index.js';
+import {
+  type Advice,
+  amended,
+  brand,
+  clip,
+  type Failure,
+  type Fault,
+  pointed,
+  rewriting,
+  Unresolved,
+} from '../errors/index.js';
 import { Result } from '../evaluate/result.js';
 import type { Scope } from '../evaluate/scope.js';
-import { CONSTANT, checkValue, nullFault } from '../values/index.js';
-import type { IncludedFile, LinkedMacro } from './linked.js';
+import { CONSTANT, checkValue, type Encoder, KIND, nullFault, type Origin, PARTIAL_DATE } from '../values/index.js';
+import type { IncludedFile, LinkedLeaf, LinkedMacro } from './linked.js';
+
+/** Returns a hint that suggests replacing the macro `written` with `corrected`, which is shown at `%` in `sentence`. */
+export function suggestMacroRewrite(written: string, corrected: string, sentence: string): Advice {
+  return rewriting(
+    sentence.replace('%', () => clip(corrected)),
+    written,
+    corrected,
+  );
+}
+
+/**
+ * Wraps a macro's body in an encoder: `${q}` becomes `${url(q)}`. The delimiters stay, as date formats depend on them.
+ */
+export function encodedMacro(written: string, encoder: Encoder): string {
+  const [, opener, body = '', closer] = /^(\$<|[$#]\{)(.*)(.)$/s.exec(written) ?? [];
+  return opener ? `${opener}${encoder}(${body.trim()})${closer}` : `$<${encoder}(${written})>`;
+}
 
 /** The character that represents a macro in an outline, which is the expanded text before values are written. */
 export const MACRO_MARK = '\0';
@@ -126,3 +153,27 @@ export function refuseNull({ linked: { node, written } }: EvaluatedMacro): never
     body.kind === 'parameter' ? `\${${clip(body.name)} ?? '1970-01-01'}` : `${written[0]}{… ?? '1970-01-01'}`,
   );
 }
+
+/** A template after its tags have been applied: a flat list of texts and macros, and the value of each macro. */
+export interface Expansion {
+  readonly nodes: readonly LinkedLeaf[];
+  readonly macros: readonly EvaluatedMacro[];
+  /** The fragments, includes and joined loops, in the order in which they start. */
+  readonly regions: readonly Region[];
+  /** `SECRET` if a tag or a fragment used a secret, such as to choose a branch. */
+  readonly secrecy?: Origin;
+}
+
+/** A SQL template that is given as a parameter. Its values are checked and escaped where the fragment is inserted. */
+export class Fragment {
+  readonly [KIND] = 'a SQL fragment';
+
+  constructor(readonly expansion: Expansion) {}
+}
+
+brand(Fragment, 'Fragment');
+
+export const isFragment = (value: unknown): value is Fragment => typeof value === 'object' && value instanceof Fragment;
+
+/** Returns true if any macro prints a date without its year. */
+export const hasPartialDate = ({ macros }: Expansion) => macros.some(({ result }) => result.origin & PARTIAL_DATE);

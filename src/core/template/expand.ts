@@ -5,8 +5,15 @@ import { checkLimit, LIMITS } from '../errors/index.js';
 import { Result } from '../evaluate/result.js';
 import { LocalScope, type Scope } from '../evaluate/scope.js';
 import { CONSTANT, SECRET } from '../values/index.js';
-import { atMacro, type EvaluatedMacro, evaluateMacro, type Region, typedValue } from './evaluated-macro.js';
-import { type Expansion, isFragment } from './expansion.js';
+import {
+  atMacro,
+  type EvaluatedMacro,
+  type Expansion,
+  evaluateMacro,
+  isFragment,
+  type Region,
+  typedValue,
+} from './evaluated-macro.js';
 import {
   type IncludedFile,
   type LinkedBlock,

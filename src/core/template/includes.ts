@@ -1,6 +1,6 @@
 // Resolves the name in an `$<include>` tag to a path, and reads the file's text.
 
-import { badOption, Fault, hostFault, nearest, quote } from '../errors/index.js';
+import { badOption, Fault, hostFault, nearest, optionHint, quote } from '../errors/index.js';
 import type { Options } from '../options/types.js';
 import { own } from '../values/index.js';
 
@@ -35,6 +35,6 @@ export function missingInclude(includes: Includes, path: string): Fault {
   const meant = nearest(path, typeof includes === 'object' ? Object.keys(includes) : []);
   const hint = includes
     ? `A name is relative to the template that includes it.${meant ? ` Did you mean ${quote(`/${meant}`)}?` : ''}`
-    : 'Give its text in the option includes, where the template is compiled.';
+    : `${optionHint('addIncludes')}, where the template is compiled.`;
   return new Fault('unknown-name', `There is no file ${quote(path)} to include.`, hint);
 }

@@ -16,7 +16,7 @@ import type {
   TemplateNode,
 } from '../syntax/nodes.js';
 import { type FaultSink, type MacroOrTag, MacroReader } from '../syntax/reader.js';
-import { toTree } from '../syntax/scanner.js';
+import { buildTemplateNode } from '../syntax/scanner.js';
 import { type Includes, includedText, includePath, missingInclude } from './includes.js';
 import type {
   IncludedFile,
@@ -105,7 +105,7 @@ export class Linker {
       };
     }
     const written = node.text ?? file.source.slice(span.start, span.end);
-    return { kind: 'macro', role, node, written, file, evaluate, under: lastCondition };
+    return { kind: 'macro', role, node, written, file, evaluate, lastCondition: lastCondition };
   }
 
   private linkInTag(body: Expression, span: Span, role: LinkedMacro['role'], lastCondition?: LinkedMacro): LinkedMacro {
@@ -185,7 +185,7 @@ export class Linker {
     try {
       const sink = linking.sink && ((fault: Fault) => this.report(fault));
       const reader = new MacroReader(file.source, file.syntax, linking.language.flavors, sink);
-      const { parts } = toTree(reader, linking.target.findMacros(reader, tree.source));
+      const { parts } = buildTemplateNode(reader, linking.target.findMacros(reader, tree.source));
       return { ...file, nodes: this.link(trimFinalLineBreak(parts)) };
     } catch (thrown) {
       const fault = toFault(thrown);

@@ -25,7 +25,7 @@ export interface LinkedMacro {
   readonly file: SourceFile;
   readonly evaluate: Evaluate;
   /** The last `$<if>` or `$<elseif>` condition in the same file that is tested before this macro is reached. */
-  readonly under: LinkedMacro | undefined;
+  readonly lastCondition: LinkedMacro | undefined;
 }
 
 export interface LinkedBranch {

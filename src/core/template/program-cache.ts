@@ -1,7 +1,7 @@
 // Caches programs for calls such as `render`, which receive the template's source each time.
 
 import type { GuardName, Options } from '../options/types.js';
-import { Cache, detached } from '../util/cache.js';
+import { Cache, copyForCache } from '../util/cache.js';
 import { includedText } from './includes.js';
 import type { Program } from './program.js';
 
@@ -79,7 +79,7 @@ export function programFromCache(
     entries = entries?.filter((other) => other !== entry);
   }
   if (!entries && isFirstSight(source)) return compile(source, options, readOptions);
-  const key = detached(source);
+  const key = copyForCache(source);
   const program = compile(key, options, readOptions);
   const entry = { readOptions, flavor, onUnknown, dialect, delimitersKey, program };
   const weight = program.weight + WEIGHT * (5 + program.nodes.length);

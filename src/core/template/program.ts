@@ -13,12 +13,20 @@ import type { Options } from '../options/types.js';
 import type { Syntax, TemplateNode } from '../syntax/nodes.js';
 import type { ParseTrace } from '../syntax/parse-trace.js';
 import { MacroReader } from '../syntax/reader.js';
-import { toTree } from '../syntax/scanner.js';
+import { buildTemplateNode } from '../syntax/scanner.js';
 import { Cache } from '../util/cache.js';
 import { CONSTANT, DATA, Encoded, isForSql, Raw, SECRET, TIME } from '../values/index.js';
-import { atMacro, type EvaluatedMacro, evaluateMacro, type Region, typedValue } from './evaluated-macro.js';
+import {
+  atMacro,
+  type EvaluatedMacro,
+  type Expansion,
+  evaluateMacro,
+  Fragment,
+  isFragment,
+  type Region,
+  typedValue,
+} from './evaluated-macro.js';
 import { Expander, type ExpandRules } from './expand.js';
-import { type Expansion, Fragment, isFragment } from './expansion.js';
 import { type LinkContext, Linker } from './link.js';
 import { type LinkedMacro, type LinkedNode, leavesOf } from './linked.js';
 import { extentsOf, firstOutlineOf, outlineOf, textsOf } from './outline.js';
@@ -42,7 +50,7 @@ const TYPED: Layout = {
 };
 
 /** Everything that is needed to parse and link a template. */
-export interface Reading extends LinkContext {
+export interface ReadContext extends LinkContext {
   readonly target: Target;
   readonly trace?: ParseTrace | undefined;
 }
@@ -65,7 +73,7 @@ export class Program {
   private fixed: Pick<Draft, 'texts' | 'layout'> | undefined;
   private layouts: Cache<string, Layout> | undefined;
 
-  constructor(tree: TemplateNode, reading: Reading) {
+  constructor(tree: TemplateNode, reading: ReadContext) {
     const linker = new Linker(tree, reading);
     this.source = tree.source;
     this.syntax = tree.syntax;
@@ -203,7 +211,7 @@ export interface ProgramTemplate extends ParameterTemplate {
 
 export const isProgramTemplate = (value: unknown): value is ProgramTemplate => isTemplate(value);
 
-export function readProgram(source: string, syntax: Syntax, reading: Reading): Program {
+export function readProgram(source: string, syntax: Syntax, reading: ReadContext): Program {
   const reader = new MacroReader(source, syntax, reading.language.flavors, reading.sink, reading.trace);
-  return new Program(toTree(reader, reading.target.findMacros(reader, source)), reading);
+  return new Program(buildTemplateNode(reader, reading.target.findMacros(reader, source)), reading);
 }

@@ -4,8 +4,7 @@
 import type { Failure } from '../errors/index.js';
 import type { TimeGrouping } from '../split-dates/printed-time.js';
 import type { MacroOrTag, MacroReader } from '../syntax/reader.js';
-import type { EvaluatedMacro } from './evaluated-macro.js';
-import type { Expansion } from './expansion.js';
+import type { EvaluatedMacro, Expansion } from './evaluated-macro.js';
 import type { Extent } from './outline.js';
 
 /**

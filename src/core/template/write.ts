@@ -1,7 +1,7 @@
 // Writes a draft (an expanded template and its layout): converts each macro's value to text, and joins the output.
 
 import { checkLength, type Failure } from '../errors/index.js';
-import { splitFaults } from '../split-dates/faults.js';
+import { findSplitFaults } from '../split-dates/faults.js';
 import { findPrintedTimes } from '../split-dates/macro-times.js';
 import { CONSTANT, concat, PARTIAL_DATE } from '../values/index.js';
 import { type EvaluatedMacro, withSourceLocation } from './evaluated-macro.js';
@@ -37,13 +37,13 @@ export function write(draft: Draft, onFault = rethrow, boundValues?: string[]): 
     }
   }
   if (origin & PARTIAL_DATE)
-    for (const [{ macro }, fault] of splitFaults(findPrintedTimes(draft), false))
+    for (const [{ macro }, fault] of findSplitFaults(findPrintedTimes(draft), false))
       onFault(withSourceLocation(fault, macro), macro);
-  return joined(texts, macros);
+  return joinOutput(texts, macros);
 }
 
 /** Joins the literal texts and the output of the macros, which must already be written. */
-export function joined(texts: readonly string[], macros: readonly EvaluatedMacro[]): string {
+export function joinOutput(texts: readonly string[], macros: readonly EvaluatedMacro[]): string {
   let text = '';
   let before = texts[0] as string;
   for (let index = 0; index < macros.length; index++) {

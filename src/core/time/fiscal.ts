@@ -1,6 +1,7 @@
 // A fiscal calendar has twelve months a year. They are either calendar months or groups of whole weeks.
 
 import { badOption } from '../errors/index.js';
+import { addWallMonths } from './units.js';
 import {
   type CalendarUnit,
   DAY_MS,
@@ -11,7 +12,6 @@ import {
   midnightOf,
   startOfWeekFrom,
 } from './wall.js';
-import { addWallMonths } from './wall-date.js';
 
 /**
  * A company's fiscal year. The US retail calendar is `{ startMonth: 2, namedBy: 'start', weeks: { pattern: '4-5-4',

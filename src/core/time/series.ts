@@ -1,10 +1,9 @@
 // Converts a series of wall times to instants, in a zone whose clocks may skip or repeat some of those times.
 
 import { type ErrorCode, Fault } from '../errors/index.js';
-import { changeBetween, endOfGap, toInstant } from './instant.js';
 import { type Period, UNITS } from './units.js';
 import { DAY_MS, floorTo, HOUR_MS } from './wall.js';
-import type { Zone } from './zone.js';
+import { changeBetween, endOfGap, toInstant, type Zone } from './zone.js';
 
 /**
  * An ordered series of times. Each method returns undefined if there is no such time. A method may also return
@@ -30,7 +29,7 @@ export function changeWithinDay(zone: Zone, fromMs: number): number | undefined 
 /**
  * Returns a series in which each wall time fires once, at the first instant when the clock shows that time or later.
  */
-export function once(walls: Series, zone: Zone): Series {
+export function onceAtEachWallTime(walls: Series, zone: Zone): Series {
   const firing = (wallMs: number | undefined) => (wallMs === undefined ? undefined : toInstant(zone, wallMs, endOfGap));
   /** Returns the latest wall time that the clock has shown up to `epochMs`, even if it was then set back. */
   const reached = (epochMs: number) => {
@@ -71,7 +70,10 @@ export function atEachMatch(walls: Series, zone: Zone): Series {
 export function bucketsOf(size: number, unitMs: number, zone: Zone): Series {
   const sizeMs = size * unitMs;
   const floor = (wallMs: number) => floorTo(wallMs, sizeMs);
-  return (sizeMs <= HOUR_MS ? atEachMatch : once)({ floor, next: (wallMs) => floor(wallMs) + sizeMs }, zone);
+  return (sizeMs <= HOUR_MS ? atEachMatch : onceAtEachWallTime)(
+    { floor, next: (wallMs) => floor(wallMs) + sizeMs },
+    zone,
+  );
 }
 
 /** Throws a fault with `code` unless the bucket divides the next larger unit: 15 minutes do, and 7 minutes do not. */

@@ -1,11 +1,10 @@
 // The date steps, such as a shift or `startOf`. Each takes an instant to another instant in a zone.
 
 import { badValue } from '../errors/index.js';
-import { changeBetween, endOfGap, keepDate, toInstant, toInstantNear, toWall } from './instant.js';
-import type { Measure } from './units.js';
+import type { ResolvedUnit } from './units.js';
 import { type CalendarUnit, DAY_MS, dayNumber, floorTo, isInRange, outOfRange } from './wall.js';
 import type { DaySet } from './workdays.js';
-import type { Zone } from './zone.js';
+import { changeBetween, endOfGap, keepDate, toInstant, toInstantNear, toWall, type Zone } from './zone.js';
 
 /** Returns the instant for a wall time that a calendar shift reached. In a clock gap, the result keeps the date. */
 export function moveTo(zone: Zone, wallMs: number): number {
@@ -21,7 +20,7 @@ function moveCalendar(zone: Zone, epochMs: number, wallMs: number, targetMs: num
   return targetMs === wallMs ? epochMs : moveTo(zone, targetMs);
 }
 
-export function shift(zone: Zone, epochMs: number, count: number, unit: Measure): number {
+export function shift(zone: Zone, epochMs: number, count: number, unit: ResolvedUnit): number {
   const wallMs = toWall(zone, epochMs);
   if ('sizeMs' in unit) return epochMs + count * unit.sizeMs;
   return moveCalendar(zone, epochMs, wallMs, unit.add(wallMs, count));
@@ -45,14 +44,14 @@ export function nthOfMonth(zone: Zone, epochMs: number, count: number, days: Day
 }
 
 /** Returns the first instant of the period that contains `epochMs`. */
-export function startOf(zone: Zone, epochMs: number, unit: Measure): number {
+export function startOf(zone: Zone, epochMs: number, unit: ResolvedUnit): number {
   const wallMs = toWall(zone, epochMs);
   if ('sizeMs' in unit) return startOfClockUnit(zone, epochMs, unit.sizeMs);
   return toInstant(zone, unit.start(wallMs), endOfGap);
 }
 
 /** Returns the last millisecond of the period that contains `epochMs`. */
-export function endOf(zone: Zone, epochMs: number, unit: Measure): number {
+export function endOf(zone: Zone, epochMs: number, unit: ResolvedUnit): number {
   const wallMs = toWall(zone, epochMs);
   if ('sizeMs' in unit) return startOfNextClockUnit(zone, epochMs, unit.sizeMs) - 1;
   return toInstant(zone, unit.add(unit.start(wallMs), 1), endOfGap) - 1;

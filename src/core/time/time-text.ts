@@ -1,10 +1,9 @@
 // Parses times as people and databases write them. The year must come first, because 01/02/2015 is ambiguous.
 
 import { Fault } from '../errors/index.js';
-import { toInstant } from './instant.js';
 import { parseOffset } from './offset.js';
 import { wallOf } from './wall.js';
-import type { Zone } from './zone.js';
+import { toInstant, type Zone } from './zone.js';
 
 /** Epoch milliseconds or, for text without an offset, a wall time that needs a zone to become an instant. */
 export type ParsedTime = number | { readonly wallMs: number; readonly hasTime: boolean };

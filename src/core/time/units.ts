@@ -1,3 +1,4 @@
+import { addMonths } from 'date-fns/addMonths';
 import { startOfMonth } from 'date-fns/startOfMonth';
 import {
   type CalendarUnit,
@@ -9,7 +10,29 @@ import {
   SECOND_MS,
   startOfWeekFrom,
 } from './wall.js';
-import { addWallMonths, wallDate } from './wall-date.js';
+
+// Passes wall time to date-fns, as a Date whose local getters and setters work in UTC. @date-fns/utc does this with a
+// subclass, which falls back to the system's zone if it is imported while a test runner's fake timers are on.
+const FIELDS = ['FullYear', 'Month', 'Date', 'Day', 'Hours', 'Minutes', 'Seconds', 'Milliseconds'];
+
+const accessors = FIELDS.flatMap((field) =>
+  ['get', 'set'].map((verb) => [verb + field, Reflect.get(Date.prototype, `${verb}UTC${field}`)]),
+);
+
+const WALL_DATE: object = Object.assign(Object.create(Date.prototype), Object.fromEntries(accessors), {
+  getTimezoneOffset: () => 0,
+  // date-fns calls this function to copy a Date.
+  [Symbol.for('constructDateFrom')]: wallDate,
+});
+
+export function wallDate(wallMs: number | Date): Date {
+  return Object.setPrototypeOf(new Date(+wallMs), WALL_DATE);
+}
+
+/** Adds months to a wall time. A day that the new month lacks becomes its last day, so 31 March - 1 is in February. */
+export function addWallMonths(wallMs: number, count: number): number {
+  return +addMonths(wallDate(wallMs), count);
+}
 
 /** A unit of elapsed time. */
 export interface ClockUnit {
@@ -57,7 +80,7 @@ export const UNITS = {
 export type Period = keyof typeof UNITS;
 export type Unit = Period | 'workday';
 /** A unit that is ready for arithmetic. A fiscal unit becomes one when its fiscal calendar is known. */
-export type Measure = ClockUnit | CalendarUnit;
+export type ResolvedUnit = ClockUnit | CalendarUnit;
 
 export const PERIOD_NAMES = Object.keys(UNITS).map((name) => name.toUpperCase());
 export const UNIT_NAMES = [...PERIOD_NAMES, 'WORKDAY'];
@@ -70,6 +93,6 @@ export function unitNamed(word: string): Unit | undefined {
 }
 
 /** Returns the unit's name for `explain`, such as `US week`. */
-export function labelOf(unit: Unit): string {
+export function unitLabel(unit: Unit): string {
   return unit === 'workday' ? 'working day' : unit.replace('us_', 'US ').replace('_', ' ');
 }

@@ -1,13 +1,13 @@
-// Time zones. This is the only module that calls Intl or date-fns-tz. Offsets come from Intl, since date-fns-tz drops
-// their seconds and passes its other results through a Date in the system's zone.
+// Time zones, and the conversion between instants and wall times, in which clock changes make gaps and repeats.
 
 import type { Locale } from 'date-fns';
-// This is the part of date-fns-tz's `format` that names a zone. The rest would add 6 kB to a gzipped bundle.
 import { tzIntlTimeZoneName } from '../../../node_modules/date-fns-tz/dist/esm/_lib/tzIntlTimeZoneName/index.js';
 import { badOption, quote, suggest } from '../errors/index.js';
-import { Cache, remember } from '../util/cache.js';
+import { Cache, memoize } from '../util/cache.js';
 import { formatOffset, parseOffset } from './offset.js';
-import { DAY_MS, floorTo, MINUTE_MS, SECOND_MS } from './wall.js';
+import { DAY_MS, dayNumber, floorTo, isInRange, MINUTE_MS, outOfRange, SECOND_MS } from './wall.js';
+
+// This is the part of date-fns-tz's `format` that names a zone. The rest would add 6 kB to a gzipped bundle.
 
 export interface Zone {
   /** The name as the caller wrote it. */
@@ -157,7 +157,7 @@ function offsetFormatter(name: string): Intl.DateTimeFormat {
 }
 
 /** Returns the zone for an IANA name, `UTC`, or an offset such as `+08:00` or `GMT+8`. */
-export const zoneNamed = remember(20_000, (written): Zone => {
+export const zoneNamed = memoize(20_000, (written): Zone => {
   const name = written.trim();
   if (/^(UTC|Z)$/i.test(name)) return fixedZone(name, 0, { z: 'UTC', zzzz: 'Coordinated Universal Time' });
   const offsetMs = parseOffset(name.replace(/^(UTC|GMT) ?/i, ''));
@@ -166,3 +166,55 @@ export const zoneNamed = remember(20_000, (written): Zone => {
   if (ABBREVIATION.test(name)) throw badOption(`The time zone ${quote(name)} is ambiguous.`, ZONE_EXAMPLES);
   return new NamedZone(name, offsetFormatter(name));
 });
+
+/** Returns the wall time of an instant. Throws if its date in `zone` is outside the years 1 to 9999. */
+export function toWall(zone: Zone, epochMs: number): number {
+  const wallMs = isInRange(epochMs, DAY_MS) ? epochMs + zone.offsetMsAt(epochMs) : Number.NaN;
+  if (!isInRange(wallMs)) throw outOfRange();
+  return wallMs;
+}
+
+/**
+ * Picks the instant for a wall time in a gap. If clocks skip from 02:00 to 03:00, then for 02:30 `backMs` is the
+ * instant of 01:30, and `forwardMs` is the instant of 03:30.
+ */
+type GapRule = (backMs: number, forwardMs: number, zone: Zone, wallMs: number) => number;
+
+const moveForward: GapRule = (_, forwardMs) => forwardMs;
+
+/** Moves forward, unless only moving back keeps the date. A shift to yesterday therefore never gives today. */
+export const keepDate: GapRule = (backMs, forwardMs, zone, wallMs) => {
+  const isOnDate = (epochMs: number) => dayNumber(epochMs + zone.offsetMsAt(epochMs)) === dayNumber(wallMs);
+  return !isOnDate(forwardMs) && isOnDate(backMs) ? backMs : forwardMs;
+};
+
+export const endOfGap: GapRule = (backMs, forwardMs, zone) => changeBetween(zone, backMs, forwardMs);
+
+export function changeBetween(zone: Zone, fromMs: number, toMs: number): number {
+  return findChange((epochMs) => zone.offsetMsAt(epochMs), fromMs, toMs);
+}
+
+/** Returns the instant at which `zone` shows `wallMs`. In a repeated hour, this is the earlier instant. */
+export function toInstant(zone: Zone, wallMs: number, inGap: GapRule = moveForward): number {
+  const before = zone.offsetMsAt(wallMs - DAY_MS);
+  if (zone.offsetMsAt(wallMs - before) === before) return wallMs - before;
+  const after = zone.offsetMsAt(wallMs + DAY_MS);
+  if (zone.offsetMsAt(wallMs - after) === after) return wallMs - after;
+  return inGap(wallMs - after, wallMs - before, zone, wallMs);
+}
+
+/**
+ * Returns the instant for `wallMs` with the offset of `nearMs` if possible, so the second 01:30 rounds to the second
+ * 01:00.
+ */
+export function toInstantNear(zone: Zone, wallMs: number, nearMs: number): number {
+  const offsetMs = zone.offsetMsAt(nearMs);
+  return zone.offsetMsAt(wallMs - offsetMs) === offsetMs ? wallMs - offsetMs : toInstant(zone, wallMs, endOfGap);
+}
+
+/** Returns true if `zone` shows this instant's wall time twice, because its clocks are set back. */
+export function isRepeated(zone: Zone, epochMs: number): boolean {
+  const offsetMs = zone.offsetMsAt(epochMs);
+  const others = [zone.offsetMsAt(epochMs - DAY_MS), zone.offsetMsAt(epochMs + DAY_MS)];
+  return others.some((other) => other !== offsetMs && zone.offsetMsAt(epochMs + offsetMs - other) === other);
+}

@@ -26,7 +26,7 @@ export class Cache<Key, Value> {
  * Returns a copy of a string for use in a cache. An engine stores a substring as a pointer into its parent, which would
  * keep the whole parent in memory. A property name is always a separate string, and is the quickest to look up.
  */
-export function detached(text: string): string {
+export function copyForCache(text: string): string {
   return Object.keys({ __proto__: null, [text]: 0 })[0] as string;
 }
 
@@ -36,14 +36,14 @@ interface Remembered<Value> {
 }
 
 /** Memoizes `prepare`. The cache holds texts with up to `capacity` characters in total. */
-export function remember<Value>(capacity: number, prepare: (text: string) => Value): (text: string) => Value {
+export function memoize<Value>(capacity: number, prepare: (text: string) => Value): (text: string) => Value {
   const cache = new Cache<string, Remembered<Value>>(capacity);
   function add(key: string): Remembered<Value> {
     return cache.set(key, { key, value: prepare(key) }, key.length + 1);
   }
   let last: Remembered<Value> | undefined;
   return (text) => {
-    if (last === undefined || last.key !== text) last = cache.get(text) ?? add(detached(text));
+    if (last === undefined || last.key !== text) last = cache.get(text) ?? add(copyForCache(text));
     return last.value;
   };
 }

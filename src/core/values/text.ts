@@ -1,7 +1,7 @@
 // Converts values to plain text.
 
 import { isDate } from 'date-fns/isDate';
-import { badValue, checkLength, checkLimit, type Fault, LIMITS } from '../errors/index.js';
+import { badValue, checkLength, checkLimit, type Fault, LIMITS, optionHint } from '../errors/index.js';
 import { formatInstant } from '../time/pattern/format.js';
 import { type ZoneSource, zoneFor } from './dates.js';
 import { isValidDate, KIND, kindOf } from './kinds.js';
@@ -21,7 +21,7 @@ export function isForSql(value: unknown): boolean {
 function unwritable(value: unknown): Fault {
   if (value === null || value === undefined) return nullFault();
   const hint = isForSql(value)
-    ? 'Let it stand alone in SQL, and use renderSql or give a dialect.'
+    ? `Let it stand alone in SQL, and ${optionHint('orAddDialect')}.`
     : 'Give text, a number, a boolean or a Date. For JSON, write $<json(name)>.';
   return badValue(`The value is ${kindOf(value)}, which cannot be written here.`, hint);
 }

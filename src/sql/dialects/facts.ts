@@ -1,6 +1,6 @@
 // The facts that describe an SQL dialect. The scanner and the writers use these facts, and never test a dialect's name.
 
-import type { Ban } from '../../core/template/neighbours.js';
+import type { Ban } from '../../core/template/outline.js';
 import type { Zone } from '../../core/time/zone.js';
 import type { Refusal } from '../refusals.js';
 import type { Escaping, Quoting } from './quotings.js';

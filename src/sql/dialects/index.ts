@@ -1,10 +1,10 @@
 // The facts of each dialect, after the definitions that several dialects share.
 
+import { badOption, listOf, quote } from '../../core/errors/index.js';
 import type { DialectName } from '../../core/options/types.js';
-import type { Ban } from '../../core/template/neighbours.js';
-import { isRepeated } from '../../core/time/instant.js';
+import type { Ban } from '../../core/template/outline.js';
 import { formatInstant } from '../../core/time/pattern/format.js';
-import { zoneNamed } from '../../core/time/zone.js';
+import { isRepeated, zoneNamed } from '../../core/time/zone.js';
 import type { Refusal } from '../refusals.js';
 import { HIVE_COMMAND } from '../statements.js';
 import type { Dialect, Timestamp } from './facts.js';
@@ -25,7 +25,7 @@ const STRING = doubled("'");
 const QUOTED_NAME = asName(doubled('"'));
 const BACKTICK_NAME = asName(doubled('`'));
 /** Standard SQL's `array[…]` is no quoted name. */
-export const BRACKETS: Quoting = { ...asName(rawString(']')), opensAt: /(?<!\barray\s{0,20})/iy };
+export const BRACKETED_NAME: Quoting = { ...asName(rawString(']')), opensAt: /(?<!\barray\s{0,20})/iy };
 const RAW_STRINGS = { "r'": rawString("'"), 'r"': rawString('"') };
 
 const unicode = (close: string): Quoting => ({
@@ -35,7 +35,7 @@ const unicode = (close: string): Quoting => ({
 });
 const UNICODE_ESCAPES = { "u&'": unicode("'"), 'u&"': unicode('"') };
 
-export const TO_LF = /--[^\n]*/y;
+export const LINE_COMMENT_TO_LF = /--[^\n]*/y;
 const NESTS = /\/\*/y;
 const LONE_CR = /^(--|\/\/)[^\r]*\r(?!$)/;
 const INNER_COMMENT = /^\/\*.*?\/\*/s;
@@ -145,8 +145,8 @@ export const DIALECTS: Readonly<Record<DialectName, Dialect>> = {
   },
   sqlite: {
     ...STANDARD_SQL,
-    quotings: { ...STANDARD_SQL.quotings, '`': BACKTICK_NAME, '[': BRACKETS },
-    lineComment: TO_LF,
+    quotings: { ...STANDARD_SQL.quotings, '`': BACKTICK_NAME, '[': BRACKETED_NAME },
+    lineComment: LINE_COMMENT_TO_LF,
     ...DOT_COMMANDS,
     // A misspelt "name" would silently become a string.
     name: BACKTICK_NAME,
@@ -250,7 +250,7 @@ export const DIALECTS: Readonly<Record<DialectName, Dialect>> = {
     // Redshift documents no escape for a line break.
     quotings: { "'": backslashed("'", { '\n': '\n', '\r': '\r' }, C_ESCAPE), '"': QUOTED_NAME },
     prefixed: {},
-    lineComment: TO_LF,
+    lineComment: LINE_COMMENT_TO_LF,
     disputedComment: EITHER_DISPUTE,
     dateLiteral: typed('TIMESTAMPTZ'),
     placeholders: { ...NUMBERED, most: DEFAULT_BIND_LIMIT },
@@ -259,7 +259,7 @@ export const DIALECTS: Readonly<Record<DialectName, Dialect>> = {
     ...STANDARD_SQL,
     quotings: { "'": { ...STRING, widePrefix: 'N' }, '"': QUOTED_NAME, '[': asName(doubled(']')) },
     prefixed: { "n'": STRING },
-    lineComment: TO_LF,
+    lineComment: LINE_COMMENT_TO_LF,
     nestedComment: NESTS,
     disputedComment: LONE_CR,
     // sqlcmd's variables, a backslash that joins two lines, and a line that ends a batch.
@@ -277,7 +277,7 @@ export const DIALECTS: Readonly<Record<DialectName, Dialect>> = {
     ...WITH_SPACED_OFFSET,
     quotings: { "'": STRING, '"': ORACLE_NAME },
     hasAlternativeQuotes: true,
-    lineComment: TO_LF,
+    lineComment: LINE_COMMENT_TO_LF,
     disputedComment: LONE_CR,
     // SQL*Plus's variables, the lines that end a statement, and the lines that it runs as commands.
     substitutes: { pattern: /&|\n[ \t/.]*\r?\n|;[ \t]*\r?\n|\n[ \t]*#/, refusal: 'substituted' },
@@ -304,11 +304,15 @@ export const DIALECTS: Readonly<Record<DialectName, Dialect>> = {
   },
   ansi: {
     ...STANDARD_SQL,
-    quotings: { "'": { ...STRING, refuses: NO_BACKSLASH }, '"': asName(QUOTED_NAME, NO_BACKSLASH), '[': BRACKETS },
+    quotings: {
+      "'": { ...STRING, refuses: NO_BACKSLASH },
+      '"': asName(QUOTED_NAME, NO_BACKSLASH),
+      '[': BRACKETED_NAME,
+    },
     prefixed: UNICODE_ESCAPES,
     hasAlternativeQuotes: true,
     dollarTag: /\$\$/y,
-    lineComment: TO_LF,
+    lineComment: LINE_COMMENT_TO_LF,
     disputedComment: EITHER_DISPUTE,
     doubtful: /\/\//y,
     doubtfulMark: /\/\//,
@@ -317,3 +321,30 @@ export const DIALECTS: Readonly<Record<DialectName, Dialect>> = {
     placeholders: { ...QUESTION_MARKS, own: OWN_MARK_OR_NAME, notInSelectList: true },
   },
 };
+
+export const DIALECT_NAMES = Object.keys(DIALECTS) as DialectName[];
+
+/** Other names for each dialect, used in hints. Edit distance would mislead: `mssql` is one letter from `mysql`. */
+const OTHER_NAMES: Partial<Record<DialectName, string>> = {
+  postgres: 'postgresql pg pgsql psql pglite',
+  mysql: 'mariadb tidb',
+  sqlite: 'sqlite3',
+  spark: 'sparksql pyspark databricks',
+  hive: 'hiveql hql',
+  maxcompute: 'odps',
+  trino: 'presto prestodb prestosql',
+  bigquery: 'bq googlesql',
+  sqlserver: 'mssql tsql transactsql azuresql synapse',
+  oracle: 'plsql oracledb',
+  doris: 'starrocks selectdb',
+};
+
+export function resolveDialectName(written: string | undefined): DialectName {
+  if (DIALECT_NAMES.includes(written as DialectName)) return written as DialectName;
+  const all = `Use ${listOf(DIALECT_NAMES, 'or')}.`;
+  if (written === undefined) throw badOption('SQL needs a dialect.', all);
+  const word = written.toLowerCase().replace(/[\s_-]/g, '');
+  const row = DIALECT_NAMES.find((name) => name === word || OTHER_NAMES[name]?.split(' ').includes(word));
+  const hint = row ? `Did you mean "${row}"?` : `${all} The last is for an engine with no row.`;
+  throw badOption(`${quote(written)} is not a dialect.`, hint);
+}

@@ -1,7 +1,7 @@
 // The kinds of string and quoted name that dialects are made of.
 
 import { checkLength } from '../../core/errors/index.js';
-import type { Ban } from '../../core/template/neighbours.js';
+import type { Ban } from '../../core/template/outline.js';
 import type { Refusal } from '../refusals.js';
 
 export interface Quoting {

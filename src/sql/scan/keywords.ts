@@ -1,7 +1,7 @@
 // What each keyword makes SQL expect next.
 
 import { MACRO_MARK } from '../../core/template/evaluated-macro.js';
-import { detached } from '../../core/util/cache.js';
+import { copyForCache } from '../../core/util/cache.js';
 
 /** The clause that a token is in, within its innermost brackets. ▮ marks the token. */
 export type Clause =
@@ -55,7 +55,7 @@ export interface Meaning extends Partial<Pick<Situation, 'clause' | 'awaitsFrom'
   readonly expects: Expectation;
 }
 
-export const wordSet = (text: string): ReadonlySet<string> => new Set(text.split(' ').map(detached));
+export const wordSet = (text: string): ReadonlySet<string> => new Set(text.split(' ').map(copyForCache));
 
 function after(words: string): (situation: Situation) => boolean {
   const set = wordSet(words);

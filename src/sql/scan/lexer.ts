@@ -4,7 +4,7 @@
 
 import { checkLimit, type Fault, type Span } from '../../core/errors/index.js';
 import { MACRO_MARK } from '../../core/template/evaluated-macro.js';
-import { detached } from '../../core/util/cache.js';
+import { copyForCache } from '../../core/util/cache.js';
 import { endOfMatch, matchesAt } from '../../core/util/regex.js';
 import type { Dialect } from '../dialects/facts.js';
 import type { Quoting } from '../dialects/quotings.js';
@@ -45,7 +45,7 @@ const addToHash = (hash: number, code: number) => (hash * 31 + (code | 32)) & 10
 const KEYWORDS_BY_HASH = new Array<Keyword[] | undefined>(1024).fill(undefined);
 for (const [word, meanings] of KEYWORDS) {
   const hash = [...word].reduce((sum, letter) => addToHash(sum, letter.charCodeAt(0)), 0);
-  KEYWORDS_BY_HASH[hash] = [...(KEYWORDS_BY_HASH[hash] ?? []), { word: detached(word), meanings }];
+  KEYWORDS_BY_HASH[hash] = [...(KEYWORDS_BY_HASH[hash] ?? []), { word: copyForCache(word), meanings }];
 }
 
 interface Keyword {
@@ -358,7 +358,7 @@ export class SqlLexer {
  * Returns every token, including comments. If `opens` returns true for a dollar-quoted body, the body is replaced by
  * the tokens inside it, with brackets in place of its tags.
  */
-export function tokensOf(outline: string, dialect: Dialect, opens?: (inside: Span) => boolean): SqlToken[] {
+export function tokenizeSql(outline: string, dialect: Dialect, opens?: (inside: Span) => boolean): SqlToken[] {
   const tokens: SqlToken[] = [];
   function read(range: Span | undefined, depth: number): void {
     checkLimit('nesting', depth);

@@ -2,7 +2,7 @@
 // each macro. The examples show a macro as ▮.
 import { checkLimit, type Span } from '../../core/errors/index.js';
 import { MACRO_MARK } from '../../core/template/evaluated-macro.js';
-import type { Ban } from '../../core/template/neighbours.js';
+import type { Ban } from '../../core/template/outline.js';
 import { endOfMatch, matchesAt } from '../../core/util/regex.js';
 import type { Mutable } from '../../core/values/index.js';
 import type { Dialect } from '../dialects/facts.js';

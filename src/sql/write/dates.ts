@@ -1,9 +1,9 @@
 // Writes a Date as text in a string, or as a typed literal.
 
-import { isRepeated, toWall } from '../../core/time/instant.js';
 import { formatOffset } from '../../core/time/offset.js';
 import { formatInstant } from '../../core/time/pattern/format.js';
 import { fieldsOf } from '../../core/time/wall.js';
+import { isRepeated, toWall } from '../../core/time/zone.js';
 import { WINDOW, zoneFor } from '../../core/values/index.js';
 import type { Timestamp } from '../dialects/facts.js';
 import { wordSet } from '../scan/keywords.js';

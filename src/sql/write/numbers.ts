@@ -1,7 +1,7 @@
 // Writes a number outside quotes, where a sign, a leading zero or an adjacent hyphen can change its meaning.
 
 import { type EvaluatedMacro, MACRO_MARK } from '../../core/template/evaluated-macro.js';
-import { groupOf, textOfGroup } from '../../core/template/neighbours.js';
+import { groupOf, textOfGroup } from '../../core/template/outline.js';
 import { CONSTANT, DATA, type Origin, TIME } from '../../core/values/index.js';
 import type { MacroWriter } from './writer.js';
 

@@ -2,7 +2,7 @@
 
 import { Unresolved } from '../../core/errors/index.js';
 import { type EvaluatedMacro, keptText } from '../../core/template/evaluated-macro.js';
-import { type Ban, groupOf, isTrusted, seamAt, textOfGroup } from '../../core/template/neighbours.js';
+import { adjacentMacrosAt, type Ban, groupOf, isTrusted, textOfGroup } from '../../core/template/outline.js';
 import { unicode } from '../../core/util/regex.js';
 import { Encoded, Raw, scalarText } from '../../core/values/index.js';
 import type { Escaping } from '../dialects/quotings.js';
@@ -121,7 +121,7 @@ export class ScriptWriter {
       checkWord(writer, groupOf(outline.slice(token.start, token.end), index), macros);
     }
     const ban = isRaw ? COMMENT_MARK : token.kind === 'quoted' ? dialect.substitutes : undefined;
-    const seam = ban && seamAt(outline, offset, index);
+    const seam = ban && adjacentMacrosAt(outline, offset, index);
     // A match in the template's literal text is deliberate, and is allowed.
     if (seam && !ban.pattern.test(seam.outline)) writer.checkText(textOfGroup(seam, macros), ban);
   }

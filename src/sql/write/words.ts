@@ -1,7 +1,7 @@
 // Writes a value that is part of a word, as in `t_${day}`, or in a place with no escapes, such as a raw string.
 
 import { type EvaluatedMacro, MACRO_MARK } from '../../core/template/evaluated-macro.js';
-import { type Ban, type Group, isTrusted, textOfGroup } from '../../core/template/neighbours.js';
+import { type Ban, isTrusted, type MacroGroup, textOfGroup } from '../../core/template/outline.js';
 import { unicode } from '../../core/util/regex.js';
 import { DECIMAL, ForSql, isForSql, QuotedName } from '../../core/values/index.js';
 import type { Refusal } from '../refusals.js';
@@ -34,7 +34,7 @@ export function writeInWord(writer: MacroWriter, value: unknown): string {
 }
 
 /** Checks the whole word, after all its values are written. */
-export function checkWord(writer: MacroWriter, word: Group, macros: readonly EvaluatedMacro[]): void {
+export function checkWord(writer: MacroWriter, word: MacroGroup, macros: readonly EvaluatedMacro[]): void {
   const inside = macros.slice(word.first, word.last + 1);
   if (inside.some(isTrusted)) return;
   const text = textOfGroup(word, macros);

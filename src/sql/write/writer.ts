@@ -2,14 +2,68 @@
 
 import { isOverridden } from '../../core/evaluate/time.js';
 import type { EvaluatedMacro } from '../../core/template/evaluated-macro.js';
-import type { Ban } from '../../core/template/neighbours.js';
+import type { Ban } from '../../core/template/outline.js';
 import { DATA, joinTexts } from '../../core/values/index.js';
 import type { Dialect } from '../dialects/facts.js';
 import type { Escaping, Quoting } from '../dialects/quotings.js';
 import { type Refusal, refuse } from '../refusals.js';
-import type { Place, Script } from '../scan/script.js';
-import { bansAt } from './enclosures.js';
-import { takesPlaceholder } from './placeholders.js';
+import { wordSet } from '../scan/keywords.js';
+import type { Body, Place, Script } from '../scan/script.js';
+
+// Finds the text that a value must not contain inside a dollar-quoted body or a `/*!` comment.
+const IN_BODY: Ban<Refusal> = { pattern: /[$'"`\\]/, refusal: 'inDollarBody' };
+const IN_RUNNABLE_COMMENT: Ban<Refusal> = { pattern: /\*\/|\/\*|^[*/]|[*/]$|^$/, refusal: 'inRunnableComment' };
+const STARTS_TAG: Ban<Refusal> = { pattern: /\$[\w\x80-\uffff]*$/, refusal: 'endsBody' };
+
+/** Returns true if the body is SQL or PL/pgSQL, and so has the same quoting rules as the text around it. */
+function isRoutine({ statement: { verb, language }, previous }: Body): boolean {
+  if (language === undefined) return verb === 'do';
+  return (language === 'sql' || language === 'plpgsql') && (verb === 'do' || previous === 'as');
+}
+
+/** Returns true if the string is probably dynamic SQL, which would need a second level of escaping. */
+const isDynamicSql = ({ token, role }: Place) => role.previous === 'execute' || token.holdsQuote;
+
+function bansInBodies(place: Place, quoting: Quoting, outline: string): Ban<Refusal>[] {
+  const { bodies, offset } = place;
+  if (quoting.isName || !bodies.every(isRoutine) || isDynamicSql(place)) return [IN_BODY];
+  const tags = new RegExp(bodies.map(({ tag }) => tag.replaceAll('$', '\\$')).join('|'));
+  const goesOn = /[\w\0\x80-\uffff]/.test(outline.charAt(offset + 1));
+  return [{ pattern: tags, refusal: 'endsBody' }, ...(goesOn ? [STARTS_TAG] : [])];
+}
+
+/** Returns the bans on text that is written in these quotes at this place. */
+export function bansAt(place: Place, quoting: Quoting, outline: string): readonly Ban<Refusal>[] {
+  if (place.token.within === 'runnableComment') return [...place.bans, IN_RUNNABLE_COMMENT];
+  return place.bodies.length === 0 ? place.bans : [...place.bans, ...bansInBodies(place, quoting, outline)];
+}
+
+/**
+ * The tokens that a placeholder may follow. Elsewhere a string may be a typed literal, an alias or part of a clause.
+ */
+const BEFORE_A_VALUE = wordSet(
+  'select where having on and or not case when then else like ilike rlike regexp glob between = < > + - * / % | ~ ! ^',
+);
+const HOLDS_ITEMS = wordSet('select list row array');
+/** Before these tokens, a placeholder would have an unknown type, be used twice, or be converted by the driver. */
+const NEEDS_A_LITERAL = wordSet('is isnull notnull in between not collate at : [');
+
+export function takesPlaceholder({ role, token, next, bodies }: Place, outline: string, dialect: Dialect): boolean {
+  const { binds, statement, previous, expects, clause, isItem } = role;
+  if (binds === 'never' || (binds === 'unlessRepeated' && statement.repeats) || bodies.length > 0 || token.within)
+    return false;
+  // A placeholder would merge with an adjacent word. Most engines treat all non-ASCII characters as letters.
+  if (/[\w$.\x80-\uffff]/.test(outline.charAt(token.start - 1) + outline.charAt(token.end))) return false;
+  if (next?.quoting?.isName === false || NEEDS_A_LITERAL.has(role.next)) return false;
+  if (clause === 'select' && dialect.placeholders?.notInSelectList) return false;
+  if (dialect.placeholders?.notAfter?.test(outline.slice(Math.max(0, token.start - 40), token.start).trimEnd()))
+    return false;
+  return (
+    expects === 'list' ||
+    BEFORE_A_VALUE.has(previous) ||
+    (expects === 'item' && (HOLDS_ITEMS.has(clause) || (clause === 'brackets' && !isItem)))
+  );
+}
 
 /** Marks the position of a bind parameter in the output. No template or value can contain this character. */
 export const BOUND = '\0';

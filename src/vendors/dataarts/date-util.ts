@@ -2,13 +2,12 @@
 
 import { badValue } from '../../core/errors/index.js';
 import { AS_DATE, asFormat, DatePipeline, dateFrom, shiftBy } from '../../core/evaluate/date-pipeline.js';
-import { toWall } from '../../core/time/instant.js';
 import { formatterFor } from '../../core/time/pattern/format.js';
 import { readByPattern } from '../../core/time/pattern/read.js';
 import { instantOf } from '../../core/time/time-text.js';
 import type { Unit } from '../../core/time/units.js';
 import { fieldsOf } from '../../core/time/wall.js';
-import type { Zone } from '../../core/time/zone.js';
+import { toWall, type Zone } from '../../core/time/zone.js';
 import { type Builtin, DATE, type Members, method, PATTERN, text, whole } from './declare.js';
 import { startTime } from './job.js';
 

@@ -1,10 +1,10 @@
 // Helpers that declare a built-in of `#{…}`: its arguments, how each argument is converted, and the code to run.
 
-import { Fault, isSlipOf, suggest } from '../../core/errors/index.js';
+import { Fault, isSlipOf, type OptionPhrase, optionHint, suggest } from '../../core/errors/index.js';
 import { checkTime, type Result } from '../../core/evaluate/result.js';
 import type { Scope } from '../../core/evaluate/scope.js';
+import { checkPattern } from '../../core/time/pattern/mistakes.js';
 import type { Pattern } from '../../core/time/pattern/pattern.js';
-import { checkPattern } from '../../core/time/pattern/slips.js';
 import { type Origin, REUSED, scalarText, toWhole, wrongKind } from '../../core/values/index.js';
 
 export interface Argument<Type = unknown> {
@@ -92,7 +92,7 @@ export const PATTERN: Argument<Pattern> = {
  * Returns the fault for an unknown name given as an argument. The message omits the name, which may be a parameter's
  * value.
  */
-export function unknownName(what: string, name: string, known: readonly string[], option: string): Fault {
+export function unknownName(what: string, name: string, known: readonly string[], phrase: OptionPhrase): Fault {
   const slips = known.filter((other) => isSlipOf(name, other));
-  return new Fault('unknown-name', `There is no ${what} of that name.`, suggest(name, slips, `Add it to ${option}.`));
+  return new Fault('unknown-name', `There is no ${what} of that name.`, suggest(name, slips, `${optionHint(phrase)}.`));
 }

@@ -1,8 +1,8 @@
 // The members of DataArts Factory's `Job` object.
 
-import { badOption, badValue, Unresolved } from '../../core/errors/index.js';
+import { badOption, badValue, optionHint, Unresolved } from '../../core/errors/index.js';
 import { asFormat, DatePipeline, dateFrom, shiftBy } from '../../core/evaluate/date-pipeline.js';
-import type { Move, Result } from '../../core/evaluate/result.js';
+import type { ResolvedStep, Result } from '../../core/evaluate/result.js';
 import type { Scope } from '../../core/evaluate/scope.js';
 import { workdaysOf } from '../../core/options/calendar.js';
 import { readTime } from '../../core/options/clock.js';
@@ -35,7 +35,7 @@ const NODE: Argument<JobNode> = {
   read: (value, scope) => {
     const name = scalarText(value, scope);
     const node = findNode(scope, name);
-    if (!node) throw unknownName('node', name, scope.usage.candidates(scope.input('job')?.nodes), 'job.nodes');
+    if (!node) throw unknownName('node', name, scope.usage.keysToSuggest(scope.input('job')?.nodes), 'addNode');
     return node;
   },
 };
@@ -47,13 +47,13 @@ const CALENDAR: Argument<DaySet> = {
   read: (value, scope) => {
     const [name, calendars] = [scalarText(value, scope), scope.input('calendars')];
     const calendar = own(calendars, name);
-    if (!calendar) throw unknownName('calendar', name, scope.usage.candidates(calendars), 'calendars');
+    if (!calendar) throw unknownName('calendar', name, scope.usage.keysToSuggest(calendars), 'addCalendar');
     return workdaysOf(calendar);
   },
 };
 
 function jobField(name: 'name' | 'projectId' | 'eventData'): Builtin {
-  const fault = () => badOption(`The job has no ${name}.`, `Add it to the options, as in job: { ${name} }.`);
+  const fault = () => badOption(`The job has no ${name}.`, `${optionHint('addJob')} { ${name} }.`);
   return property((scope) => scope.input('job')?.[name] ?? new Unresolved('missing', fault));
 }
 
@@ -63,7 +63,7 @@ export function startTime(scope: Scope): Result {
   return dateFrom(reading === undefined ? undefined : instantOf(reading, scope.zone()), scope);
 }
 
-function plannedTime(...steps: Move[]): Builtin {
+function plannedTime(...steps: ResolvedStep[]): Builtin {
   return method([PATTERN], ([pattern], scope) => new DatePipeline(steps, asFormat(pattern.text)).fromClock(scope));
 }
 
@@ -98,7 +98,7 @@ function runningDataText({ runningData = null }: JobNode, scope: Scope): string 
 
 const GET_PARAM = method([text('name')], ([name], scope) => {
   if (!scope.has(name)) scope.input('params');
-  const fault = () => unknownName('parameter', name, scope.parameterNames(), 'params');
+  const fault = () => unknownName('parameter', name, scope.parameterNames(), 'addParam');
   return scope.parameter(name) ?? new Unresolved('missing', fault);
 });
 

@@ -1,8 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { check, compile, compileSql, type Options, render, renderConfig, renderSql } from 'timemacro';
 import { describe, expect, test } from 'vitest';
-import { Cache } from '../../../src/core/util/cache.js';
 import { LIMITS } from '../../../src/core/errors/limits.js';
+import { Cache } from '../../../src/core/util/cache.js';
 import { rules } from '../../sql/table.js';
 import { errorOf, expectResult, fails, RUN } from '../../support/run.js';
 

@@ -6,8 +6,7 @@ import { DECIMAL } from '../../values/index.js';
 import type { BareTimeRule, Form, NamedTimes, Parser } from '../grammar.js';
 import type { Expression, LiteralNode } from '../nodes.js';
 import type { Lexeme, Tokenizer } from '../tokenizer.js';
-import { parseDates, parseFiscal } from './calendar-functions.js';
-import { parseTimeFunction, TIME_FUNCTIONS } from './time-functions.js';
+import { parseDates, parseFiscal, parseTimeFunction, TIME_FUNCTIONS } from './time-functions.js';
 
 const STRING = /'[^']*(?:''[^']*)*'|"[^"]*(?:""[^"]*)*"/y;
 /** Matches text made of date fields and separators. With a colon, as in `hh:mi`, it is a time and not a name. */

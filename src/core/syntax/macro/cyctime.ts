@@ -5,8 +5,7 @@ import { unicode } from '../../util/regex.js';
 import type { NamedTimes, Parser, StepsAndOutput } from '../grammar.js';
 import type { Expression } from '../nodes.js';
 import { Tokenizer } from '../tokenizer.js';
-import { type Format, finestUnit, isDate, isHour, lookAtFormat, toPattern } from './cyctime-format.js';
-import { FormatFault } from './format-refusals.js';
+import { type Format, FormatFault, finestUnit, isDate, isHour, lookAtFormat, toPattern } from './cyctime-format.js';
 import { ambiguousOffsetFault, isFraction, type Offset, parseOffsets, shiftsOf, textOf } from './offsets.js';
 
 /** Converts a format and its offsets to steps and an output, by the rules of one flavor. */

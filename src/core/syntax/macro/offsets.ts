@@ -27,7 +27,7 @@ export function divideExactly(numerator: readonly number[], denominator: readonl
   return above % below === 0 ? above / below + 0 : undefined;
 }
 
-export function notWholeSeconds(code: 'pattern' | 'value'): Fault {
+export function fractionalSecondsFault(code: 'pattern' | 'value'): Fault {
   const hint = 'Write hours as N/24, minutes as N/24/60 and seconds as N/24/60/60.';
   return new Fault(code, 'The fraction of a day does not come to whole seconds.', hint);
 }
@@ -37,7 +37,7 @@ function foldConstants({ numerator, denominator }: Quotient): Amount {
   const isNumber = (factor: number | Expression) => typeof factor === 'number';
   if (!numerator.every(isNumber) || !denominator.every(isNumber)) return { numerator, denominator };
   const amount = divideExactly(numerator, denominator);
-  if (amount === undefined) throw notWholeSeconds('pattern');
+  if (amount === undefined) throw fractionalSecondsFault('pattern');
   return amount;
 }
 

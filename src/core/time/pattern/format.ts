@@ -1,10 +1,9 @@
 import type { Day } from 'date-fns';
 import { Fault } from '../../errors/index.js';
-import { remember } from '../../util/cache.js';
-import { toWall } from '../instant.js';
+import { memoize } from '../../util/cache.js';
 import { formatOffset } from '../offset.js';
 import { DAY_MS, fieldsOf } from '../wall.js';
-import { UNKNOWN_ZONE, type Zone } from '../zone.js';
+import { toWall, UNKNOWN_ZONE, type Zone } from '../zone.js';
 import { fixedWidthFormatter } from './fixed-width.js';
 import { LETTERS, type Moment, type WeekRule, weekOf, weekYearOf } from './letters.js';
 import { type Field, isTwoDigitYear, namesOf, type Pattern, parsePattern } from './pattern.js';
@@ -12,7 +11,7 @@ import { type Field, isTwoDigitYear, namesOf, type Pattern, parsePattern } from 
 type Formatter = (zone: Zone, epochMs: number) => string;
 
 /** Returns the function that prints a time with a Java pattern. The function is cached by the pattern's text. */
-export const formatterFor = remember(20_000, (text): Formatter => {
+export const formatterFor = memoize(20_000, (text): Formatter => {
   const pattern = parsePattern(text);
   const [write, { literalOffsetMs }] = [patternWriter(pattern), pattern];
   if (literalOffsetMs === undefined) return write;

@@ -3,6 +3,7 @@
 import type { Day } from 'date-fns';
 import { getWeekOfMonth } from 'date-fns/getWeekOfMonth';
 import { formatOffset } from '../offset.js';
+import { wallDate } from '../units.js';
 import {
   DAY_MS,
   dayNumber,
@@ -13,7 +14,6 @@ import {
   startOfWeekFrom,
   type WallFields,
 } from '../wall.js';
-import { wallDate } from '../wall-date.js';
 import type { Zone } from '../zone.js';
 
 /** An instant, with its wall time in a zone. */

@@ -1,5 +1,5 @@
 import { checkLimit, Fault } from '../../errors/index.js';
-import { remember } from '../../util/cache.js';
+import { memoize } from '../../util/cache.js';
 import { parseOffset } from '../offset.js';
 import { LETTERS, type PatternLetter } from './letters.js';
 
@@ -41,7 +41,7 @@ function unknownLetter(letter: string, before: string): Fault {
 }
 
 /** Splits a Java date pattern into fields and literal text. */
-export const parsePattern = remember(20_000, (text): Pattern => {
+export const parsePattern = memoize(20_000, (text): Pattern => {
   checkLimit('pattern', text.length);
   const runs: Omit<Field, 'suffix'>[] = [];
   const literals = [''];
@@ -66,18 +66,18 @@ export const parsePattern = remember(20_000, (text): Pattern => {
 
 /** Reads the year in `yyyyww` as the week year. Otherwise 30 December 2024 would print `202401`, like 2 January. */
 function withWeekYear(fields: Field[]): Field[] {
-  if (!has({ fields }, 'w') || has({ fields }, `${CALENDAR_FIELDS}Y`)) return fields;
+  if (!hasLetter({ fields }, 'w') || hasLetter({ fields }, `${CALENDAR_FIELDS}Y`)) return fields;
   return fields.map((field) => (field.letter === 'y' ? { ...field, letter: 'Y' } : field));
 }
 
 function literalOffsetOf(fields: readonly Field[]): number | undefined {
-  if (!has({ fields }, 'HkKh') || has({ fields }, 'XZz')) return undefined;
+  if (!hasLetter({ fields }, 'HkKh') || hasLetter({ fields }, 'XZz')) return undefined;
   const found = LITERAL_OFFSET.exec(fields.findLast(({ letter }) => 'HkKhmsSa'.includes(letter))?.suffix ?? '');
   return found ? parseOffset(found[1] ?? 'Z') : undefined;
 }
 
 /** Returns true if the pattern has a field with any of `letters`. */
-export function has({ fields }: Pick<Pattern, 'fields'>, letters: string): boolean {
+export function hasLetter({ fields }: Pick<Pattern, 'fields'>, letters: string): boolean {
   return fields.some(({ letter }) => letters.includes(letter));
 }
 

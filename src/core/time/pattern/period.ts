@@ -2,7 +2,7 @@
 
 import { Fault } from '../../errors/index.js';
 import type { Period } from '../units.js';
-import { has, type Pattern } from './pattern.js';
+import { hasLetter, type Pattern } from './pattern.js';
 
 /** The unit of time that one field counts. */
 export type Level = Period | 'iso_year' | 'us_year' | 'millisecond';
@@ -25,10 +25,10 @@ const DATE_PARTS: readonly (readonly [letters: string, level: Level, parents: re
   ['S', 'millisecond', ['second']],
 ];
 
-export const datePartsOf = (pattern: Pattern) => DATE_PARTS.filter(([letters]) => has(pattern, letters));
+export const datePartsOf = (pattern: Pattern) => DATE_PARTS.filter(([letters]) => hasLetter(pattern, letters));
 
 /** Returns true if the pattern's only hour is on a 12-hour clock, without AM or PM. */
-export const lacksAmPm = (pattern: Pattern) => has(pattern, 'hK') && !has(pattern, 'aHk');
+export const lacksAmPm = (pattern: Pattern) => hasLetter(pattern, 'hK') && !hasLetter(pattern, 'aHk');
 
 /** Returns the pattern's smallest unit, or undefined unless the pattern has every field from the year down to it. */
 function smallestUnitOf(pattern: Pattern): Period | 'millisecond' | undefined {
@@ -42,7 +42,7 @@ function smallestUnitOf(pattern: Pattern): Period | 'millisecond' | undefined {
     if (level !== 'iso_year' && level !== 'us_year' && !isSecondWeek) smallest = level;
   }
   // `a`, `F` and `W` narrow a time down without identifying an hour or a day.
-  const isVague = (has(pattern, 'a') && !known.has('hour')) || (has(pattern, 'FW') && !known.has('day'));
+  const isVague = (hasLetter(pattern, 'a') && !known.has('hour')) || (hasLetter(pattern, 'FW') && !known.has('day'));
   return smallest && known.has(smallest) && !isVague && !lacksAmPm(pattern) ? smallest : undefined;
 }
 

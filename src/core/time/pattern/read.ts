@@ -6,7 +6,7 @@ import { parseOffset } from '../offset.js';
 import type { ParsedTime } from '../time-text.js';
 import { DAY_MS, dayNumber, fieldsOf, isoWeekday, midnightOf, wallOf } from '../wall.js';
 import { ISO_WEEKS, LETTERS, type PatternLetter, startOfWeekYear, US_WEEKS } from './letters.js';
-import { type Field, has, isTwoDigitYear, namesOf, type Pattern } from './pattern.js';
+import { type Field, hasLetter, isTwoDigitYear, namesOf, type Pattern } from './pattern.js';
 
 /** The number that was read for each letter. A name counts from 1, and an offset is in milliseconds. */
 export type FieldValues = Partial<Record<PatternLetter, number>>;
@@ -122,7 +122,7 @@ export function readByPattern(pattern: Pattern, text: string, thisYear: () => nu
   if (weekday !== undefined && weekday !== isoWeekday(dayNumber(wallMs))) return undefined;
   const offsetMs = values.X ?? values.Z ?? pattern.literalOffsetMs;
   if (offsetMs !== undefined) return wallMs - offsetMs;
-  if (has(pattern, 'HkKh') && UNREAD_OFFSET.test(rest)) {
+  if (hasLetter(pattern, 'HkKh') && UNREAD_OFFSET.test(rest)) {
     const hint = 'Read it too, as in "yyyy-MM-dd HH:mm:ssX", or pass the text as a date without parseDate.';
     throw badValue('The text has an offset from UTC, which the pattern would drop.', hint);
   }

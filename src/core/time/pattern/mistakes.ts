@@ -1,9 +1,9 @@
 // Refuses patterns that Java accepts but that give a plausible, wrong date, such as `yyyy-mm-dd`.
 
 import { checkLimit, clip, Fault, rewriting } from '../../errors/index.js';
-import { remember } from '../../util/cache.js';
+import { memoize } from '../../util/cache.js';
 import { translateToJava } from './foreign.js';
-import { CALENDAR_FIELDS, type Field, has, type Pattern, parsePattern } from './pattern.js';
+import { CALENDAR_FIELDS, type Field, hasLetter, type Pattern, parsePattern } from './pattern.js';
 
 const YEAR = 'yYR';
 const MONTH = 'ML';
@@ -31,13 +31,13 @@ const hasLetterOf = (field: Field | undefined, letters: string) =>
   field !== undefined && letters.includes(field.letter);
 
 /** Returns true if the pattern has a quarter, a month or a day, but no calendar year. */
-const isYearOfDate = (pattern: Pattern) => has(pattern, CALENDAR_FIELDS) && !has(pattern, 'y');
+const isYearOfDate = (pattern: Pattern) => hasLetter(pattern, CALENDAR_FIELDS) && !hasLetter(pattern, 'y');
 
 function minuteMeansMonth({ pattern, previous, next }: FieldInPattern): boolean {
   if (hasLetterOf(previous, YEAR)) return true;
-  if (hasLetterOf(previous, HOUR) || !has(pattern, YEAR + DAY)) return false;
-  if (!has(pattern, MONTH) && hasLetterOf(next, YEAR + DAY)) return true;
-  return !has(pattern, HOUR) && !/\d/.test(previous?.suffix ?? pattern.prefix);
+  if (hasLetterOf(previous, HOUR) || !hasLetter(pattern, YEAR + DAY)) return false;
+  if (!hasLetter(pattern, MONTH) && hasLetterOf(next, YEAR + DAY)) return true;
+  return !hasLetter(pattern, HOUR) && !/\d/.test(previous?.suffix ?? pattern.prefix);
 }
 
 function monthMeansMinute({ pattern, field, previous, next }: FieldInPattern): boolean {
@@ -51,26 +51,26 @@ const MISTAKES: readonly Mistake[] = [
     letter: 'y',
     reason: 'The ISO week I belongs with the ISO week year R; the calendar year y is wrong around New Year.',
     meant: 'R',
-    applies: ({ pattern }) => has(pattern, 'I') && !has(pattern, CALENDAR_FIELDS),
+    applies: ({ pattern }) => hasLetter(pattern, 'I') && !hasLetter(pattern, CALENDAR_FIELDS),
   },
   {
     letter: 'Y',
     reason: 'Y is the year of the week w, which differs from the calendar year in the last days of December.',
     meant: 'y',
-    applies: ({ pattern }) => !has(pattern, 'w') || isYearOfDate(pattern),
+    applies: ({ pattern }) => !hasLetter(pattern, 'w') || isYearOfDate(pattern),
     evenAlone: (width) => width > 1,
   },
   {
     letter: 'w',
     reason: 'The ISO week year R belongs with the ISO week I; w counts US weeks.',
     meant: 'I',
-    applies: ({ pattern }) => has(pattern, 'R') && !has(pattern, 'IYy'),
+    applies: ({ pattern }) => hasLetter(pattern, 'R') && !hasLetter(pattern, 'IYy'),
   },
   {
     letter: 'R',
     reason: 'R is the year of the ISO week I, which differs from the calendar year around New Year.',
     meant: 'y',
-    applies: ({ pattern }) => isYearOfDate(pattern) || !has(pattern, has(pattern, 'Yy') ? 'I' : 'Iw'),
+    applies: ({ pattern }) => isYearOfDate(pattern) || !hasLetter(pattern, hasLetter(pattern, 'Yy') ? 'I' : 'Iw'),
   },
   {
     letter: 'u',
@@ -83,7 +83,7 @@ const MISTAKES: readonly Mistake[] = [
     letter: 'D',
     reason: 'D is the day of the year, not of the month.',
     meant: 'd',
-    applies: ({ pattern }) => has(pattern, MONTH) || pattern.fields.length === 1,
+    applies: ({ pattern }) => hasLetter(pattern, MONTH) || pattern.fields.length === 1,
     evenAlone: (width) => width === 2,
   },
   {
@@ -99,20 +99,20 @@ const MISTAKES: readonly Mistake[] = [
     letter: 'h',
     reason: 'h is the hour on a 12-hour clock, and the pattern has no "a" for AM or PM.',
     meant: 'H',
-    applies: ({ pattern }) => !has(pattern, 'a'),
+    applies: ({ pattern }) => !hasLetter(pattern, 'a'),
     evenAlone: (width) => width === 2,
   },
   {
     letter: 'K',
     reason: 'K is the hour on a 12-hour clock, and the pattern has no "a" for AM or PM.',
     meant: 'H',
-    applies: ({ pattern }) => !has(pattern, 'a'),
+    applies: ({ pattern }) => !hasLetter(pattern, 'a'),
   },
   {
     letter: 'S',
     reason: 'S is the millisecond, not the second.',
     meant: 's',
-    applies: ({ pattern }) => !has(pattern, 's'),
+    applies: ({ pattern }) => !hasLetter(pattern, 's'),
   },
 ];
 
@@ -153,7 +153,7 @@ function correctAll(text: string): string | undefined {
 }
 
 /** Parses a pattern that a person wrote. Throws on a likely mistake, with the corrected pattern as the hint. */
-export const checkPattern = remember(20_000, (text): Pattern => {
+export const checkPattern = memoize(20_000, (text): Pattern => {
   checkLimit('pattern', text.length);
   const mistake = translateToJava(text) ?? findMistake(text);
   if (!mistake) return parsePattern(text);
