@@ -2,7 +2,8 @@
 // such as `date_sub('$<yyyy-mm-dd>', 1)`.
 
 import { LIMITS, Unresolved } from '../core/errors/index.js';
-import { measureOf, type Scope } from '../core/evaluate/scope.js';
+import { measureOf } from '../core/evaluate/fiscal.js';
+import type { Scope } from '../core/evaluate/scope.js';
 import { type PrintedInterval, periodAround } from '../core/split-dates/printed-interval.js';
 import { type EvaluatedMacro, MACRO_MARK } from '../core/template/evaluated-macro.js';
 import { shift } from '../core/time/steps.js';

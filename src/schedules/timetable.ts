@@ -1,7 +1,8 @@
 // Builds the series of run times from the `schedule` option.
 
 import { badOption, checkLimit } from '../core/errors/index.js';
-import { measureOf, type Scope } from '../core/evaluate/scope.js';
+import { measureOf } from '../core/evaluate/fiscal.js';
+import type { Scope } from '../core/evaluate/scope.js';
 import { workdaysOf } from '../core/options/calendar.js';
 import { readTime } from '../core/options/clock.js';
 import type { CronSchedule } from '../core/options/types.js';

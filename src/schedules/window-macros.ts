@@ -3,8 +3,9 @@
 import { checkLimit, orNothing } from '../core/errors/index.js';
 import type { BuiltinParameter, DateItems, Link } from '../core/evaluate/builtins.js';
 import { asFormat, DatePipeline, dateFrom, SAMPLE_TIME, shiftBy } from '../core/evaluate/date-pipeline.js';
+import { measureOf } from '../core/evaluate/fiscal.js';
 import { originOf, Result } from '../core/evaluate/result.js';
-import { measureOf, type Scope } from '../core/evaluate/scope.js';
+import type { Scope } from '../core/evaluate/scope.js';
 import { workdaysOf } from '../core/options/calendar.js';
 import type { DatesNode } from '../core/syntax/nodes.js';
 import { endOf } from '../core/time/steps.js';

@@ -2,8 +2,9 @@
 // its end. A mark (watermark) is the end of the last loaded window, which the calling application passes as `since`.
 
 import { badOption, Fault, optionHint, orNothing } from '../core/errors/index.js';
+import { measureOf } from '../core/evaluate/fiscal.js';
 import { knownValue } from '../core/evaluate/result.js';
-import { measureOf, type Scope, type WindowBounds } from '../core/evaluate/scope.js';
+import type { Scope, WindowBounds } from '../core/evaluate/scope.js';
 import { workdaysOf } from '../core/options/calendar.js';
 import { endOf, shift, shiftAmong, startOf } from '../core/time/steps.js';
 import { instantOf, type ParsedTime } from '../core/time/time-text.js';

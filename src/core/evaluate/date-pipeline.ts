@@ -14,8 +14,9 @@ import { UNITS, type Unit } from '../time/units.js';
 import { SECOND_MS } from '../time/wall.js';
 import { endOfGap, toInstant, toInstantNear, toWall, UNKNOWN_ZONE, type Zone, zoneNamed } from '../time/zone.js';
 import { asTime, CONSTANT, dateIn, type Origin, PARTIAL_DATE, SAMPLE, TIME, toEpochMs } from '../values/index.js';
+import { fiscalCalendarOf, measureOf } from './fiscal.js';
 import { type ResolvedStep, Result } from './result.js';
-import { fiscalCalendarOf, measureOf, type Scope } from './scope.js';
+import type { Scope } from './scope.js';
 
 export type Print = (zone: Zone, epochMs: number, scope: Scope) => unknown;
 

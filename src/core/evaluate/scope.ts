@@ -14,9 +14,7 @@ import {
 import { mergeByName } from '../options/check.js';
 import { isFixed, isPlanned, readClock, readTime } from '../options/clock.js';
 import { NO_OPTIONS, type Options, type Params } from '../options/types.js';
-import { FiscalCalendar } from '../time/fiscal.js';
 import { instantOf } from '../time/time-text.js';
-import { type Period, type ResolvedUnit, UNITS } from '../time/units.js';
 import { UNKNOWN_ZONE, type Zone, zoneNamed } from '../time/zone.js';
 import {
   AS_PARAMETER,
@@ -328,16 +326,4 @@ export class LocalScope extends Scope {
   private owns(name: string): boolean {
     return name.startsWith(this.name) && (name.length === this.name.length || name[this.name.length] === '.');
   }
-}
-
-export function fiscalCalendarOf(scope: Scope): FiscalCalendar {
-  const fiscal = scope.option('fiscal');
-  if (fiscal) return new FiscalCalendar(fiscal);
-  const hint = `${optionHint('addFiscal')} { startMonth: 4 }.`;
-  throw badOption('This needs a fiscal calendar, and there is none.', hint);
-}
-
-export function measureOf(period: Period, scope: Scope): ResolvedUnit {
-  const unit = UNITS[period];
-  return 'of' in unit ? unit.of(fiscalCalendarOf(scope)) : unit;
 }

@@ -1,7 +1,8 @@
 // Computes the time interval that a printed date represents, including literal digits after its macros.
 
+import { measureOf } from '../evaluate/fiscal.js';
 import type { TimeOrigin } from '../evaluate/result.js';
-import { measureOf, type Scope } from '../evaluate/scope.js';
+import type { Scope } from '../evaluate/scope.js';
 import { ISO_WEEKS, startOfWeekYear, US_WEEKS, weekYearOf } from '../time/pattern/letters.js';
 import type { Level } from '../time/pattern/period.js';
 import { type Period, UNITS } from '../time/units.js';

@@ -105,7 +105,7 @@ export class Linker {
       };
     }
     const written = node.text ?? file.source.slice(span.start, span.end);
-    return { kind: 'macro', role, node, written, file, evaluate, lastCondition: lastCondition };
+    return { kind: 'macro', role, node, written, file, evaluate, lastCondition };
   }
 
   private linkInTag(body: Expression, span: Span, role: LinkedMacro['role'], lastCondition?: LinkedMacro): LinkedMacro {
