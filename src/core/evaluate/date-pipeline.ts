@@ -13,6 +13,7 @@ import { dayOfPeriod, endOf, nthOfMonth, shift, shiftAmong, startOf } from '../t
 import { UNITS, type Unit } from '../time/units.js';
 import { SECOND_MS } from '../time/wall.js';
 import { endOfGap, toInstant, toInstantNear, toWall, UNKNOWN_ZONE, type Zone, zoneNamed } from '../time/zone.js';
+import { newList } from '../util/allocation.js';
 import { asTime, CONSTANT, dateIn, type Origin, PARTIAL_DATE, SAMPLE, TIME, toEpochMs } from '../values/index.js';
 import { fiscalCalendarOf, measureOf } from './fiscal.js';
 import { type ResolvedStep, Result } from './result.js';
@@ -88,10 +89,12 @@ function printerOf(output: Output, hasOwnZone: boolean): Print {
 type ApplyStep = (zone: Zone, epochMs: number, scope: Scope, isSample: boolean) => number;
 
 /** A step that changes the time. `zone` comes from the last `zone(…)` step before it, if there is one. */
-interface LinkedStep {
-  readonly apply: ApplyStep;
-  readonly zone: Zone | undefined;
-  readonly span: Span | undefined;
+class LinkedStep {
+  constructor(
+    readonly apply: ApplyStep,
+    readonly zone: Zone | undefined,
+    readonly span: Span | undefined,
+  ) {}
 }
 
 function linkStep(step: Exclude<ResolvedStep, { kind: 'zone' }>): ApplyStep {
@@ -118,7 +121,7 @@ function linkStep(step: Exclude<ResolvedStep, { kind: 'zone' }>): ApplyStep {
 
 /** Applies date steps in order, and formats the result. */
 export class DatePipeline {
-  private readonly linkedSteps: LinkedStep[] = [];
+  private readonly linkedSteps = newList<LinkedStep>();
   /** The zone of the last `zone(…)` step, in which the result is printed. */
   private readonly lastZone: Zone | undefined;
   private readonly print: Print;
@@ -132,7 +135,7 @@ export class DatePipeline {
     let zone: Zone | undefined;
     for (const step of steps) {
       if (step.kind === 'zone') zone = step.name === UNKNOWN_ZONE.name ? UNKNOWN_ZONE : zoneNamed(step.name);
-      else this.linkedSteps.push({ apply: linkStep(step), zone, span: step.span });
+      else this.linkedSteps.push(new LinkedStep(linkStep(step), zone, step.span));
     }
     this.lastZone = zone;
     this.origin = shapeOf(output)?.parents.length ? PARTIAL_DATE : CONSTANT;

@@ -1,5 +1,6 @@
 // The parser's entry point. The text and SQL scanners pass an offset, and get the macro or tag that opens there.
 import { checkLimit, Fault, optionHint, type Span, toFault } from '../errors/index.js';
+import { newObject, newSpan } from '../util/allocation.js';
 import { matchesAt } from '../util/regex.js';
 import type { Mutable } from '../values/index.js';
 import { foreignMacroFaultAt } from './foreign-macros.js';
@@ -139,12 +140,12 @@ export class MacroReader {
   private readMacro(parser: MacroParser, form: Form, mayBeForeign: boolean): MacroNode {
     const start = parser.tokens.offset;
     const body = parser.parseMacro(form);
-    const span = { start, end: parser.tokens.offset };
+    const span = newSpan(start, parser.tokens.offset);
     // MyBatis and other tools write numbered parameters as `#{0}`.
     if (mayBeForeign && body.kind === 'number') throw parser.tokens.unexpected('a name', '');
     const text = this.source.slice(start, span.end);
     const keepIfUnknown = mayBeForeign && !text.includes('$<');
-    const macro: Mutable<MacroNode> = { kind: 'macro', body, keepIfUnknown, span };
+    const macro: Mutable<MacroNode> = newObject({ kind: 'macro', body, keepIfUnknown, span });
     const name = body.kind === 'parameter' || body.kind === 'time' ? body.name : undefined;
     if (name !== undefined && form.delimiter === '${' && text === form.opener + name + form.closer)
       macro.variable = name;

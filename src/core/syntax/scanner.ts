@@ -2,6 +2,7 @@
 // the SQL scanner ignores macros in comments.
 
 import { checkLimit, Fault, type Span } from '../errors/index.js';
+import { newSpan } from '../util/allocation.js';
 import { endOfMatch, matchesAt } from '../util/regex.js';
 import type { Flavors } from './grammar.js';
 import type { Branch, Part, Syntax, TemplateNode } from './nodes.js';
@@ -74,7 +75,7 @@ class TreeBuilder {
 
   /** Adds the text before a span as a part, and moves past the span. */
   private addTextBefore({ start, end }: Span): void {
-    const span = { start: this.offset, end: start };
+    const span = newSpan(this.offset, start);
     if (start > this.offset) this.parts.push({ kind: 'text', text: this.reader.source.slice(span.start, start), span });
     this.offset = end;
   }

@@ -1,4 +1,5 @@
 import { type Advice, checkLimit, Fault, LIMITS, quote, type Span } from '../errors/index.js';
+import { newSpan } from '../util/allocation.js';
 import { endOfMatch, type Regex, stickyUnicode } from '../util/regex.js';
 import type { ExpectedToken, ParseTrace, TokenKind } from './parse-trace.js';
 
@@ -116,8 +117,8 @@ export class Tokenizer {
   /** Returns the span from `start` to the end of the last token consumed. */
   spanFrom(start: number): Span {
     let end = this.offset;
-    while (end > start && /\s/.test(this.source[end - 1] as string)) end--;
-    return { start, end };
+    while (end > start && this.source.charAt(end - 1).trim() === '') end--;
+    return newSpan(start, end);
   }
 
   /** Runs a grammar rule one nesting level deeper, and checks the nesting limit. */

@@ -18,16 +18,16 @@ import type {
 import { type FaultSink, type MacroOrTag, MacroReader } from '../syntax/reader.js';
 import { buildTemplateNode } from '../syntax/scanner.js';
 import { type Includes, includedText, includePath, missingInclude } from './includes.js';
-import type {
-  IncludedFile,
-  LinkedBlock,
-  LinkedBranch,
-  LinkedInclude,
-  LinkedLoop,
+import {
+  type IncludedFile,
+  type LinkedBlock,
+  type LinkedBranch,
+  type LinkedInclude,
+  type LinkedLoop,
   LinkedMacro,
-  LinkedNode,
+  type LinkedNode,
   LinkedText,
-  SourceFile,
+  type SourceFile,
 } from './linked.js';
 
 /** What the features add to the core's parser and evaluator. */
@@ -77,16 +77,12 @@ export class Linker {
 
   link(parts: readonly Part[], lastCondition?: LinkedMacro): LinkedNode[] {
     const nodes = parts.map((part) => {
-      if (part.kind === 'text') return this.linkText(part.text, part.span);
+      if (part.kind === 'text') return new LinkedText(part.text, part.span, this.file);
       if (part.kind === 'macro') return this.linkMacro(part, 'macro', lastCondition);
       if (part.kind === 'include') return this.linkInclude(part, lastCondition);
       return part.kind === 'loop' ? this.linkLoop(part, lastCondition) : this.linkBlock(part, lastCondition);
     });
     return nodes.filter((node) => node !== undefined);
-  }
-
-  private linkText(text: string, span: Span): LinkedText {
-    return { kind: 'text', text, span, file: this.file };
   }
 
   private linkMacro(node: MacroNode, role: LinkedMacro['role'], lastCondition?: LinkedMacro): LinkedMacro {
@@ -105,7 +101,7 @@ export class Linker {
       };
     }
     const written = node.text ?? file.source.slice(span.start, span.end);
-    return { kind: 'macro', role, node, written, file, evaluate, lastCondition };
+    return new LinkedMacro(role, node, written, file, evaluate, lastCondition);
   }
 
   private linkInTag(body: Expression, span: Span, role: LinkedMacro['role'], lastCondition?: LinkedMacro): LinkedMacro {
@@ -132,7 +128,7 @@ export class Linker {
       item,
       index,
       list: this.linkInTag(list, tag, 'list', lastCondition),
-      join: join === null ? undefined : this.linkText(join, tag),
+      join: join === null ? undefined : new LinkedText(join, tag, this.file),
       branches: bodies.map((each) => ({ condition: undefined, nodes: this.link(each, lastCondition) })),
     };
   }

@@ -1,5 +1,6 @@
 // The nodes of a linked template, in which each macro and condition is a closure and each include holds its file.
 
+import type { Span } from '../errors/index.js';
 import type { Evaluate } from '../evaluate/scope.js';
 import type { IncludeNode, LoopNode, MacroNode, Syntax, TextNode } from '../syntax/nodes.js';
 
@@ -11,21 +12,31 @@ export interface SourceFile {
   readonly path: string | undefined;
 }
 
-export interface LinkedText extends TextNode {
-  readonly file: SourceFile;
+// The nodes that nearly every template has are classes, for the reason given in util/allocation.ts.
+export class LinkedText implements TextNode {
+  readonly kind = 'text';
+
+  constructor(
+    readonly text: string,
+    readonly span: Span,
+    readonly file: SourceFile,
+  ) {}
 }
 
 /** A macro, or an expression in a tag, that is ready to evaluate. */
-export interface LinkedMacro {
-  readonly kind: 'macro';
-  readonly role: 'macro' | 'condition' | 'list' | 'value';
-  readonly node: MacroNode;
-  /** The macro's source text, including its delimiters. */
-  readonly written: string;
-  readonly file: SourceFile;
-  readonly evaluate: Evaluate;
-  /** The last `$<if>` or `$<elseif>` condition in the same file that is tested before this macro is reached. */
-  readonly lastCondition: LinkedMacro | undefined;
+export class LinkedMacro {
+  readonly kind = 'macro';
+
+  constructor(
+    readonly role: 'macro' | 'condition' | 'list' | 'value',
+    readonly node: MacroNode,
+    /** The macro's source text, including its delimiters. */
+    readonly written: string,
+    readonly file: SourceFile,
+    readonly evaluate: Evaluate,
+    /** The last `$<if>` or `$<elseif>` condition in the same file that is tested before this macro is reached. */
+    readonly lastCondition: LinkedMacro | undefined,
+  ) {}
 }
 
 export interface LinkedBranch {

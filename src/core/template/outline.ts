@@ -2,6 +2,7 @@
 // context of each macro, such as inside a SQL string, without seeing any value.
 
 import { checkLimit, type Failure, type Fault, type Span, Unresolved } from '../errors/index.js';
+import { newList } from '../util/allocation.js';
 import { firstIndex } from '../util/lists.js';
 import type { Regex } from '../util/regex.js';
 import { Raw } from '../values/index.js';
@@ -12,7 +13,7 @@ const lengthOf = (node: LinkedLeaf) => (node.kind === 'text' ? node.text.length 
 
 /** Returns the texts before, between and after the macros. There is always one more text than there are macros. */
 export function textsOf(nodes: Expansion['nodes']): string[] {
-  const texts: string[] = [];
+  const texts = newList<string>();
   let text = '';
   for (const node of nodes) {
     if (node.kind === 'text') text += node.text;

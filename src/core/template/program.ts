@@ -70,7 +70,8 @@ export class Program {
   private readonly linkedMacros: readonly LinkedMacro[] | undefined;
   private names: ReadonlySet<string> | undefined;
   /** The texts and layout that all renders of a template without tags share. */
-  private fixed: Pick<Draft, 'texts' | 'layout'> | undefined;
+  private fixedTexts: readonly string[] | undefined;
+  private fixedLayout: Layout | undefined;
   private layouts: Cache<string, Layout> | undefined;
 
   constructor(tree: TemplateNode, reading: ReadContext) {
@@ -114,11 +115,9 @@ export class Program {
       macros[index] = macro;
     }
     if (hasFragment) return this.layOut(this.insertFragments(macros));
-    if (!this.fixed) {
-      const texts = textsOf(nodes);
-      this.fixed = { texts, layout: this.target.layOut(outlineOf(texts), []) };
-    }
-    return { nodes, macros, regions: NO_REGIONS, texts: this.fixed.texts, layout: this.fixed.layout };
+    this.fixedTexts ??= textsOf(nodes);
+    this.fixedLayout ??= target.layOut(outlineOf(this.fixedTexts), []);
+    return { nodes, macros, regions: NO_REGIONS, texts: this.fixedTexts, layout: this.fixedLayout };
   }
 
   render(scope: Scope): string {

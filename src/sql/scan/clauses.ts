@@ -1,20 +1,20 @@
 // Tracks the statement, clause and brackets that each token is in, and what SQL expects next.
 
 import { matchesAt } from '../../core/util/regex.js';
-import { type Clause, type Expectation, meaningIn, type Situation, wordSet } from './keywords.js';
+import { type Clause, type Expectation, meaningIn, wordSet } from './keywords.js';
 import type { ClientCommand } from './lexer.js';
 import type { SqlToken } from './tokens.js';
 
 /** Facts about a whole statement. Some are known only after its last token. */
-export interface Statement {
-  start: number;
+export class Statement {
+  start = 0;
   /** The statement's first word. */
-  verb: string;
+  verb = '';
   /** True if an expression may be repeated and must be identical each time, as with `group by` or `distinct`. */
-  repeats: boolean;
+  repeats = false;
   /** The word after `language`. */
-  language: string | undefined;
-  command: RawCommand | undefined;
+  language: string | undefined = undefined;
+  command: RawCommand | undefined = undefined;
 }
 
 /** A command that the client does not parse as SQL. The span covers `1` in `set a=1`, or `x.jar` in `add jar x.jar`. */
@@ -35,13 +35,21 @@ interface Context {
 }
 
 /** The part that a token plays in its statement. */
-export interface Role extends Context, Pick<Situation, 'expects' | 'clause' | 'previous'> {
-  readonly statement: Statement;
-  /** Whether the token follows `interval` and an amount, as `day` does in `interval 1 day`. */
-  readonly mayBeUnit: boolean;
-  next: string;
+export class Role implements Context {
+  next = '';
   /** Whether the token is a whole item of a list, as `b` is in `order by a, b`. */
-  isItem: boolean;
+  isItem = false;
+
+  constructor(
+    readonly statement: Statement,
+    readonly expects: Expectation,
+    readonly clause: Clause,
+    readonly previous: string,
+    /** Whether the token follows `interval` and an amount, as `day` does in `interval 1 day`. */
+    readonly mayBeUnit: boolean,
+    readonly binds: Context['binds'],
+    readonly pattern: Context['pattern'],
+  ) {}
 }
 
 /** The state of one level of brackets. */
@@ -64,7 +72,6 @@ const BINDS_AS_OUTSIDE = wordSet('filter values list row array brackets');
 const OUTERMOST: Context = { binds: 'always', pattern: undefined };
 const NEVER_BINDS: Context = { binds: 'never', pattern: undefined };
 
-const newStatement = (): Statement => ({ start: 0, verb: '', repeats: false, language: undefined, command: undefined });
 const newFrame = (clause: Clause, outer: Context): Frame => ({
   clause,
   keyword: '',
@@ -75,7 +82,7 @@ const newFrame = (clause: Clause, outer: Context): Frame => ({
 });
 
 export class ClauseReader {
-  statement = newStatement();
+  statement = new Statement();
   previous = '';
   private expects: Expectation = 'statement';
   private earlier = '';
@@ -90,7 +97,7 @@ export class ClauseReader {
     const { binds, pattern } = this.context();
     const { clause, keyword } = this.frame;
     const mayBeUnit = keyword === 'interval' && expects === 'afterValue';
-    return { statement, expects, clause, previous, mayBeUnit, next: '', isItem: false, binds, pattern };
+    return new Role(statement, expects, clause, previous, mayBeUnit, binds, pattern);
   }
 
   /** Advances past a token that is not a comment. Optimizer hints are ignored. */
@@ -148,7 +155,7 @@ export class ClauseReader {
       return 'afterValue';
     }
     if (text === ';') {
-      this.statement = newStatement();
+      this.statement = new Statement();
       this.frame = newFrame('none', OUTERMOST);
       this.frames = [];
       return 'statement';

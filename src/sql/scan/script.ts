@@ -3,8 +3,8 @@
 import { checkLimit, type Span } from '../../core/errors/index.js';
 import { MACRO_MARK } from '../../core/template/evaluated-macro.js';
 import type { Ban } from '../../core/template/outline.js';
+import { newList } from '../../core/util/allocation.js';
 import { endOfMatch, matchesAt } from '../../core/util/regex.js';
-import type { Mutable } from '../../core/values/index.js';
 import type { Dialect } from '../dialects/facts.js';
 import type { Refusal } from '../refusals.js';
 import { ClauseReader, type Role, type Statement } from './clauses.js';
@@ -30,19 +30,25 @@ interface Surroundings {
 }
 
 /** The position of a macro in the SQL. */
-export interface Place extends Surroundings {
-  readonly kind:
-    | 'comment' // -- ▮
-    | 'quoted' // 'a▮'
-    | 'strict' // r'▮', or a hint
-    | 'word' // t_▮
-    | 'alone'; // a = ▮
-  /** Why no value can stand here, as in `'C:\▮'`. */
-  readonly hazard: Refusal | undefined;
-  readonly offset: number;
-  readonly token: SqlToken;
-  readonly next: SqlToken | undefined;
-  readonly role: Role;
+export class Place implements Surroundings {
+  next: SqlToken | undefined = undefined;
+
+  constructor(
+    readonly kind:
+      | 'comment' // -- ▮
+      | 'quoted' // 'a▮'
+      | 'strict' // r'▮', or a hint
+      | 'word' // t_▮
+      | 'alone', // a = ▮
+    /** Why no value can stand here, as in `'C:\▮'`. */
+    public hazard: Refusal | undefined,
+    readonly offset: number,
+    readonly token: SqlToken,
+    readonly role: Role,
+    readonly bodies: Surroundings['bodies'],
+    readonly bans: Surroundings['bans'],
+    readonly isInDoubt: boolean,
+  ) {}
 }
 
 const OPENS_PLACEHOLDER = new Uint8Array(128).map((_, code) => Number('?:@#$'.includes(String.fromCharCode(code))));
@@ -61,10 +67,10 @@ export const fillsQuotes = ({ token }: Place) => token.isClosed && token.end - t
 
 export class Script {
   /** One place for each macro, in order. */
-  readonly places: Place[] = [];
+  readonly places = newList<Place>();
   /** The statements that are outside all dollar-quoted bodies. */
-  readonly statements: Statement[] = [];
-  readonly comments: Span[] = [];
+  readonly statements = newList<Statement>();
+  readonly comments = newList<Span>();
   /** The first placeholder, such as `?`, that is written in the template. */
   ownPlaceholder: Span | undefined = undefined;
   private nextMacro: number;
@@ -134,10 +140,10 @@ export class Script {
   ): (next: SqlToken | undefined) => void {
     const { outline, dialect } = this;
     const kind = kindOfPlace(token);
-    const added: Mutable<Place>[] = [];
+    const added: Place[] = [];
     for (let offset = this.nextMacro; offset < token.end; offset = this.nextMacro) {
       const hazard = escapedMacros?.has(offset) ? 'afterBackslash' : undefined;
-      added.push({ kind, hazard, offset, token, next: undefined, role, bodies, bans, isInDoubt });
+      added.push(new Place(kind, hazard, offset, token, role, bodies, bans, isInDoubt));
       this.places.push(added.at(-1) as Place);
       this.nextMacro = this.findMacroFrom(offset + 1);
     }

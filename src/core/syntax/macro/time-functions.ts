@@ -8,6 +8,7 @@ import { periodNamedBy } from '../../time/pattern/period.js';
 import { checkBucket } from '../../time/series.js';
 import { PERIOD_NAMES, type Period, UNIT_NAMES, type Unit, unitNamed } from '../../time/units.js';
 import { zoneNamed } from '../../time/zone.js';
+import { newList, newObject } from '../../util/allocation.js';
 import { stickyUnicode } from '../../util/regex.js';
 import type { Parser } from '../grammar.js';
 import type { DatesNode, EdgeStep, Expression, Step, TimeNode, ZoneStep } from '../nodes.js';
@@ -38,7 +39,7 @@ export function parseUnit(tokens: Tokenizer, names: readonly string[]): Unit {
   if (!token) throw tokens.unexpected('a unit', suggestOneOf('', names));
   const word = token.text;
   const unit = unitNamed(word);
-  if (unit && names.includes(unit.toUpperCase())) return unit;
+  if (unit && (names === UNIT_NAMES || names.includes(unit.toUpperCase()))) return unit;
   const reason =
     unit === 'workday'
       ? 'A workday has no start or end of its own.'
@@ -70,7 +71,7 @@ function parseShift(parser: Parser): Step {
     const hint = 'A shift is an amount and a unit, as in -1, DAY. A pattern with a comma goes in double quotes.';
     throw parser.tokens.unexpected('"," and a unit', hint);
   }
-  return { kind: 'shift', amount, unit: parseUnit(parser.tokens, UNIT_NAMES) };
+  return newObject({ kind: 'shift', amount, unit: parseUnit(parser.tokens, UNIT_NAMES) });
 }
 
 /** edge := (amount ',')? unit */
@@ -105,7 +106,7 @@ function parseStepCall(parser: Parser, word: string, start: number): Step {
 export function parseSteps(parser: Parser, body: BodyRule): StartAndSteps {
   const { tokens } = parser;
   let from: Expression | null = null;
-  const steps: Step[] = [];
+  const steps = newList<Step>();
   do {
     const start = tokens.start();
     tokens.want('step');
@@ -150,7 +151,8 @@ function parseInstant(parser: Parser, body: BodyRule): StartAndSteps {
 export function parseTimeFunction(parser: Parser, name: string, start: number, body: BodyRule): TimeNode {
   if (name === 'dateformat') {
     const { from, steps, pattern } = parseDateformat(parser, body);
-    return { kind: 'time', from, steps, output: { kind: 'format', pattern }, span: parser.tokens.spanFrom(start) };
+    const output = newObject({ kind: 'format', pattern });
+    return newObject({ kind: 'time', from, steps, output, span: parser.tokens.spanFrom(start) });
   }
   const output = { kind: INSTANT_OUTPUTS[name as keyof typeof INSTANT_OUTPUTS] };
   return { kind: 'time', ...parseInstant(parser, body), output, span: parser.tokens.spanFrom(start) };
