@@ -51,7 +51,10 @@ printTable(
   ['Browser bundle', 'Size'],
   [
     ['Everything', sizeOf(measureBundle('*'))],
-    ['`render`', sizeOf(measureBundle('{ render }'))],
+    ...['render', 'parse', 'windowOf', 'fixedClock'].map((name) => [
+      `\`${name}\``,
+      sizeOf(measureBundle(`{ ${name} }`)),
+    ]),
   ],
 );
 

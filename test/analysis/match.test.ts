@@ -38,6 +38,7 @@ test.each<[string, string, unknown, MatchOptions?]>([
   ['/$<dateformat(yyyy-MM-dd, startOf(WEEK))>', '/2024-03-05', null],
   ["/$<yyyy>/$<dateformat(RRRR-'W'II)>", '/2025/2025-W01', '2024-12-30 2025-01-06'],
   ["/$<dateformat(RRRR-'W'II)>", '/2024-W53', null],
+  ['/$<dateformat(yyyyQQ)>', '/202403', '2024-07-01 2024-10-01'],
   ['/$<yyyymm>31', '/20240431', null],
   ['/$<yyyymmdd>000000', '/20240301000000', '2024-03-01 2024-03-02'],
   ['/$<yyyymmdd-1>/$<hh>', '/20241027/02', '2024-10-27 2024-10-27T02:00', { timeZone: 'Europe/Berlin' }],

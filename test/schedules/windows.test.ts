@@ -1,6 +1,16 @@
 // The option `window`, `dataZone`, and a backfill by its data.
 import fc from 'fast-check';
-import { backfill, check, compile, type Options, render, renderSql, type Schedule, windowOf } from 'timemacro';
+import {
+  backfill,
+  check,
+  compile,
+  defineParams,
+  type Options,
+  render,
+  renderSql,
+  type Schedule,
+  windowOf,
+} from 'timemacro';
 import { describe, expect, test } from 'vitest';
 import { folderOf, prints, refuses } from '../support/cli.js';
 import { nearClockChange } from '../support/clock-changes.js';
@@ -227,4 +237,12 @@ describe('the command', () => {
       end: '2024-06-12T02:00:00+02:00',
     });
   });
+});
+
+test('windowOf takes a defined bound whose default is a fixed time, and names defineParams for a macro', () => {
+  const start = 'datetime(from(window.end), -2, DAY)';
+  const expected = new Date('2024-06-10T00:30Z');
+  expect(windowOf({ ...JOB, define: { 'window.start': '2024-06-10 02:30' } }).start).toEqual(expected);
+  expect(errorOf(() => windowOf({ ...JOB, define: { 'window.start': start } })).hint).toContain('defineParams');
+  expect(windowOf({ ...JOB, params: defineParams({ 'window.start': start }) }).start).toEqual(expected);
 });

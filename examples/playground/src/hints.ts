@@ -22,7 +22,6 @@ const WORDS: Partial<Record<Phrase, string>> = {
   parseFirst: 'Write that string as a block scalar, or try the SQL on its own',
   addZone: "Fill in Zone above. The browser's own is never used.",
   addClock: 'Fill in Planned time above. For the real time, write now.',
-  giveTime: 'Write now, epoch',
   addSchedule: 'Fill in Schedule above',
   needsSchedule: 'Fill in Schedule above',
   orAddSince: 'or Since under Window',
@@ -32,7 +31,6 @@ const WORDS: Partial<Record<Phrase, string>> = {
   addSince: 'Fill in Since under Window.',
   skipRun: 'A job would skip this run. Choose a later one, or clear Since under Window.',
   alignToDay: 'set Align to DAY',
-  utcDataZone: 'Zone of the data as UTC',
   defineOptional: '',
 };
 

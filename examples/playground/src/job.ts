@@ -33,7 +33,10 @@ export function jobOf({ source, settings, values }: State): Job {
   const result = fieldFaults.size === 0 ? attempt(() => resultOf(source, options)) : undefined;
   // A fault of a setting is shown by its field.
   const found = analysis.diagnostics.filter(({ span }) => span || fieldFaults.size === 0);
-  const diagnostics = found.length === 0 && typeof result === 'object' ? [{ ...result, fix: undefined }] : found;
+  const diagnostics =
+    found.length === 0 && typeof result === 'object'
+      ? [{ ...result, hintOptions: result.hintOptions, fix: undefined }]
+      : found;
   const empty = inputs.filter(({ name }) => !values.get(name));
   return {
     ...{ ...analysis, source, kind, options, inputs, fieldFaults },

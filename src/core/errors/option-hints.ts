@@ -30,7 +30,6 @@ const PHRASES = {
     'clock',
     'Pass the planned time as clock or --at. To use the real time on purpose, pass systemClock or --at now.',
   ],
-  giveTime: ['clock', 'Give a Date, epoch'],
   addSchedule: ['schedule', "Add schedule: '30 2 * * *' to the options"],
   needsSchedule: ['schedule', 'It is a built-in that needs the schedule option; add that'],
   stepSchedule: ['schedule', 'give { every, from }'],
@@ -41,7 +40,6 @@ const PHRASES = {
     'Skip this run, as windowOf(…).isEmpty tells: it is a retry, a stale rerun or a day off. To redo an old run, give no since.',
   ],
   alignToDay: ['window', "add align: 'DAY'"],
-  utcDataZone: ['dataZone', "dataZone: 'UTC'"],
   addFiscal: ['fiscal', 'Add one to the options, as in fiscal:'],
   addIncludes: ['includes', 'Give its text in the option includes'],
   addFunction: ['functions', 'Add it to the functions option'],
@@ -65,10 +63,13 @@ export interface OptionMention {
   readonly text: string;
 }
 
-export const optionHint = (phrase: OptionPhrase): string => PHRASES[phrase][1];
+/** The phrases that hints have used so far. `MacroError` reads this, so that a small bundle need not hold the table. */
+const mentions = new Map<OptionPhrase, OptionMention>();
 
-export function optionsMentionedIn(hint: string): OptionMention[] {
-  return Object.entries(PHRASES).flatMap(([phrase, [option, text]]) =>
-    hint.includes(text) ? { option, phrase: phrase as OptionPhrase, text } : [],
-  );
+export function optionHint(phrase: OptionPhrase): string {
+  const [option, text] = PHRASES[phrase];
+  mentions.set(phrase, { option, phrase, text });
+  return text;
 }
+
+export const optionsMentionedIn = (hint: string) => [...mentions.values()].filter(({ text }) => hint.includes(text));

@@ -1,12 +1,12 @@
 // The operators of `#{…}`, with Java's arithmetic.
 
-import { compareNumber } from 'lossless-json';
 import { badValue, type Fault } from '../errors/index.js';
 import type { Operator } from '../syntax/nodes.js';
 import { instantOf, type ParsedTime, parseTimeText } from '../time/time-text.js';
 import {
   asBoolean,
   checkDigits,
+  compareDecimals,
   concat,
   DECIMAL,
   isPlainRecord,
@@ -150,7 +150,7 @@ function compareValues(left: unknown, right: unknown, scope: Scope): number | un
   const asTimes = compareTimes(originalOf(left), originalOf(right), scope);
   if (asTimes !== undefined) return asTimes;
   const [a, b] = [asNumeric(left), asNumeric(right)];
-  if (a !== undefined && b !== undefined) return compareNumber(digitsOf(a), digitsOf(b));
+  if (a !== undefined && b !== undefined) return compareDecimals(digitsOf(a), digitsOf(b));
   const [x, y] = [unwrapNumeral(left), unwrapNumeral(right)];
   return typeof x === 'string' && typeof y === 'string' ? Number(x > y) - Number(x < y) : undefined;
 }

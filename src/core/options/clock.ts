@@ -1,6 +1,6 @@
 // Clocks, which supply the planned time of a run.
 
-import { badOption, hostFault, optionHint, rethrowAsMacroError } from '../errors/index.js';
+import { badOption, hostFault, rethrowAsMacroError } from '../errors/index.js';
 import { isEpochMs, type ParsedTime, parseTimeText, readEpochMs } from '../time/time-text.js';
 import { isValidDate } from '../values/index.js';
 import type { Clock, Options, Time } from './types.js';
@@ -56,7 +56,7 @@ export function readTime(time: unknown, what: string): ParsedTime {
   if (isValidDate(time)) return time.getTime();
   const reading = typeof time === 'string' ? parseTimeText(time) : undefined;
   if (reading !== undefined) return reading;
-  const hint = `${optionHint('giveTime')} milliseconds, or a real date in ISO 8601, such as 2017-10-16T09:00:00+08:00.`;
+  const hint = 'Give a Date, epoch milliseconds, or a real date in ISO 8601, such as 2017-10-16T09:00:00+08:00.';
   throw badOption(`${what} is not a valid time.`, hint);
 }
 

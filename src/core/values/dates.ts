@@ -1,6 +1,6 @@
 // Reads parameter values as times, and chooses the time zone in which a Date is printed.
 
-import { badValue, optionHint } from '../errors/index.js';
+import { badValue } from '../errors/index.js';
 import { instantOf, parseTimeText, readEpochMs } from '../time/time-text.js';
 import type { Zone } from '../time/zone.js';
 import { isValidDate, wrongKind } from './kinds.js';
@@ -11,7 +11,8 @@ export function toEpochMs(value: unknown, zone: Zone): number {
   if (Number.isFinite(value) || typeof value === 'bigint') return readEpochMs(Number(value), 'value');
   const reading = typeof value === 'string' ? parseTimeText(value) : undefined;
   if (reading !== undefined) return instantOf(reading, zone);
-  const hint = `${optionHint('giveTime')} milliseconds as a number, or a real date that starts with its year, such as 2017-10-16.`;
+  const hint =
+    'Give a Date, epoch milliseconds as a number, or a real date that starts with its year, such as 2017-10-16.';
   throw typeof value === 'string' ? badValue('The text is not a time.', hint) : wrongKind('a time', value, hint);
 }
 

@@ -37,3 +37,6 @@ export function exactNumber(text: string): number | bigint | string {
   const number = Number(text);
   return Number.isFinite(number) && compareNumber(text, String(number)) === 0 ? number : text;
 }
+
+/** Compares two numbers that are written as text, by every digit. */
+export const compareDecimals = compareNumber;
