@@ -17,7 +17,7 @@ export {
   type SqlTemplate,
 } from './api/sql.js';
 export { evaluate, render } from './api/text.js';
-export { windowOf } from './api/window.js';
+export { type RunWindowBounds, windowOf } from './api/window.js';
 export type { ErrorCode, Span } from './core/errors/fault.js';
 export { MacroError } from './core/errors/macro-error.js';
 export { fixedClock, systemClock } from './core/options/clock.js';

@@ -78,7 +78,7 @@ export function describeOutput(output: Output): string {
 }
 
 function describeTime({ startMs, steps, output }: TimeOrigin, zone: Zone): string {
-  const start = `${formatInstant(zone, startMs)} in ${zone.name}`;
+  const start = `${formatInstant(zone, new Date(startMs))} in ${zone.name}`;
   const [first] = steps;
   const count = first?.kind === 'shift' ? first.amount : 0;
   const lead =

@@ -9,8 +9,8 @@ import {
   buildWallTime,
   digitRangeOf,
   type FieldValues,
-  printedSourceOf,
-  readField,
+  patternSourceOf,
+  readGroups,
 } from '../core/time/pattern/read.js';
 import { DAY_MS, isInRange, SECOND_MS } from '../core/time/wall.js';
 import { endOfGap, isRepeated, toInstant, type Zone } from '../core/time/zone.js';
@@ -29,12 +29,7 @@ export interface TimeReader {
   print(epochMs: number): string;
 }
 
-export const escapeRegExp = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
-
 const variesInWidth = (field: Field | undefined) => !!field && digitRangeOf(field)?.[0] !== digitRangeOf(field)?.[1];
-
-/** With this as the current year, two-digit years are read as 2000 to 2099. */
-const pivotYear = () => 2080;
 
 export const AMBIGUOUS_DIGITS = new Fault(
   'pattern',
@@ -59,19 +54,16 @@ export function createTimeReader(output: Output, zone: Zone): TimeReader {
       'This time cannot be read back from its text.',
       'Print a date, a week, a quarter or an epoch time.',
     );
-  const { prefix, fields, text } = parsePattern(output.kind === 'format' ? output.pattern : 'yyyy-MM-dd HH:mm:ss');
+  const pattern = parsePattern(output.kind === 'format' ? output.pattern : 'yyyy-MM-dd HH:mm:ss');
+  const { prefix, fields, text } = pattern;
   const touches = (index: number) => fields[index]?.suffix === '' && index < fields.length - 1;
   if (fields.some((field, index) => touches(index) && variesInWidth(field) && variesInWidth(fields[index + 1])))
     throw AMBIGUOUS_DIGITS;
-  const sources = fields.map((field) => `(${printedSourceOf(field)})${escapeRegExp(field.suffix)}`);
   const print = formatterFor(text);
   return {
-    source: escapeRegExp(prefix) + sources.join(''),
+    source: patternSourceOf(pattern),
     groupCount: fields.length,
-    read: (groups) =>
-      Object.fromEntries(
-        fields.map((field, index) => [field.letter, readField(field, groups[index] as string, pivotYear)]),
-      ),
+    read: (groups) => readGroups(pattern, groups),
     isOpenAt: [prefix === '' && variesInWidth(fields[0]), fields.at(-1)?.suffix === '' && variesInWidth(fields.at(-1))],
     print: (epochMs) => print(zone, epochMs),
   };

@@ -28,11 +28,12 @@ import type { LinkedMacro } from '../core/template/linked.js';
 import { textsOf } from '../core/template/outline.js';
 import type { Program } from '../core/template/program.js';
 import { toInstantNear, toWall } from '../core/time/zone.js';
+import { escapeRegExp } from '../core/util/regex.js';
 import { Encoded, isValidDate, SAMPLE, TIME, toText, zoneFor } from '../core/values/index.js';
 import { BUILTINS, definitionsOf } from '../language.js';
 import { copyOptions } from '../options.js';
 import type { Interval } from './intervals.js';
-import { AMBIGUOUS_DIGITS, createTimeReader, escapeRegExp, instantsOf, type TimeReader } from './match-reader.js';
+import { AMBIGUOUS_DIGITS, createTimeReader, instantsOf, type TimeReader } from './match-reader.js';
 
 /** Returns the placeholder value of a captured parameter. It consists of letters, so every guard accepts it. */
 const placeholderOf = (index: number) => `\u{13cf}${'\u{13a0}'.repeat(index)}\u{13cf}`;
@@ -217,7 +218,7 @@ export class Matcher {
       throw notOnePeriod('This time cannot be read back from its text.');
     for (const part of textPartsOf(result)) {
       const printed = printedTimes.find((each) => each.result === part && each.macro === macro);
-      if (part.time) this.addTime(part.time, printed, part.value);
+      if (part.time && part.origin & TIME) this.addTime(part.time, printed, part.value);
       else if (part.origin & TIME) throw notOnePeriod('This time cannot be read back from its text.');
       else this.addText(toText(part.value, scope));
     }

@@ -6,9 +6,9 @@ import type { RunWindow } from '../schedules/backfill-by-data.js';
 /** A range of run times. */
 interface ByRuns {
   /** The start of the range. To resume from a run, pass that run's `clock`. */
-  readonly from: Time | Clock;
+  readonly from: Time | Clock<Time>;
   /** The end of the range, which is included. A date without a time covers its whole day. */
-  readonly to: Time | Clock;
+  readonly to: Time | Clock<Time>;
 }
 
 /** A range of data, which the runs' windows cover exactly. */

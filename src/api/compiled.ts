@@ -20,7 +20,7 @@ import {
 import type { Program } from '../core/template/program.js';
 import { asText } from '../core/template/program-cache.js';
 import { AS_PARAMETER, copyOf, isSameData, wrongKind } from '../core/values/index.js';
-import { compileProgram, definitionsOf } from '../language.js';
+import { compileProgram, createCallScope, definitionsOf } from '../language.js';
 import { checkOptions, copyOptions } from '../options.js';
 import { FLAVORS } from '../vendors/flavors.js';
 import { withTemplate } from './call.js';
@@ -59,6 +59,10 @@ export abstract class Compiled implements ParameterTemplate {
 
   /** Returns the value of this template when it is a parameter of another template. */
   protected abstract asParameter(scope: Scope): Result;
+
+  createScope(options: Options): Scope {
+    return createCallScope(options);
+  }
 
   get parameters(): readonly string[] {
     this.names ??= rethrowAsMacroError(this.source, () =>

@@ -30,7 +30,7 @@ export function render<P extends ParamsOf<P>>(source: string, options?: Options<
  *
  * @example evaluate(parse('$<yyyy>'), { clock: fixedClock('2017-10-16'), timeZone: 'UTC' }) // 2017
  */
-export function evaluate(ast: TemplateNode, options: Options & { readonly clock: Clock | Time }): string {
+export function evaluate(ast: TemplateNode, options: Options & { readonly clock: Clock<Time> | Time }): string {
   return rethrowAsMacroError(ast?.source, () => {
     if (ast?.kind !== 'template' || typeof ast.source !== 'string') {
       throw badOption('evaluate takes an AST.', 'Pass what parse returns, or use render for text.');

@@ -1,45 +1,75 @@
-import { badOption, rethrowAsMacroError } from '../core/errors/index.js';
-import { checkTime } from '../core/evaluate/result.js';
+import { badOption, Fault, optionHint, rethrowAsMacroError } from '../core/errors/index.js';
 import { isTemplate, Scope } from '../core/evaluate/scope.js';
-import type { Options, Params } from '../core/options/types.js';
+import type { Options, ParamDefinition } from '../core/options/types.js';
 import { parseTimeText } from '../core/time/time-text.js';
-import { type Mutable, own } from '../core/values/index.js';
+import { toWall, zoneNamed } from '../core/time/zone.js';
+import { copyOf, own, toTime } from '../core/values/index.js';
 import { checkOptions, copyOptions } from '../options.js';
 import { BOUND_NAMES, boundsOf } from '../schedules/window.js';
 
 /**
- * Returns `params` with the defaults that `define` gives to `window.start` and `window.end`. Each default must be a
- * fixed time, because `windowOf` does not load the template parser.
+ * Returns the value of a bound that `define` lists. It reads no macros, which keeps the parser out of a bundle for
+ * `windowOf`, so it refuses a definition that could make a render use another time.
  */
-function paramsWithBounds({ params, define }: Options): Params {
-  const all: Mutable<Params> = { ...params };
-  for (const name of BOUND_NAMES) {
-    const definition = own(define, name);
-    const value = typeof definition === 'string' ? definition : definition?.value;
-    const given = all[name];
-    if (definition !== undefined && (given === null || (typeof given === 'string' && given.trim() === '')))
-      all[name] = undefined;
-    if (value === undefined || isTemplate(given)) continue;
-    if (parseTimeText(String(value)) === undefined) {
-      const hint = `Pass it as a parameter, as in params: defineParams({ '${name}': … }).`;
-      throw badOption(`windowOf does not evaluate the default that define gives to ${name}.`, hint);
-    }
-    all[name] ??= String(value);
+function readDefinedBound(name: string, definition: ParamDefinition, given: unknown): unknown {
+  const {
+    type = 'date',
+    value,
+    optional,
+    description: _,
+    ...rules
+  } = typeof definition === 'string' ? { value: definition } : definition;
+  const isGiven = given !== undefined && given !== null && String(given).trim() !== '';
+  const keepsTime =
+    value === undefined || parseTimeText(String(value)) || (isGiven && /^\s*datetime\((?!.*zone)/i.test(String(value)));
+  if (!keepsTime || !/^(date|text|expression)$/i.test(type) || Object.keys(rules).length > 0) {
+    const hint = `Give a stored mark as window.since. Pass a default as params: defineParams({ '${name}': … }).`;
+    throw badOption(`windowOf does not evaluate the macro or the rules that define gives to ${name}.`, hint);
   }
-  return all;
+  if (isGiven || value !== undefined || optional) return isGiven ? given : value;
+  throw new Fault(
+    'unknown-name',
+    `The parameter "${name}" is required, and has no value.`,
+    `${optionHint('addParam')}.`,
+  );
+}
+
+function createScope(options: Options): Scope {
+  const params: Record<string, unknown> = { ...options.params };
+  // A compiled template brings the parser with it, and so can apply every definition.
+  const template = BOUND_NAMES.map((name) => params[name]).find(isTemplate);
+  if (template?.createScope) return template.createScope(options);
+  for (const name of BOUND_NAMES) {
+    const definition = own(options.define, name);
+    if (definition !== undefined) params[name] = readDefinedBound(name, definition, params[name]);
+  }
+  return new Scope({ ...copyOptions(options), params });
+}
+
+export interface RunWindowBounds {
+  start: Date;
+  end: Date;
+  /** `start` as ISO 8601 text, with any digits below the millisecond. */
+  since: string;
+  /** `end` as ISO 8601 text, with any digits below the millisecond. Store this as the mark for the next run. */
+  until: string;
+  /** True if there is nothing to load. */
+  isEmpty: boolean;
 }
 
 /**
- * Returns the interval that a run loads, from `start` up to but not including `end`. If `isEmpty`, it loads nothing.
+ * Returns the time interval that a run loads: from `start`, up to but not including `end`.
  *
  * @example windowOf({ schedule: '30 2 * * 1-5', clock: plannedTime, timeZone: 'Europe/Berlin' })
  */
-export function windowOf(options: Options): { start: Date; end: Date; isEmpty: boolean } {
+export function windowOf(options: Options): RunWindowBounds {
   return rethrowAsMacroError('', () => {
     checkOptions(options);
-    const scope = new Scope({ ...copyOptions(options), params: paramsWithBounds(options) });
-    for (const given of BOUND_NAMES.map((name) => scope.parameter(name))) if (given) checkTime(given, scope);
+    const scope = createScope(options);
+    for (const given of BOUND_NAMES.map((name) => scope.parameter(name)))
+      if (given && given.value !== null) toTime(given.value, scope.zone());
     const { start, end, isEmpty } = boundsOf(scope);
-    return { start: new Date(start), end: new Date(end), isEmpty };
+    for (const bound of [start, end]) toWall(zoneNamed('UTC'), bound.getTime());
+    return { start: copyOf(start), end: copyOf(end), since: start.toISOString(), until: end.toISOString(), isEmpty };
   });
 }

@@ -4,7 +4,7 @@ import { type MacroError, type OptionPhrase, optionsMentionedIn } from '../core/
 
 const WORDS: Partial<Record<OptionPhrase, string>> = {
   addParam: 'Give it with --param or in the config',
-  addParamOrFallback: "add --keep-unknown if it is another tool's, such as a shell variable, or give it a fallback",
+  addParamOrFallback: "or add --keep-unknown if it is another tool's, such as a shell variable. Or give it a fallback",
   orAddParam: 'or give it with --param',
   noEnvironment: 'The environment is read only for a definition with "fromEnv".',
   passFragment: 'define it with "type": "sql", or pass trusted text with raw(…)',
@@ -18,7 +18,11 @@ const WORDS: Partial<Record<OptionPhrase, string>> = {
   orAddDialect: 'give --dialect',
   addZone: "Give one, as in --zone Asia/Shanghai. The host's zone is never used.",
   addClock: 'Pass the planned time as --at. To use the real time on purpose, pass --at now.',
-  addSchedule: "Add schedule: '30 2 * * *' to the config",
+  addSchedule: "Give --schedule '30 2 * * *'",
+  needsSchedule: 'It needs a schedule. Give one with --schedule or in the config',
+  orAddSince: 'or give the stored mark as --since',
+  addVariable: 'Add it to env in the config',
+  addFunction: 'Add it to functions, in a config that is a module',
   skipRun: 'Skip this run: it is a retry, a stale rerun or a day off. To redo an old run, give no --since.',
   addFiscal: 'Add one to the config, as in fiscal:',
   addJob: 'Add it to the config, as in job:',

@@ -30,7 +30,7 @@ export const runsCommand: Command = {
     for (const run of runs) {
       const scope = createCallScope(run);
       const window = boundsOf(scope);
-      const [at, start, end] = [scope.now(), window.start, window.end].map((epochMs) =>
+      const [at, start, end] = [scope.now(), +window.start, +window.end].map((epochMs) =>
         isoText(epochMs, scope.zone()),
       ) as [string, string, string];
       await print(format === 'table' ? row([at, start, end]) : `${JSON.stringify({ at, window: { start, end } })}\n`);

@@ -12,32 +12,41 @@ import {
   toFault,
   UNKNOWN,
 } from '../core/errors/index.js';
+import { isNumeric } from '../core/evaluate/operators.js';
 import { Result } from '../core/evaluate/result.js';
-import { type Definition, isTemplate, type Scope } from '../core/evaluate/scope.js';
-import type { Options, ParamRules, ParamType } from '../core/options/types.js';
+import { type Definition, isTemplate, Scope } from '../core/evaluate/scope.js';
+import { NO_OPTIONS, type Options, type ParamRules, type ParamType } from '../core/options/types.js';
 import type { Language } from '../core/template/link.js';
+import { isProgramTemplate } from '../core/template/program.js';
 import { parseTimeText } from '../core/time/time-text.js';
 import {
   CONSTANT,
   checkKeys,
+  compareDecimals,
+  convertTimeObject,
   DATA,
+  DEFINED_DATE,
+  Decimal,
+  exactNumber,
   isSecretName,
   isValidDate,
   numberText,
+  parseTextList,
   QuotedName,
   REUSED,
   SAMPLE,
   splitAtCommas,
 } from '../core/values/index.js';
 import { type Compiler, DateDefault, parseMacroBody, TemplateDefault } from './defaults.js';
-import { inFormat, spelt } from './given-dates.js';
-import { type Convert, TYPES } from './param-types.js';
+import { type Convert, toDateLike, toDateOfDefault } from './given-dates.js';
+import { TYPES } from './param-types.js';
 
 const TYPE_NAMES = Object.keys(TYPES) as ParamType[];
 const NULL = new Result(null, CONSTANT);
 
 const isScalar = (value: unknown) => ['string', 'number', 'bigint', 'boolean'].includes(typeof value);
 const areScalars = (value: unknown) => Array.isArray(value) && value.every(isScalar);
+const isLimit = (value: unknown) => Number.isFinite(value) || typeof value === 'bigint';
 const isFlag = (value: unknown) => typeof value === 'boolean';
 
 /** For each key of a definition: a test of its value, and an example for the hint. */
@@ -46,6 +55,8 @@ const KEYS: Readonly<Record<keyof ParamRules, readonly [(value: unknown) => bool
   value: [(value) => isScalar(value) || areScalars(value), "'500'"],
   list: [isFlag, 'true'],
   oneOf: [(value) => areScalars(value) && (value as unknown[]).length > 0, "['id', 'total']"],
+  min: [isLimit, '1'],
+  max: [isLimit, '100'],
   optional: [isFlag, 'true'],
   secret: [isFlag, 'true'],
   description: [(value) => typeof value === 'string', "'The region to load'"],
@@ -75,22 +86,42 @@ function checkName(name: string, language: Language): void {
 }
 
 const textOf = (value: unknown) => (Number.isFinite(value) ? numberText(value as number) : String(value));
-const keyOf = (value: unknown) =>
-  value instanceof QuotedName ? value.parts.join('.') : isValidDate(value) ? value.getTime() : value;
+/** Returns the same key for values that are equal, such as 2 and 2.0. */
+function keyOf(value: unknown): unknown {
+  if (value instanceof QuotedName) return value.parts.join('.');
+  return isValidDate(value)
+    ? value.toISOString()
+    : value instanceof Decimal
+      ? exactNumber(value.text.replace(/\.?0+$/, ''))
+      : value;
+}
 
-function itemsOf(value: unknown): readonly unknown[] {
-  if (typeof value !== 'string') return Array.isArray(value) ? value : [value];
-  return splitAtCommas(value)
-    .map((item) => item.trim())
-    .filter(Boolean);
+/** Splits text at its commas. Items in quotes, as in `'eu','uk'`, lose the quotes and may hold commas. */
+function splitList(text: string): string[] {
+  const quoted = /^\s*['"]/.test(text) ? parseTextList(text, true) : undefined;
+  return (
+    quoted?.map((item) => item.text) ??
+    splitAtCommas(text)
+      .map((item) => item.trim())
+      .filter(Boolean)
+  );
+}
+
+function itemsOf(list: Result): readonly Result[] {
+  const { value, origin, time, parts } = list;
+  const asResult = (item: unknown) => new Result(convertTimeObject(item), origin);
+  if (Array.isArray(value)) return parts ?? Array.from(value, asResult);
+  return typeof value === 'string' && !time ? splitList(value).map(asResult) : [list];
 }
 
 export class DefinedParameter implements Definition {
   readonly isSecret: boolean | undefined;
   /** The default, which may be a template. */
   readonly value: unknown;
-  /** The values of `oneOf`, each under the key that `keyOf` gives for comparing it. */
-  readonly choices: ReadonlyMap<unknown, unknown> | undefined;
+  /** The values of `oneOf`, as text. */
+  readonly choices: readonly string[] | undefined;
+  /** The keys of those values, unless they are dates, whose keys depend on the zone. */
+  private readonly choiceKeys: ReadonlySet<unknown> | undefined;
   private readonly type: ParamType;
   private readonly convert: Convert;
 
@@ -109,11 +140,16 @@ export class DefinedParameter implements Definition {
     const written = Array.isArray(value) ? value.map(textOf) : value === undefined ? value : textOf(value);
     const template = typeof written === 'string' ? this.compileDefault(written, options) : undefined;
     this.convert = this.converterFor(template, written);
+    this.choices = rules.oneOf?.map(textOf);
+    if ((rules.min ?? rules.max) !== undefined && this.type !== 'number' && this.type !== 'integer')
+      throw badOption('Only a number has a min or a max.', "Add type: 'number' or type: 'integer'.");
+    if ((rules.min ?? -Infinity) > (rules.max ?? Infinity)) throw badOption('Its min is above its max.', 'Swap them.');
     try {
-      const choices = rules.oneOf?.map((choice) => this.checkItem(textOf(choice)));
-      this.choices = choices && new Map(choices.map((choice) => [keyOf(choice), choice]));
-      const isKept = this.type === 'date' && !list && !choices;
-      this.value = template ?? (isKept || written === undefined ? written : this.checkValue(written));
+      const scope = new Scope(NO_OPTIONS, NO_OPTIONS, 'anyRun');
+      const keys = this.choices?.map((choice) => keyOf(this.convertItem(new Result(choice, DATA), scope).value));
+      this.choiceKeys = keys && this.type !== 'date' ? new Set(keys) : undefined;
+      const isKept = written === undefined || (this.type === 'date' && !list && !keys);
+      this.value = template ?? (isKept ? written : this.conform(new Result(written, DATA), scope).value);
     } catch (thrown) {
       const { reason, hint } = toFault(thrown);
       throw badOption(reason.replace(`The parameter ${quote(name)}`, 'Each of its own values'), hint);
@@ -121,8 +157,22 @@ export class DefinedParameter implements Definition {
   }
 
   resolve(given: Result | undefined, scope: Scope): Result {
-    if (given && !this.isNoValue(given.value)) return this.conform(given, scope);
+    const result = given && !this.isNoValue(given.value) ? this.conform(given, scope) : this.defaultIn(scope, !given);
+    return this.type === 'date' ? result.with(result.value, DEFINED_DATE) : result;
+  }
+
+  reads(name: string): boolean {
+    return isProgramTemplate(this.value) && this.value.program.reads(name);
+  }
+
+  private defaultIn(scope: Scope, isLeftOut: boolean): Result {
     const { value, rules, name } = this;
+    const miscased = isLeftOut ? scope.findMiscasedName(name) : undefined;
+    if (miscased !== undefined)
+      throw badValue(
+        `The parameter ${quote(miscased)} is given, but nothing reads it.`,
+        `Did you mean ${quote(name)}? Letter case counts.`,
+      );
     if (scope.mode === 'blind' || (scope.isTimeless && value === undefined)) return this.sample();
     if (value instanceof DateDefault)
       return this.conform(value.isPlain ? value.evaluate(scope) : scope.resultOf(value, name), scope, true);
@@ -143,9 +193,7 @@ export class DefinedParameter implements Definition {
       const hint = "Write a date without delimiters, as in yyyy-mm-1. For a template, give type: 'expression'.";
       throw badOption(`A ${type} value cannot hold \${ or $<.`, hint);
     }
-    const isConstant = (rules.list ? itemsOf(text) : [text]).every(
-      (item) => parseTimeText(item as string) !== undefined,
-    );
+    const isConstant = (rules.list ? splitList(text) : [text]).every((item) => parseTimeText(item) !== undefined);
     return type === 'date' && !isConstant ? new DateDefault(text, rules.list === true, this.compiler) : undefined;
   }
 
@@ -154,14 +202,14 @@ export class DefinedParameter implements Definition {
     written: string | string[] | undefined,
   ): Convert {
     if (this.type !== 'date') return TYPES[this.type].convert;
-    const body = template instanceof DateDefault ? template.body : undefined;
-    const { builtins } = this.compiler.language;
-    let print: Convert | undefined;
-    if (body?.kind === 'dates') print = inFormat(body.pattern, [], builtins);
-    else if (body?.output.kind === 'format') print = inFormat(body.output.pattern, body.steps, builtins);
-    // If the definition states no type, a value that is not a date is passed through.
-    if (this.rules.type === undefined) return (value, scope) => print?.(value, scope) ?? value;
-    return print ?? ((value) => spelt(value, body ? undefined : written?.toString()));
+    const convert =
+      template instanceof DateDefault
+        ? toDateOfDefault(template.body, this.compiler.language.builtins)
+        : toDateLike(typeof written === 'string' ? written : written?.[0]);
+    if (this.rules.type !== undefined) return convert;
+    // Without a stated type, a word such as `latest` is kept, and so is a value that is neither text nor a number.
+    const mayBeDate = (value: unknown) => (typeof value === 'string' ? /[\d０-９]/.test(value) : isNumeric(value));
+    return (value, scope) => convert(value, scope) ?? (mayBeDate(value) ? undefined : value);
   }
 
   private isNoValue(value: unknown): boolean {
@@ -175,41 +223,50 @@ export class DefinedParameter implements Definition {
    * with a default has no sample, since it usually holds a number or a list.
    */
   private sample(): Result {
-    const { sample } = TYPES[this.type];
+    const { min, max } = this.rules;
+    const sample = min ?? (max !== undefined && max < 1 ? max : TYPES[this.type].sample);
     if (sample === undefined || this.choices || (this.value !== undefined && /text|date/.test(this.type)))
       throw UNKNOWN;
     return new Result(this.rules.list ? [sample, sample] : sample, DATA | SAMPLE);
   }
 
-  /** Converts and checks a result. A value that needs no change keeps its metadata, such as the date that it prints. */
+  /** Converts and checks a value or a list. `isConverted` is for a default, which already has the right form. */
   private conform(result: Result, scope: Scope, isConverted = false): Result {
-    const { value: given, origin } = result;
-    const needsNoCheck = origin & SAMPLE || given === null || (isConverted && !this.choices);
-    const value = needsNoCheck ? given : this.checkValue(given, scope);
-    if (!this.rules.list || given === null) return value === given ? result : new Result(value, origin);
-    const items = Array.isArray(value) ? value : [value];
-    const parts = (Array.isArray(given) ? result.parts : [result]) ?? [];
-    const areKept = parts.length === items.length && parts.every((part, index) => part.value === items[index]);
-    return new Result(items, origin, undefined, areKept ? parts : undefined);
-  }
-
-  private checkValue(value: unknown, scope?: Scope): unknown {
-    if (!this.rules.list) return this.checkItem(value, scope);
-    const items = itemsOf(value).map((item) => this.checkItem(item, scope));
-    if (new Set(items.map(keyOf)).size === items.length) return items;
+    const { value, origin } = result;
+    const needsNoCheck = origin & SAMPLE || (isConverted && !this.choices);
+    if (value === null || (needsNoCheck && !this.rules.list)) return result;
+    if (!this.rules.list) return this.checkItem(result, scope);
+    const items = needsNoCheck ? itemsOf(result) : itemsOf(result).map((item) => this.checkItem(item, scope));
+    const values = items.map((item) => item.value);
+    if (needsNoCheck || new Set(values.map(keyOf)).size === values.length)
+      return new Result(values, origin, undefined, items);
     throw this.ruleFault('must not have an item twice', 'Give each item once, since a repeat would double its rows.');
   }
 
-  private checkItem(given: unknown, scope?: Scope): unknown {
-    const { choices, type, rules } = this;
-    const value = given === null || given === undefined ? undefined : this.convert(given, scope);
+  private convertItem(item: Result, scope: Scope): Result {
+    const { list, min, max } = this.rules;
+    const converted = item.value === null || item.value === undefined ? undefined : this.convert(item.value, scope);
+    const { value, time } = converted instanceof Result ? converted : { value: converted, time: undefined };
     if (value === undefined) {
-      const { what, hint } = TYPES[type];
-      throw this.ruleFault(`must be ${rules.list ? `a list whose every item is ${what}` : what}`, hint);
+      const { what, hint } = TYPES[this.type];
+      throw this.ruleFault(`must be ${list ? `a list whose every item is ${what}` : what}`, hint);
     }
-    if (!choices || choices.has(keyOf(value))) return value;
-    const listed =
-      (this.isSecret ?? isSecretName(this.name)) ? 'one of those' : clip(listOf([...choices.keys()].map(String), 'or'));
+    const isPast = (limit: number | bigint | undefined, side: number) =>
+      limit !== undefined && compareDecimals(textOf(value), textOf(limit)) === side;
+    if (isPast(min, -1)) throw this.ruleFault(`must be at least ${min}`, 'Give a larger number.');
+    if (isPast(max, 1)) throw this.ruleFault(`must be at most ${max}`, 'Give a smaller number.');
+    // A value that needs no change keeps what is known about it, such as the steps that led to a date.
+    return value === item.value && (item.time || !time) ? item : new Result(value, item.origin, time);
+  }
+
+  private checkItem(given: Result, scope: Scope): Result {
+    const { choices, choiceKeys } = this;
+    const item = this.convertItem(given, scope);
+    if (!choices) return item;
+    const key = keyOf(item.value);
+    const isChoice = (choice: string) => keyOf(this.convertItem(new Result(choice, DATA), scope).value) === key;
+    if (choiceKeys ? choiceKeys.has(key) : choices.some(isChoice)) return item;
+    const listed = (this.isSecret ?? isSecretName(this.name)) ? 'one of those' : clip(listOf(choices, 'or'));
     throw this.ruleFault('must be among the values of its oneOf', `Give ${listed}.`);
   }
 

@@ -1,82 +1,118 @@
-// Prints a date that is given for a defined parameter in the format of its default, so that both name the same
-// partitions.
+// A date that is given for a defined parameter is read as a time, and then written as the default would be. So the
+// given value and the default name the same partitions.
 
 import type { Builtins } from '../core/evaluate/builtins.js';
+import { asFormat, DatePipeline } from '../core/evaluate/date-pipeline.js';
 import { linkBody } from '../core/evaluate/expression.js';
-import { knownValue } from '../core/evaluate/result.js';
+import { knownValue, type ResolvedStep, Result } from '../core/evaluate/result.js';
 import type { Scope } from '../core/evaluate/scope.js';
-import type { Step } from '../core/syntax/nodes.js';
+import type { DatesNode, Output, TimeNode } from '../core/syntax/nodes.js';
+import { nanosIn, nanosOf } from '../core/time/exact-time.js';
 import { formatterFor } from '../core/time/pattern/format.js';
-import { hasLetter, parsePattern } from '../core/time/pattern/pattern.js';
-import { isReadable, readByPattern } from '../core/time/pattern/read.js';
-import { instantOf, isEpochMs, type ParsedTime, parseTimeText } from '../core/time/time-text.js';
+import { hasLetter, type Pattern, parsePattern } from '../core/time/pattern/pattern.js';
+import { buildWallTime, patternSourceOf, readGroups } from '../core/time/pattern/read.js';
+import { isEpochMs, isWallTime, parseMonthText, placeInZone, type WallTime } from '../core/time/time-text.js';
+import { isInRange } from '../core/time/wall.js';
 import { toInstant, UNKNOWN_ZONE, zoneNamed } from '../core/time/zone.js';
 import { memoize } from '../core/util/cache.js';
-import { isValidDate } from '../core/values/index.js';
+import { CONSTANT, parseTime, placeAsData } from '../core/values/index.js';
 
-const printWall = (pattern: string, wallMs: number) =>
-  formatterFor(pattern)(UNKNOWN_ZONE, toInstant(UNKNOWN_ZONE, wallMs));
+/** Returns the value in the form of its type, perhaps as a `Result`, or undefined if it is not of that type. */
+export type Convert = (value: unknown, scope: Scope) => unknown;
 
-/** Whole numbers come from JSON, where `20240301` has no quotes. */
-const asGiven = (value: unknown) =>
-  typeof value === 'string'
-    ? value.trim()
-    : Number.isInteger(value) && !isEpochMs(value as number)
-      ? String(value)
-      : value;
+const printWall = (pattern: string, { wallMs, nanos }: Omit<WallTime, 'hasTime'>) =>
+  formatterFor(pattern)(UNKNOWN_ZONE, toInstant(UNKNOWN_ZONE, wallMs), nanos);
 
-function readingOf(value: unknown): ParsedTime | undefined {
-  if (typeof value === 'string') return parseTimeText(value);
-  return isValidDate(value) ? value.getTime() : Number.isInteger(value) ? (value as number) : undefined;
+/** Whole numbers come from JSON, in which `20240301` has no quotes. */
+function normalize(value: unknown): unknown {
+  if (typeof value === 'string') return value.trim();
+  return Number.isInteger(value) && !isEpochMs(value as number) ? String(value) : value;
 }
 
-/** A date without a time of day gets the separators of `model`, a constant default. Any other time stays as it is. */
-export function spelt(given: unknown, model?: string): unknown {
-  const value = asGiven(given);
-  const reading = readingOf(value);
-  if (typeof reading !== 'object' || reading.hasTime) return reading === undefined ? undefined : value;
-  const [, mark = ''] = /^\s*\d{4}(\D?)/.exec(model ?? (value as string).replace(/[/.]/, '-')) ?? [];
-  return printWall(`yyyy${mark}MM${mark}dd`, reading.wallMs);
-}
-
-/** Whether the pattern prints this text. Of one that cannot be read back, such as a week's, only the shape is known. */
-function isPrintedBy(pattern: string, text: string): boolean {
-  const print = (wallMs: number) => printWall(pattern, wallMs);
-  const parsed = parsePattern(pattern);
-  if (!isReadable(parsed) || hasLetter(parsed, 'ZX'))
-    return print(0).replace(/\d+/g, '0') === text.replace(/\d+/g, '0');
-  // An offset that the pattern lacks makes it another's.
-  const reading = /:\d\d.*[Z+-]/.test(text) ? undefined : readByPattern(parsed, text, () => 2050);
-  return typeof reading === 'object' && print(reading.wallMs) === text;
-}
-
-/** Prints a whole date in the pattern of a default. A wall time stays that wall time, in the default's own zone. */
-export function inFormat(
-  pattern: string,
-  steps: readonly Step[],
-  builtins: Builtins,
-): (given: unknown, scope?: Scope) => unknown {
-  const step = steps.findLast((each) => each.kind === 'zone');
-  const named = step?.value ? linkBody(step.value, builtins) : undefined;
-  const zoneOf = (scope: Scope | undefined) => {
-    if (step && !named) return zoneNamed(step.name);
-    return named && scope ? zoneNamed(String(knownValue(named(scope)))) : (scope?.zone() ?? UNKNOWN_ZONE);
+/** Reads text that is exactly what the pattern prints for some time. A pattern without a year is read in a leap year. */
+function readOwnText(pattern: Pattern, text: string): WallTime | undefined {
+  const groups = new RegExp(`^${patternSourceOf(pattern)}$`).exec(text)?.slice(1);
+  const wallMs = groups && buildWallTime({ y: 2000, ...readGroups(pattern, groups) });
+  if (wallMs === undefined || !isInRange(wallMs)) return undefined;
+  const time = {
+    wallMs,
+    nanos: nanosIn(groups?.[pattern.fields.findIndex(({ isFraction }) => isFraction)] ?? ''),
+    hasTime: true,
   };
-  const showsZone = hasLetter(parsePattern(pattern), 'zZX');
-  /** The text where that needs no zone, and otherwise the time to print. */
-  const read = (given: unknown): string | ParsedTime | undefined => {
-    const value = asGiven(given);
-    const isOwn = typeof value === 'string' && isPrintedBy(pattern, value);
-    // `24030105` is no date of the year 2403 where the pattern is `yyMMddHH`.
-    const reading = isOwn && !/^(19|20)/.test(value) ? undefined : readingOf(value);
-    if (reading === undefined) return isOwn ? value : undefined;
-    return typeof reading === 'object' && !showsZone ? printWall(pattern, reading.wallMs) : reading;
-  };
-  const readText = memoize(20_000, read);
+  return printWall(pattern.text, time) === text ? time : undefined;
+}
+
+/** Converts to the text of a pattern. A wall time stays that wall time, so no zone is needed for one. */
+function toPattern(text: string, zoneStepIn: (scope: Scope) => ResolvedStep[]): Convert {
+  const [pattern, output] = [parsePattern(text), asFormat(text)];
+  const takesMonth = !hasLetter(pattern, 'dDEuFWwIHkKhmsS');
+  const readText = memoize(20_000, (given) => {
+    const [own, time] = [readOwnText(pattern, given), parseTime(given)];
+    // By the pattern ddMMyyyy, 20120301 would be in the year 301.
+    const isOwn = own && (!time || (own.wallMs >= Date.UTC(1900, 0) && own.wallMs < Date.UTC(2200, 0)));
+    return isOwn ? own : (time ?? (takesMonth ? parseMonthText(given) : undefined));
+  });
   return (given, scope) => {
-    const reading = typeof given === 'string' ? readText(given) : read(given);
-    if (reading === undefined || typeof reading === 'string') return reading;
-    const zone = zoneOf(scope);
-    return formatterFor(pattern)(zone, instantOf(reading, zone));
+    const value = normalize(given);
+    const time = typeof value === 'string' ? readText(value) : parseTime(value);
+    if (!time) return undefined;
+    const steps = zoneStepIn(scope);
+    const needsZone = !isWallTime(time) || hasLetter(pattern, 'zZX');
+    const zone = zoneOf(steps) ?? (needsZone || scope.option('timeZone') ? scope.zone() : UNKNOWN_ZONE);
+    const instant = placeInZone(time, zone);
+    const epochMs = instant.getTime();
+    const printed = needsZone ? formatterFor(text)(zone, epochMs, nanosOf(instant)) : printWall(text, time as WallTime);
+    return new Result(printed, CONSTANT, { start: undefined, startMs: epochMs, steps, epochMs, zone, output });
   };
+}
+
+const zoneOf = ([step]: readonly ResolvedStep[]) => (step?.kind === 'zone' ? zoneNamed(step.name) : undefined);
+
+/** Converts to an output that is no pattern, such as epoch milliseconds or a Date. */
+function toOutput(output: Output, zoneStepIn: (scope: Scope) => ResolvedStep[]): Convert {
+  // The default's own kind of number, which is not a date: epoch seconds, or a fiscal period.
+  const ownNumber = output.kind === 'seconds' ? /^(0|\d{9,10})$/ : output.kind === 'fiscal' ? /^\d{1,4}$/ : /^0$/;
+  return (given, scope) => {
+    const value = normalize(given);
+    const time = parseTime(value) ?? (typeof value === 'string' ? parseMonthText(value) : undefined);
+    if (!time)
+      return output.kind !== 'date' && typeof value === 'string' && ownNumber.test(value) ? Number(value) : undefined;
+    const steps = zoneStepIn(scope);
+    const zone = zoneOf(steps);
+    const date = output.kind === 'date' && !zone ? placeAsData(time, scope) : placeInZone(time, zone ?? scope.zone());
+    return output.kind === 'date' && !zone
+      ? date
+      : new DatePipeline(steps, output).from(scope, new Result(date, CONSTANT)).value;
+  };
+}
+
+/**
+ * Converts for a definition that has no date macro as its default. A date gets the separators of `model`, a constant
+ * default, or else hyphens unless it is eight digits. A time of day is kept as it is, but needs separators.
+ */
+export function toDateLike(model?: string): Convert {
+  return (given) => {
+    const value = normalize(given);
+    const time = parseTime(value);
+    if (!isWallTime(time)) return time && (typeof value === 'string' && /\D/.test(value) ? value : time);
+    const text = value as string;
+    // A database would read 2024031012 as a day of a far year.
+    if (time.hasTime)
+      return /\D/.test(text) || /^\d+$/.exec(model ?? '')?.[0].length === text.length ? text : undefined;
+    const [, mark = ''] = /^\s*\d{4}(\D?)/.exec(model ?? text.replace(/[/.]/, '-')) ?? [];
+    return printWall(`yyyy${mark}MM${mark}dd`, time);
+  };
+}
+
+/** Returns the converter for a parameter whose default is this date macro. Only the default's last zone applies. */
+export function toDateOfDefault(body: TimeNode | DatesNode, builtins: Builtins): Convert {
+  const step =
+    body.kind === 'time'
+      ? body.steps.findLast((each) => each.kind === 'zone')
+      : { name: body.zone, value: body.zoneValue };
+  const evaluateName = step?.value && linkBody(step.value, builtins);
+  const zoneStepIn = (scope: Scope): ResolvedStep[] =>
+    step?.name ? [{ kind: 'zone', name: evaluateName ? String(knownValue(evaluateName(scope))) : step.name }] : [];
+  const output = body.kind === 'time' ? body.output : asFormat(body.pattern);
+  return output.kind === 'format' ? toPattern(output.pattern, zoneStepIn) : toOutput(output, zoneStepIn);
 }

@@ -1,19 +1,15 @@
 // The types of a defined parameter. Each type also accepts text, since flags and environment variables are always text.
 
-import type { Scope } from '../core/evaluate/scope.js';
 import type { ParamType } from '../core/options/types.js';
-import { DECIMAL, exactNumber, QuotedName } from '../core/values/index.js';
-import { spelt } from './given-dates.js';
-
-/** Gives the value as its type has it, or undefined where it is not of that type. */
-export type Convert = (value: unknown, scope?: Scope) => unknown;
+import { DECIMAL, Decimal, numberAsWritten, parseWhole, QuotedName } from '../core/values/index.js';
+import { type Convert, toDateLike } from './given-dates.js';
 
 interface Type {
-  /** For a fault: what a value must be, and how to write one. */
+  /** For an error: what a value must be, and how to write one. */
   readonly what: string;
   readonly hint: string;
   readonly convert: Convert;
-  /** What `check` tries. Undefined where a value can be anything. */
+  /** The value that `check` tries. It is undefined if a value can be anything. */
   readonly sample?: unknown;
 }
 
@@ -21,10 +17,18 @@ const TRUE = /^(true|yes|on|y|1)$/i;
 const FALSE = /^(false|no|off|n|0)$/i;
 
 function toNumber(value: unknown): unknown {
-  if (typeof value !== 'string') return typeof value === 'bigint' || Number.isFinite(value) ? value : undefined;
+  if (typeof value !== 'string')
+    return typeof value === 'bigint' || Number.isFinite(value) || value instanceof Decimal ? value : undefined;
   if (/^\d{1,15}$/.test(value)) return Number(value);
   const text = value.trim().replace(/^\+(?=\d)/, '');
-  return DECIMAL.test(text) ? exactNumber(text) : undefined;
+  return DECIMAL.test(text) ? numberAsWritten(text) : undefined;
+}
+
+function toInteger(value: unknown): unknown {
+  const number = toNumber(value);
+  if (number instanceof Decimal)
+    return /\.0+$/.test(number.text) ? parseWhole(number.text.replace(/\..*/, '')) : undefined;
+  return typeof number === 'bigint' || Number.isInteger(number) ? number : undefined;
 }
 
 function toSwitch(value: unknown): unknown {
@@ -44,8 +48,8 @@ const ANYTHING: Type = { what: 'anything', hint: '', convert: (value) => value }
 export const TYPES: Readonly<Record<ParamType, Type>> = {
   date: {
     what: 'a date',
-    hint: 'Write a real date that starts with its year, as in 2017-10-16.',
-    convert: (value) => spelt(value),
+    hint: 'Write a real date that starts with its year, as in 2017-10-16. A time of day needs separators, as in 2017-10-16 09:00, unless the default has the same format.',
+    convert: toDateLike(),
     sample: '2024-08-09',
   },
   text: {
@@ -55,6 +59,7 @@ export const TYPES: Readonly<Record<ParamType, Type>> = {
     sample: 'text',
   },
   number: { what: 'a number', hint: 'Write plain digits, as in 500 or -1.5.', convert: toNumber, sample: 1 },
+  integer: { what: 'a whole number', hint: 'Write plain digits, as in 500.', convert: toInteger, sample: 1 },
   boolean: {
     what: 'a boolean',
     hint: 'Write true, yes, on, y or 1, or their opposites.',

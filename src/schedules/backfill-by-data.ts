@@ -2,9 +2,11 @@
 
 import { badOption, orNothing } from '../core/errors/index.js';
 import { Scope } from '../core/evaluate/scope.js';
-import { clockOf, timeAt } from '../core/options/clock.js';
+import { clockOf, storableTime, timeAt } from '../core/options/clock.js';
 import type { Options, Time, WindowOptions } from '../core/options/types.js';
+import { compareInstants, nanosOf } from '../core/time/exact-time.js';
 import { toWall } from '../core/time/zone.js';
+import { placeAsData } from '../core/values/index.js';
 import { isStepSchedule } from './options.js';
 import { timetableOf } from './timetable.js';
 import { WindowCalculator } from './window.js';
@@ -22,15 +24,15 @@ export interface RunWindow extends WindowOptions {
  */
 const NO_LAG = '0 seconds';
 
-function rangeOf(windows: WindowCalculator): [sinceMs: number, untilMs: number] {
-  const { since, until } = windows.rules;
+function rangeOf(scope: Scope): [since: Date, until: Date] {
+  const { since, until } = new WindowCalculator(scope).rules;
   if (since === undefined || until === undefined || until === 'clock')
     throw badOption(
       'A backfill by its data needs both since and until, as times.',
       "Give them as in window: { since: '2024-01-01', until: '2025-01-01' }.",
     );
-  const [sinceMs, untilMs] = [windows.instantOf(since), windows.instantOf(until)];
-  if (sinceMs < untilMs) return [sinceMs, untilMs];
+  const [start, end] = [placeAsData(since, scope), placeAsData(until, scope)];
+  if (compareInstants(start, end) < 0) return [start, end];
   throw badOption(
     'The range has nothing in it.',
     "It runs from since up to, but not including, until. To go backwards, add order: 'newest'.",
@@ -43,14 +45,15 @@ function withStepSchedule(given: Options, every: string, sinceMs: number): Optio
   const isResumed =
     isStepSchedule(schedule) && schedule.every === every && timetableOf(new Scope(given)).floor(sinceMs) === sinceMs;
   // Steps use the job's time zone, even if `since` was read in `dataZone`.
-  const from = given.dataZone === undefined ? (since as Time) : timeAt(sinceMs);
+  const from = given.dataZone === undefined ? storableTime(since as Time) : timeAt(sinceMs);
   const window = { ...given.window, ...(lag && { lag: null }), ...(align && { align: null }) };
   return { ...given, schedule: isResumed ? schedule : { every, from }, window };
 }
 
 /** Returns the options of each run. The range is cut at each step of `every`, or else where a scheduled window ends. */
 export function planDataBackfill(given: Options, every: string | undefined): Iterable<Options> {
-  const [sinceMs, untilMs] = rangeOf(new WindowCalculator(new Scope(given)));
+  const [since, until] = rangeOf(new Scope(given));
+  const [sinceMs, untilMs] = [since.getTime(), until.getTime() + Math.sign(nanosOf(until))];
   const options = every === undefined ? given : withStepSchedule(given, every, sinceMs);
   const { lag, align, lookback } = options.window ?? {};
   const isPlainSteps = isStepSchedule(options.schedule) && !lag && !align;
@@ -72,7 +75,11 @@ export function planDataBackfill(given: Options, every: string | undefined): Ite
     const timeMs = isByEvery
       ? endMs
       : (orNothing(() => timetable.next(windows.firstRunEndingAfter(endMs - 1) - 1)) ?? endMs);
-    const runWindow: RunWindow = { ...window, since: new Date(startMs), until: new Date(endMs), lookback: null };
+    const bounds = {
+      since: startMs === sinceMs ? since : new Date(startMs),
+      until: endMs === untilMs ? until : new Date(endMs),
+    };
+    const runWindow: RunWindow = { ...window, ...bounds, lookback: null };
     return Object.assign({}, options, { clock: clockOf(timeAt(timeMs)), window: runWindow });
   }
 

@@ -2,11 +2,11 @@
 
 import { badOption, orNothing } from '../core/errors/index.js';
 import { Scope } from '../core/evaluate/scope.js';
-import { clockOf, readClock, readTime, timeAt } from '../core/options/clock.js';
+import { clockOf, readClock, readTime, storableTime, timeAt } from '../core/options/clock.js';
 import type { Clock, Options, Time } from '../core/options/types.js';
 import type { Series } from '../core/time/series.js';
 import { endOf } from '../core/time/steps.js';
-import { instantOf } from '../core/time/time-text.js';
+import { isWallTime, placeInZone } from '../core/time/time-text.js';
 import { UNITS } from '../core/time/units.js';
 import { toWall, type Zone } from '../core/time/zone.js';
 import { planDataBackfill } from './backfill-by-data.js';
@@ -16,8 +16,8 @@ import { WindowCalculator } from './window.js';
 
 /** The options of a backfill together with its range, before they are checked. */
 export interface Plan extends Options {
-  readonly from?: Time | Clock | undefined;
-  readonly to?: Time | Clock | undefined;
+  readonly from?: Time | Clock<Time> | undefined;
+  readonly to?: Time | Clock<Time> | undefined;
   readonly every?: string | undefined;
 }
 
@@ -26,8 +26,8 @@ type CreateScope = (options: Options) => Scope;
 /** Returns the last instant of the range. A date without a time, such as `2024-03-31`, covers its whole day. */
 function lastInstant(to: Plan['to'], zone: Zone): number {
   const reading = readTime(readClock(to ?? ''), 'The end "to"');
-  const epochMs = instantOf(reading, zone);
-  return typeof to === 'string' && typeof reading === 'object' && !reading.hasTime
+  const epochMs = placeInZone(reading, zone).getTime();
+  return typeof to !== 'function' && isWallTime(reading) && !reading.hasTime
     ? endOf(zone, epochMs, UNITS.day)
     : epochMs;
 }
@@ -45,10 +45,13 @@ function* timesOf(series: Series, fromMs: number, toMs: number, order: Options['
 function byRuns(given: Options, plan: Plan, createScope: CreateScope): Iterable<Options> {
   const from = readClock(plan.from ?? '');
   const start = readTime(from, 'The start "from"');
-  const options = { ...given, schedule: plan.every === undefined ? given.schedule : { every: plan.every, from } };
+  const options = {
+    ...given,
+    schedule: plan.every === undefined ? given.schedule : { every: plan.every, from: storableTime(from) },
+  };
   const scope = createScope(options);
   const zone = scope.zone();
-  const [fromMs, toMs] = [instantOf(start, zone), lastInstant(plan.to, zone)];
+  const [fromMs, toMs] = [placeInZone(start, zone).getTime(), lastInstant(plan.to, zone)];
   for (const epochMs of [fromMs, toMs]) toWall(zone, epochMs);
   if (toMs < fromMs)
     throw badOption('The end "to" is before the start "from".', "Swap them. To go backwards, add order: 'newest'.");

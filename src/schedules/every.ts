@@ -3,7 +3,7 @@
 import { badOption, suggestOneOf } from '../core/errors/index.js';
 import type { Series } from '../core/time/series.js';
 import { moveTo } from '../core/time/steps.js';
-import { instantOf, type ParsedTime } from '../core/time/time-text.js';
+import { isWallTime, type ParsedTime, placeInZone } from '../core/time/time-text.js';
 import { type ClockUnit, UNIT_NAMES, type Unit, unitNamed } from '../core/time/units.js';
 import { type CalendarUnit, DAY_MS, dayNumber, floorTo, isInRange } from '../core/time/wall.js';
 import { DaySet } from '../core/time/workdays.js';
@@ -57,14 +57,14 @@ export function createStepSeries(
   step: ClockUnit | CalendarUnit | DaySet,
   zone: Zone,
 ): Series {
-  const startMs = instantOf(start, zone);
+  const startMs = placeInZone(start, zone).getTime();
   if ('sizeMs' in step) {
     const sizeMs = step.sizeMs * count;
     const floor = (epochMs: number) => startMs + floorTo(epochMs - startMs, sizeMs);
     return { floor, next: (epochMs) => floor(epochMs) + sizeMs };
   }
   // If a clock change skipped the start time, the other runs still use the time of day that was written.
-  const startWallMs = typeof start === 'number' ? toWall(zone, start) : start.wallMs;
+  const startWallMs = isWallTime(start) ? start.wallMs : toWall(zone, startMs);
   const { wallAt, near } =
     step instanceof DaySet ? numberByDays(step, count, startWallMs) : numberByUnit(step, count, startWallMs);
   const at = (n: number) => {

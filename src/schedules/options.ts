@@ -31,7 +31,7 @@ function readLag(lag: unknown): number {
 }
 
 function readSince(since: unknown): ParsedTime {
-  if (since !== null && !(typeof since === 'string' && since.trim() === ''))
+  if (since !== null && since !== undefined && !(typeof since === 'string' && since.trim() === ''))
     return readTime(since, "The window's since");
   const hint = "For the first run, say where history starts, as in since: mark ?? '2024-01-01'.";
   throw badOption("The window's since has no value, so all before this run would be skipped.", hint);
@@ -44,7 +44,7 @@ function readAlign(align: unknown): Period {
   throw badOption(`The window cannot be aligned to ${quote(word)}.`, suggestOneOf(word, PERIOD_NAMES));
 }
 
-/** Parses the `window` option. Null means that a key is not set, except for `since`, where it is an error. */
+/** Parses the `window` option. Null or undefined means that a key is not set, except for `since`, where it is an error. */
 export function readWindow(window: unknown): WindowRules {
   checkKeys(window, WINDOW_KEYS, 'The option window');
   const read = <Rule>(value: unknown, reader: (value: unknown) => Rule) =>
@@ -54,7 +54,7 @@ export function readWindow(window: unknown): WindowRules {
       typeof until === 'string' && /^\s*clock\s*$/i.test(until) ? 'clock' : readTime(until, "The window's until"),
     ),
     lagMs: read(window.lag, readLag) ?? 0,
-    since: window.since === undefined ? undefined : readSince(window.since),
+    since: 'since' in window ? readSince(window.since) : undefined,
     lookback: read(window.lookback, (lookback) => parseDuration(lookback, "The window's lookback", 0)),
     align: read(window.align, readAlign),
   };

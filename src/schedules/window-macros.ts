@@ -1,6 +1,6 @@
 // The macros that read the window: `$<window.start>`, `$<window.end>` and `$<dates(…, window, …)>`.
 
-import { checkLimit, orNothing } from '../core/errors/index.js';
+import { badValue, checkLimit, optionHint, orNothing } from '../core/errors/index.js';
 import type { BuiltinParameter, DateItems, Link } from '../core/evaluate/builtins.js';
 import { asFormat, DatePipeline, dateFrom, SAMPLE_TIME, shiftBy } from '../core/evaluate/date-pipeline.js';
 import { measureOf } from '../core/evaluate/fiscal.js';
@@ -8,18 +8,25 @@ import { originOf, Result } from '../core/evaluate/result.js';
 import type { Scope } from '../core/evaluate/scope.js';
 import { workdaysOf } from '../core/options/calendar.js';
 import type { DatesNode } from '../core/syntax/nodes.js';
-import { endOf } from '../core/time/steps.js';
+import { compareInstants, nanosOf } from '../core/time/exact-time.js';
+import { endOf, startOf } from '../core/time/steps.js';
+import { isWallTime, parseTimeText } from '../core/time/time-text.js';
+import { UNITS } from '../core/time/units.js';
 import { dayNumber } from '../core/time/wall.js';
 import { toWall, zoneNamed } from '../core/time/zone.js';
-import { SAMPLE, toEpochMs, WINDOW } from '../core/values/index.js';
+import { placeAsData, SAMPLE, toTime, WINDOW } from '../core/values/index.js';
 import { BOUND_NAMES, boundsOf, EMPTY_WINDOW, hasWindow, nonEmptyBoundsOf } from './window.js';
 
 /**
- * Refuses an empty window when a parameter replaces its start or end. Other errors are ignored, since the parameter
- * need not be a time, and the other end need not be known.
+ * Reads a parameter that replaces the window's start or end, and refuses an empty window. Other errors are ignored,
+ * since the parameter need not be a time, and the other end need not be known.
  */
-function checkGiven(scope: Scope): void {
-  if (!scope.isTimeless && hasWindow(scope) && orNothing(() => boundsOf(scope))?.isEmpty) throw EMPTY_WINDOW;
+function readGivenBound(given: Result, scope: Scope): Result {
+  if (scope.isTimeless) return given;
+  if (hasWindow(scope) && orNothing(() => boundsOf(scope))?.isEmpty) throw EMPTY_WINDOW;
+  // Any other value already means the same as it would as `since`, and is written as it was given.
+  const time = typeof given.value === 'string' && scope.option('dataZone') ? parseTimeText(given.value) : undefined;
+  return isWallTime(time) && time.hasTime ? new Result(placeAsData(time, scope), given.origin | WINDOW) : given;
 }
 
 function windowParameter(side: 'start' | 'end', meaning: string): BuiltinParameter {
@@ -27,15 +34,32 @@ function windowParameter(side: 'start' | 'end', meaning: string): BuiltinParamet
     if (!hasWindow(scope)) return undefined;
     const name = `window.${side}`;
     return scope.isTimeless
-      ? dateFrom(0, scope, name, WINDOW | SAMPLE)
+      ? dateFrom(new Date(0), scope, name, WINDOW | SAMPLE)
       : dateFrom(nonEmptyBoundsOf(scope)[side], scope, name, WINDOW);
   };
-  return { evaluate, meaning, needs: 'needsSchedule', checkGiven };
+  return { evaluate, meaning, needs: 'needsSchedule', readGiven: readGivenBound };
+}
+
+/** `window.startDate` or `window.endDate`, for a column that holds dates. */
+function windowDateParameter(side: 'start' | 'end', meaning: string): BuiltinParameter {
+  const [name, pipeline] = [`window.${side}Date`, new DatePipeline([], asFormat('yyyy-MM-dd'))];
+  const evaluate = (scope: Scope) => {
+    if (!hasWindow(scope)) return undefined;
+    if (scope.isTimeless) return pipeline.from(scope, SAMPLE_TIME, name, WINDOW);
+    const bound = nonEmptyBoundsOf(scope)[side];
+    if (compareInstants(bound, new Date(startOf(scope.zone(), bound.getTime(), UNITS.day))) === 0)
+      return pipeline.from(scope, new Result(bound, WINDOW), name);
+    const hint = `To load whole days, ${optionHint('alignToDay')}. Give any since or until as a date.`;
+    throw badValue(`The window's ${side} is not the start of a day, so its date would lose or double rows.`, hint);
+  };
+  return { evaluate, meaning, needs: 'needsSchedule' };
 }
 
 export const WINDOW_PARAMETERS = {
   'window.start': windowParameter('start', "the start of the run's window"),
   'window.end': windowParameter('end', "the end of the run's window"),
+  'window.startDate': windowDateParameter('start', "the first day of the run's window"),
+  'window.endDate': windowDateParameter('end', "the day after the run's window"),
 };
 
 /** Links `$<dates(…, window, …)>`, which lists the start of each period that overlaps the window. */
@@ -51,7 +75,8 @@ export function linkWindowDates({ pattern, unit, span }: DatesNode, link: Link):
     if (scope.isTimeless) return [SAMPLE_TIME, SAMPLE_TIME].map((from) => pipeline.from(scope, from));
     if (!BOUND_NAMES.some((name) => scope.isLocal(name))) nonEmptyBoundsOf(scope);
     const ends = bounds.map((bound) => bound(scope));
-    const [startMs = 0, endMs = 0] = ends.map(({ value }) => toEpochMs(value, scope.zone()));
+    const [start, end] = ends.map(({ value }) => toTime(value, scope.zone())) as [Date, Date];
+    const [startMs, endMs] = [start.getTime(), end.getTime() + Math.sign(nanosOf(end))];
     const zone = steps[0]?.kind === 'zone' ? zoneNamed(steps[0].name) : scope.zone();
     const measure = measureOf(period, scope);
     const workdays = unit === 'workday' ? workdaysOf(scope.option('calendar')) : undefined;

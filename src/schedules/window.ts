@@ -1,17 +1,17 @@
 // Calculates a run's window, which is the time interval of the data that the run loads. Its bounds are its start and
 // its end. A mark (watermark) is the end of the last loaded window, which the calling application passes as `since`.
 
-import { badOption, Fault, optionHint, orNothing } from '../core/errors/index.js';
+import { badOption, Fault, optionHint } from '../core/errors/index.js';
 import { measureOf } from '../core/evaluate/fiscal.js';
 import { knownValue } from '../core/evaluate/result.js';
-import type { Scope, WindowBounds } from '../core/evaluate/scope.js';
+import { checkMayReplace, type Scope, type WindowBounds } from '../core/evaluate/scope.js';
 import { workdaysOf } from '../core/options/calendar.js';
+import { compareInstants, createTime, nanosOf } from '../core/time/exact-time.js';
 import { endOf, shift, shiftAmong, startOf } from '../core/time/steps.js';
-import { instantOf, type ParsedTime } from '../core/time/time-text.js';
 import type { Unit } from '../core/time/units.js';
 import { isInRange } from '../core/time/wall.js';
 import { toWall } from '../core/time/zone.js';
-import { toEpochMs } from '../core/values/index.js';
+import { parseTime, placeAsData } from '../core/values/index.js';
 import { readWindow, type WindowRules } from './options.js';
 import { timetableOf } from './timetable.js';
 
@@ -23,16 +23,6 @@ export class WindowCalculator {
 
   constructor(private readonly scope: Scope) {
     this.rules = scope.option('window') ? readWindow(scope.windowOption()) : NO_RULES;
-  }
-
-  /**
-   * Returns the instant of `since` or `until`. A time without an offset is in `dataZone`, and a date in the job's zone.
-   */
-  instantOf(reading: ParsedTime): number {
-    const { scope } = this;
-    return typeof reading === 'number'
-      ? reading
-      : instantOf(reading, reading.hasTime ? scope.dataZone() : scope.zone());
   }
 
   /** Returns the end of the window of a run at `timeMs`. */
@@ -50,26 +40,27 @@ export class WindowCalculator {
   }
 
   /** Returns the window of this run. The arguments are the values of parameters that replace its start or end. */
-  find(givenStart?: number, givenEnd?: number): WindowBounds {
+  find(givenStart?: Date, givenEnd?: Date): WindowBounds {
     const { scope } = this;
     const { since, lagMs, lookback } = this.rules;
     const until = this.rules.until ?? (scope.option('schedule') === undefined ? 'clock' : undefined);
-    const mark = givenStart ?? (since === undefined ? undefined : this.instantOf(since));
-    if (until === 'clock' && mark === undefined) throw scope.missingInputFailure(missingSinceFault(scope));
-    const fixedEnd = givenEnd ?? (until === undefined || until === 'clock' ? undefined : this.instantOf(until));
-    const run =
-      until === 'clock' || (mark !== undefined && fixedEnd !== undefined)
-        ? undefined
-        : this.scheduledRun(mark === undefined);
-    const end = fixedEnd ?? this.endAt(run?.timeMs ?? this.plannedTime());
+    const mark = givenStart ?? (since && placeAsData(since, scope));
+    if (until === 'clock' && !mark) throw scope.missingInputFailure(missingSinceFault(scope));
+    const fixedEnd = givenEnd ?? (until === 'clock' ? undefined : until && placeAsData(until, scope));
+    const run = until === 'clock' || (mark && fixedEnd) ? undefined : this.scheduledRun(!mark);
+    const end = fixedEnd ?? (run ? new Date(this.endAt(run.timeMs)) : this.endAtClock());
     // On a day off the window ends at the mark. Storing a later end would skip data that has not been loaded.
-    if (run?.isDayOff && fixedEnd === undefined) return { start: mark ?? end, end: mark ?? end, isEmpty: true };
+    if (run?.isDayOff && !fixedEnd) return { start: mark ?? end, end: mark ?? end, isEmpty: true };
     const previousMs = run?.previousMs ?? 0;
-    const start = mark ?? this.endAt(previousMs);
-    if (start >= end) return { start, end: start, isEmpty: true };
-    if (!lookback?.count || givenStart !== undefined) return { start, end, isEmpty: false };
-    const lookbackMs = shiftInScope(scope, mark ?? previousMs - lagMs, -lookback.count, lookback.unit);
-    return { start: this.align(lookbackMs), end, isEmpty: false };
+    const start = mark ?? new Date(this.endAt(previousMs));
+    if (compareInstants(start, end) >= 0) return { start, end: start, isEmpty: true };
+    if (!lookback?.count || givenStart) return { start, end, isEmpty: false };
+    const lookbackMs = shiftInScope(scope, mark?.getTime() ?? previousMs - lagMs, -lookback.count, lookback.unit);
+    return { start: createTime(this.align(lookbackMs), this.rules.align ? 0 : nanosOf(start)), end, isEmpty: false };
+  }
+
+  private endAtClock(): Date {
+    return createTime(this.endAt(this.plannedTime()), this.rules.align ? 0 : this.scope.nowNanos());
   }
 
   private align(epochMs: number): number {
@@ -128,9 +119,10 @@ export function boundsOf({ base: scope }: Scope): WindowBounds {
   if (scope.window) return scope.window;
   const [start, end] = BOUND_NAMES.map((name) => {
     const given = scope.parameter(name);
-    const value = given && knownValue(given);
+    if (given) checkMayReplace(name, "a bound of the run's window", scope);
+    const time = given && parseTime(knownValue(given));
     // The parameter may not be a time (a month, say). The template can still print it and read the other bound.
-    return given && orNothing(() => toEpochMs(value, scope.zone()));
+    return time && placeAsData(time, scope);
   });
   scope.window = new WindowCalculator(scope).find(start, end);
   return scope.window;

@@ -27,8 +27,8 @@ export interface BuiltinParameter {
   readonly meaning: string;
   /** The name of the option that supplies the value. */
   readonly needs?: OptionPhrase;
-  /** Runs extra checks when the caller gives a parameter with the same name as this built-in. */
-  readonly checkGiven?: (scope: Scope) => void;
+  /** Checks a parameter that is given in its place, and returns the value to use. */
+  readonly readGiven?: (given: Result, scope: Scope) => Result;
 }
 
 export interface Builtins {

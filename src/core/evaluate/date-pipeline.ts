@@ -1,25 +1,28 @@
 // Evaluates every date macro, in any syntax: takes a start time, applies steps in order, and formats the result.
 // `$<yyyymmdd-1>` starts from the clock, has one step (shift by -1 day), and has the format `yyyyMMdd`.
 
-import { badValue, pointed, type Span } from '../errors/index.js';
+import { badValue, orNothing, pointed, type Span } from '../errors/index.js';
 import { workdaysOf } from '../options/calendar.js';
 import { shapeOf } from '../split-dates/shape.js';
 import type { EdgeStep, Output } from '../syntax/nodes.js';
+import { createTime, nanosOf } from '../time/exact-time.js';
 import { formatterFor, yearAndWeekFormatter } from '../time/pattern/format.js';
-import { parsePattern } from '../time/pattern/pattern.js';
+import { parsePattern, showsOffset } from '../time/pattern/pattern.js';
+import { periodNamedBy } from '../time/pattern/period.js';
 import { readByPattern } from '../time/pattern/read.js';
 import { bucketsOf, checkBucket } from '../time/series.js';
 import { dayOfPeriod, endOf, nthOfMonth, shift, shiftAmong, startOf } from '../time/steps.js';
+import { isWallTime } from '../time/time-text.js';
 import { UNITS, type Unit } from '../time/units.js';
 import { SECOND_MS } from '../time/wall.js';
 import { endOfGap, toInstant, toInstantNear, toWall, UNKNOWN_ZONE, type Zone, zoneNamed } from '../time/zone.js';
 import { newList } from '../util/allocation.js';
-import { asTime, CONSTANT, dateIn, type Origin, PARTIAL_DATE, SAMPLE, TIME, toEpochMs } from '../values/index.js';
+import { asTime, CONSTANT, type Origin, PARTIAL_DATE, SAMPLE, TIME, toTime } from '../values/index.js';
 import { fiscalCalendarOf, measureOf } from './fiscal.js';
-import { type ResolvedStep, Result } from './result.js';
+import { type ResolvedStep, Result, type TimeOrigin } from './result.js';
 import type { Scope } from './scope.js';
 
-export type Print = (zone: Zone, epochMs: number, scope: Scope) => unknown;
+type Print = (zone: Zone, epochMs: number, nanos: number, scope: Scope) => unknown;
 
 /**
  * A dry run uses this date when it has no clock. Every field after the year is 08 or 09, which exposes places where
@@ -46,7 +49,7 @@ function epochSecondsPrinter(pattern: string): Print {
   const fourteenDigits = parsePattern('yyyyMMddHHmmss');
   return (zone, epochMs) => {
     const parsed = readByPattern(fourteenDigits, print(zone, epochMs), () => 0);
-    if (typeof parsed !== 'object') {
+    if (!isWallTime(parsed)) {
       const hint = "Check the pattern's literal digits. For a month's last day, use month_end(…).";
       throw badValue('The pattern prints a time that does not exist.', hint);
     }
@@ -61,9 +64,9 @@ function epochSecondsPrinter(pattern: string): Print {
 /** Makes a printer throw for a time outside the supported years, which `toWall` checks. */
 const withRangeCheck =
   (print: Print): Print =>
-  (zone, epochMs, scope) => {
+  (zone, epochMs, nanos, scope) => {
     toWall(zone, epochMs);
-    return print(zone, epochMs, scope);
+    return print(zone, epochMs, nanos, scope);
   };
 
 function printerOf(output: Output, hasOwnZone: boolean): Print {
@@ -75,9 +78,9 @@ function printerOf(output: Output, hasOwnZone: boolean): Print {
     case 'seconds':
       return withRangeCheck((_, epochMs) => Math.floor(epochMs / SECOND_MS));
     case 'date':
-      return withRangeCheck(hasOwnZone ? dateIn : (_, epochMs) => new Date(epochMs));
+      return withRangeCheck((zone, epochMs, nanos) => createTime(epochMs, nanos, hasOwnZone ? zone : undefined));
     case 'fiscal':
-      return (zone, epochMs, scope) => fiscalCalendarOf(scope).numberOf(output.part, toWall(zone, epochMs));
+      return (zone, epochMs, _, scope) => fiscalCalendarOf(scope).numberOf(output.part, toWall(zone, epochMs));
     case 'yearAndWeek':
       return yearAndWeekFormatter(output.firstDay, output.separator);
     case 'printedSeconds':
@@ -126,11 +129,13 @@ export class DatePipeline {
   private readonly lastZone: Zone | undefined;
   private readonly print: Print;
   private readonly origin: Origin;
+  /** False if a step goes to the start or the end of a period. */
+  private readonly keepsNanos: boolean;
 
   constructor(
     private readonly steps: readonly ResolvedStep[],
     private readonly output: Output,
-    print?: Print,
+    private readonly customPrint?: Print,
   ) {
     let zone: Zone | undefined;
     for (const step of steps) {
@@ -139,7 +144,8 @@ export class DatePipeline {
     }
     this.lastZone = zone;
     this.origin = shapeOf(output)?.parents.length ? PARTIAL_DATE : CONSTANT;
-    this.print = print ?? printerOf(output, zone !== undefined);
+    this.keepsNanos = !steps.some(({ kind }) => kind === 'startOf' || kind === 'endOf');
+    this.print = customPrint ?? printerOf(output, zone !== undefined);
   }
 
   /** Starts from the run's planned time. `inputs` is the origin of the steps' amounts, such as `n` in `-$<n>`. */
@@ -147,20 +153,35 @@ export class DatePipeline {
     if (scope.isTimeless || inputs & SAMPLE) return this.fromSample(scope, 'clock', inputs);
     const zone = scope.zone();
     const startMs = scope.now(zone);
-    return this.toResult(scope, 'clock', startMs, this.steps, this.applySteps(zone, startMs, scope, false), inputs);
+    const epochMs = this.applySteps(zone, startMs, scope, false);
+    return this.toResult(scope, 'clock', startMs, this.steps, epochMs, inputs, scope.nowNanos());
   }
 
-  /** Starts from a given time. `name` is the parameter that supplied the time, if any. */
+  /** Starts from a Date, or from what `readStart` returns. `name` is the parameter that supplied the time, if any. */
   from(scope: Scope, { value, origin, time }: Result, name?: string, inputs = CONSTANT): Result {
+    // Text that was printed in another zone, such as an item of dates(…, zone(UTC)), stays in that zone.
+    const zoneStep = time && zoneStepOf(time);
+    if (zoneStep) {
+      const pipeline = new DatePipeline([zoneStep, ...this.steps], this.output, this.customPrint);
+      return pipeline.from(scope, new Result(value, origin), name, inputs);
+    }
     const zone = scope.zone();
     // A Date from another pipeline has lost no precision, so record that pipeline's steps and these as one sequence.
     const before = time?.output.kind === 'date' && time.zone === zone ? time : undefined;
     const [start, steps] = before ? [before.start, [...before.steps, ...this.steps]] : [name, this.steps];
     if ((origin | inputs) & SAMPLE || zone === UNKNOWN_ZONE)
       return this.fromSample(scope, start, origin | inputs, steps);
-    const fromMs = toEpochMs(value, zone);
-    const epochMs = this.applySteps(zone, fromMs, scope, false);
-    return this.toResult(scope, start, before?.startMs ?? fromMs, steps, epochMs, origin | inputs);
+    const date = value as Date;
+    const epochMs = this.applySteps(zone, date.getTime(), scope, false);
+    return this.toResult(
+      scope,
+      start,
+      before?.startMs ?? date.getTime(),
+      steps,
+      epochMs,
+      origin | inputs,
+      nanosOf(date),
+    );
   }
 
   /** Returns the sample date for a dry run. The steps are applied only to find errors, and their result is dropped. */
@@ -190,10 +211,15 @@ export class DatePipeline {
     steps: readonly ResolvedStep[],
     epochMs: number,
     inputs: Origin,
+    nanos = 0,
   ): Result {
     const zone = this.lastZone ?? scope.zone();
     const time = { start, startMs, steps, epochMs, zone, output: this.output };
-    return new Result(this.print(zone, epochMs, scope), asTime(inputs) | this.origin, time);
+    return new Result(
+      this.print(zone, epochMs, this.keepsNanos ? nanos : 0, scope),
+      asTime(inputs) | this.origin,
+      time,
+    );
   }
 }
 
@@ -203,8 +229,30 @@ export const shiftBy = (amount: number, unit: Unit): ResolvedStep => ({ kind: 's
 
 const STAY = new DatePipeline([], AS_DATE);
 
-/** Returns an instant as a Date to which more steps can be applied. The default instant is the run's planned time. */
-export function dateFrom(epochMs: number | undefined, scope: Scope, name?: string, origin = CONSTANT): Result {
-  if (epochMs === undefined) return STAY.fromClock(scope);
-  return STAY.from(scope, new Result(new Date(epochMs), origin), name);
+/** Returns a time as a result to which more steps can be applied. The default is the run's planned time. */
+export function dateFrom(time: Date | undefined, scope: Scope, name?: string, origin = CONSTANT): Result {
+  return time ? STAY.from(scope, new Result(time, origin), name) : STAY.fromClock(scope);
+}
+
+/** Returns the last `zone(…)` step of a time that was printed as text without its offset. */
+function zoneStepOf({ steps, output }: TimeOrigin): ResolvedStep | undefined {
+  const step = output.kind === 'format' ? steps.findLast(({ kind }) => kind === 'zone') : undefined;
+  return step && output.kind === 'format' && !showsOffset(parsePattern(output.pattern)) ? step : undefined;
+}
+
+/**
+ * Converts the value of a result to a Date, or throws. Text that the library printed is not guessed at: it stands for
+ * the start of the period that it prints, in the zone that it was printed in.
+ */
+export function readStart(start: Result, scope: Scope, takesMonth = false): Result {
+  const { value, origin, time } = start;
+  if (origin & SAMPLE) return start;
+  const pattern = typeof value === 'string' && time?.output.kind === 'format' ? time.output.pattern : undefined;
+  if (!time || pattern === undefined) return start.with(toTime(value, scope.zone(), takesMonth));
+  const period = orNothing(() => periodNamedBy(parsePattern(pattern)));
+  return start.with(
+    period
+      ? new Date(startOf(time.zone, time.epochMs, measureOf(period, scope)))
+      : toTime(value, time.zone, takesMonth),
+  );
 }

@@ -26,13 +26,24 @@ import type {
   UnaryNode,
 } from '../syntax/nodes.js';
 import { childrenOf } from '../syntax/walk.js';
-import { CONSTANT, concat, DATA, DECIMAL, type Encoder, encoderNamed, SECRET, toText } from '../values/index.js';
+import {
+  CONSTANT,
+  concat,
+  convertTimeObject,
+  DATA,
+  DECIMAL,
+  type Encoder,
+  encoderNamed,
+  SECRET,
+  toText,
+} from '../values/index.js';
 import { memberOf, missingMember } from './access.js';
 import { type Builtins, builtinParameter, type Link } from './builtins.js';
 import { callEncoder } from './calls.js';
 import { bareName, dottedNames, hostFunction, unknownFunction, unknownParameter } from './names.js';
 import {
   asOperand,
+  checkDigitsAgree,
   EAGER_OPERATORS,
   isEmpty,
   isNumeric,
@@ -43,7 +54,7 @@ import {
   unwrapNumeral,
 } from './operators.js';
 import { checkNotRepeated, knownValue, originOf, Result, valueForCaller } from './result.js';
-import type { Evaluate, Scope } from './scope.js';
+import { checkMayReplace, type Evaluate, findReplacement, type Scope } from './scope.js';
 import { linkDates, linkTime } from './time.js';
 
 /** The rules that apply at one position in an expression. */
@@ -191,9 +202,9 @@ function linkParameter(node: ParameterNode, context: Context): Evaluate {
   const builtin = builtinParameter(name, context.builtins);
   const otherwise = bare === name ? builtin?.evaluate : (scope: Scope) => scope.parameter(bare);
   return (scope) => {
-    const given = scope.parameter(name);
-    if (builtin && given) builtin.checkGiven?.(scope);
-    const result = given ?? otherwise?.(scope);
+    const given = builtin ? findReplacement(name, scope) : scope.parameter(name);
+    if (builtin && given && !node.isInBraces) checkMayReplace(name, builtin.meaning, scope);
+    const result = given ? (builtin?.readGiven?.(given, scope) ?? given) : otherwise?.(scope);
     if (result) return result;
     const why = scope.whyMissing(context.mayBeForeign && !node.refusal);
     return nullOrThrow(context, why, () => unknownParameter(node, scope, context.builtins));
@@ -256,7 +267,7 @@ function linkCall(node: CallNode | PropertyNode, context: Context): Evaluate {
 function callHostFunction(name: string, call: (args: unknown[]) => unknown, args: Result[], scope: Scope): Result {
   if (scope.mode !== 'real') throw UNKNOWN;
   try {
-    return new Result(call(args.map(valueForCaller)) ?? null, originOf(args) | DATA);
+    return new Result(convertTimeObject(call(args.map(valueForCaller))) ?? null, originOf(args) | DATA);
   } catch (cause) {
     throw hostFault('value', `The function ${quote(name)}`, cause);
   }
@@ -267,12 +278,12 @@ function linkAccess(node: AccessNode, context: Context): Evaluate {
   const keys = node.keys.map((key) => ({ key, evaluate: linkValue(key, context) }));
   const names = dottedNames(node);
   const name = names.at(-1);
+  const builtin = name === undefined ? undefined : builtinParameter(name, context.builtins);
   const afterName = keys.slice(names.length);
   return (scope) => {
-    const named =
-      name === undefined
-        ? undefined
-        : (scope.parameter(name) ?? builtinParameter(name, context.builtins)?.evaluate(scope));
+    const given = name === undefined ? undefined : scope.parameter(name);
+    if (builtin && given) checkMayReplace(name as string, builtin.meaning, scope);
+    const named = given ?? builtin?.evaluate(scope);
     let result = named ?? target(scope);
     for (const { key, evaluate } of named ? afterName : keys) {
       const holder = unwrapNumeral(knownValue(result));
@@ -280,7 +291,10 @@ function linkAccess(node: AccessNode, context: Context): Evaluate {
       const value = index && pointing(key.span, () => memberOf(holder, knownValue(index)));
       if (!index || value === undefined)
         return nullOrThrow(context, 'missing', () => missingMember(holder, key, scope));
-      result = scope.markIfSecret(String(index.value), new Result(value, result.origin | index.origin));
+      result = scope.markIfSecret(
+        String(index.value),
+        new Result(convertTimeObject(value), result.origin | index.origin),
+      );
     }
     return result;
   };
@@ -349,6 +363,7 @@ function linkOperation(node: OperationNode, context: Context): Evaluate {
       if (operand && index === 0) checkAddend(node.first, left, right);
       if (operand) checkAddend(operand, right, left);
       const value = apply(knownValue(left), knownValue(right), scope);
+      if (typeof value === 'boolean') checkDigitsAgree(left, right, (a, b) => apply(a, b, scope) === value, scope);
       if (typeof value === 'string') {
         for (const side of [left, right]) checkNotRepeated(side, scope);
         parts ??= [unwrapResult(left)];

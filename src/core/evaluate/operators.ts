@@ -2,51 +2,49 @@
 
 import { badValue, type Fault } from '../errors/index.js';
 import type { Operator } from '../syntax/nodes.js';
-import { instantOf, type ParsedTime, parseTimeText } from '../time/time-text.js';
+import { compareInstants } from '../time/exact-time.js';
+import { isWallTime, type ParsedTime, parseMonthText, parseTimeText, placeInZone } from '../time/time-text.js';
 import {
   asBoolean,
   checkDigits,
   compareDecimals,
   concat,
   DECIMAL,
+  DEFINED_DATE,
+  Decimal,
   isPlainRecord,
   isValidDate,
   kindOf,
   narrow,
   numberText,
   parseWhole,
+  TIME,
   toText,
   wrongKind,
   type ZoneSource,
 } from '../values/index.js';
+import type { Result } from './result.js';
 import type { Scope } from './scope.js';
 
-/** A month such as 2024-03, which is compared as its first day. */
-const MONTH = /^\s*((?:19|2[01])\d\d)(?:[-/](\d\d?)|(\d\d))\s*$/;
 /** Digits alone are an id, and not a date, unless they start with a year from 1900 to 2199, or with 9999. */
 const ID = /^\s*(?!19|2[01]|9999)\d+\s*$/;
 
+/** A month such as 2024-03 is compared as its first day. */
 function parseAsTime(value: unknown): ParsedTime | undefined {
-  if (isValidDate(value)) return value.getTime();
+  if (isValidDate(value)) return value;
   const text = Number.isInteger(value) ? String(value) : value;
-  return typeof text === 'string' && !ID.test(text) ? parseTimeText(text.replace(MONTH, '$1-$2$3-01')) : undefined;
+  if (typeof text !== 'string' || ID.test(text)) return undefined;
+  return parseTimeText(text) ?? (/^\s*(19|2[01])/.test(text) ? parseMonthText(text) : undefined);
 }
 
-/** Returns the part of a time that is finer than a millisecond: 0.456 for `09:00:00.123456`. */
-const finerPart = (value: unknown) =>
-  Number(`0.${typeof value === 'string' ? (/:\d\d[.,]\d{3}(\d+)/.exec(value)?.[1] ?? 0) : 0}`);
-
-/**
- * Returns a negative number if `left` is earlier, zero if the times are equal, and a positive number if it is later.
- * Returns undefined if either value is not a time, or if both are numbers.
- */
-export function compareTimes(left: unknown, right: unknown, zones: ZoneSource): number | undefined {
+/** Compares as `compareInstants` does. Returns undefined if either value is not a time, or if both are numbers. */
+function compareTimes(left: unknown, right: unknown, zones: ZoneSource): number | undefined {
   const a = typeof left === 'number' && typeof right === 'number' ? undefined : parseAsTime(left);
-  const b = a === undefined ? undefined : parseAsTime(right);
-  if (a === undefined || b === undefined) return undefined;
-  const instant = (time: ParsedTime) => (typeof time === 'number' ? time : instantOf(time, zones.zone()));
-  const gapMs = typeof a === 'object' && typeof b === 'object' ? a.wallMs - b.wallMs : instant(a) - instant(b);
-  return gapMs || finerPart(left) - finerPart(right);
+  const b = a && parseAsTime(right);
+  if (!a || !b) return undefined;
+  if (isWallTime(a) && isWallTime(b)) return a.wallMs - b.wallMs || a.nanos - b.nanos;
+  const [x, y] = [a, b].map((time) => (isWallTime(time) ? placeInZone(time, zones.zone()) : time));
+  return compareInstants(x as Date, y as Date);
 }
 
 /** A number with details that a JavaScript number loses: 7.0 divides differently from 7, and 09 has a leading zero. */
@@ -59,9 +57,10 @@ class Numeral {
   ) {}
 }
 
-type Numeric = number | bigint | Numeral;
+type Numeric = number | bigint | Numeral | Decimal;
 
-const numberOf = (numeric: Numeric) => (numeric instanceof Numeral ? numeric.value : numeric);
+const numberOf = (numeric: Numeric) =>
+  numeric instanceof Numeral ? numeric.value : numeric instanceof Decimal ? Number(numeric.text) : numeric;
 
 function digitsOf(numeric: Numeric): string {
   if (numeric instanceof Numeral) return numeric.text ?? digitsOf(numeric.value);
@@ -91,7 +90,7 @@ export function asOperand(value: unknown): unknown {
 }
 
 export function isNumeric(value: unknown): value is Numeric {
-  return Number.isFinite(value) || typeof value === 'bigint' || value instanceof Numeral;
+  return Number.isFinite(value) || typeof value === 'bigint' || value instanceof Numeral || value instanceof Decimal;
 }
 
 function asNumeric(value: unknown): Numeric | undefined {
@@ -133,7 +132,7 @@ export function toBoolean(value: unknown): boolean {
 /** Returns whether a value is true in `$<if>`. Throws for a value such as 0 or "no", which could mean either. */
 export function isPresent(value: unknown): boolean {
   const text = isNumeric(value) ? digitsOf(value) : value;
-  if (typeof text === 'string' && /^\s*(-?0+(\.0+)?|no|off|n)\s*$/i.test(text)) {
+  if (typeof text === 'string' && /^\s*(-?0+(\.0+)?|no|off|n|none|null|undefined|nan)\s*$/i.test(text)) {
     const hint = "For a switch, define it with type: 'boolean'. For a filter, write not empty before it.";
     throw badValue('The value could mean false, or could be a value like any other.', hint);
   }
@@ -153,6 +152,25 @@ function compareValues(left: unknown, right: unknown, scope: Scope): number | un
   if (a !== undefined && b !== undefined) return compareDecimals(digitsOf(a), digitsOf(b));
   const [x, y] = [unwrapNumeral(left), unwrapNumeral(right)];
   return typeof x === 'string' && typeof y === 'string' ? Number(x > y) - Number(x < y) : undefined;
+}
+
+/**
+ * Throws if two runs of digits, neither known to be a date, compare one way as dates and another way as numbers, as
+ * 20000101 and 200012 do. `isSameFor` says whether the comparison gives the same result for two numbers.
+ */
+export function checkDigitsAgree(
+  left: Result,
+  right: Result,
+  isSameFor: (a: bigint, b: bigint) => boolean,
+  scope: Scope,
+): void {
+  const [a, b] = [originalOf(left.value), originalOf(right.value)];
+  const isDigits = (value: unknown) =>
+    typeof value === 'number' || (typeof value === 'string' && /^\s*\d+\s*$/.test(value));
+  if ((left.origin | right.origin) & (TIME | DEFINED_DATE) || !isDigits(a) || !isDigits(b)) return;
+  if (compareTimes(a, b, scope) === undefined || isSameFor(BigInt(a as string), BigInt(b as string))) return;
+  const hint = "Define the parameter with type: 'number' or type: 'date'.";
+  throw badValue('These digits compare one way as dates, and another way as numbers.', hint);
 }
 
 function incomparable(left: unknown, right: unknown): Fault {

@@ -7,12 +7,13 @@ import { isRepeated, type Zone } from '../time/zone.js';
 import {
   CONSTANT,
   copyOf,
+  Decimal,
   Encoded,
+  exactNumber,
   isValidDate,
   type Origin,
   REUSED,
   SAMPLE,
-  toEpochMs,
   WINDOW,
   type ZoneSource,
   zoneFor,
@@ -82,11 +83,7 @@ export const originOf = (results: readonly Result[]) => results.reduce((bits, { 
 
 /** Returns the value for the calling application, which may change it. A value that the library reuses is copied. */
 export function valueForCaller({ value, origin }: Result): unknown {
-  return origin & REUSED ? copyOf(value) : value;
-}
-
-/** Throws unless the value can be read as a time. */
-export function checkTime(from: Result, scope: ZoneSource): Result {
-  if (!(from.origin & SAMPLE)) toEpochMs(from.value, scope.zone());
-  return from;
+  const toNumber = (item: unknown) => (item instanceof Decimal ? exactNumber(item.text) : item);
+  const own = origin & REUSED ? copyOf(value) : value;
+  return Array.isArray(own) && own.some((item) => item instanceof Decimal) ? own.map(toNumber) : toNumber(own);
 }

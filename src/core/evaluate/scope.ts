@@ -4,6 +4,7 @@
 import {
   amended,
   badOption,
+  badValue,
   type Failure,
   type Fault,
   optionHint,
@@ -14,10 +15,12 @@ import {
 import { mergeByName } from '../options/check.js';
 import { isFixed, isPlanned, readClock, readTime } from '../options/clock.js';
 import { NO_OPTIONS, type Options, type Params } from '../options/types.js';
-import { instantOf } from '../time/time-text.js';
+import { nanosOf } from '../time/exact-time.js';
+import { isEpochMs, placeInZone } from '../time/time-text.js';
 import { UNKNOWN_ZONE, type Zone, zoneNamed } from '../time/zone.js';
 import {
   AS_PARAMETER,
+  convertTimeObject,
   DATA,
   holdsSecret,
   isSecretName,
@@ -36,6 +39,8 @@ export type Evaluate = (scope: Scope) => Result;
 /** A compiled template that is given as the value of a parameter. */
 export interface ParameterTemplate {
   [AS_PARAMETER](scope: Scope): Result;
+  /** Returns the scope of a call, with its definitions, for a caller that cannot compile them itself. */
+  createScope?(options: Options): Scope;
 }
 
 export function isTemplate(value: unknown): value is ParameterTemplate {
@@ -48,14 +53,16 @@ export interface Definition {
   readonly isSecret: boolean | undefined;
   /** Returns the given value, checked and converted, or the default if no value was given. */
   resolve(given: Result | undefined, scope: Scope): Result;
+  /** Returns true if the default is a template that reads the parameter `name`. */
+  reads(name: string): boolean;
 }
 
 export type Definitions = ReadonlyMap<string, Definition>;
 
-/** The time window of a run, in epoch milliseconds. */
+/** The time window of a run. */
 export interface WindowBounds {
-  readonly start: number;
-  readonly end: number;
+  readonly start: Date;
+  readonly end: Date;
   readonly isEmpty: boolean;
 }
 
@@ -83,10 +90,12 @@ export class Scope {
   /** True if the results are only displayed, as by `explain`, so that secrets must be marked for masking. */
   hidesSecrets: boolean;
   private nowMs: number | undefined = undefined;
+  private clockNanos = 0;
   private cachedZone: Zone | undefined = undefined;
   private cachedUsage: Usage | undefined = undefined;
   /** The result or the error of each parameter that is a template, once it has been evaluated. */
   private outcomes: Map<ParameterTemplate, Result | Failure> | undefined = undefined;
+  private readInLoops: Map<string, Result | undefined> | undefined = undefined;
 
   /** @param outer The enclosing scope. It is given for a parameter that is a template, and for a `LocalScope`. */
   constructor(
@@ -183,8 +192,19 @@ export class Scope {
     if (this.nowMs !== undefined) return this.nowMs;
     const clock = this.options.clock ?? this.defaults.clock;
     if (this.mode !== 'real' && (this.isTimeless || !isFixed(clock))) throw UNKNOWN;
-    this.nowMs = instantOf(readTime(readClock(clock), "The clock's time"), zone);
+    const reading = readClock(clock);
+    // Most clocks give a number, which needs no Date.
+    if (typeof reading === 'number' && isEpochMs(reading)) this.nowMs = Math.floor(reading);
+    else {
+      const time = placeInZone(readTime(reading, "The clock's time"), zone);
+      [this.nowMs, this.clockNanos] = [time.getTime(), nanosOf(time)];
+    }
     return this.nowMs;
+  }
+
+  /** Returns the planned time's nanoseconds after its millisecond. Call `now` first. */
+  nowNanos(): number {
+    return this.outer ? this.outer.nowNanos() : this.clockNanos;
   }
 
   /** Returns true if the caller gave a planned time, and false if the run only uses the current time. */
@@ -203,6 +223,33 @@ export class Scope {
     return result && this.hidesSecrets && holdsSecret(result.value) ? result.with(result.value, SECRET) : result;
   }
 
+  /** Like `parameter`, but looks a name up only once, so that a loop does not check a long list again for each item. */
+  parameterInLoop(name: string): Result | undefined {
+    this.readInLoops ??= new Map();
+    if (!this.readInLoops.has(name)) this.readInLoops.set(name, this.parameter(name));
+    return this.readInLoops.get(name);
+  }
+
+  /** Returns true if the option `define` lists the name. */
+  isDefined(name: string): boolean {
+    return (
+      (own(this.options.define, name) ?? own(this.defaults.define, name)) !== undefined ||
+      this.outer?.isDefined(name) === true
+    );
+  }
+
+  /** Returns a given name that differs from `name` only in letter case, and that nothing defines or reads. */
+  findMiscasedName(name: string): string | undefined {
+    for (const { params } of [this.options, this.defaults]) {
+      for (const key in params) {
+        if (key.length !== name.length || key.toLowerCase() !== name.toLowerCase() || this.isDefined(key)) continue;
+        const readers = [this.template, ...(this.definitions?.values() ?? [])];
+        if (this.given(key) !== undefined && !readers.some((reader) => reader?.reads(key))) return key;
+      }
+    }
+    return undefined;
+  }
+
   parameterNames(): string[] {
     const keysOf = ({ params }: Options) => this.usage.keysToSuggest(params);
     const defined = [this.options, this.defaults].flatMap(({ define }) => this.usage.keysToSuggest(define));
@@ -219,7 +266,7 @@ export class Scope {
 
   /** Wraps a parameter's value in a `Result`. If the value is a template, evaluates the template. */
   resultOf(value: unknown, name: string): Result {
-    if (!isTemplate(value)) return new Result(value, DATA);
+    if (!isTemplate(value)) return new Result(convertTimeObject(value), DATA);
     // A template is evaluated once in a render, whether it returns a value or fails.
     this.outcomes ??= new Map();
     const outcome =
@@ -304,6 +351,10 @@ export class LocalScope extends Scope {
     return name === this.name || this.parent.has(name);
   }
 
+  override parameter(name: string): Result | undefined {
+    return this.isLocal(name) ? super.parameter(name) : this.base.parameterInLoop(name);
+  }
+
   override parameterNames(): string[] {
     return [this.name, ...this.parent.parameterNames()];
   }
@@ -326,4 +377,26 @@ export class LocalScope extends Scope {
   private owns(name: string): boolean {
     return name.startsWith(this.name) && (name.length === this.name.length || name[this.name.length] === '.');
   }
+}
+
+/**
+ * Throws if a given parameter would replace a date format or a built-in, in a job whose `define` does not list it. A job
+ * may pass on a whole query string, and `?yyyymmdd=19990101` must not change its dates.
+ */
+export function checkMayReplace(name: string, meaning: string, scope: Scope): void {
+  if (
+    !scope.option('define') ||
+    scope.isLocal(name) ||
+    scope.isDefined(name) ||
+    scope.isDefined(name.split('.')[0] as string)
+  )
+    return;
+  const hint = 'To use the parameter, list it in define. Otherwise leave it out.';
+  throw badValue(`${quote(name)} is ${meaning}, and also a given parameter that is not defined.`, hint);
+}
+
+/** Returns the parameter that replaces a date format or a built-in. An optional parameter with no value replaces none. */
+export function findReplacement(name: string, scope: Scope): Result | undefined {
+  const given = scope.parameter(name);
+  return given?.value === null && scope.isDefined(name) ? undefined : given;
 }

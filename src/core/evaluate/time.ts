@@ -8,9 +8,9 @@ import { UNKNOWN_ZONE, ZONE_EXAMPLES, zoneNamed } from '../time/zone.js';
 import { asTime, CONSTANT, type Origin, SAMPLE, toWhole } from '../values/index.js';
 import type { Builtins, DateItems, Link } from './builtins.js';
 import { countResultSize } from './calls.js';
-import { asFormat, DatePipeline, SAMPLE_TIME, shiftBy } from './date-pipeline.js';
-import { checkTime, knownValue, originOf, type ResolvedStep, Result } from './result.js';
-import type { Evaluate, Scope } from './scope.js';
+import { asFormat, DatePipeline, readStart, SAMPLE_TIME, shiftBy } from './date-pipeline.js';
+import { knownValue, originOf, type ResolvedStep, Result } from './result.js';
+import { checkMayReplace, type Evaluate, findReplacement, type Scope } from './scope.js';
 
 const SAMPLE_COUNT = new Result(1, SAMPLE);
 const SAMPLE_ZONE = new Result(UNKNOWN_ZONE.name, SAMPLE);
@@ -102,8 +102,8 @@ function linkCalculation(node: TimeNode, link: Link): Evaluate {
   const start = from && orSample(link(from), SAMPLE_TIME);
   const name = from?.kind === 'parameter' ? from.name : undefined;
   return (scope) => {
-    const result = start?.(scope);
-    if (result) pointing(from?.span, () => checkTime(result, scope));
+    const given = start?.(scope);
+    const result = given && pointing(from?.span, () => readStart(given, scope, true));
     const { pipeline, inputs } = pipelineOf(scope);
     return result ? pipeline.from(scope, result, name, inputs) : pipeline.fromClock(scope, inputs);
   };
@@ -133,7 +133,12 @@ export function linkTime(node: TimeNode, link: Link): Evaluate {
   const { name, shiftedName } = node;
   if (shiftedName !== undefined)
     return (scope) => (isParameter(shiftedName, scope) ? refuseShiftedName(node) : time(scope));
-  return name === undefined ? time : (scope) => (isParameter(name, scope) && scope.parameter(name)) || time(scope);
+  if (name === undefined) return time;
+  return (scope) => {
+    if (!isParameter(name, scope)) return time(scope);
+    if (!node.isInBraces) checkMayReplace(name, "a date of the run's clock", scope);
+    return findReplacement(name, scope) ?? time(scope);
+  };
 }
 
 /** Links the items of a list such as `dates(yyyy-MM-dd, -7, -1, DAY)`. A dry run without a clock makes at most two. */

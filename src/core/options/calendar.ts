@@ -1,18 +1,18 @@
 // Validates the option `calendar`, and converts it to a set of working days.
 
 import { badOption, quote } from '../errors/index.js';
-import { parseTimeText } from '../time/time-text.js';
+import { isWallTime } from '../time/time-text.js';
 import { dayNumber } from '../time/wall.js';
 import { type DaySet, workingDays, type Years, yearOfDay } from '../time/workdays.js';
-import { type AnyRecord, checkKeys } from '../values/index.js';
+import { type AnyRecord, checkKeys, parseTime } from '../values/index.js';
 import type { Calendar } from './types.js';
 
 function daysOf(dates: unknown, key: string): number[] {
   const hint = `Give a list of real dates as text, as in ${key}: ['2024-10-01'].`;
   if (!Array.isArray(dates)) throw badOption(`The calendar's ${key} is not a list.`, hint);
   return dates.map((date) => {
-    const reading = typeof date === 'string' ? parseTimeText(date) : undefined;
-    if (typeof reading === 'object' && !reading.hasTime) return dayNumber(reading.wallMs);
+    const reading = parseTime(date);
+    if (isWallTime(reading) && !reading.hasTime) return dayNumber(reading.wallMs);
     throw badOption(`${quote(String(date))} among the calendar's ${key} is not a date.`, hint);
   });
 }

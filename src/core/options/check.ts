@@ -1,6 +1,7 @@
 // Checks and merges options. JavaScript callers have no types, and a misspelt option would give a wrong date in silence.
 
 import { badOption, listOf, quote, suggest } from '../errors/index.js';
+import { isEpochMs } from '../time/time-text.js';
 import { zoneNamed } from '../time/zone.js';
 import { checkKeys, isTable } from '../values/index.js';
 import { readTime } from './clock.js';
@@ -80,7 +81,7 @@ export const CORE_OPTIONS = {
 
 /** Returns true for a valid `clock`, `timeZone` or `params`. This is a fast path for the most common options. */
 function isValidCommonOption(name: string, value: unknown): boolean {
-  if (name === 'clock') return typeof value === 'function';
+  if (name === 'clock') return typeof value === 'function' || (typeof value === 'number' && isEpochMs(value));
   return name === 'timeZone' ? isZone(value) : name === 'params' && isTable(value);
 }
 

@@ -1,8 +1,9 @@
 // Clocks, which supply the planned time of a run.
 
 import { badOption, hostFault, rethrowAsMacroError } from '../errors/index.js';
-import { isEpochMs, type ParsedTime, parseTimeText, readEpochMs } from '../time/time-text.js';
-import { isValidDate } from '../values/index.js';
+import { createTime, nanosOf } from '../time/exact-time.js';
+import { isEpochMs, isWallTime, type ParsedTime } from '../time/time-text.js';
+import { convertTimeObject, notEpochMsFault, parseTime } from '../values/index.js';
 import type { Clock, Options, Time } from './types.js';
 
 /** The default clock, which returns the current system time. */
@@ -15,12 +16,13 @@ export const systemClock: Clock = () => timeAt(Date.now());
  * @example render('$<yyyymmdd-1>', { clock: fixedClock('2017-10-16 09:00'), timeZone: 'Asia/Shanghai' }) // 20171015
  */
 export function fixedClock(time: Time): Clock {
-  const reading = rethrowAsMacroError('', () => readTime(time, "The clock's time"));
-  return clockOf(typeof reading === 'number' ? timeAt(reading) : time);
+  const parsed = rethrowAsMacroError('', () => readTime(time, "The clock's time"));
+  if (isWallTime(parsed)) return clockOf(convertTimeObject(time) as string);
+  return clockOf(nanosOf(parsed) === 0 ? timeAt(parsed.getTime()) : createTime(parsed.getTime(), nanosOf(parsed)));
 }
 
 /** Returns a fixed clock without validating `time`. */
-export function clockOf(time: Time): Clock {
+export function clockOf(time: ReturnType<Clock>): Clock {
   const clock = () => time;
   clock.toJSON = () => (typeof time === 'object' ? time.toISOString() : time);
   return clock;
@@ -46,18 +48,16 @@ export function isPlanned(clock: Options['clock']): boolean {
 }
 
 /** Returns an instant as epoch milliseconds, or as a Date if the number could be mistaken for epoch seconds. */
-export function timeAt(epochMs: number): Time {
+export function timeAt(epochMs: number): Date | number {
   return isEpochMs(epochMs) ? epochMs : new Date(epochMs);
 }
 
 /** Parses a time that is given in an option. `what` names the option in the error. */
 export function readTime(time: unknown, what: string): ParsedTime {
-  if (typeof time === 'number' && Number.isFinite(time)) return readEpochMs(time, 'options');
-  if (isValidDate(time)) return time.getTime();
-  const reading = typeof time === 'string' ? parseTimeText(time) : undefined;
-  if (reading !== undefined) return reading;
+  const parsed = parseTime(time);
+  if (parsed) return parsed;
   const hint = 'Give a Date, epoch milliseconds, or a real date in ISO 8601, such as 2017-10-16T09:00:00+08:00.';
-  throw badOption(`${what} is not a valid time.`, hint);
+  throw notEpochMsFault(time, 'options') ?? badOption(`${what} is not a valid time.`, hint);
 }
 
 /** Calls the clock and returns its time. If the option is already a time, returns that time. */
@@ -68,3 +68,7 @@ export function readClock(clock: Options['clock'] = systemClock): Time {
     throw hostFault('options', 'The clock', cause);
   }
 }
+
+/** Returns a valid time in a form that JSON can hold, and that no later change to the caller's object reaches. */
+export const storableTime = (time: Time) =>
+  typeof time === 'bigint' ? timeAt(Number(time)) : (convertTimeObject(time) as Time);

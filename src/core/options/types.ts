@@ -5,11 +5,16 @@ import type { Delimiter, FlavorName } from '../syntax/nodes.js';
 import type { Fiscal } from '../time/fiscal.js';
 import type { Identifier, RawSql, Rows } from '../values/index.js';
 
-/** A Date, epoch milliseconds, or ISO 8601 text. Text without an offset is local time in `timeZone`. */
-export type Time = Date | number | string;
+/** A value of Temporal, Luxon, Day.js or Moment: any object whose `toJSON()` gives an ISO 8601 date or time. */
+export interface TimeObject {
+  toJSON(): string | null;
+}
+
+/** A Date, epoch milliseconds, ISO 8601 text, or a time of another library. Text without an offset is in `timeZone`. */
+export type Time = Date | number | bigint | string | TimeObject;
 
 /** Returns the run's planned time. A render calls it at most once. */
-export type Clock = () => Time;
+export type Clock<Reading extends Time = Date | number | string> = () => Reading;
 
 /** The value of a parameter or a macro. A template can read an object's own properties, as in `#{db.host}`. */
 export type Value =
@@ -19,6 +24,7 @@ export type Value =
   | boolean
   | null
   | Date
+  | TimeObject
   | Identifier
   | RawSql
   | readonly Value[]
@@ -38,7 +44,7 @@ type NoValue =
 /** Requires each member of `P` to be a valid parameter value, and not a function, promise, Map or similar object. */
 export type ParamsOf<P> = object & { readonly [Name in keyof P]: Exclude<P[Name], NoValue> };
 
-export type ParamType = 'date' | 'text' | 'number' | 'boolean' | 'expression' | 'sql' | 'identifier';
+export type ParamType = 'date' | 'text' | 'number' | 'integer' | 'boolean' | 'expression' | 'sql' | 'identifier';
 
 type Scalar = string | number | bigint | boolean;
 
@@ -59,6 +65,10 @@ export interface ParamRules {
   readonly list?: boolean;
   /** The allowed values. Any other value is an error. */
   readonly oneOf?: readonly Scalar[];
+  /** The smallest value of a `number` or an `integer` that passes. */
+  readonly min?: number | bigint;
+  /** The largest value of a `number` or an `integer` that passes. */
+  readonly max?: number | bigint;
   /** If true, the parameter may be omitted, and is then null. */
   readonly optional?: boolean;
   /**
@@ -112,7 +122,7 @@ export interface WindowOptions {
   /** Moves the window's start and end earlier by this duration, such as `'15 minutes'`. */
   readonly lag?: string | null | undefined;
   /** Replaces the window's start. It is usually the watermark that the previous run saved. */
-  readonly since?: Time | undefined;
+  readonly since?: Time;
   /** Moves only the window's start earlier by this duration, such as `'6 hours'`. */
   readonly lookback?: string | null | undefined;
   /** Rounds the window's start and end down to the start of this period, such as `'DAY'`. */
@@ -167,7 +177,7 @@ export interface Options<P = AnyParams> {
   /** The time zone in which Date values are printed, for columns that store no zone. The default is `timeZone`. */
   readonly dataZone?: string | undefined;
   /** The run's planned time. The default is `systemClock`. */
-  readonly clock?: Clock | Time | undefined;
+  readonly clock?: Clock<Time> | Time | undefined;
   /** When the job runs, such as `'0 2 * * *'`. It defines `$<window.start>` and `$<window.end>`. */
   readonly schedule?: Schedule | undefined;
   /** Adjusts the run's time window, such as to start from a saved watermark. */

@@ -47,8 +47,8 @@ export function findPrintedTimes({ texts, macros, layout }: Draft, object?: unkn
     for (const result of hasTime ? (items ?? textPartsOf(macro.result)) : [macro.result]) {
       const { time, origin } = result;
       advanceOver(hasTime && isLiteral(result) ? (result.value as string) : MACRO_MARK);
-      const shape = hasTime && time && shapeOf(time.output);
-      if (!shape) continue;
+      const shape = hasTime && origin & TIME && time && shapeOf(time.output);
+      if (!shape || !time) continue;
       // The items of a list are separate dates, and never parts of one date.
       const place = items ? { word: result, group: undefined } : (grouping ?? { word, group: line });
       const { word: inWord, group, owner = '' }: TimeGrouping = place;

@@ -128,6 +128,8 @@ export interface ParameterNode extends Node<'parameter'> {
   readonly name: string;
   /** Set for a name such as `mi`, which is reported as an invalid format unless a parameter has that name. */
   readonly refusal?: FormatRefusal;
+  /** True for `${name}`, which takes a given parameter in place of a built-in even if `define` does not list it. */
+  readonly isInBraces?: true;
 }
 
 /** A macro as an operand in `#{…}`, where numeric text counts as a number. */
@@ -151,6 +153,8 @@ export interface TimeNode extends Node<'time'> {
    * offsets would not apply to the parameter.
    */
   readonly shiftedName?: string;
+  /** As in a `ParameterNode`. */
+  readonly isInBraces?: true;
 }
 
 /** A whole number, or a quotient that contains parameters and must evaluate to a whole number. */

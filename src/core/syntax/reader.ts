@@ -47,6 +47,9 @@ class MacroParser implements Parser {
       throw this.tokens.unexpected(`"${form.closer}" to close the macro`, hint);
     }
     this.form = outer;
+    const first = body.kind === 'fallback' ? body.choices[0] : body;
+    const isName = first?.kind === 'parameter' || (first?.kind === 'time' && first.name !== undefined);
+    if (isName && form.opener !== '$<' && form.opener !== '#{') Object.assign(first, { isInBraces: true });
     return body;
   }
 

@@ -4,7 +4,7 @@ import { badValue } from '../errors/index.js';
 import { Result } from '../evaluate/result.js';
 import { isTemplate } from '../evaluate/scope.js';
 import { unicode } from '../util/regex.js';
-import { SECRET, wrongKind } from '../values/index.js';
+import { convertTimeObject, DEFINED_DATE, SECRET, wrongKind } from '../values/index.js';
 import { atMacro, type EvaluatedMacro, typedValue } from './evaluated-macro.js';
 import type { LinkedLeaf, LinkedText } from './linked.js';
 
@@ -21,7 +21,9 @@ export function itemsOf(list: EvaluatedMacro, name: string): Result[] {
     scope.usage.countItems(value.length);
     return Array.from(value, (item: unknown = null, index) => {
       const evaluated = result.parts?.[index] ?? (isTemplate(item) ? scope.resultOf(item, name) : undefined);
-      return evaluated ? evaluated.with(evaluated.value, result.origin & SECRET) : new Result(item, result.origin);
+      return evaluated
+        ? evaluated.with(evaluated.value, result.origin & (SECRET | DEFINED_DATE))
+        : new Result(convertTimeObject(item), result.origin);
     });
   });
 }

@@ -156,13 +156,14 @@ export class Program {
   }
 
   /** Returns the value of a custom field or a config string. The library's wrappers, such as `Raw`, become text. */
-  value(scope: Scope, datesAsText = false, draft = this.typedDraft(scope)): unknown {
+  value(scope: Scope, willBePrinted = false, draft = this.typedDraft(scope)): unknown {
     const [macro] = draft.macros;
     if (draft.layout !== TYPED || !macro) return write(draft);
     const value = typedValue(macro);
     if (typeof value !== 'object') return value;
-    if (datesAsText) atMacro(macro, () => checkNotRepeated(macro.result, scope));
-    return value instanceof Raw || value instanceof Encoded ? value.text : valueForCaller(macro.result);
+    if (value instanceof Raw || value instanceof Encoded) return value.text;
+    if (willBePrinted) atMacro(macro, () => checkNotRepeated(macro.result, scope));
+    return willBePrinted ? value : valueForCaller(macro.result);
   }
 
   /** Returns true if any macro or condition reads the parameter. */

@@ -1,12 +1,21 @@
 // Parses times as people and databases write them. The year must come first, because 01/02/2015 is ambiguous.
 
-import { Fault } from '../errors/index.js';
+import { createTime, nanosIn } from './exact-time.js';
 import { parseOffset } from './offset.js';
 import { wallOf } from './wall.js';
 import { toInstant, type Zone } from './zone.js';
 
-/** Epoch milliseconds or, for text without an offset, a wall time that needs a zone to become an instant. */
-export type ParsedTime = number | { readonly wallMs: number; readonly hasTime: boolean };
+/** A time without an offset, which needs a zone to become an instant. */
+export interface WallTime {
+  readonly wallMs: number;
+  readonly nanos: number;
+  /** False for a date alone. */
+  readonly hasTime: boolean;
+}
+
+export type ParsedTime = Date | WallTime;
+
+export const isWallTime = (time: ParsedTime | undefined): time is WallTime => time !== undefined && 'wallMs' in time;
 
 const FRACTION_AND_OFFSET = String.raw`(?:[.,](\d{1,9}))?)?)? ?(Z|UTC|[+-][\d:]{2,8})?)?$`;
 const SPELLINGS = [
@@ -19,7 +28,8 @@ const EPOCH_SECONDS = /^1[0-8]\d{8}$/;
 
 /** Reads ISO 8601, PostgreSQL's `2017-10-16 01:00:00.123456+00`, or `yyyyMMdd[HH[mm[ss]]]`. */
 export function parseTimeText(written: string): ParsedTime | undefined {
-  const text = written.trim();
+  // Temporal adds the zone's name after the offset, and perhaps a calendar.
+  const text = written.trim().replace(/(?<=Z|[+-]\d\d:\d\d)\[[\w/:+-]+\]|\[u-ca=[\w-]+\]$/g, '');
   const match = SPELLINGS.map((spelling) => spelling.exec(text)).find(Boolean);
   if (!match || EPOCH_SECONDS.test(text)) return undefined;
   const [, year, month, day, hour, minute = 0, second = 0, fraction = '', offset] = match;
@@ -33,13 +43,22 @@ export function parseTimeText(written: string): ParsedTime | undefined {
     millisecond: Number(fraction.padEnd(3, '0').slice(0, 3)),
   });
   if (wallMs === undefined) return undefined;
-  if (offset === undefined) return { wallMs, hasTime: hour !== undefined };
+  const nanos = nanosIn(fraction);
+  if (offset === undefined) return { wallMs, nanos, hasTime: hour !== undefined };
   const offsetMs = parseOffset(offset.replace(/UTC/i, 'Z'));
-  return offsetMs === undefined ? undefined : wallMs - offsetMs;
+  return offsetMs === undefined ? undefined : createTime(wallMs - offsetMs, nanos);
 }
 
-export function instantOf(reading: ParsedTime, zone: Zone): number {
-  return typeof reading === 'number' ? reading : toInstant(zone, reading.wallMs);
+/** Reads a month, such as `2024-03` or `202403`, as its first day. Six digits count only from 1900 to 2199. */
+export function parseMonthText(text: string): ParsedTime | undefined {
+  const [, year, month] =
+    /^(\d{4})[-/](\d\d?)$/.exec(text.trim()) ?? /^(19\d\d|2[01]\d\d)(\d\d)$/.exec(text.trim()) ?? [];
+  return year === undefined ? undefined : parseTimeText(`${year}-${month}-01`);
+}
+
+/** Returns the instant of a time. A wall time is taken to be in `zone`. */
+export function placeInZone(time: ParsedTime, zone: Zone): Date {
+  return isWallTime(time) ? createTime(toInstant(zone, time.wallMs), time.nanos) : time;
 }
 
 /** Nearer to 1970 than this, a number is more likely seconds, or a date such as 20171016, than milliseconds. */
@@ -50,15 +69,9 @@ const DATE_AS_NUMBER = /^(19[7-9]|20\d)\d(\d{8}|\d{10})$/;
 export function isEpochMs(number: number): boolean {
   // No epoch time from 1976 to 2594 has the digits of a date.
   if (number >= 2.1e11 && number < 1.97e13) return true;
+  if (!Number.isFinite(number)) return false;
   const digits = String(number);
   return (
     number === 0 || (Math.abs(number) >= SMALLEST_EPOCH_MS && !(DATE_AS_NUMBER.test(digits) && parseTimeText(digits)))
   );
-}
-
-/** Returns a finite number as whole epoch milliseconds. Throws if the number may be seconds or a date. */
-export function readEpochMs(number: number, code: 'value' | 'options'): number {
-  if (isEpochMs(number)) return Math.floor(number);
-  const hint = "Multiply seconds by 1000, and give a date as text, such as '20171016'.";
-  throw new Fault(code, 'The number looks like seconds or a date, not epoch milliseconds.', hint);
 }

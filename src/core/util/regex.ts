@@ -39,3 +39,5 @@ export function endOfMatch(pattern: Regex, source: string, offset: number): numb
 export function matchesAt(pattern: Regex, source: string, offset: number): boolean {
   return endOfMatch(pattern, source, offset) !== undefined;
 }
+
+export const escapeRegExp = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');

@@ -1,26 +1,59 @@
-// Reads parameter values as times, and chooses the time zone in which a Date is printed.
+// Reads values as times, and chooses the zone in which a Date is written.
 
-import { badValue } from '../errors/index.js';
-import { instantOf, parseTimeText, readEpochMs } from '../time/time-text.js';
+import { isDate } from 'date-fns/isDate';
+import { badValue, Fault } from '../errors/index.js';
+import { ownZoneOf } from '../time/exact-time.js';
+import {
+  isEpochMs,
+  isWallTime,
+  type ParsedTime,
+  parseMonthText,
+  parseTimeText,
+  placeInZone,
+} from '../time/time-text.js';
 import type { Zone } from '../time/zone.js';
 import { isValidDate, wrongKind } from './kinds.js';
 
-/** Converts a Date, epoch milliseconds or date text to epoch milliseconds. */
-export function toEpochMs(value: unknown, zone: Zone): number {
-  if (isValidDate(value)) return value.getTime();
-  if (Number.isFinite(value) || typeof value === 'bigint') return readEpochMs(Number(value), 'value');
-  const reading = typeof value === 'string' ? parseTimeText(value) : undefined;
-  if (reading !== undefined) return instantOf(reading, zone);
-  const hint =
-    'Give a Date, epoch milliseconds as a number, or a real date that starts with its year, such as 2017-10-16.';
-  throw typeof value === 'string' ? badValue('The text is not a time.', hint) : wrongKind('a time', value, hint);
+/**
+ * Converts a value of Temporal, Luxon, Day.js or Moment. An object is a time if its `toJSON()` starts with yyyy-MM-dd.
+ * With an offset it becomes a Date, and otherwise that text. Any other value is returned as it is.
+ */
+export function convertTimeObject(value: unknown): unknown {
+  if (typeof value !== 'object' || value === null || !('toJSON' in value) || isDate(value)) return value;
+  const text: unknown = typeof value.toJSON === 'function' && value.toJSON();
+  if (typeof text !== 'string' || !/^\d{4}-\d\d-\d\d/.test(text)) return value;
+  const time = parseTimeText(text);
+  return time && !isWallTime(time) ? time : text;
 }
 
-/** The key under which a Date from `datetime(zone(…))` stores the zone in which it is printed. */
-const OWN_ZONE = Symbol.for('timemacro.zone');
+/** Reads a value in a place that requires a time. Returns undefined if it is none, or is a number that may be seconds. */
+export function parseTime(given: unknown): ParsedTime | undefined {
+  const value = convertTimeObject(given);
+  if (isValidDate(value)) return value;
+  if (typeof value === 'string' && !/^\s*\d{13}\s*$/.test(value)) return parseTimeText(value);
+  const epochMs = /^(number|bigint|string)$/.test(typeof value) ? Number(value) : Number.NaN;
+  // A Date cannot hold more, and every use refuses a time past the year 9999.
+  return isEpochMs(epochMs) ? new Date(Math.max(-8e15, Math.min(Math.floor(epochMs), 8e15))) : undefined;
+}
 
-export function dateIn(zone: Zone, epochMs: number): Date {
-  return Object.defineProperty(new Date(epochMs), OWN_ZONE, { value: zone });
+/** Returns the fault for a number that `parseTime` refused, or undefined if the value is no number. */
+export function notEpochMsFault(value: unknown, code: 'value' | 'options'): Fault | undefined {
+  if (typeof value !== 'bigint' && !Number.isFinite(value)) return undefined;
+  const hint =
+    "Multiply seconds by 1000, and give a date as text, such as '20171016'. A mark that is an id belongs in params.";
+  return new Fault(code, 'The number looks like seconds or a date, not epoch milliseconds.', hint);
+}
+
+/** Converts a parameter's value to a time, or throws. Text without an offset is wall time in `zone`. */
+export function toTime(value: unknown, zone: Zone, takesMonth = false): Date {
+  const time = parseTime(value) ?? (takesMonth && typeof value === 'string' ? parseMonthText(value) : undefined);
+  if (time) return placeInZone(time, zone);
+  const hint =
+    'Give a Date, epoch milliseconds as a number, or a real date that starts with its year, such as 2017-10-16.';
+  throw (
+    notEpochMsFault(value, 'value') ??
+    (typeof value === 'string' ? badValue('The text is not a time.', hint) : wrongKind('a time', value, hint))
+  );
 }
 
 /** Supplies the time zones of a render. It is called only for dates, so other values need no zone. */
@@ -29,6 +62,10 @@ export interface ZoneSource {
   dataZone(): Zone;
 }
 
-export function zoneFor(date: Date, zones: ZoneSource): Zone {
-  return (date as { [OWN_ZONE]?: Zone })[OWN_ZONE] ?? zones.dataZone();
+/** Returns the zone in which a Date is written. */
+export const zoneFor = (date: Date, zones: ZoneSource) => ownZoneOf(date) ?? zones.dataZone();
+
+/** Reads a time as the option `since` is read: a time of day without an offset is in `dataZone`, and a date in `timeZone`. */
+export function placeAsData(time: ParsedTime, zones: ZoneSource): Date {
+  return isWallTime(time) ? placeInZone(time, time.hasTime ? zones.dataZone() : zones.zone()) : time;
 }

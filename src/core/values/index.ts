@@ -1,3 +1,4 @@
+export * from './copy.js';
 export * from './dates.js';
 export * from './encoded.js';
 export * from './json.js';
@@ -9,4 +10,5 @@ export * from './records.js';
 export * from './rows.js';
 export * from './secrets.js';
 export * from './text.js';
+export * from './text-list.js';
 export * from './trusted.js';

@@ -2,8 +2,9 @@
 
 import { parse } from 'lossless-json';
 import { badValue, checkLimit, Fault } from '../errors/index.js';
+import { convertTimeObject } from './dates.js';
 import { isValidDate, kindOf } from './kinds.js';
-import { exactNumber, numberText } from './numbers.js';
+import { Decimal, exactNumber, numberText } from './numbers.js';
 import { isPlainRecord } from './records.js';
 import { joinTexts } from './text.js';
 import { Encoded, Raw } from './trusted.js';
@@ -20,8 +21,10 @@ export function parseJson(text: string): unknown {
   }
 }
 
-export function toJson(value: unknown, dateText: (date: Date) => string, depth = 0): string {
+export function toJson(given: unknown, dateText: (date: Date) => string, depth = 0): string {
+  const value = convertTimeObject(given);
   if (value === null || value === undefined) return 'null';
+  if (value instanceof Decimal) return value.text;
   if (typeof value === 'string') return JSON.stringify(value);
   if (typeof value === 'boolean' || typeof value === 'bigint') return String(value);
   if (typeof value === 'number' && Number.isFinite(value)) return numberText(value);

@@ -2,6 +2,7 @@
 
 import { isDate } from 'date-fns/isDate';
 import { badValue, type Fault } from '../errors/index.js';
+import { Decimal } from './numbers.js';
 import { QuotedName, Raw } from './trusted.js';
 
 export function isValidDate(value: unknown): value is Date {
@@ -16,7 +17,7 @@ export function kindOf(value: unknown): string {
   if (value === null || value === undefined) return 'null';
   if (typeof value === 'string') return 'text';
   if (typeof value === 'number' && !Number.isFinite(value)) return 'NaN or an infinity';
-  if (typeof value === 'number' || typeof value === 'bigint') return 'a number';
+  if (typeof value === 'number' || typeof value === 'bigint' || value instanceof Decimal) return 'a number';
   if (Array.isArray(value)) return 'a list';
   if (isDate(value)) return isValidDate(value) ? 'a Date' : 'an invalid Date';
   if (value instanceof QuotedName) return 'an identifier';
@@ -38,6 +39,7 @@ export function asBoolean(value: unknown): boolean | undefined {
 
 /** Converts a count or an index, such as 3 or "3", to a number. Throws unless it is a whole number. */
 export function toWhole(value: unknown): number {
+  if (value instanceof Decimal && /\.0+$/.test(value.text)) return Number(value.text);
   const isWhole =
     typeof value === 'string' ? /^[+-]?\d+$/.test(value.trim()) : typeof value === 'bigint' || Number.isInteger(value);
   if (!isWhole) throw wrongKind('a whole number', value, 'Give a number such as 3, or text that holds only one.');

@@ -1,4 +1,6 @@
 // Reads the members of a value. Only own properties are read, so a template cannot reach a prototype or a global.
+
+import { Decimal } from './numbers.js';
 import { type AnyRecord, isTable, own } from './records.js';
 import { isForSql } from './text.js';
 import { Encoded, Raw } from './trusted.js';
@@ -12,7 +14,7 @@ export function hasMembers(value: unknown): value is AnyRecord {
     isTable(value) &&
     !(AS_PARAMETER in value) &&
     !isForSql(value) &&
-    !(value instanceof Raw || value instanceof Encoded)
+    !(value instanceof Raw || value instanceof Encoded || value instanceof Decimal)
   );
 }
 

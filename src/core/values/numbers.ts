@@ -1,7 +1,7 @@
 // Parses and prints numbers without losing a digit.
 
 import { compareNumber } from 'lossless-json';
-import { checkLimit } from '../errors/index.js';
+import { brand, checkLimit } from '../errors/index.js';
 
 /** Matches text that is only a decimal number, such as -12.5. */
 export const DECIMAL = /^-?\d+(\.\d+)?$/;
@@ -40,3 +40,22 @@ export function exactNumber(text: string): number | bigint | string {
 
 /** Compares two numbers that are written as text, by every digit. */
 export const compareDecimals = compareNumber;
+
+/** A number that was given as text, and that a JavaScript number would print in another way, such as 2.0 or 3.10. */
+export class Decimal {
+  constructor(readonly text: string) {}
+
+  toString(): string {
+    return this.text;
+  }
+}
+
+brand(Decimal, 'Decimal');
+
+/** Like `exactNumber`, but keeps every digit after the point: `7/2.0` is 3.5 in SQL, and `7/2` is 3. */
+export function numberAsWritten(text: string): number | bigint | string | Decimal {
+  const number = exactNumber(text);
+  const digits = text.replace(/(?<=^-?)0+(?=\d)/, '');
+  const isChanged = /^-?\d+\.\d+$/.test(text) && (typeof number === 'string' || numberText(Number(number)) !== digits);
+  return isChanged ? new Decimal(digits) : number;
+}

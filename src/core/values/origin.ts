@@ -23,6 +23,9 @@ export const SECRET: Origin = 32;
 /** A date without its year, such as `$<dd>`, or text that contains one. It may be part of a split date. */
 export const PARTIAL_DATE: Origin = 64;
 
+/** The value of a parameter that is defined as a date, so that its digits are known not to be a quantity. */
+export const DEFINED_DATE: Origin = 128;
+
 /** Returns true for a time that the library printed, with no parameter text joined to it. */
 export const isTimeAlone = (origin: Origin) => (origin & (DATA | TIME)) === TIME;
 

@@ -31,28 +31,4 @@ export function checkKeys(value: unknown, keys: readonly string[], what: string)
   if (unknown !== undefined) throw badOption(`${what} has no ${quote(unknown)}.`, suggestOneOf(unknown, keys));
 }
 
-/** Returns a deep copy of the lists, plain objects and Dates in `value`. */
-export function copyOf<Value>(value: Value, copies = new Map<unknown, unknown>()): Value {
-  if (value instanceof Date) return new Date(value) as Value;
-  if (!Array.isArray(value) && !isPlainRecord(value)) return value;
-  if (copies.has(value)) return copies.get(value) as Value;
-  const copy = (Array.isArray(value) ? [...value] : { ...value }) as Record<string, unknown>;
-  copies.set(value, copy);
-  for (const key of Object.keys(copy)) copy[key] = copyOf(copy[key], copies);
-  return copy as Value;
-}
-
-/** Returns true if two values are deeply equal lists, plain objects, Dates or scalars. */
-export function isSameData(a: unknown, b: unknown): boolean {
-  if (a === b) return true;
-  if (typeof a !== 'object' || typeof b !== 'object' || !a || !b) return false;
-  if (a instanceof Date) return b instanceof Date && a.getTime() === b.getTime();
-  if (Array.isArray(a) ? !Array.isArray(b) : !isPlainRecord(a) || !isPlainRecord(b)) return false;
-  const keys = Object.keys(a);
-  return (
-    keys.length === Object.keys(b).length &&
-    keys.every((key) => isSameData((a as AnyRecord)[key], (b as AnyRecord)[key]))
-  );
-}
-
 export type Mutable<Type> = { -readonly [Key in keyof Type]: Type[Key] };

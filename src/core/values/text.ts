@@ -3,9 +3,9 @@
 import { isDate } from 'date-fns/isDate';
 import { badValue, checkLength, checkLimit, type Fault, LIMITS, optionHint } from '../errors/index.js';
 import { formatInstant } from '../time/pattern/format.js';
-import { type ZoneSource, zoneFor } from './dates.js';
+import { convertTimeObject, type ZoneSource, zoneFor } from './dates.js';
 import { isValidDate, KIND, kindOf } from './kinds.js';
-import { numberText } from './numbers.js';
+import { Decimal, numberText } from './numbers.js';
 import { Encoded, QuotedName, Raw } from './trusted.js';
 
 /** Returns the error for printing null. `fallback` is the example with `??` that the hint shows. */
@@ -45,8 +45,10 @@ export function scalarText(value: unknown, zones: ZoneSource): string {
   if (typeof value === 'string') return value;
   if (typeof value === 'number' && Number.isFinite(value)) return numberText(value);
   if (typeof value === 'boolean' || typeof value === 'bigint') return String(value);
-  if (value instanceof Raw || value instanceof Encoded) return value.text;
-  if (isValidDate(value)) return formatInstant(zoneFor(value, zones), value.getTime());
+  if (value instanceof Raw || value instanceof Encoded || value instanceof Decimal) return value.text;
+  if (isValidDate(value)) return formatInstant(zoneFor(value, zones), value);
+  const time = convertTimeObject(value);
+  if (time !== value) return scalarText(time, zones);
   throw unwritable(value);
 }
 

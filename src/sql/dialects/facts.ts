@@ -7,11 +7,11 @@ import type { Escaping, Quoting } from './quotings.js';
 
 /** The parts from which a dialect writes a Date. */
 export interface Timestamp {
-  /** `yyyy-MM-dd HH:mm:ss`, with `.SSS` unless that is zero. */
+  /** `yyyy-MM-dd HH:mm:ss`, with a fraction unless that is zero. */
   readonly wall: string;
   /** As in `+08:00`. */
   readonly offset: string;
-  readonly epochMs: number;
+  readonly time: Date;
   readonly zone: Zone;
 }
 

@@ -122,12 +122,14 @@ const bigquery = (close: string): Escaping => ({ ...cLike(close.charAt(0)), clos
 /**
  * Writes a ClickHouse literal, which takes a zone name but no offset. Uses UTC for an unnamed zone or a repeated hour.
  */
-function clickhouseDate({ epochMs, zone: own }: Timestamp): string {
+function clickhouseDate({ time, zone: own }: Timestamp): string {
+  const epochMs = time.getTime();
   const zone = own.id === undefined || isRepeated(own, epochMs) ? zoneNamed('UTC') : own;
-  const [wall, id] = [formatInstant(zone, epochMs), zone.id ?? 'UTC'];
+  const [wall, id] = [formatInstant(zone, time), zone.id ?? 'UTC'];
+  const digits = wall.split('.')[1]?.length;
   // `DateTime` holds only whole seconds from 1970 to 2105.
-  const isPlain = epochMs % 1_000 === 0 && epochMs >= 0 && epochMs < Date.UTC(2106, 0, 1);
-  return isPlain ? `toDateTime('${wall}', '${id}')` : `toDateTime64('${wall}', 3, '${id}')`;
+  const isPlain = !digits && epochMs >= 0 && epochMs < Date.UTC(2106, 0, 1);
+  return isPlain ? `toDateTime('${wall}', '${id}')` : `toDateTime64('${wall}', ${digits ?? 3}, '${id}')`;
 }
 
 export const DIALECTS: Readonly<Record<DialectName, Dialect>> = {
@@ -173,7 +175,7 @@ export const DIALECTS: Readonly<Record<DialectName, Dialect>> = {
     lineComment: HASH_LINES,
     disputedComment: INNER_COMMENT,
     substitutes: { pattern: /\$\{/, refusal: 'substituted' },
-    dateLiteral: ({ epochMs }, text) => `${epochMs % 1_000 === 0 ? 'DATETIME' : 'TIMESTAMP'} '${text}'`,
+    dateLiteral: ({ wall }, text) => `${wall.includes('.') ? 'TIMESTAMP' : 'DATETIME'} '${text}'`,
   },
   duckdb: {
     ...POSTGRES,

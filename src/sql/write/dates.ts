@@ -21,7 +21,7 @@ function timestampOf(writer: MacroWriter, date: Date, namesInstant: boolean | un
   const [first, last] = writer.dialect.years ?? [1, 9999];
   const { year } = fieldsOf(toWall(zone, epochMs));
   if (year < first || year > last) writer.refuse('dateOutOfRange');
-  return { wall: formatInstant(zone, epochMs), offset: formatOffset(zone.offsetMsAt(epochMs)), epochMs, zone };
+  return { wall: formatInstant(zone, date), offset: formatOffset(zone.offsetMsAt(epochMs)), time: date, zone };
 }
 
 export function dateText(writer: MacroWriter, date: Date): string {

@@ -2,11 +2,20 @@
 
 import { parseTimeText } from '../../core/time/time-text.js';
 import { unicode } from '../../core/util/regex.js';
-import { ForSql, isTimeAlone, isValidDate, joinTexts, QuotedName, Raw, scalarText } from '../../core/values/index.js';
+import {
+  convertTimeObject,
+  ForSql,
+  isTimeAlone,
+  isValidDate,
+  joinTexts,
+  parseTextList,
+  QuotedName,
+  Raw,
+  scalarText,
+} from '../../core/values/index.js';
 import type { Refusal } from '../refusals.js';
 import type { Role } from '../scan/clauses.js';
 import { ENDS_ITEM, INTERVAL_UNIT, wordSet } from '../scan/keywords.js';
-import { parseTextList } from '../text-list.js';
 import { dateLiteral } from './dates.js';
 import { isKeyword, namePlaceOf, trimSpaces, writeIdentifiers, writeNames } from './names.js';
 import { writeNumber } from './numbers.js';
@@ -15,7 +24,8 @@ import { BAD_CHARACTER, type MacroWriter } from './writer.js';
 
 const HOLDS_LISTS = wordSet('list row array call brackets properties');
 
-function writeScalar(writer: MacroWriter, value: unknown, mayBind = true): string {
+function writeScalar(writer: MacroWriter, given: unknown, mayBind = true): string {
+  const value = convertTimeObject(given);
   if (value === null) return 'NULL';
   if (typeof value === 'boolean') return writer.dialect.booleans?.[Number(value)] ?? writer.refuse('noBooleans');
   if (typeof value === 'string') return writer.writeString(value, mayBind);
@@ -37,7 +47,9 @@ function writeLiteral(writer: MacroWriter, value: unknown): string {
   return writeList(writer, value, (item) => {
     if (Array.isArray(item))
       return isBracketed || (clause === 'values' && expects === 'item') ? row(item) : writer.refuse('bareList');
-    return typeof item === 'string' && !isBracketed ? writer.refuse('bareList') : writeScalar(writer, item);
+    return typeof convertTimeObject(item) === 'string' && !isBracketed
+      ? writer.refuse('bareList')
+      : writeScalar(writer, item);
   });
 }
 

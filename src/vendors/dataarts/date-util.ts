@@ -4,7 +4,7 @@ import { badValue } from '../../core/errors/index.js';
 import { AS_DATE, asFormat, DatePipeline, dateFrom, shiftBy } from '../../core/evaluate/date-pipeline.js';
 import { formatterFor } from '../../core/time/pattern/format.js';
 import { readByPattern } from '../../core/time/pattern/read.js';
-import { instantOf } from '../../core/time/time-text.js';
+import { placeInZone } from '../../core/time/time-text.js';
 import type { Unit } from '../../core/time/units.js';
 import { fieldsOf } from '../../core/time/wall.js';
 import { toWall, type Zone } from '../../core/time/zone.js';
@@ -29,7 +29,7 @@ export const DATE_UTIL: Members = {
   ),
   parseDate: method([text('text'), PATTERN], ([written, pattern], scope) => {
     const reading = readByPattern(pattern, written, () => fieldsOf(toWall(scope.zone(), scope.now())).year);
-    if (reading !== undefined) return dateFrom(instantOf(reading, scope.zone()), scope);
+    if (reading !== undefined) return dateFrom(placeInZone(reading, scope.zone()), scope);
     throw badValue('The text is not a real date in that pattern.', 'Check the pattern against the text.');
   }),
   addMonths: add('month'),

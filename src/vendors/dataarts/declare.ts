@@ -1,7 +1,8 @@
 // Helpers that declare a built-in of `#{…}`: its arguments, how each argument is converted, and the code to run.
 
 import { Fault, isSlipOf, type OptionPhrase, optionHint, suggest } from '../../core/errors/index.js';
-import { checkTime, type Result } from '../../core/evaluate/result.js';
+import { readStart } from '../../core/evaluate/date-pipeline.js';
+import type { Result } from '../../core/evaluate/result.js';
 import type { Scope } from '../../core/evaluate/scope.js';
 import { checkPattern } from '../../core/time/pattern/mistakes.js';
 import type { Pattern } from '../../core/time/pattern/pattern.js';
@@ -69,7 +70,7 @@ export const textOrNull = (label: string): Argument<string | null> => ({
 export const DATE: Argument<Result> = {
   label: 'date',
   takesResult: true,
-  read: (result, scope) => checkTime(result as Result, scope),
+  read: (result, scope) => readStart(result as Result, scope),
 };
 
 export const PATTERN: Argument<Pattern> = {

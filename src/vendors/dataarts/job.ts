@@ -7,7 +7,7 @@ import type { Scope } from '../../core/evaluate/scope.js';
 import { workdaysOf } from '../../core/options/calendar.js';
 import { readTime } from '../../core/options/clock.js';
 import type { JobNode } from '../../core/options/types.js';
-import { instantOf } from '../../core/time/time-text.js';
+import { placeInZone } from '../../core/time/time-text.js';
 import type { DaySet } from '../../core/time/workdays.js';
 import { checkKeys, DATA, own, rowsToJson, scalarText, toJson } from '../../core/values/index.js';
 import {
@@ -59,8 +59,7 @@ function jobField(name: 'name' | 'projectId' | 'eventData'): Builtin {
 
 export function startTime(scope: Scope): Result {
   const time = scope.option('job')?.startTime;
-  const reading = time === undefined ? undefined : readTime(time, "The job's startTime");
-  return dateFrom(reading === undefined ? undefined : instantOf(reading, scope.zone()), scope);
+  return dateFrom(time === undefined ? time : placeInZone(readTime(time, "The job's startTime"), scope.zone()), scope);
 }
 
 function plannedTime(...steps: ResolvedStep[]): Builtin {

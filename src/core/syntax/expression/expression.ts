@@ -10,8 +10,8 @@ import type { Expression, OperationNode, Operator, UnaryNode } from '../nodes.js
 import type { Lexeme, Tokenizer } from '../tokenizer.js';
 import { parseExpressionString } from './string.js';
 
-/** The `.start` or `.end` after `window`. */
-const WINDOW_MEMBER = stickyUnicode`\.(start|end)(?![\p{L}\p{N}_])`;
+/** The `.start`, `.end`, `.startDate` or `.endDate` after `window`. */
+const WINDOW_MEMBER = stickyUnicode`\.(start|end)(Date)?(?![\p{L}\p{N}_])`;
 
 export const expressionForm = (objects: readonly string[]): Form => ({
   delimiter: '#{',

@@ -1,6 +1,7 @@
 import type { Day } from 'date-fns';
 import { Fault } from '../../errors/index.js';
 import { memoize } from '../../util/cache.js';
+import { digitsBelowMs, nanosOf } from '../exact-time.js';
 import { formatOffset } from '../offset.js';
 import { DAY_MS, fieldsOf } from '../wall.js';
 import { toWall, UNKNOWN_ZONE, type Zone } from '../zone.js';
@@ -8,15 +9,15 @@ import { fixedWidthFormatter } from './fixed-width.js';
 import { LETTERS, type Moment, type WeekRule, weekOf, weekYearOf } from './letters.js';
 import { type Field, isTwoDigitYear, namesOf, type Pattern, parsePattern } from './pattern.js';
 
-type Formatter = (zone: Zone, epochMs: number) => string;
+type Formatter = (zone: Zone, epochMs: number, nanos?: number) => string;
 
 /** Returns the function that prints a time with a Java pattern. The function is cached by the pattern's text. */
 export const formatterFor = memoize(20_000, (text): Formatter => {
   const pattern = parsePattern(text);
   const [write, { literalOffsetMs }] = [patternWriter(pattern), pattern];
   if (literalOffsetMs === undefined) return write;
-  return (zone, epochMs) => {
-    const written = write(zone, epochMs);
+  return (zone, epochMs, nanos) => {
+    const written = write(zone, epochMs, nanos);
     checkLiteralOffset(literalOffsetMs, zone, epochMs);
     return written;
   };
@@ -40,7 +41,9 @@ function fieldWriter(field: Field): (moment: Moment) => string {
   if (!value) return (moment) => text?.(moment, width) as string;
   const names = namesOf(field);
   if (names) return (moment) => names[value(moment) - 1] as string;
-  if (isFraction) return (moment) => String(value(moment)).padStart(3, '0').padEnd(width, '0').slice(0, width);
+  if (isFraction)
+    return (moment) =>
+      (String(value(moment)).padStart(3, '0') + digitsBelowMs(moment.nanos)).padEnd(width, '0').slice(0, width);
   if (isTwoDigitYear(field)) return (moment) => String(value(moment) % 100).padStart(2, '0');
   return (moment) => String(value(moment)).padStart(width, '0');
 }
@@ -50,9 +53,9 @@ function patternWriter(pattern: Pattern): Formatter {
   if (formatFixed) return (zone, epochMs) => formatFixed(toWall(zone, epochMs));
   const { prefix, fields } = pattern;
   const writers = fields.map((field) => ({ write: fieldWriter(field), suffix: field.suffix }));
-  return (zone, epochMs) => {
+  return (zone, epochMs, nanos = 0) => {
     const wallMs = toWall(zone, epochMs);
-    const moment: Moment = { zone, epochMs, wallMs, fields: fieldsOf(wallMs) };
+    const moment: Moment = { zone, epochMs, nanos, wallMs, fields: fieldsOf(wallMs) };
     let result = prefix;
     for (const { write, suffix } of writers) result += write(moment) + suffix;
     return result;
@@ -73,7 +76,9 @@ export function yearAndWeekFormatter(firstDay: number, separator: string): Forma
   };
 }
 
-/** Formats an instant as a Date value is printed: `yyyy-MM-dd HH:mm:ss`, with `.SSS` unless that is zero. */
-export function formatInstant(zone: Zone, epochMs: number): string {
-  return formatterFor(epochMs % 1000 === 0 ? 'yyyy-MM-dd HH:mm:ss' : 'yyyy-MM-dd HH:mm:ss.SSS')(zone, epochMs);
+/** Formats a time as `yyyy-MM-dd HH:mm:ss`, with a fraction of 3, 6 or 9 digits unless that is zero. */
+export function formatInstant(zone: Zone, time: Date): string {
+  const [epochMs, finer] = [time.getTime(), digitsBelowMs(nanosOf(time))];
+  const pattern = epochMs % 1000 === 0 && finer === '' ? 'yyyy-MM-dd HH:mm:ss' : 'yyyy-MM-dd HH:mm:ss.SSS';
+  return formatterFor(pattern)(zone, epochMs) + finer;
 }

@@ -20,6 +20,7 @@ import type { Zone } from '../zone.js';
 export interface Moment {
   readonly zone: Zone;
   readonly epochMs: number;
+  readonly nanos: number;
   readonly wallMs: number;
   readonly fields: WallFields;
 }

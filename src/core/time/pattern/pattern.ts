@@ -88,3 +88,6 @@ export function namesOf({ letter, width }: Field): readonly string[] | undefined
   const { digits, names } = LETTERS[letter];
   return digits === undefined || width > 2 ? names?.(width) : undefined;
 }
+
+/** Returns true if the pattern prints the offset or the zone, as a field or as literal text. */
+export const showsOffset = (pattern: Pattern) => hasLetter(pattern, 'zZX') || pattern.literalOffsetMs !== undefined;

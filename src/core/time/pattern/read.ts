@@ -2,6 +2,8 @@
 // refuses text after the pattern.
 
 import { badValue, Fault } from '../../errors/index.js';
+import { escapeRegExp } from '../../util/regex.js';
+import { createTime, nanosIn } from '../exact-time.js';
 import { parseOffset } from '../offset.js';
 import type { ParsedTime } from '../time-text.js';
 import { DAY_MS, dayNumber, fieldsOf, isoWeekday, midnightOf, wallOf } from '../wall.js';
@@ -22,12 +24,12 @@ export function digitRangeOf(field: Field): readonly [least: number, most: numbe
 }
 
 /** Returns a regular expression, without capturing groups, for the texts that a field prints. */
-export function printedSourceOf(field: Field): string {
+function printedSourceOf(field: Field): string {
   return LETTERS[field.letter].source ?? namesOf(field)?.join('|') ?? `\\d{${digitRangeOf(field)}}`;
 }
 
 /** Returns the value in a field's text. `thisYear` decides the century of a two-digit year. */
-export function readField(field: Field, text: string, thisYear: () => number): number | undefined {
+function readField(field: Field, text: string, thisYear: () => number): number | undefined {
   if (LETTERS[field.letter].source) return parseOffset(text);
   if (isTwoDigitYear(field)) return fullYear(Number(text), thisYear());
   // A fraction of .5 is 500 ms, and .987654 is 987.
@@ -67,10 +69,18 @@ export function buildWallTime(values: FieldValues): number | undefined {
   return startOfWeekYear(year, rule) + ((week - 1) * 7 + daysIntoWeek) * DAY_MS + wallMs - midnightOf(year, M);
 }
 
+/** Returns a regular expression for the texts that a pattern prints, with a capturing group for each field. */
+export const patternSourceOf = ({ prefix, fields }: Pattern) =>
+  escapeRegExp(prefix) + fields.map((field) => `(${printedSourceOf(field)})${escapeRegExp(field.suffix)}`).join('');
+
+/** Returns the values in the groups of `patternSourceOf`. Two-digit years are read as 2000 to 2099. */
+export const readGroups = ({ fields }: Pattern, groups: readonly string[]): FieldValues =>
+  Object.fromEntries(
+    fields.map((field, index) => [field.letter, readField(field, groups[index] as string, () => 2080)]),
+  );
+
 /** The letters that `readByPattern` accepts. `match` reads the others too, since it checks the result by printing it. */
 const READABLE_LETTERS = 'y M L D d E u a H k K h m s S Z X';
-
-export const isReadable = ({ fields }: Pattern) => fields.every(({ letter }) => READABLE_LETTERS.includes(letter));
 
 /** Accepts more than the field prints: no padding, a fraction of any length, and long or short names in any case. */
 function lenientRegexOf(field: Field): RegExp {
@@ -92,6 +102,7 @@ function readValues({ prefix, fields }: Pattern, text: string, thisYear: () => n
   lenientRegexes.set(fields, regexes);
   let rest = text.slice(prefix.length);
   const values: FieldValues = { y: 1970 };
+  let nanos = 0;
   for (const [position, field] of fields.entries()) {
     // A field without a separator must have its full width: by `yyyyMMdd`, 2024111 could be two dates.
     const isPacked = fields[position - 1]?.suffix === '' || (field.suffix === '' && position < fields.length - 1);
@@ -100,9 +111,10 @@ function readValues({ prefix, fields }: Pattern, text: string, thisYear: () => n
     if (value === undefined || !rest.startsWith(field.suffix, written.length)) return undefined;
     if (isPacked && /^\d/.test(rest) && written.length < field.width) return undefined;
     values[field.letter] = value;
+    if (field.isFraction) nanos = nanosIn(written);
     rest = rest.slice(written.length + field.suffix.length);
   }
-  return { values, rest };
+  return { values, nanos, rest };
 }
 
 /**
@@ -115,16 +127,16 @@ export function readByPattern(pattern: Pattern, text: string, thisYear: () => nu
     const hint = `A date can be read with the letters ${READABLE_LETTERS}.`;
     throw new Fault('pattern', `The letter ${unreadable.letter} can be printed, but not read.`, hint);
   }
-  const { values = {}, rest = '' } = readValues(pattern, text.trimStart(), thisYear) ?? {};
+  const { values = {}, nanos = 0, rest = '' } = readValues(pattern, text.trimStart(), thisYear) ?? {};
   const wallMs = buildWallTime(values);
   if (wallMs === undefined || fieldsOf(wallMs).year !== values.y) return undefined;
   const weekday = values.E ?? values.u;
   if (weekday !== undefined && weekday !== isoWeekday(dayNumber(wallMs))) return undefined;
   const offsetMs = values.X ?? values.Z ?? pattern.literalOffsetMs;
-  if (offsetMs !== undefined) return wallMs - offsetMs;
+  if (offsetMs !== undefined) return createTime(wallMs - offsetMs, nanos);
   if (hasLetter(pattern, 'HkKh') && UNREAD_OFFSET.test(rest)) {
     const hint = 'Read it too, as in "yyyy-MM-dd HH:mm:ssX", or pass the text as a date without parseDate.';
     throw badValue('The text has an offset from UTC, which the pattern would drop.', hint);
   }
-  return { wallMs, hasTime: true };
+  return { wallMs, nanos, hasTime: true };
 }

@@ -1,5 +1,5 @@
-import { checkLimit } from '../core/errors/index.js';
-import { DECIMAL } from '../core/values/index.js';
+import { checkLimit } from '../errors/index.js';
+import { DECIMAL } from './numbers.js';
 
 interface ListItem {
   /** Undefined for a number. */

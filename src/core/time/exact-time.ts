@@ -1,0 +1,41 @@
+// The library's time value. It is a Date, so applications can use it as one.
+
+import { brand } from '../errors/index.js';
+import type { Zone } from './zone.js';
+
+/** A Date that also has digits below the millisecond, or the zone in which it is to be written. */
+class ExactTime extends Date {
+  declare readonly nanos: number;
+  declare readonly zone: Zone | undefined;
+
+  constructor(epochMs: number, nanos = 0, zone?: Zone) {
+    super(epochMs);
+    Object.defineProperties(this, { nanos: { value: nanos }, zone: { value: zone } });
+  }
+
+  /** Has every digit, so JSON loses none. */
+  override toISOString(): string {
+    return super.toISOString().replace('Z', `${digitsBelowMs(this.nanos)}Z`);
+  }
+}
+
+brand(ExactTime, 'ExactTime');
+
+/** Returns a time value. `nanos` counts the nanoseconds after `epochMs`, from 0 to 999,999. */
+export function createTime(epochMs: number, nanos = 0, zone?: Zone): Date {
+  return nanos === 0 && zone === undefined ? new Date(epochMs) : new ExactTime(epochMs, nanos, zone);
+}
+
+export const nanosOf = (time: Date) => (time instanceof ExactTime ? time.nanos : 0);
+
+/** Returns the zone that a step `zone(…)` gave to the time, if any. */
+export const ownZoneOf = (time: Date) => (time instanceof ExactTime ? time.zone : undefined);
+
+/** Returns a negative number if `a` is earlier than `b`, zero if they are the same instant, and otherwise a positive one. */
+export const compareInstants = (a: Date, b: Date) => a.getTime() - b.getTime() || nanosOf(a) - nanosOf(b);
+
+/** Returns the 0, 3 or 6 digits that follow the milliseconds, whichever is the fewest that lose nothing. */
+export const digitsBelowMs = (nanos: number) => (nanos === 0 ? '' : String(nanos).padStart(6, '0').replace(/000$/, ''));
+
+/** Returns the nanoseconds after the millisecond in the digits of a fraction of a second: 456,000 for `123456`. */
+export const nanosIn = (fraction: string) => Number(fraction.padEnd(9, '0').slice(3, 9));
