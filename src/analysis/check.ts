@@ -24,6 +24,7 @@ import { FLAVORS } from '../vendors/flavors.js';
 import { type DryRun, DryRunner, listTemplateMacros } from './dry-run.js';
 import { findParameterUses } from './inputs.js';
 import { findSplitDatesAcross, type JobFault, type JobTemplate } from './job.js';
+import { findStrayNames } from './stray-names.js';
 import { findMisspeltNames, findUnknownNames } from './unknown-names.js';
 import { findWindowFaults } from './window-bounds.js';
 
@@ -197,5 +198,9 @@ export function findFaults(source: string, options: Options): Fault[] {
     checkSource(source);
     checkAllOptions(options);
   });
-  return faulty.length > 0 ? faulty : checkTemplate({ source, readOptions: readOptionsFor(options) }, options).faults;
+  if (faulty.length > 0) return faulty;
+  const { faults, program } = checkTemplate({ source, readOptions: readOptionsFor(options) }, options);
+  if (!program) return faults;
+  const listNamesRead = () => findParameterUses(program, options).map(({ name }) => name);
+  return [...faults, ...collectFaults((sink) => findStrayNames(options, listNamesRead, faults).forEach(sink))];
 }

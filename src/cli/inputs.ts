@@ -1,5 +1,6 @@
 // The templates that a command works on.
 
+import { findStrayNameErrors } from '../project/checking.js';
 import { NotTextError, UsageError } from '../project/files.js';
 import { findJobs, type Jobs } from '../project/jobs.js';
 import type { Source } from '../project/source.js';
@@ -14,7 +15,10 @@ export function findRequestedJobs({ paths, flags, workspace }: Request, takesInc
   return findJobs(workspace, { paths, dataFiles: dataFilesOf(flags), out: flags.out, takesIncluders });
 }
 
-/** Reads the inputs. If `passOver` is given, it receives each file that is not text, and that file is skipped. */
+/**
+ * Reads the inputs, and throws for a misspelt parameter. `check` gives `passOver`, which receives each file that is not
+ * text. That file is then skipped, and `check` reports misspelt parameters itself.
+ */
 export async function readInputs(
   request: Request,
   { files } = findRequestedJobs(request),
@@ -36,5 +40,7 @@ export async function readInputs(
       passOver(file, thrown);
     }
   }
+  const [stray] = passOver ? [] : findStrayNameErrors(inputs);
+  if (stray) throw stray;
   return inputs;
 }

@@ -1,9 +1,10 @@
 // Writes rendered files into a folder. Each file is replaced by an atomic rename, so it is never missing or partial.
 
-import { chmodSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { counted, orNothing } from '../core/errors/index.js';
+import { holdsSecret } from '../core/values/index.js';
 import { UsageError } from '../project/files.js';
 import { isInside } from '../project/paths.js';
 import type { Source } from '../project/source.js';
@@ -25,7 +26,8 @@ function identityOf(path: string): string | undefined {
 
 function outputsOf(out: string, texts: ReadonlyMap<Source, string>, dataFiles: readonly string[]): Output[] {
   const read = new Set([...[...texts.keys()].map(({ name }) => name), ...dataFiles].map(identityOf));
-  return [...texts].map(([{ name, facts }, text]) => {
+  return [...texts].map(([source, text]) => {
+    const { name, facts } = source;
     if (facts.path === undefined) throw new UsageError(`--out takes files, and ${name} has no path to write it under.`);
     if (!isInside('.', name))
       throw new UsageError(`${name} is outside the current folder, so it has no place in --out.`);
@@ -35,7 +37,8 @@ function outputsOf(out: string, texts: ReadonlyMap<Source, string>, dataFiles: r
       throw new UsageError(`--out would overwrite the input ${target}. Give another folder.`);
     if (identity && !statSync(target).isFile()) throw new UsageError(`Cannot write ${target}, since it is not a file.`);
     // Keep the input's permissions, so that a script stays executable and a private file stays private.
-    return { target, text, mode: statSync(name).mode & 0o777 };
+    const allowed = holdsSecret(text) || source.printsSecret() ? 0o700 : 0o777;
+    return { target, text, mode: statSync(name).mode & allowed & (identity ? statSync(target).mode : allowed) };
   });
 }
 
@@ -55,8 +58,9 @@ function replaceAll(out: string, outputs: readonly Output[]): void {
   try {
     for (const { target, text, mode } of outputs) {
       made.push(mkdirSync(dirname(target), { recursive: true }) ?? temporaryPathOf(target));
+      // The mode, less the umask, applies only to a new file.
+      rmSync(temporaryPathOf(target), { force: true });
       writeFileSync(temporaryPathOf(target), text, { mode });
-      chmodSync(temporaryPathOf(target), mode);
     }
     for (const { target } of outputs) {
       renameSync(temporaryPathOf(target), target);

@@ -4,7 +4,6 @@ import { planRuns } from '../language.js';
 import { UsageError } from '../project/files.js';
 import type { Plan } from '../schedules/backfill.js';
 import type { Flags } from './flags.js';
-import { parseTimeFlag } from './workspace.js';
 
 /** The options that can decide when the runs are. */
 const TIMING = ['timeZone', 'dataZone', 'schedule', 'window', 'order', 'calendar', 'fiscal', 'flavor'] as const;
@@ -32,5 +31,5 @@ export function runsInRange(flags: Flags, [first = {}, ...others]: readonly Opti
 }
 
 export function planOf({ from, to, every }: Flags, options: Options): Plan {
-  return { ...options, from: from && parseTimeFlag(from), to: to && parseTimeFlag(to), every };
+  return { ...options, from, to, every };
 }

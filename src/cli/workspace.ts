@@ -1,8 +1,9 @@
 // Converts the flags to layers of options, which override the config.
 
+import type { NumberParser } from 'lossless-json';
 import { definedEntries } from '../core/options/check.js';
 import { pinClock, systemClock } from '../core/options/clock.js';
-import type { Time, WindowOptions } from '../core/options/types.js';
+import type { WindowOptions } from '../core/options/types.js';
 import { groupBy } from '../core/util/lists.js';
 import { type AnyRecord, asBoolean } from '../core/values/index.js';
 import { readText, UsageError } from '../project/files.js';
@@ -11,11 +12,6 @@ import { type Layer, normalizeLayer } from '../project/layer.js';
 import { Workspace } from '../project/workspace.js';
 import { readStdin, STDIN } from './command.js';
 import { type Flags, splitList } from './flags.js';
-
-/** Reads a time from a flag. Thirteen digits are epoch milliseconds, because no date is written with that many. */
-export function parseTimeFlag(text: string): Time {
-  return /^\d{13}$/.test(text.trim()) ? Number(text) : text;
-}
 
 function parsePairs(flag: string, pairs: readonly string[] = []): [string, string][] {
   return pairs.map((pair) => {
@@ -27,10 +23,9 @@ function parsePairs(flag: string, pairs: readonly string[] = []): [string, strin
 
 function windowIn({ since, until, lag, lookback, align }: Flags): WindowOptions | undefined {
   const orNull = (text: string | undefined) => (/^\s*(none|null)\s*$/i.test(text ?? '') ? null : text);
-  const end = orNull(until);
   const entries = definedEntries({
-    since: since && parseTimeFlag(since),
-    until: end && parseTimeFlag(end),
+    since,
+    until: orNull(until),
     lag: orNull(lag),
     lookback: orNull(lookback),
     align: orNull(align),
@@ -45,8 +40,10 @@ function cronRulesIn({ scheduler, 'on-workdays': days }: Flags): Layer['cronRule
   return Object.fromEntries(definedEntries({ scheduler, onWorkdays }));
 }
 
-async function readObject(path: string): Promise<AnyRecord> {
-  return path === '-' ? parseObject(STDIN, await readStdin()) : parseObject(path, readText(path));
+async function readObject(path: string, parseNumber?: NumberParser): Promise<AnyRecord> {
+  return path === '-'
+    ? parseObject(STDIN, await readStdin(), parseNumber)
+    : parseObject(path, readText(path), parseNumber);
 }
 
 async function readFlagLayers(flags: Flags): Promise<Layer[]> {
@@ -64,7 +61,7 @@ async function readFlagLayers(flags: Flags): Promise<Layer[]> {
   const { at } = flags;
   const fromFiles = await Promise.all((flags.params ?? []).map(async (path) => ({ params: await readObject(path) })));
   const own = normalizeLayer({
-    clock: pinClock(at === undefined ? at : /^\s*now\s*$/i.test(at) ? systemClock : parseTimeFlag(at)),
+    clock: pinClock(/^\s*now\s*$/i.test(at ?? '') ? systemClock : at),
     timeZone: flags.zone,
     dataZone: flags['data-zone'],
     schedule: flags.schedule?.length === 1 ? flags.schedule[0] : flags.schedule,

@@ -3,6 +3,7 @@
 import { checkJob } from '../analysis/check.js';
 import { listTemplateMacros } from '../analysis/dry-run.js';
 import type { JobFault } from '../analysis/job.js';
+import { findStrayNames } from '../analysis/stray-names.js';
 import { findTestedNames, listParameterNames } from '../analysis/unknown-names.js';
 import { badOption, Fault, MacroError, toFault, toMacroError } from '../core/errors/index.js';
 import { isGiven } from '../core/evaluate/names.js';
@@ -36,14 +37,27 @@ function windowFault(macro: EvaluatedMacro): Fault | undefined {
   return toFault(withSourceLocation(fault, macro));
 }
 
+/** Returns one error for each given name that none of `sources` reads, and that is a near miss of a defined name. */
+export function findStrayNameErrors(sources: readonly Source[], reported: readonly MacroError[] = []): MacroError[] {
+  let names: string[] | undefined;
+  const listNamesRead = () => (names ??= sources.flatMap((source) => source.listNamesRead()));
+  const errors = new Map<string, MacroError>();
+  for (const source of sources)
+    for (const fault of findStrayNames(source.options, listNamesRead, reported))
+      if (!errors.has(fault.reason)) errors.set(fault.reason, source.errorOf(-1, fault));
+  return [...errors.values()];
+}
+
 /** Checks the files of a project, and collects their errors. */
 export class Checker {
   private readonly found = new Map<string, MacroError>();
+  private readonly sources: Source[] = [];
   /** The parameters that a template reads, but that have no value or definition. */
   readonly untried = new Set<string>();
 
   get errors(): MacroError[] {
-    return [...this.found.values()];
+    const found = [...this.found.values()];
+    return [...found, ...findStrayNameErrors(this.sources, found)];
   }
 
   /** Records an error once, even if several jobs include the file that has it. */
@@ -53,6 +67,7 @@ export class Checker {
   }
 
   add(source: Source): void {
+    this.sources.push(source);
     try {
       const seen = new Set<LinkedMacro>();
       const windows: JobFault[] = [];

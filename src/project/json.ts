@@ -37,9 +37,9 @@ export function dataError(name: string, text: string, { reason, hint, span }: Fa
   return new UsageError(`${[name, ...place].join(':')}: ${reason} ${hint}`);
 }
 
-export function parseObject(name: string, text: string): AnyRecord {
+export function parseObject(name: string, text: string, parseNumber: NumberParser = exactNumber): AnyRecord {
   try {
-    const data = parseJsonFile(text, exactNumber);
+    const data = parseJsonFile(text, parseNumber);
     if (isPlainRecord(data)) return data;
   } catch (thrown) {
     throw dataError(name, text, toFault(thrown));

@@ -1,9 +1,12 @@
 // Merges layers of options. A layer is the config, a profile, an override, the flags, or the options of a call.
 
-import { badOption } from '../core/errors/index.js';
+import { badOption, orNothing } from '../core/errors/index.js';
+import { builtinParameter } from '../core/evaluate/builtins.js';
 import { definedEntries, mergeOptions } from '../core/options/check.js';
 import type { CronSchedule, Options, ParamDefinition, ParamRules, Params, Schedule } from '../core/options/types.js';
-import { isSecretName, isTable, type Mutable, own } from '../core/values/index.js';
+import { isSecretName, isTable, type Mutable, memberAt, own } from '../core/values/index.js';
+import { BUILTINS, LANGUAGE } from '../language.js';
+import { parseMacroBody } from '../parameters/defaults.js';
 import { mergeDefinitions } from '../parameters/definitions.js';
 import { isStepSchedule } from '../schedules/options.js';
 
@@ -27,6 +30,10 @@ export interface MergedLayers {
   readonly options: Options;
   /** The parameters whose values came from environment variables. */
   readonly fromEnv: readonly string[];
+  /** The required parameters that have no value because their environment variables are unset. */
+  readonly unsetVariables: readonly (readonly [name: string, variable: string])[];
+  /** The config's `params` that were given a definition only so that they may replace a built-in or a date format. */
+  readonly replacing: readonly string[];
 }
 
 /** The options whose value is a word, in any letter case. */
@@ -61,8 +68,20 @@ function asCron(schedule: Schedule | undefined): CronSchedule {
   return 'cron' in Object(schedule) ? (schedule as CronSchedule) : { cron: schedule as string };
 }
 
-/** Merges the layers in order. A parameter takes its latest value, whether `params` or `define` gave it. */
-export function mergeLayers(layers: readonly Layer[], env: Environment): MergedLayers {
+/** Returns the names in `params` that `$<name>` would otherwise read as a date format, a built-in or a window's bound. */
+function listReplacingNames(params: object = {}): string[] {
+  const isDateFormat = (name: string) => {
+    const body = orNothing(() => parseMacroBody(name, LANGUAGE));
+    return body?.kind === 'time' && body.name === name;
+  };
+  return definedEntries(params)
+    .flatMap(([name, value]) => [name, ...(isTable(value) ? Object.keys(value).map((key) => `${name}.${key}`) : [])])
+    .filter((name) => builtinParameter(name, BUILTINS) || isDateFormat(name));
+}
+
+/** Merges the config's layers and then the given ones. A parameter takes its latest value, whether `params` or `define` gave it. */
+export function mergeLayers(config: readonly Layer[], given: readonly Layer[], env: Environment): MergedLayers {
+  const layers = [...config, ...given];
   const flavor = layers.findLast((layer) => layer.flavor)?.flavor;
   let options: Options = {};
   /** Maps a parameter's name to the environment variable that its definition names. */
@@ -80,6 +99,9 @@ export function mergeLayers(layers: readonly Layer[], env: Environment): MergedL
     });
     const merged = define && mergeDefinitions(options.define, Object.fromEntries(rules));
     options = mergeOptions(options, { ...layer, define: merged });
+    // Merging drops an undefined key, but `since: undefined` is a missing watermark that the library must refuse.
+    if (layer.window && 'since' in layer.window)
+      options = { ...options, window: { ...options.window, since: layer.window.since } };
     if (cronRules) options = { ...options, schedule: { ...asCron(options.schedule), ...cronRules } };
     const twice = repeated.find((name) => !(own(options.define, name) as ParamRules | undefined)?.list);
     if (twice !== undefined)
@@ -98,5 +120,16 @@ export function mergeLayers(layers: readonly Layer[], env: Environment): MergedL
     .map(([name]) => [name, { secret: true }]);
   if (secrets.length > 0)
     options = { ...options, define: mergeDefinitions(Object.fromEntries(secrets), options.define) };
-  return { options, fromEnv };
+  const givenValue = (name: string) =>
+    name.split('.').reduce<unknown>(memberAt, options.params) ?? own(options.params as Params, name);
+  const unsetVariables = [...variables].filter(
+    ([name]) => givenValue(name) === undefined && (own(options.define, name) as ParamRules).value === undefined,
+  );
+  // In a job that has `define`, only a defined name may replace a built-in. The config's own `params` count as defined.
+  const replacing = (options.define ? config : [])
+    .flatMap(({ params }) => listReplacingNames(params))
+    .filter((name) => !own(options.define, name) && givenValue(name) !== undefined);
+  for (const name of replacing)
+    options = { ...options, define: { ...options.define, [name]: { type: 'expression', optional: true } } };
+  return { options, fromEnv, unsetVariables, replacing };
 }

@@ -9,22 +9,35 @@ const filterTable = (table: object, keeps: (name: string, value: unknown) => boo
   Object.fromEntries(Object.entries(table).filter(([name, value]) => keeps(name, value)));
 
 /** Returns the options as JSON values, without secrets or environment values. The defaults of those are dropped too. */
-export function toShareableOptions({ options, fromEnv }: MergedLayers): Options {
+export function toShareableOptions({ options, fromEnv, replacing }: MergedLayers): Options {
   const { params, env, functions: _, includes: __, ...rest } = options;
   const define = options.define as Readonly<Record<string, ParamRules>> | undefined;
   const isSecret = (name: string) => own(define, name)?.secret ?? isSecretName(name);
-  const isHidden = (name: string, value: unknown) => isSecret(name) || holdsSecret(value) || isTemplate(value);
+  const hasSecretMember = (name: string) =>
+    Object.entries(define ?? {}).some(([key, { secret }]) => secret && key.startsWith(`${name}.`));
+  const isHidden = (name: string, value: unknown) =>
+    isSecret(name) || hasSecretMember(name) || holdsSecret(value) || isTemplate(value);
   const shown = (table: object, hidden: readonly string[]) =>
     filterTable(table, (name, value) => !isHidden(name, value) && !hidden.includes(name));
   const rulesShown = ([name, rules]: [string, ParamRules]) => {
-    const { value: _value, oneOf, optional: _optional, ...kept } = rules;
-    return [name, isSecret(name) ? kept : fromEnv.includes(name) ? { ...kept, oneOf } : rules];
+    const { value, oneOf, optional: _optional, ...kept } = rules;
+    return [name, isHidden(name, [value, oneOf]) ? kept : fromEnv.includes(name) ? { ...kept, oneOf } : rules];
   };
+  const shownParams = params && shown(params, fromEnv);
+  // Without its value, a definition that the project added would hide the built-in of that name.
+  const isNeeded = (name: string) =>
+    !replacing.includes(name) || [name, name.replace(/\..*/, '')].some((key) => own(shownParams, key) !== undefined);
   const data = {
     ...rest,
-    params: params && shown(params, fromEnv),
+    params: shownParams,
     env: env && shown(env, []),
-    define: define && Object.fromEntries(Object.entries(define).map(rulesShown)),
+    define:
+      define &&
+      Object.fromEntries(
+        Object.entries(define)
+          .filter(([name]) => isNeeded(name))
+          .map(rulesShown),
+      ),
   };
   return JSON.parse(JSON.stringify(data, (_key, value) => (typeof value === 'bigint' ? String(value) : value)));
 }

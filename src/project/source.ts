@@ -4,20 +4,31 @@ import { isDeepStrictEqual } from 'node:util';
 import { isDate } from 'date-fns/isDate';
 import { stringify } from 'lossless-json';
 import { explainMacro, renderForExplain } from '../analysis/explain.js';
+import { findParameterUses } from '../analysis/inputs.js';
 import type { JobTemplate } from '../analysis/job.js';
 import { type ConfigLocation, objectAt } from '../api/config-walk.js';
 import { type ErrorMaker, readOptionsAt, renderStrings } from '../api/render-config.js';
 import type { JobLocator } from '../api/simulate.js';
 import type { BoundSql } from '../api/sql.js';
-import { type Fault, locator, MacroError, type Position, type Span, toFault } from '../core/errors/index.js';
+import {
+  type Fault,
+  locator,
+  MacroError,
+  orNothing,
+  type Position,
+  quote,
+  type Span,
+  toFault,
+} from '../core/errors/index.js';
 import type { Explanation, GuardName, Options } from '../core/options/types.js';
 import { type EvaluatedMacro, macroOutsideFragments } from '../core/template/evaluated-macro.js';
 import type { Program } from '../core/template/program.js';
-import { scalarText } from '../core/values/index.js';
+import { MASK, scalarText } from '../core/values/index.js';
 import { cachedProgram, compileProgram, createCallScope } from '../language.js';
 import { writeWithPlaceholders } from '../sql/bind.js';
 import { parseJsonFile } from './json.js';
 import { findJsonStrings } from './json-strings.js';
+import type { MergedLayers } from './layer.js';
 
 /** A position in a file. Lines and columns count from 1. */
 export interface FilePlace extends Position {
@@ -38,6 +49,7 @@ interface SourceFacts {
   /** The kind of text, or undefined if it must be detected from the text. */
   readonly kind: GuardName | 'config' | undefined;
   readonly options: Options;
+  readonly unsetVariables: MergedLayers['unsetVariables'];
 }
 
 export class Source implements JobLocator {
@@ -116,6 +128,21 @@ export class Source implements JobLocator {
     );
   }
 
+  /** Returns true if a macro prints a secret or a value made from one. */
+  printsSecret(): boolean {
+    return this.explain().some(({ value }) => value === MASK);
+  }
+
+  /** Returns the parameters that the templates read in any branch, as far as the templates can be parsed. */
+  listNamesRead(): string[] {
+    const usesIn = ({ source, readOptions }: SourceTemplate) =>
+      findParameterUses(
+        compileProgram(source, this.options, readOptions, () => {}),
+        this.options,
+      );
+    return orNothing(() => this.templates.flatMap(usesIn).map(({ name }) => name)) ?? [];
+  }
+
   readonly spanIn = (template: number, span: Span): Span => this.ownTemplates?.[template]?.inFile(span) ?? span;
 
   readonly errorOf = (template: number, { code, reason, hint, span, focus, cause, way = [] }: Fault): MacroError => {
@@ -125,8 +152,10 @@ export class Source implements JobLocator {
       source,
       tag: index < way.length - 1 ? tag : this.spanIn(template, tag),
     }));
+    const unset = this.facts.unsetVariables.find(([name]) => code === 'unknown-name' && reason.includes(quote(name)));
+    const advice = unset ? `Set the environment variable ${unset[1]}, which is unset or empty.` : hint;
     return new MacroError(
-      { code, reason, hint, cause, span: moved(span), focus: moved(focus), way: named },
+      { code, reason, hint: advice, cause, span: moved(span), focus: moved(focus), way: named },
       this.facts.text,
       this.locate,
       this.name,

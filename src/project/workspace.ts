@@ -77,12 +77,9 @@ export class Workspace {
     const known = call ? undefined : this.known.get(String(holds));
     if (known) return known;
     const overrides = this.overrides.filter((_, index) => holds[index]);
-    const layers = [
-      { includes: this.textOfIncluded },
-      ...[...this.sections, ...overrides].map(({ layer }) => layer),
-      ...(this.settings.layers ?? []),
-    ];
-    const all = mergeLayers(call ? [...layers, normalizeLayer(call)] : layers, this.settings.env);
+    const config = [...this.sections, ...overrides].map(({ layer }) => layer);
+    const given = [...(this.settings.layers ?? []), normalizeLayer(call ?? {})];
+    const all = mergeLayers([{ includes: this.textOfIncluded }, ...config], given, this.settings.env);
     checkAllOptions(all.options);
     if (!call) this.known.set(String(holds), all);
     return all;
@@ -91,19 +88,22 @@ export class Workspace {
   /** @param isSql Whether to read the file as SQL when neither its extension nor `guard` gives its kind. */
   sourceOf(file: string, isSql = false, call?: Options): Source {
     const path = resolve(this.cwd, file);
-    const { options } = this.mergeLayersFor(file, call);
+    const { options, unsetVariables } = this.mergeLayersFor(file, call);
     const own = kindOfFile(file);
     if (own === 'sql' && options.dialect === undefined)
       throw new UsageError(`${file} is SQL, so it needs a dialect, as in --dialect postgres, or in the config.`);
     const kind = own === 'sql' || own === 'config' ? own : (options.guard ?? own ?? (isSql ? 'sql' : undefined));
     const text = this.textOf(path, file);
-    return new Source({ name: file, path: pathFrom(this.root, path), text, kind, options }, this.nameOfIncluded);
+    return new Source(
+      { name: file, path: pathFrom(this.root, path), text, kind, options, unsetVariables },
+      this.nameOfIncluded,
+    );
   }
 
   sourceOfText(name: string, text: string, isSql: boolean): Source {
-    const { options } = this.mergeLayersFor();
+    const { options, unsetVariables } = this.mergeLayersFor();
     const kind = options.guard ?? (isSql ? 'sql' : undefined);
-    return new Source({ name, path: undefined, text, kind, options }, this.nameOfIncluded);
+    return new Source({ name, path: undefined, text, kind, options, unsetVariables }, this.nameOfIncluded);
   }
 
   private textOf(path: string, name: string): string {

@@ -75,3 +75,14 @@ test('check lists the parameters a few times, however many names are unknown', (
   expect(check(names.map((name) => `\${${name}x}`).join(' '), { params })).toHaveLength(5_000);
   expect(listings).toBeLessThan(30);
 });
+
+test.each([
+  ['a swap of letters', '${day}', { dya: '20240301' }, ['value']],
+  ['another letter case, once', '${day}', { Day: '20240301' }, ['value']],
+  ['nothing if the defined name is given too', '${day}', { dya: 'x', day: '20240301' }, []],
+  ['nothing if the name is read', '${day} ${days}', { days: 7 }, []],
+  ['nothing for another digit', '${region1}', { region2: 'eu' }, []],
+])('a given name that is near a defined name: reports %s', (_, source, params, codes) => {
+  const define = { day: 'yyyymmdd-1', region1: { type: 'text', value: 'us' } } as const;
+  expect(check(source, { define, params }).map(({ code }) => code)).toEqual(codes);
+});

@@ -136,6 +136,18 @@ describe('render --out', () => {
     expect(statSync(join(cwd, 'out/a.yml')).mode & 0o777).toBe(0o600);
   });
 
+  test('a secret is for the owner alone, the umask holds, and a replaced file gains no permission', () => {
+    const files = { 'a.yml': 'k: ${token}', 'b.json': '{"k": "${url}"}', 'c.yml': 'k: 1', 'd.yml': 'k: 1' };
+    const { timemacro, cwd, file } = folderOf(files);
+    for (const name of Object.keys(files)) chmodSync(join(cwd, name), 0o666);
+    chmodSync(join(cwd, file('out/d.yml', 'old')), 0o640);
+    const umask = process.umask(0o022);
+    timemacro('render . --out out --param token=t --param url=pg://etl:hunter2@db');
+    process.umask(umask);
+    const modes = Object.keys(files).map((name) => statSync(join(cwd, 'out', name)).mode & 0o777);
+    expect(modes).toEqual([0o600, 0o600, 0o644, 0o640]);
+  });
+
   test.each(['SIGTERM', 'SIGKILL'] as const)(
     '%s part-way through 1,500 files leaves none missing or partial',
     async (signal) => {
@@ -232,4 +244,16 @@ test("0.2.0's example project passes check, renders, and runs on PostgreSQL", as
   expect([await select(reader.querySql), writer.path]).toEqual([[3, 4], '/lake/shop/orders/dt=2024-04-01']);
   expect(await select(build(" --param buyer=O'Neil")['sql/orders.sql'])).toEqual([3]);
   await db.close();
+});
+
+test.each(['check', 'render', 'explain', 'simulate'])('%s refuses a near miss that no input reads', (command) => {
+  const { timemacro } = folderOf({
+    'timemacro.config.json': { timeZone: 'UTC', schedule: '0 0 1 * *', define: { day: 'yyyymmdd-1' } },
+    'a.yml': 'k: d${day}',
+    'b.yml': 'k: d${day}',
+    'c.yml': 'k: ${days}',
+  });
+  const { status, stdout, stderr } = timemacro(`${command} a.yml b.yml --param days=7`);
+  expect([status, (stdout + stderr).match(/Did you mean "day"/g)?.length]).toEqual([1, 1]);
+  expect(timemacro(`${command} . --param days=7`).status).toBe(0);
 });

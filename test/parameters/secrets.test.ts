@@ -20,8 +20,10 @@ test.each([
     'credentials',
     'apiKey',
     'AWS_ACCESS_KEY',
+    ...['DB_PASS', 'DB_PASS_PROD', 'API_KEY_PROD', 'secretkey', 'dbpwd', 'passphrase'],
   ].map((name) => [name, '•••']),
   ...['tokenizer', 'secretary', 'sort_key', 'access_key_id', 'max_tokens'].map((name) => [name, 'x']),
+  ...['pass_rate', 'passenger', 'bypass', 'tokens', 'partition_key', 'primary_key'].map((name) => [name, 'x']),
 ])('%s shows as %s', (name, value) => {
   expect([
     shown(`\${${name}}`, { params: { [name]: 'x' } }),
@@ -38,6 +40,33 @@ test('an object is as secret as its members', () => {
   const params = { db: { host: 'h', password: 'x' } };
   const sources = ['${db.host}', '#{db.host}', '${db.password}', '#{db["password"]}', '$<json(db)>'];
   expect(sources.map((source) => shown(source, { params }))).toEqual(['h', 'h', '•••', '•••', '•••']);
+});
+
+test.each([
+  ['postgres://etl:hunter2@db/shop', true],
+  ['redis://:hunter2@cache', true],
+  ['jdbc:mysql://db/shop?user=etl&password=hunter2', true],
+  ['Server=db; Pwd = hunter2', true],
+  ['host=db password=hunter2', true],
+  ['postgres://etl@db:5432/shop', false],
+  ['https://shop:8080/users/a@b.org', false],
+])('whether %s is secret, whatever its name: %s', (value, isSecret) => {
+  const analysis = analyze('${source}', { define: { source: { type: 'text', value } } });
+  const expected = isSecret ? '•••' : value;
+  expect(shown('${source}', { params: { source: value } })).toBe(expected);
+  expect([analysis.macros[0]?.value, analysis.inputs[0]?.definition?.value]).toEqual([expected, expected]);
+});
+
+test('an object is secret if a definition marks one of its members', () => {
+  const options = { ...RUN, params: { db: { host: 'h', k: 'x' } }, define: { 'db.k': { secret: true } } };
+  const sources = [
+    '${db.host}',
+    '${db.k}',
+    '#{db["k"]}',
+    '$<json(db)>',
+    '$<for n in dates(yyyy, 0, 0, YEAR)>$<json(db)>$<endfor>',
+  ];
+  expect(sources.map((source) => shown(source, options))).toEqual(['h', '•••', '•••', '•••', '•••']);
 });
 
 /** Each `@` is an expression. */

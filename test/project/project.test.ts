@@ -202,3 +202,44 @@ test('render --json gives a line for each file and run', () => {
     { file: 'b.yml', at: '2024-01-02T00:00:00+08:00', text: 'k: v', values: [] },
   ]);
 });
+
+test('options leaves out a URL with a password, and an object with a secret member', async () => {
+  const url = 'pg://etl:hunter2@db';
+  const { cwd } = folderOf({
+    [CONFIG]: {
+      params: { url, db: { k: 'hunter2' }, lake: 's3://lake' },
+      define: { 'db.k': { secret: true }, replica: { type: 'text', value: url } },
+    },
+  });
+  expect((await loadProject(cwd)).options()).toEqual({
+    params: { lake: 's3://lake' },
+    define: { 'db.k': { secret: true }, replica: { type: 'text' } },
+  });
+});
+
+test('the error for an unset fromEnv names the variable', () => {
+  const { timemacro } = folderOf({ [CONFIG]: { define: { login: { fromEnv: 'SHOP_LOGIN' } } } });
+  expect(timemacro('render -e ${login}')).toEqual(refuses(1, 'Set the environment variable SHOP_LOGIN'));
+});
+
+test("in a job that has define, the config's own params may replace a built-in or a date format", async () => {
+  const params = { yyyymmdd: '19990101', cyctime: 'then', workname: 'pg://etl:hunter2@db', lake: 'x' };
+  const { cwd } = folderOf({
+    [CONFIG]: { params, overrides: { 'a.yml': { define: { day: 'yyyymmdd' }, params: { window: { start: 'w' } } } } },
+    'a.yml': 'k: d$<yyyymmdd> $<cyctime> $<window.start>',
+  });
+  const project = await loadProject(cwd);
+  expect(project.render('a.yml')).toBe('k: d19990101 then w');
+  // The value of `workname` is left out as a secret, so its definition is left out too.
+  expect(Object.keys(project.options('a.yml').define ?? {})).toEqual(['day', 'yyyymmdd', 'cyctime', 'window.start']);
+  expect(project.options().define).toBeUndefined();
+});
+
+test("a call's undefined since is refused, and does not fall back to the config's", async () => {
+  const { cwd } = folderOf({
+    [CONFIG]: { timeZone: 'UTC', window: { since: '2024-01-01' } },
+    'a.txt': '$<window.start>',
+  });
+  const project = await loadProject(cwd);
+  expect(() => project.render('a.txt', { clock: '2024-03-01', window: { since: undefined } })).toThrow(/since/);
+});

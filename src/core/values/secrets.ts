@@ -1,18 +1,24 @@
-// Recognises secrets by their names, for parameters whose definition does not set `secret`.
+// Recognises secrets by their names and by their values.
 import { hasMembers } from './members.js';
 
 /** The text that is shown in place of a secret, or of a value derived from a secret. */
 export const MASK = '•••';
 
-const SECRET_WORDS = /(passwords?|passwd)\b|\b(pwd|secrets?|token|credentials?)\b|\b(api|access|private) ?key$/;
+/** `pass` counts unless it is the first of several words, as in `pass_rate`. The id of a key is public. */
+const SECRET_WORDS =
+  /(pass(words?|wd|phrase)|pwd)\b|^pass$| pass\b|\b(secrets?|token|credentials?)\b|\b(api|access|private|secret) ?key\b(?! id\b)/;
+
+/** Matches `//user:password@host`, and `password=` in the query of a URL or in a connection string. */
+const PASSWORD_IN_TEXT = /:\/\/[^\s/:]*:[^\s/]+@|[;?&] *(password|pwd) *=|\b(password|pwd)=/i;
 
 export function isSecretName(name: string): boolean {
   const words = name.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+/g) ?? [];
   return SECRET_WORDS.test(words.join(' ').toLowerCase());
 }
 
-/** Returns true if a member at any depth has the name of a secret, as in `{ db: { password } }`. */
+/** Returns true for a URL with a password, and for an object with a secret at any depth, as in `{ db: { pwd } }`. */
 export function holdsSecret(value: unknown, seen?: Set<unknown>): boolean {
+  if (typeof value === 'string') return PASSWORD_IN_TEXT.test(value);
   if ((!Array.isArray(value) && !hasMembers(value)) || seen?.has(value)) return false;
   const passed = (seen ?? new Set()).add(value);
   return Object.entries(value).some(([key, member]) => isSecretName(key) || holdsSecret(member, passed));
