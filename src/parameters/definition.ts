@@ -28,6 +28,7 @@ import {
   DEFINED_DATE,
   Decimal,
   exactNumber,
+  holdsSecret,
   isSecretName,
   isValidDate,
   numberText,
@@ -266,7 +267,8 @@ export class DefinedParameter implements Definition {
     const key = keyOf(item.value);
     const isChoice = (choice: string) => keyOf(this.convertItem(new Result(choice, DATA), scope).value) === key;
     if (choiceKeys ? choiceKeys.has(key) : choices.some(isChoice)) return item;
-    const listed = (this.isSecret ?? isSecretName(this.name)) ? 'one of those' : clip(listOf(choices, 'or'));
+    const isSecret = (this.isSecret ?? isSecretName(this.name)) || holdsSecret(choices);
+    const listed = isSecret ? 'one of those' : clip(listOf(choices, 'or'));
     throw this.ruleFault('must be among the values of its oneOf', `Give ${listed}.`);
   }
 

@@ -220,7 +220,16 @@ export class Scope {
   /** Returns a parameter, or undefined if there is none. `a.b` is the key "a.b" or, failing that, member `b` of `a`. */
   parameter(name: string): Result | undefined {
     const result = this.find(name);
-    return result && this.hidesSecrets && holdsSecret(result.value) ? result.with(result.value, SECRET) : result;
+    const isSecret = result && this.hidesSecrets && (holdsSecret(result.value) || this.hasSecretMember(name));
+    return isSecret ? result.with(result.value, SECRET) : result;
+  }
+
+  /** Returns true if a definition such as `db.k` marks a member of the parameter `name` as secret. */
+  private hasSecretMember(name: string): boolean {
+    const isMarked = [...(this.definitions ?? [])].some(
+      ([key, { isSecret }]) => isSecret && key.startsWith(`${name}.`),
+    );
+    return isMarked || this.outer?.hasSecretMember(name) === true;
   }
 
   /** Like `parameter`, but looks a name up only once, so that a loop does not check a long list again for each item. */
