@@ -21,6 +21,7 @@ import { checkOptions, copyOptions } from '../options.js';
 import { timetableOf } from '../schedules/timetable.js';
 import { resolveDialectName } from '../sql/dialects/index.js';
 import { FLAVORS } from '../vendors/flavors.js';
+import { findDateFaults } from './date-faults.js';
 import { type DryRun, DryRunner, listTemplateMacros } from './dry-run.js';
 import { findParameterUses } from './inputs.js';
 import { findSplitDatesAcross, type JobFault, type JobTemplate } from './job.js';
@@ -84,7 +85,9 @@ export class FaultReporter {
     const timeFaults = [...findSplitFaults(printedTimes, true), ...findWindowFaults(dryRun.draft, printedTimes)];
     const failures = [
       ...dryRun.failures,
-      ...timeFaults.map(([{ macro }, fault]) => [macro, withSourceLocation(fault, macro)] as const),
+      ...[...timeFaults.map(([{ macro }, fault]) => [macro, fault] as const), ...findDateFaults(dryRun.draft)].map(
+        ([macro, fault]) => [macro, withSourceLocation(fault, macro)] as const,
+      ),
     ].filter(([macro]) => !dryRun.isRuledOut || isNew(macro));
     for (const macro of listTemplateMacros(dryRun).filter(isNew)) {
       const { linked } = macro;

@@ -168,7 +168,7 @@ class SqlRangeFinder {
 
 /** Returns true if the time is the window's start or end, as `name` says, with no step except a change of zone. */
 export function isBoundOfWindow({ time }: PrintedTime, name: (typeof BOUND_NAMES)[number]): boolean {
-  return time.start === name && time.steps.every(({ kind }) => kind === 'zone');
+  return (time.start === name || time.start === `${name}Date`) && time.steps.every(({ kind }) => kind === 'zone');
 }
 
 function findTextPlans(printedTimes: readonly MacroTime[], parentParts: readonly (number | undefined)[]): RangePlan[] {

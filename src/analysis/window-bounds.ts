@@ -42,7 +42,9 @@ export function findWindowFaults(draft: Draft, printedTimes: readonly MacroTime[
     if (!lower?.comparison || !upper || bounds.length > 2 || lower.isInclusive !== upper.isInclusive) return [];
     const [start, end] = [lower, upper].map(({ operand }, side) => {
       const printed = printedTimes[operand.chain.at(-1) as number] as MacroTime;
-      const isPlain = /second/.test(printed.shape.finest) && operand.steps.every((step) => step === 'time');
+      const isDate = printed.time.start?.endsWith('Date');
+      const isExact = isDate || /second/.test(printed.shape.finest);
+      const isPlain = isExact && operand.steps.every((step) => step === 'time' || (isDate && step === 'day'));
       return isPlain && isBoundOfWindow(printed, BOUND_NAMES[side as 0 | 1]) ? printed : undefined;
     });
     if (!start || !end) return [];

@@ -5,7 +5,7 @@ import { definedEntries } from '../core/options/check.js';
 import { pinClock, systemClock } from '../core/options/clock.js';
 import type { WindowOptions } from '../core/options/types.js';
 import { groupBy } from '../core/util/lists.js';
-import { type AnyRecord, asBoolean } from '../core/values/index.js';
+import { type AnyRecord, asBoolean, numberAsWritten } from '../core/values/index.js';
 import { readText, UsageError } from '../project/files.js';
 import { parseObject } from '../project/json.js';
 import { type Layer, normalizeLayer } from '../project/layer.js';
@@ -59,7 +59,9 @@ async function readFlagLayers(flags: Flags): Promise<Layer[]> {
       `${given.has(twice[0]) ? 'Both --param and --define' : 'Two --define flags'} give ${twice[0]}. Remove one.`,
     );
   const { at } = flags;
-  const fromFiles = await Promise.all((flags.params ?? []).map(async (path) => ({ params: await readObject(path) })));
+  const fromFiles = await Promise.all(
+    (flags.params ?? []).map(async (path) => ({ params: await readObject(path, numberAsWritten) })),
+  );
   const own = normalizeLayer({
     clock: pinClock(/^\s*now\s*$/i.test(at ?? '') ? systemClock : at),
     timeZone: flags.zone,

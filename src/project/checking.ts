@@ -11,7 +11,8 @@ import type { Expression } from '../core/syntax/nodes.js';
 import { walk } from '../core/syntax/walk.js';
 import { type EvaluatedMacro, withSourceLocation } from '../core/template/evaluated-macro.js';
 import type { LinkedMacro } from '../core/template/linked.js';
-import { BOUND_NAMES, hasWindow } from '../schedules/window.js';
+import { hasWindow } from '../schedules/window.js';
+import { WINDOW_PARAMETERS } from '../schedules/window-macros.js';
 import type { Source } from './source.js';
 
 /** Returns an error for a whole file, with no line number, such as for a file that is not text. */
@@ -19,7 +20,7 @@ export const fileError = (file: string, message: string) => new MacroError(badOp
 
 const readsWindow = (node: Expression) =>
   (node.kind === 'dates' && node.range === 'window') ||
-  (node.kind === 'parameter' && BOUND_NAMES.some((name) => name === node.name));
+  (node.kind === 'parameter' && Object.hasOwn(WINDOW_PARAMETERS, node.name));
 
 /**
  * Returns a fault if the macro reads the run's window. Call it only for a job that has no schedule or window: a
@@ -37,13 +38,18 @@ function windowFault(macro: EvaluatedMacro): Fault | undefined {
   return toFault(withSourceLocation(fault, macro));
 }
 
-/** Returns one error for each given name that none of `sources` reads, and that is a near miss of a defined name. */
-export function findStrayNameErrors(sources: readonly Source[], reported: readonly MacroError[] = []): MacroError[] {
+/**
+ * Returns one error for each given name that none of `sources` reads, and that is a near miss of a defined name.
+ * @param reported The errors that `check` has found. Other commands leave it out, and pass over the config's own
+ * `params`, which another file may read.
+ */
+export function findStrayNameErrors(sources: readonly Source[], reported?: readonly MacroError[]): MacroError[] {
   let names: string[] | undefined;
-  const listNamesRead = () => (names ??= sources.flatMap((source) => source.listNamesRead()));
+  const namesOf = (source: Source) => [...source.listNamesRead(), ...(reported ? [] : source.facts.configNames)];
+  const listNamesRead = () => (names ??= sources.flatMap(namesOf));
   const errors = new Map<string, MacroError>();
   for (const source of sources)
-    for (const fault of findStrayNames(source.options, listNamesRead, reported))
+    for (const fault of findStrayNames(source.options, listNamesRead, reported ?? []))
       if (!errors.has(fault.reason)) errors.set(fault.reason, source.errorOf(-1, fault));
   return [...errors.values()];
 }

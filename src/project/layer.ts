@@ -34,6 +34,8 @@ export interface MergedLayers {
   readonly unsetVariables: readonly (readonly [name: string, variable: string])[];
   /** The config's `params` that were given a definition only so that they may replace a built-in or a date format. */
   readonly replacing: readonly string[];
+  /** The names in the config's own `params`. */
+  readonly configNames: readonly string[];
 }
 
 /** The options whose value is a word, in any letter case. */
@@ -131,5 +133,6 @@ export function mergeLayers(config: readonly Layer[], given: readonly Layer[], e
     .filter((name) => !own(options.define, name) && givenValue(name) !== undefined);
   for (const name of replacing)
     options = { ...options, define: { ...options.define, [name]: { type: 'expression', optional: true } } };
-  return { options, fromEnv, unsetVariables, replacing };
+  const configNames = config.flatMap(({ params }) => Object.keys(params ?? {}));
+  return { options, fromEnv, unsetVariables, replacing, configNames };
 }

@@ -40,7 +40,7 @@ interface SourceTemplate extends JobTemplate, Partial<ConfigLocation> {
   readonly inFile: (span: Span) => Span;
 }
 
-interface SourceFacts {
+interface SourceFacts extends MergedLayers {
   /** The input's name in messages. */
   readonly name: string;
   /** The path from the project's root. It is undefined for text that is not from a file. */
@@ -48,8 +48,6 @@ interface SourceFacts {
   readonly text: string;
   /** The kind of text, or undefined if it must be detected from the text. */
   readonly kind: GuardName | 'config' | undefined;
-  readonly options: Options;
-  readonly unsetVariables: MergedLayers['unsetVariables'];
 }
 
 export class Source implements JobLocator {

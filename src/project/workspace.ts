@@ -88,22 +88,20 @@ export class Workspace {
   /** @param isSql Whether to read the file as SQL when neither its extension nor `guard` gives its kind. */
   sourceOf(file: string, isSql = false, call?: Options): Source {
     const path = resolve(this.cwd, file);
-    const { options, unsetVariables } = this.mergeLayersFor(file, call);
+    const merged = this.mergeLayersFor(file, call);
+    const { options } = merged;
     const own = kindOfFile(file);
     if (own === 'sql' && options.dialect === undefined)
       throw new UsageError(`${file} is SQL, so it needs a dialect, as in --dialect postgres, or in the config.`);
     const kind = own === 'sql' || own === 'config' ? own : (options.guard ?? own ?? (isSql ? 'sql' : undefined));
     const text = this.textOf(path, file);
-    return new Source(
-      { name: file, path: pathFrom(this.root, path), text, kind, options, unsetVariables },
-      this.nameOfIncluded,
-    );
+    return new Source({ ...merged, name: file, path: pathFrom(this.root, path), text, kind }, this.nameOfIncluded);
   }
 
   sourceOfText(name: string, text: string, isSql: boolean): Source {
-    const { options, unsetVariables } = this.mergeLayersFor();
-    const kind = options.guard ?? (isSql ? 'sql' : undefined);
-    return new Source({ name, path: undefined, text, kind, options, unsetVariables }, this.nameOfIncluded);
+    const merged = this.mergeLayersFor();
+    const kind = merged.options.guard ?? (isSql ? 'sql' : undefined);
+    return new Source({ ...merged, name, path: undefined, text, kind }, this.nameOfIncluded);
   }
 
   private textOf(path: string, name: string): string {

@@ -85,6 +85,8 @@ export interface Dialect {
   readonly wallTimeType?: string;
   /** True if `dateLiteral` includes a time zone although `dateText` has no offset. */
   readonly literalsHaveZone?: true;
+  /** True if a cast of a timestamp to a date uses a zone that the job does not set, which is UTC by default. */
+  readonly castsInOwnZone?: true;
   readonly like: {
     readonly wildcards: string;
     /** The escape character of a pattern with no `escape` clause. */

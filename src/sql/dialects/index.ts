@@ -164,6 +164,7 @@ export const DIALECTS: Readonly<Record<DialectName, Dialect>> = {
     disputedComment: /^\/\*.*\/\*\+/s,
     variables: 'anyPrefix',
     like: LIKE_BACKSLASH,
+    castsInOwnZone: true,
     placeholders: { ...QUESTION_MARKS, own: /\?|(?<![\w:`)\]]):[a-z_]/iy },
   },
   hive: { ...HIVE_FAMILY, lineComment: HASH_LINES, nestedComment: NESTS, variables: 'byPrefix' },
@@ -191,6 +192,7 @@ export const DIALECTS: Readonly<Record<DialectName, Dialect>> = {
     },
     dateLiteral: typed('TIMESTAMPTZ'),
     like: STANDARD_SQL.like,
+    castsInOwnZone: true,
     placeholders: { ...NUMBERED, own: /\?|\$\w/y },
   },
   trino: { ...TRINO, placeholders: { ...QUESTION_MARKS, most: DEFAULT_BIND_LIMIT } },
@@ -231,6 +233,7 @@ export const DIALECTS: Readonly<Record<DialectName, Dialect>> = {
     wallTimeType: 'datetime',
     dateLiteral: typed('TIMESTAMP'),
     like: LIKE_BACKSLASH,
+    castsInOwnZone: true,
     placeholders: { ...QUESTION_MARKS, own: /\?|(?<!@)@\w/y, most: 10_000 },
   },
   snowflake: {
@@ -255,6 +258,7 @@ export const DIALECTS: Readonly<Record<DialectName, Dialect>> = {
     lineComment: LINE_COMMENT_TO_LF,
     disputedComment: EITHER_DISPUTE,
     dateLiteral: typed('TIMESTAMPTZ'),
+    castsInOwnZone: true,
     placeholders: { ...NUMBERED, most: DEFAULT_BIND_LIMIT },
   },
   sqlserver: {
