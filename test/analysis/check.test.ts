@@ -95,14 +95,14 @@ test.each([
   ['nothing if the function names a zone', 'bigquery', 'Asia/Tokyo', "day >= date($<window.start>, 'Asia/Tokyo')", 0],
   ['nothing in UTC', 'redshift', 'Etc/UTC', 'day >= $<window.start>::date', 0],
   ['nothing in PostgreSQL', 'postgres', 'America/New_York', 'day >= $<window.start>::date', 0],
-  ['nothing for a day', 'duckdb', 'America/New_York', 'day >= $<window.startDate>::date', 0],
+  ['nothing for a day', 'duckdb', 'America/New_York', "day >= '$<window.startDate>'::date", 0],
 ] as const)('a Date that becomes a day: reports %s', (_, dialect, timeZone, condition, count) => {
   const hints = check(`select * from t where ${condition}`, { dialect, timeZone, schedule: '@daily' });
   expect(hints.map(({ hint }) => hint)).toEqual(Array(count).fill(expect.stringContaining('$<window.startDate>')));
 });
 
 test("the window's dates count as the window, so both cannot be inclusive", () => {
-  const source = 'select * from t where day between $<window.startDate> and $<window.endDate>';
+  const source = "select * from t where day between '$<window.startDate>' and '$<window.endDate>'";
   const [fault] = check(source, { dialect: 'postgres', timeZone: 'UTC', schedule: '@daily' });
-  expect(fault?.hint).toBe('Write day >= $<window.startDate> and day < $<window.endDate>.');
+  expect(fault?.hint).toBe('Compare day with >= at the start, and with < at the end.');
 });
