@@ -2,7 +2,7 @@
 
 import { badOption } from './core/errors/index.js';
 import type { Builtins } from './core/evaluate/builtins.js';
-import { type Mode, Scope } from './core/evaluate/scope.js';
+import type { Mode, Scope } from './core/evaluate/scope.js';
 import { syntaxOf } from './core/options/syntax.js';
 import { NO_OPTIONS, type Options } from './core/options/types.js';
 import type { FaultSink } from './core/syntax/reader.js';
@@ -15,6 +15,7 @@ import { checkOptions, copyOptions } from './options.js';
 import type { Compiler } from './parameters/defaults.js';
 import { prepareDefinitions } from './parameters/definitions.js';
 import { listBackfillRuns, type Plan } from './schedules/backfill.js';
+import { createScope } from './schedules/run-scope.js';
 import { linkWindowDates, WINDOW_PARAMETERS } from './schedules/window-macros.js';
 import { DATAARTS_FUNCTIONS } from './vendors/dataarts/builtins.js';
 import { FLAVORS } from './vendors/flavors.js';
@@ -53,7 +54,7 @@ export const definitionsOf = (options: Options, defaults = NO_OPTIONS) =>
 
 /** Returns the scope for a call such as `render`, which has no compiled defaults. */
 export function createCallScope(options: Options, mode?: Mode): Scope {
-  return new Scope(options, NO_OPTIONS, mode, options.define && definitionsOf(options));
+  return createScope(options, NO_OPTIONS, mode, options.define && definitionsOf(options));
 }
 
 /** Checks the plan of a backfill or a simulation, and returns the options of each run. */

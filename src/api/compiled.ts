@@ -3,7 +3,7 @@ import { listInputs } from '../analysis/inputs.js';
 import { Matcher } from '../analysis/match.js';
 import { badOption, rethrowAsMacroError, toMacroError } from '../core/errors/index.js';
 import type { Result } from '../core/evaluate/result.js';
-import { type Definitions, type ParameterTemplate, Scope } from '../core/evaluate/scope.js';
+import type { Definitions, ParameterTemplate, Scope } from '../core/evaluate/scope.js';
 import { copyAndFreezeCalendar } from '../core/options/calendar.js';
 import { changedOptionFault, checkSameSyntax } from '../core/options/syntax.js';
 import {
@@ -22,6 +22,7 @@ import { asText } from '../core/template/program-cache.js';
 import { AS_PARAMETER, copyOf, isSameData, wrongKind } from '../core/values/index.js';
 import { compileProgram, createCallScope, definitionsOf } from '../language.js';
 import { checkOptions, copyOptions } from '../options.js';
+import { createScope } from '../schedules/run-scope.js';
 import { FLAVORS } from '../vendors/flavors.js';
 import { withTemplate } from './call.js';
 
@@ -102,7 +103,7 @@ export abstract class Compiled implements ParameterTemplate {
       const given = options[this.fixed];
       if (given !== undefined && given !== this.defaults[this.fixed]) throw changedOptionFault(this.fixed);
       const definitions = options.define ? definitionsOf(options, this.defaults) : this.definitions;
-      return run(this.program, new Scope(options, this.defaults, 'real', definitions));
+      return run(this.program, createScope(options, this.defaults, 'real', definitions));
     } catch (thrown) {
       throw toMacroError(thrown, this.source);
     }

@@ -1,13 +1,14 @@
 // The custom fields of Huawei's Cloud Data Migration (CDM): columns that are added to each row as it is written.
 
 import { badOption, badValue, quote, rethrowAsMacroError, toFault, toMacroError } from '../core/errors/index.js';
-import { Scope } from '../core/evaluate/scope.js';
+import type { Scope } from '../core/evaluate/scope.js';
 import { checkSource } from '../core/options/check.js';
 import { NO_OPTIONS, type Options, type Value } from '../core/options/types.js';
 import { asText } from '../core/template/program-cache.js';
 import { isTable, wrongKind } from '../core/values/index.js';
 import { cachedProgram, definitionsOf } from '../language.js';
 import { checkOptions, copyOptions } from '../options.js';
+import { createScope } from '../schedules/run-scope.js';
 
 type BodyValue<Body extends string> = Body extends `${string}${'>' | '}'}${string}`
   ? Value
@@ -70,7 +71,7 @@ export function customFields<const Fields extends Readonly<Record<string, string
     return ((row: object) => {
       try {
         if (!isTable(row)) throw wrongKind('a row as an object', row, 'Ask the driver for rows as objects.');
-        const scope = new Scope(fixed, NO_OPTIONS, 'real', definitions);
+        const scope = createScope(fixed, NO_OPTIONS, 'real', definitions);
         const result: Record<string, unknown> = { ...row };
         for (const { name, run } of columns) {
           if (Object.hasOwn(row, name))

@@ -1,10 +1,11 @@
 import { badOption, Fault, optionHint, rethrowAsMacroError } from '../core/errors/index.js';
-import { isTemplate, Scope } from '../core/evaluate/scope.js';
+import { isTemplate, type Scope } from '../core/evaluate/scope.js';
 import type { Options, ParamDefinition } from '../core/options/types.js';
 import { parseTimeText } from '../core/time/time-text.js';
 import { toWall, zoneNamed } from '../core/time/zone.js';
 import { copyOf, own, toTime } from '../core/values/index.js';
 import { checkOptions, copyOptions } from '../options.js';
+import { createScope } from '../schedules/run-scope.js';
 import { BOUND_NAMES, boundsOf } from '../schedules/window.js';
 
 /**
@@ -34,7 +35,7 @@ function readDefinedBound(name: string, definition: ParamDefinition, given: unkn
   );
 }
 
-function createScope(options: Options): Scope {
+function createWindowScope(options: Options): Scope {
   const params: Record<string, unknown> = { ...options.params };
   // A compiled template brings the parser with it, and so can apply every definition.
   const template = BOUND_NAMES.map((name) => params[name]).find(isTemplate);
@@ -43,7 +44,7 @@ function createScope(options: Options): Scope {
     const definition = own(options.define, name);
     if (definition !== undefined) params[name] = readDefinedBound(name, definition, params[name]);
   }
-  return new Scope({ ...copyOptions(options), params });
+  return createScope({ ...copyOptions(options), params });
 }
 
 export interface RunWindowBounds {
@@ -65,7 +66,7 @@ export interface RunWindowBounds {
 export function windowOf(options: Options): RunWindowBounds {
   return rethrowAsMacroError('', () => {
     checkOptions(options);
-    const scope = createScope(options);
+    const scope = createWindowScope(options);
     for (const given of BOUND_NAMES.map((name) => scope.parameter(name)))
       if (given && given.value !== null) toTime(given.value, scope.zone());
     const { start, end, isEmpty } = boundsOf(scope);

@@ -64,6 +64,7 @@ class GuardedLayout implements Layout, GuardInput {
   readonly offsets: readonly number[];
   textChecks: TextCheck[];
   private readonly slots: readonly MacroSlot[];
+  private readonly embeddedLayouts = new Map<string | undefined, GuardedLayout>();
   /** Set if a guard has read the text as SQL. */
   private sql: SqlLayout | undefined = undefined;
 
@@ -150,7 +151,7 @@ class GuardedLayout implements Layout, GuardInput {
     if (first === undefined) return;
     const text = this.outline.slice(span.start, span.end);
     const regions = this.regions.length > 0 ? extentsIn(this.outline, this.regions, span, hint.decode) : [];
-    const embedded = new GuardedLayout(hint.decode?.(text) ?? text, regions, PASTED, this.depth + 1).applyGuard(hint);
+    const embedded = this.layOutEmbedded(hint.decode?.(text) ?? text, regions, hint);
     for (const textCheck of embedded.textChecks) this.textChecks.push(textCheck);
     const copiesOf = createMacroCopier(first, indexes.length, hint);
     const sqlLayoutFor = hint.mayWriteSql && this.depth === 0 && embedded.sql && createSqlLayouts(embedded);
@@ -173,6 +174,15 @@ class GuardedLayout implements Layout, GuardInput {
         return copy.text;
       };
     }
+  }
+
+  /** Lays out an embedded text. Equal texts, as the items of a loop have, share one layout to save memory. */
+  private layOutEmbedded(text: string, regions: readonly Extent[], hint: EmbeddedText): GuardedLayout {
+    const key = regions.length > 0 || hint.customGuard ? undefined : JSON.stringify(hint) + text;
+    const layout =
+      this.embeddedLayouts.get(key) ?? new GuardedLayout(text, regions, PASTED, this.depth + 1).applyGuard(hint);
+    if (key !== undefined) this.embeddedLayouts.set(key, layout);
+    return layout;
   }
 
   isWrittenAsSql(index: number, { scope }: EvaluatedMacro): boolean {

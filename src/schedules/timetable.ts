@@ -22,6 +22,11 @@ interface Timetable extends Series {
   readonly started?: Series;
 }
 
+/** Returns true if the scheduler's latest start was on a day that `onWorkdays` leaves out. */
+export function isDayOff({ started, floor }: Timetable, nowMs: number): boolean {
+  return started !== undefined && started.floor(nowMs) !== floor(nowMs);
+}
+
 /** After this many rejected days in a row, the schedule is assumed never to fire. */
 const MOST_MISSES = 2_000;
 

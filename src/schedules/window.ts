@@ -13,7 +13,7 @@ import { isInRange } from '../core/time/wall.js';
 import { toWall } from '../core/time/zone.js';
 import { parseTime, placeAsData } from '../core/values/index.js';
 import { readWindow, type WindowRules } from './options.js';
-import { timetableOf } from './timetable.js';
+import { isDayOff, timetableOf } from './timetable.js';
 
 const NO_RULES = readWindow({});
 
@@ -85,10 +85,9 @@ export class WindowCalculator {
     const timetable = timetableOf(this.scope);
     const nowMs = this.plannedTime();
     const timeMs = timetable.floor(nowMs);
-    const isDayOff = timetable.started !== undefined && timetable.started.floor(nowMs) !== timeMs;
     const previousMs = timeMs !== undefined && needsPrevious ? timetable.floor(timeMs - 1) : timeMs;
     if (timeMs !== undefined && previousMs !== undefined && isInRange(previousMs))
-      return { timeMs, previousMs, isDayOff };
+      return { timeMs, previousMs, isDayOff: isDayOff(timetable, nowMs) };
     const hint = 'Check the clock, and the years of the schedule.';
     throw badOption('The schedule does not have two times up to the clock, so there is no window.', hint);
   }

@@ -16,7 +16,7 @@ import { mergeByName } from '../options/check.js';
 import { isFixed, isPlanned, readClock, readTime } from '../options/clock.js';
 import { NO_OPTIONS, type Options, type Params } from '../options/types.js';
 import { nanosOf } from '../time/exact-time.js';
-import { isEpochMs, placeInZone } from '../time/time-text.js';
+import { isEpochMs, isWallTime, placeInZone } from '../time/time-text.js';
 import { UNKNOWN_ZONE, type Zone, zoneNamed } from '../time/zone.js';
 import {
   AS_PARAMETER,
@@ -89,7 +89,7 @@ export class Scope {
   template: { reads(name: string): boolean } | undefined = undefined;
   /** True if the results are only displayed, as by `explain`, so that secrets must be marked for masking. */
   hidesSecrets: boolean;
-  private nowMs: number | undefined = undefined;
+  protected nowMs: number | undefined = undefined;
   private clockNanos = 0;
   private cachedZone: Zone | undefined = undefined;
   private cachedUsage: Usage | undefined = undefined;
@@ -194,13 +194,23 @@ export class Scope {
     if (this.mode !== 'real' && (this.isTimeless || !isFixed(clock))) throw UNKNOWN;
     const reading = readClock(clock);
     // Most clocks give a number, which needs no Date.
-    if (typeof reading === 'number' && isEpochMs(reading)) this.nowMs = Math.floor(reading);
+    if (typeof reading === 'number' && isEpochMs(reading)) this.nowMs = this.runTimeFor(Math.floor(reading), false);
     else {
-      const time = placeInZone(readTime(reading, "The clock's time"), zone);
-      [this.nowMs, this.clockNanos] = [time.getTime(), nanosOf(time)];
+      const parsed = readTime(reading, "The clock's time");
+      const time = placeInZone(parsed, zone);
+      this.nowMs = this.runTimeFor(time.getTime(), isWallTime(parsed) && !parsed.hasTime);
+      this.clockNanos = nanosOf(time);
     }
     return this.nowMs;
   }
+
+  /** Returns the time of the run that a reading of the clock stands for. A scope with a schedule overrides this. */
+  protected runTimeFor(clockMs: number, _isBareDate: boolean): number {
+    return clockMs;
+  }
+
+  /** Throws if the job must not run at this time. A scope with a schedule overrides this. */
+  checkIsRun(): void {}
 
   /** Returns the planned time's nanoseconds after its millisecond. Call `now` first. */
   nowNanos(): number {

@@ -6,8 +6,11 @@ import { isEpochMs, isWallTime, type ParsedTime } from '../time/time-text.js';
 import { convertTimeObject, notEpochMsFault, parseTime } from '../values/index.js';
 import type { Clock, Options, Time } from './types.js';
 
+/** Marks a clock that gives the system time, or a reading of it. */
+const REAL = Symbol.for('timemacro.real');
+
 /** The default clock, which returns the current system time. */
-export const systemClock: Clock = () => timeAt(Date.now());
+export const systemClock: Clock = Object.assign(() => timeAt(Date.now()), { [REAL]: true });
 
 /**
  * Returns a clock that always gives `time`: a Date, epoch milliseconds, or ISO 8601 text. Text without an offset is
@@ -33,8 +36,13 @@ const UNPLANNED = Symbol.for('timemacro.unplanned');
 
 /** Reads the clock once and returns a fixed clock, so that several renders use the same time. */
 export function pinClock(clock: Options['clock']): Clock {
-  const fixed = fixedClock(readClock(clock));
-  return clock === undefined || !isPlanned(clock) ? Object.assign(fixed, { [UNPLANNED]: true }) : fixed;
+  const marks = { ...(isReal(clock) && { [REAL]: true }), ...(!isPlanned(clock) && { [UNPLANNED]: true }) };
+  return Object.assign(fixedClock(readClock(clock)), marks);
+}
+
+/** Returns true if the clock's time comes from the system, so that a timer may have read it a little early. */
+export function isReal(clock: Options['clock'] = systemClock): boolean {
+  return typeof clock === 'function' && REAL in clock;
 }
 
 /** Returns true if the clock is a time or a fixed clock, so that reading it runs none of the caller's code. */

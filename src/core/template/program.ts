@@ -99,6 +99,12 @@ export class Program {
 
   /** Expands the template and lays it out. A dry run passes its own `expander`, which chooses the branches. */
   draft(scope: Scope, expander?: Expander): Draft {
+    const draft = this.expand(scope, expander);
+    scope.checkIsRun();
+    return draft;
+  }
+
+  private expand(scope: Scope, expander?: Expander): Draft {
     const { linkedMacros, target } = this;
     scope.template ??= this;
     if (!linkedMacros) {
@@ -139,7 +145,7 @@ export class Program {
       const macro = evaluateMacro(this.onlyMacro, scope);
       return macro.result.with(typedValue(macro));
     }
-    const draft = this.draft(scope);
+    const draft = this.expand(scope);
     const [text, results] = [write(draft), draft.macros.map(({ result }) => result)];
     const origin = originOf(results) | (draft.secrecy ?? CONSTANT);
     if (!(origin & TIME)) return new Result(text, origin);

@@ -1,0 +1,48 @@
+// Gives one run one time, so that its window, which goes by the schedule, agrees with the macros that go by the clock.
+
+import { Fault, optionHint } from '../core/errors/index.js';
+import { type Definitions, type Mode, Scope } from '../core/evaluate/scope.js';
+import { isReal } from '../core/options/clock.js';
+import { type CronSchedule, NO_OPTIONS, type Options } from '../core/options/types.js';
+import { endOf } from '../core/time/steps.js';
+import { UNITS } from '../core/time/units.js';
+import { SECOND_MS } from '../core/time/wall.js';
+import { isDayOff, timetableOf } from './timetable.js';
+import { WindowCalculator } from './window.js';
+
+const DAY_OFF = new Fault(
+  'empty-window',
+  'This is a day off for the schedule, so it has no run.',
+  optionHint('skipRun'),
+);
+
+class ScheduledScope extends Scope {
+  /** A bare date means the scheduler's first start on that day. The real clock may be just short of a start. */
+  protected override runTimeFor(clockMs: number, isBareDate: boolean): number {
+    if (!isBareDate && (!isReal(this.option('clock')) || this.until() === 'clock')) return clockMs;
+    const timetable = timetableOf(this);
+    const starts = timetable.started ?? timetable;
+    const nextMs = starts.next(clockMs - 1) ?? Infinity;
+    if (isBareDate) return nextMs <= endOf(this.zone(), clockMs, UNITS.day) ? nextMs : clockMs;
+    const earlyMs = nextMs - clockMs;
+    return earlyMs < SECOND_MS && earlyMs < clockMs - (starts.floor(clockMs) ?? -Infinity) ? nextMs : clockMs;
+  }
+
+  override checkIsRun(): void {
+    if (!(this.option('schedule') as CronSchedule).onWorkdays || this.hidesSecrets) return;
+    const dependsOnTime = this.hasPlannedTime() || this.nowMs !== undefined;
+    if (dependsOnTime && !this.until() && !this.has('window.end') && isDayOff(timetableOf(this), this.now()))
+      throw DAY_OFF;
+  }
+
+  private until() {
+    return new WindowCalculator(this).rules.until;
+  }
+}
+
+/** Returns the scope of one run. */
+export function createScope(options: Options, defaults = NO_OPTIONS, mode?: Mode, definitions?: Definitions): Scope {
+  return (options.schedule ?? defaults.schedule) === undefined
+    ? new Scope(options, defaults, mode, definitions)
+    : new ScheduledScope(options, defaults, mode, definitions);
+}
