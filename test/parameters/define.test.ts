@@ -1,4 +1,5 @@
 // The option `define`.
+import { inspect } from 'node:util';
 import {
   backfill,
   check,
@@ -12,6 +13,7 @@ import {
   render,
   renderConfig,
   renderSql,
+  windowOf,
 } from 'timemacro';
 import { analyze, complete } from 'timemacro/editor';
 import { describe, expect, test } from 'vitest';
@@ -72,6 +74,16 @@ const RULES: [rule: string, definition: ParamDefinition, given: unknown, expecte
     '2024-03-01 10:00:00.123456+00',
     '2024-03-01 10:00:00.123456+00',
   ],
+  ['a day becomes epoch milliseconds', 'timestamp(-1, DAY)', '20240301', Date.parse('2024-03-01T00:00+08:00')],
+  ['so does a day from JSON', 'timestamp(-1, DAY)', 20240301, Date.parse('2024-03-01T00:00+08:00')],
+  ['a time becomes a Date', 'datetime(-1, DAY)', '2024-03-01 10:00', new Date('2024-03-01T10:00+08:00')],
+  ["a month takes its default's format", 'yyyymm-1', '2024-03', '202403'],
+  ['an hour needs separators', { type: 'date' }, '2024031012', fails('value', 'must be a date', 'separators')],
+  ['an hour needs none if the default has none', 'dateformat(yyyyMMddHH)', '2024031012', '2024031012'],
+  ['min and max are inclusive', { type: 'integer', list: true, min: 1, max: 100 }, '1,100', [1, 100]],
+  ['page 0 is refused', { type: 'integer', min: 1 }, '0', fails('value', 'at least 1')],
+  ['only a number has a min', { type: 'text', min: 1 }, 'a', fails('options', 'Only a number')],
+  ['the items of a list lose their quotes', { list: true }, "'eu','uk'", ['eu', 'uk']],
   ['a list is split and trimmed', { list: true }, 'eu, uk,', ['eu', 'uk']],
   ['each item has the type', { type: 'number', list: true }, ['1', 2], [1, 2]],
   ['an item breaks the type', { type: 'number', list: true }, '1,x', fails('value', 'every item is a number')],
@@ -103,6 +115,11 @@ const RULES: [rule: string, definition: ParamDefinition, given: unknown, expecte
 
 test.each(RULES)('%s', (_, p, given, expected) => {
   expectResult(() => renderConfig('${p}', { ...RUN, define: { p }, params: { p: given } as Params }), expected);
+});
+
+test('a defined time is read in dataZone, as since is', () => {
+  const options = { ...RUN, dataZone: 'UTC', define: { t: 'datetime(-1, DAY)' }, params: { t: '2024-03-01 10:00' } };
+  expect(renderConfig('${t}', options)).toEqual(new Date('2024-03-01T10:00Z'));
 });
 
 describe('a required parameter', () => {
@@ -241,4 +258,67 @@ test('inputs have their definitions, and those that fragments read', () => {
     { required: true, takes: ['list'] },
   ]);
   expect(complete('${ten', 5, options)[0]).toMatchObject({ label: 'tenant', help: 'The customer' });
+});
+
+describe('a number that came as text keeps its digits after the point', () => {
+  const given = (type: 'number' | 'integer', w: string) => ({ define: { w: { type } }, params: { w } });
+  cases([
+    ['select 7/${w}', 'select 7/2.0', given('number', '2.0')],
+    ['select 7/${w}', 'select 7/1', given('integer', '1.0')],
+    ['$<dateformat(MM-dd, ${w}, DAY)>', '10-17', given('number', '1.0')],
+  ]);
+
+  test('in --params', () => {
+    const { timemacro } = folderOf({ 'p.json': '{"v": 3.10}' });
+    expect(timemacro('render -e v${v} --params p.json')).toEqual(prints('v3.10\n'));
+  });
+});
+
+test.each<[ParamDefinition, string, string]>([
+  ['yyyymmdd-1', '03/01/2024', 'must be a date'],
+  ['yyyymmdd-1', 'Mar 1, 2024', 'must be a date'],
+  ['yyyymmdd-1', '2024-02-30', 'must be a date'],
+  ['yyyymmdd-1', '2024-03', 'must be a date'],
+  ['yyyymmdd-1', '202403', 'must be a date'],
+  [{ type: 'date' }, '2024031012', 'must be a date'],
+  [{ type: 'integer' }, '73.5', 'must be a whole number'],
+  [{ type: 'integer', min: 1 }, '-73', 'must be at least 1'],
+  [{ type: 'number', max: 100 }, '100.01', 'must be at most 100'],
+  [{ type: 'integer', list: true, max: 100 }, '5,731', 'must be at most 100'],
+])('%j refuses %j, and names the parameter and the rule but not the value', (input, given, rule) => {
+  const error = errorOf(() => render('${input}', { ...RUN, define: { input }, params: { input: given } }));
+  expect(error).toMatchObject({ code: 'value', reason: expect.stringContaining(`"input" ${rule}`) });
+  expect(inspect(error)).not.toContain(given);
+});
+
+describe('in a job that has define, a stray name cannot change a date', () => {
+  const stray = (name: string) => fails('value', name, 'define');
+  const START = { params: { 'window.start': '1999-01-01' } };
+  cases(
+    [
+      ['$<yyyymmdd>', stray('yyyymmdd')],
+      ['$<yyyymmdd>', '19990101', { define: { yyyymmdd: { type: 'text' } } }],
+      ['$<yyyymmdd>', '19990101', { define: undefined }],
+      ['${yyyymmdd}', '19990101'],
+      ['$<cyctime>', stray('cyctime'), { params: { cyctime: '19990101' } }],
+      ['$<window.start>', stray('window.start'), START],
+      ['$<window.start>', stray('window.start'), { params: { window: { start: '1999-01-01' } } }],
+      ['$<window.startDate>', stray('window.start'), START],
+      ['$<dateformat(yyyy, from(window.start))>', stray('window.start'), START],
+      ['$<dates(yyyy, window, YEAR)>', stray('window.start'), START],
+      ['${day}', fails('value', '"Day" is given', 'Did you mean "day"'), { params: { Day: '20240301' } }],
+      ['${day}', '20171015', { params: { dya: '20240301' } }],
+    ],
+    { schedule: '@daily', define: { day: 'yyyymmdd-1' }, params: { yyyymmdd: '19990101' } },
+  );
+
+  test('nor the bounds of windowOf', () => {
+    const job = { ...RUN, ...START, schedule: '@daily', define: { day: 'yyyymmdd-1' } };
+    expectResult(() => windowOf(job), stray('window.start'));
+  });
+
+  test('the command refuses a near miss', () => {
+    const { timemacro } = folderOf({ 'timemacro.config.json': { timeZone: 'UTC', define: { day: 'yyyymmdd-1' } } });
+    expect(timemacro('render -e ${day} --param dya=20240301')).toEqual(refuses(1, 'Did you mean "day"'));
+  });
 });

@@ -2,7 +2,8 @@
 
 import fc from 'fast-check';
 import { backfill, compileSql, type Options, type Schedule, windowOf } from 'timemacro';
-import { afterAll, expect, test } from 'vitest';
+import { afterAll, expect, onTestFinished, test } from 'vitest';
+import { duckdb } from '../support/engines/duckdb.js';
 import { openPglite } from '../support/engines/pglite.js';
 
 const HOUR_MS = 3_600_000;
@@ -98,4 +99,49 @@ test.each([
     await fc.assert(property, { numRuns: 30 });
   },
   120_000,
+);
+
+test('a mark from max(ts) keeps its microseconds', async () => {
+  const load = compileSql(
+    'insert into target select id, ts from source where ts > $<window.start> and ts <= $<window.end>',
+    { dialect: 'postgres', timeZone: 'Europe/Berlin' },
+  );
+  const lastOf = async (table: string) =>
+    (await db.query<{ mark: string | null }>(`select max(ts)::text as mark from ${table}`)).rows[0]?.mark;
+  await db.exec(`drop table if exists source, target;
+    create table source (id int, ts timestamptz);
+    create table target (id int, ts timestamptz)`);
+  // Rows are 37 microseconds apart, so several loads share a millisecond.
+  for (let first = 1; first <= 100; first += 10) {
+    await db.exec(`insert into source select id, timestamptz '2024-03-01 10:00:00.123+00' + id * interval '37 microseconds'
+      from generate_series(${first}, ${first + 9}) as id`);
+    const options = { window: { since: (await lastOf('target')) ?? '2024-01-01', until: await lastOf('source') } };
+    const { text, values } = first % 20 === 1 ? load.bind(options) : { text: load.render(options), values: [] };
+    expect((await db.query(text, [...values])).affectedRows).toBe(10);
+  }
+  const { rows } = await db.query('select count(*)::int as loaded, count(distinct id)::int as different from target');
+  expect(rows).toEqual([{ loaded: 100, different: 100 }]);
+});
+
+test.each(['UTC', 'America/Los_Angeles', 'Asia/Tokyo'])(
+  'a DATE column gets the right day on DuckDB, in a session in %s',
+  async (sessionZone) => {
+    const connection = await duckdb.open();
+    onTestFinished(async () => {
+      await connection.close();
+    });
+    await connection.query(`set TimeZone = '${sessionZone}'`);
+    await connection.query("create table sales as select date '2024-03-08' + range::int as day from range(5)");
+    const select = compileSql(
+      "select day::text from sales where day >= '$<window.startDate>' and day < '$<window.endDate>'",
+      {
+        dialect: 'duckdb',
+        schedule: '30 2 * * *',
+        clock: '2024-03-11 02:30',
+        window: { align: 'DAY' },
+      },
+    );
+    for (const timeZone of ['America/New_York', 'Pacific/Auckland'])
+      expect((await connection.query(select.render({ timeZone }))).rows).toEqual([['2024-03-10']]);
+  },
 );

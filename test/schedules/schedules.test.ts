@@ -60,6 +60,8 @@ describe('a window', () => {
     expect(windowOf({ ...options, clock: '2024-01-01 01:30' })).toEqual({
       start: new Date('2024-01-01T00:00Z'),
       end: new Date('2024-01-01T01:00Z'),
+      since: '2024-01-01T00:00:00.000Z',
+      until: '2024-01-01T01:00:00.000Z',
       isEmpty: false,
     });
     expect(windowOf({ ...options, clock: systemClock }).end.getUTCMinutes()).toBe(0);

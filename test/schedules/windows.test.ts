@@ -9,6 +9,7 @@ import {
   render,
   renderSql,
   type Schedule,
+  simulate,
   windowOf,
 } from 'timemacro';
 import { describe, expect, test } from 'vitest';
@@ -82,7 +83,14 @@ describe('the option window', () => {
       '2024-06-05T00:30Z',
     ],
   ])('storing the end of %s does not move the watermark', (_, options, time) => {
-    expect(windowOf({ ...JOB, ...options })).toEqual({ start: new Date(time), end: new Date(time), isEmpty: true });
+    const [bound, mark] = [new Date(time), new Date(time).toISOString()];
+    expect(windowOf({ ...JOB, ...options })).toEqual({
+      start: bound,
+      end: bound,
+      since: mark,
+      until: mark,
+      isEmpty: true,
+    });
   });
 
   test('check passes a window whose watermark is known only at run time', () => {
@@ -245,4 +253,55 @@ test('windowOf takes a defined bound whose default is a fixed time, and names de
   expect(windowOf({ ...JOB, define: { 'window.start': '2024-06-10 02:30' } }).start).toEqual(expected);
   expect(errorOf(() => windowOf({ ...JOB, define: { 'window.start': start } })).hint).toContain('defineParams');
   expect(windowOf({ ...JOB, params: defineParams({ 'window.start': start }) }).start).toEqual(expected);
+});
+
+describe('the bounds as dates', () => {
+  const DATES = '$<window.startDate> to $<window.endDate>';
+  const NOT_A_DAY = fails('value', 'start of a day', "align: 'DAY'");
+  cases(
+    [
+      [DATES, '2024-06-11 to 2024-06-12', { window: { align: 'DAY' } }],
+      [DATES, '2024-06-11 to 2024-06-12', { window: { align: 'DAY' }, dataZone: 'UTC' }],
+      ['$<window.startDate>', '2024-06-08', { window: { since: '2024-06-08' } }],
+      ['$<window.endDate>', NOT_A_DAY, { window: { since: '2024-06-08' } }],
+      ['$<window.startDate>', NOT_A_DAY],
+      ['$<window.startDate>', NOT_A_DAY, { window: { since: '2024-06-08 00:00:00.000001' } }],
+    ],
+    JOB,
+  );
+
+  test('count as the window for check and simulate', () => {
+    const sql = "select * from sales where day >= '$<window.startDate>' and day < '$<window.endDate>'";
+    const job = {
+      timeZone: 'UTC',
+      dialect: 'duckdb',
+      schedule: '@daily',
+      window: { lag: '1 hour', align: 'DAY' },
+    } as const;
+    expect(check(sql, job)).toEqual([]);
+    expect(simulate(sql, { ...job, from: '2024-06-01', to: '2024-06-05' })).toMatchObject({
+      faults: [],
+      unread: [],
+      ranges: [{ subject: 'day', gaps: [], overlaps: [] }],
+    });
+  });
+});
+
+describe('a stored mark', () => {
+  cases(
+    [
+      [WINDOW, fails('options', 'since has no value'), { window: { since: undefined } }],
+      [WINDOW, fails('options', 'looks like seconds', 'an id belongs in params'), { window: { since: 10038238 } }],
+      [WINDOW, '06-08 02:00 to 06-12 02:30', { params: { 'window.start': '2024-06-08 00:00' }, dataZone: 'UTC' }],
+    ],
+    JOB,
+  );
+
+  test('has every digit in since and until', () => {
+    const window = { since: '2024-03-01 10:00:00.123456+00', until: '2024-03-01 12:00:00.123456789+01' };
+    expect(windowOf({ ...JOB, window })).toMatchObject({
+      since: '2024-03-01T10:00:00.123456Z',
+      until: '2024-03-01T11:00:00.123456789Z',
+    });
+  });
 });

@@ -101,3 +101,26 @@ describe('check finds a misspelt name after empty or before ??', () => {
     );
   });
 });
+
+describe("a condition refuses another language's text for no value", () => {
+  cases(
+    ['None', 'null', 'undefined', 'NaN'].map((v) => [
+      '$<if v>truncate$<endif>',
+      fails('value', 'could mean false'),
+      { params: { v } },
+    ]),
+  );
+});
+
+describe('digits of no known type must compare alike as dates and as numbers', () => {
+  const MORE = '$<if rows gt 200012>more$<else>fewer$<endif>';
+  cases(
+    [
+      [MORE, fails('value', 'as dates', 'type')],
+      [MORE, 'more', { define: { rows: { type: 'integer' } } }],
+      [MORE, 'more', { params: { rows: 20000101 } }],
+      [MORE, 'more', { params: { rows: '20240101' } }],
+    ],
+    { params: { rows: '20000101' } },
+  );
+});

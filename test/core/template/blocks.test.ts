@@ -8,7 +8,7 @@ describe('a condition', () => {
   test.each([[null], [false], ['false'], [' FALSE '], [''], [[]]])('%j is false', (v) =>
     expect(render('$<if v>a$<elseif not v and !(v or v)>b$<endif>', { params: { v } })).toBe('b'),
   );
-  test.each([[true], [1], ['01'], ['none'], [' '], [[null]], [{}]])('%j is true', (v) =>
+  test.each([[true], [1], ['01'], ['eu'], [' '], [[null]], [{}]])('%j is true', (v) =>
     expect(render('$<if v and v>a$<endif>', { params: { v } })).toBe('a'),
   );
   cases(
