@@ -8,7 +8,7 @@ import { knownValue, type ResolvedStep, Result } from '../core/evaluate/result.j
 import type { Scope } from '../core/evaluate/scope.js';
 import type { DatesNode, Output, TimeNode } from '../core/syntax/nodes.js';
 import { nanosIn, nanosOf } from '../core/time/exact-time.js';
-import { formatterFor } from '../core/time/pattern/format.js';
+import { formatInstant, formatterFor } from '../core/time/pattern/format.js';
 import { hasLetter, type Pattern, parsePattern } from '../core/time/pattern/pattern.js';
 import { buildWallTime, patternSourceOf, readGroups } from '../core/time/pattern/read.js';
 import { isEpochMs, isWallTime, parseMonthText, placeInZone, type WallTime } from '../core/time/time-text.js';
@@ -89,12 +89,20 @@ function toOutput(output: Output, zoneStepIn: (scope: Scope) => ResolvedStep[]):
 /**
  * Converts for a definition that has no date macro as its default. A date gets the separators of `model`, a constant
  * default, or else hyphens unless it is eight digits. A time of day is kept as it is, but needs separators.
+ * If the default is a day, an instant that starts a day becomes that day.
  */
 export function toDateLike(model?: string): Convert {
-  return (given) => {
+  const modelTime = parseTime(model);
+  const takesDay = isWallTime(modelTime) && !modelTime.hasTime;
+  return function convert(given, scope): unknown {
     const value = normalize(given);
     const time = parseTime(value);
-    if (!isWallTime(time)) return time && (typeof value === 'string' && /\D/.test(value) ? value : time);
+    if (!time) return undefined;
+    if (!isWallTime(time)) {
+      const [day, clock] = takesDay ? formatInstant(scope.zone(), time).split(' ') : [];
+      if (clock === '00:00:00') return convert(day, scope);
+      return typeof value === 'string' && /\D/.test(value) ? value : time;
+    }
     const text = value as string;
     // A database would read 2024031012 as a day of a far year.
     if (time.hasTime)

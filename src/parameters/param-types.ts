@@ -20,7 +20,10 @@ function toNumber(value: unknown): unknown {
   if (typeof value !== 'string')
     return typeof value === 'bigint' || Number.isFinite(value) || value instanceof Decimal ? value : undefined;
   if (/^\d{1,15}$/.test(value)) return Number(value);
-  const text = value.trim().replace(/^\+(?=\d)/, '');
+  const text = value
+    .trim()
+    .replace(/^\+(?=[\d.])/, '')
+    .replace(/(?<=^-?)\./, '0.');
   return DECIMAL.test(text) ? numberAsWritten(text) : undefined;
 }
 

@@ -24,9 +24,10 @@ import { BOUND_NAMES, boundsOf, EMPTY_WINDOW, hasWindow, nonEmptyBoundsOf } from
 function readGivenBound(given: Result, scope: Scope): Result {
   if (scope.isTimeless) return given;
   if (hasWindow(scope) && orNothing(() => boundsOf(scope))?.isEmpty) throw EMPTY_WINDOW;
-  // Any other value already means the same as it would as `since`, and is written as it was given.
-  const time = typeof given.value === 'string' && scope.option('dataZone') ? parseTimeText(given.value) : undefined;
-  return isWallTime(time) && time.hasTime ? new Result(placeAsData(time, scope), given.origin | WINDOW) : given;
+  // A time of day becomes a Date, as `since` does, so that SQL gets its offset. A day or a month stays as it was given.
+  const time = typeof given.value === 'string' ? parseTimeText(given.value) : undefined;
+  if (!time || (isWallTime(time) && !time.hasTime) || !scope.option('timeZone')) return given;
+  return new Result(placeAsData(time, scope), given.origin | WINDOW);
 }
 
 function windowParameter(side: 'start' | 'end', meaning: string): BuiltinParameter {

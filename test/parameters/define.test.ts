@@ -322,3 +322,44 @@ describe('in a job that has define, a stray name cannot change a date', () => {
     expect(timemacro('render -e ${day} --param dya=20240301')).toEqual(refuses(1, 'Did you mean "day"'));
   });
 });
+
+describe('given values that look like something else', () => {
+  const DAY = { define: { d: { type: 'date', value: '2024-01-01' } }, timeZone: 'Asia/Shanghai' } as const;
+
+  test.each([
+    ['an instant that starts a day is that day', '2024-02-29T16:00:00Z', '2024-03-01'],
+    ['any other instant keeps its time', '2024-03-01T02:00:00Z', '2024-03-01 10:00:00'],
+  ])('beside a constant day, %s', (_, instant, expected) => {
+    expect(render('${d}', { ...DAY, params: { d: new Date(instant) } })).toBe(expected);
+  });
+
+  test("Hive's prefix does not escape oneOf", () => {
+    const options = { define: { sort: { type: 'text', value: 'id', oneOf: ['id'] } } } as const;
+    expect(errorOf(() => render('${hivevar:sort}', { ...options, params: { 'hivevar:sort': 'pay' } })).code).toBe('value');
+  });
+
+  test('a number may start with its point', () => {
+    expect(render('${n}', { define: { n: { type: 'number' } }, params: { n: '-.50' } })).toBe('-0.50');
+  });
+
+  test.each(["'2024-02-15'", "'15/02/2024'"])('a day-first date is not ordered as text against %s', (other) => {
+    const options = { define: { a: 'dateformat(dd/MM/yyyy)' }, timeZone: 'UTC', clock: '2024-03-10' };
+    expect(errorOf(() => render(`$<if a gt ${other}>late$<endif>`, options)).reason).toContain('no order');
+  });
+
+  test('a given window.start gets its offset in SQL, as since does', () => {
+    const options = { dialect: 'postgres', timeZone: 'Asia/Shanghai', schedule: '@daily', clock: '2024-03-11' } as const;
+    const sql = renderSql('ts > $<window.start>', { ...options, params: { 'window.start': '2024-03-09 18:00' } });
+    expect(sql).toBe("ts > '2024-03-09 18:00:00+08:00'");
+  });
+
+  test.each([
+    'jdbc:oracle:thin:etl/zz9@db:1521/x',
+    'etl:zz9@tcp(db:3306)/x',
+    'postgres://etl:z/z9@db/x',
+    'AccountName=a;AccountKey=zz9',
+    'https://example.com/x?api_key=zz9',
+  ])('the connection string %s is secret', (c) => {
+    expect(compile('${c}').explain({ params: { c } })[0]?.value).toBe('•••');
+  });
+});

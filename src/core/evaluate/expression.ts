@@ -204,6 +204,7 @@ function linkParameter(node: ParameterNode, context: Context): Evaluate {
   return (scope) => {
     const given = builtin ? findReplacement(name, scope) : scope.parameter(name);
     if (builtin && given && !node.isInBraces) checkMayReplace(name, builtin.meaning, scope);
+    if (given && bare !== name && scope.isDefined(bare)) checkMayReplace(name, 'a name for a defined parameter', scope);
     const result = given ? (builtin?.readGiven?.(given, scope) ?? given) : otherwise?.(scope);
     if (result) return result;
     const why = scope.whyMissing(context.mayBeForeign && !node.refusal);

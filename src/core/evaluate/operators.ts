@@ -178,10 +178,18 @@ function incomparable(left: unknown, right: unknown): Fault {
   return badValue(`Cannot compare ${kindOf(unwrapNumeral(left))} with ${kindOf(unwrapNumeral(right))}.`, hint);
 }
 
+const WHOLE_DATE = /^\s*(\d\d?([-/.])\d\d?\2\d{4}|\d{4}([-/.])\d\d?\3\d\d?)\b/;
+
 function comparison(test: (sign: number) => boolean) {
   return (left: unknown, right: unknown, scope: Scope): boolean => {
     const sign = compareValues(left, right, scope);
     if (sign === undefined) throw incomparable(left, right);
+    const texts = [String(originalOf(left)), String(originalOf(right))];
+    const isDateAndOther = texts.some((text) => WHOLE_DATE.test(text)) && texts.every((text) => /\d/.test(text));
+    if (isDateAndOther && compareTimes(originalOf(left), originalOf(right), scope) === undefined) {
+      const hint = 'Write both as real dates that start with the year, as in 2017-10-16.';
+      throw badValue('A date here is not real or does not start with its year, so it has no order.', hint);
+    }
     return test(sign);
   };
 }

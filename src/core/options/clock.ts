@@ -64,7 +64,8 @@ export function timeAt(epochMs: number): Date | number {
 export function readTime(time: unknown, what: string): ParsedTime {
   const parsed = parseTime(time);
   if (parsed) return parsed;
-  const hint = 'Give a Date, epoch milliseconds, or a real date in ISO 8601, such as 2017-10-16T09:00:00+08:00.';
+  const hint =
+    'Give a real date as ISO 8601 text, such as 2017-10-16T09:00:00+08:00, or a Date, or epoch milliseconds.';
   throw notEpochMsFault(time, 'options') ?? badOption(`${what} is not a valid time.`, hint);
 }
 

@@ -6,10 +6,12 @@ export const MASK = '•••';
 
 /** `pass` counts unless it is the first of several words, as in `pass_rate`. The id of a key is public. */
 const SECRET_WORDS =
-  /(pass(words?|wd|phrase)|pwd)\b|^pass$| pass\b|\b(secrets?|token|credentials?)\b|\b(api|access|private|secret) ?key\b(?! id\b)/;
+  /(pass(words?|wd|phrase)|pwd)\b|^pass$| pass\b|\b(secrets?|token|credentials?)\b|\b(api|access|account|private|secret) ?key\b(?! id\b)/;
 
-/** Matches `//user:password@host`, and `password=` in the query of a URL or in a connection string. */
-const PASSWORD_IN_TEXT = /:\/\/[^\s/:]*:[^\s/]+@|[;?&] *(password|pwd) *=|\b(password|pwd)=/i;
+/** Matches `//user:password@host`, Oracle's `thin:user/password@host` and Go's `user:password@tcp(host)`. */
+const LOGIN = /:\/\/[^\s/:]*:(?!\d+\/)\S{1,200}@|:(thin|oci):[^\s/@]+\/|^\w+:\S{1,200}@(tcp|unix)\(/i;
+/** Matches a key in the query of a URL or in a connection string. */
+const KEY = /(?<=[;?&] ?)\w+(?= *=)|(?<!\w)\w+(?==)/g;
 
 export function isSecretName(name: string): boolean {
   const words = name.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+/g) ?? [];
@@ -18,7 +20,7 @@ export function isSecretName(name: string): boolean {
 
 /** Returns true for a URL with a password, and for an object with a secret at any depth, as in `{ db: { pwd } }`. */
 export function holdsSecret(value: unknown, seen?: Set<unknown>): boolean {
-  if (typeof value === 'string') return PASSWORD_IN_TEXT.test(value);
+  if (typeof value === 'string') return LOGIN.test(value) || (value.match(KEY)?.some(isSecretName) ?? false);
   if ((!Array.isArray(value) && !hasMembers(value)) || seen?.has(value)) return false;
   const passed = (seen ?? new Set()).add(value);
   return Object.entries(value).some(([key, member]) => isSecretName(key) || holdsSecret(member, passed));

@@ -48,7 +48,7 @@ export function scalarText(value: unknown, zones: ZoneSource): string {
   if (value instanceof Raw || value instanceof Encoded || value instanceof Decimal) return value.text;
   if (isValidDate(value)) return formatInstant(zoneFor(value, zones), value);
   const time = convertTimeObject(value);
-  if (time !== value) return scalarText(time, zones);
+  if (!Object.is(time, value)) return scalarText(time, zones);
   throw unwritable(value);
 }
 
