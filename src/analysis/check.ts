@@ -21,6 +21,7 @@ import { checkOptions, copyOptions } from '../options.js';
 import { timetableOf } from '../schedules/timetable.js';
 import { resolveDialectName } from '../sql/dialects/index.js';
 import { FLAVORS } from '../vendors/flavors.js';
+import { findAmbiguousWeekdays } from './cron-weekdays.js';
 import { findDateFaults } from './date-faults.js';
 import { type DryRun, DryRunner, listTemplateMacros } from './dry-run.js';
 import { findParameterUses } from './inputs.js';
@@ -105,8 +106,9 @@ export class FaultReporter {
     for (const fault of dryRun.faults) this.report(fault);
   }
 
-  /** Reports the faults that can be found only after all the dry runs: optional names that look misspelt. */
+  /** Reports the faults of no single dry run: ambiguous weekdays in the schedule, and names that look misspelt. */
   finish(program: Program, options: Options): void {
+    for (const fault of findAmbiguousWeekdays(options)) this.report(fault);
     const hasTemplates = options.define || Object.values(options.params ?? {}).some(isProgramTemplate);
     const inner = hasTemplates
       ? findParameterUses(program, options).flatMap(({ isInner, linked }) => (isInner ? linked : []))

@@ -5,7 +5,7 @@ import type { RunWindow } from '../schedules/backfill-by-data.js';
 
 /** A range of run times. */
 interface ByRuns {
-  /** The start of the range. To resume from a run, pass that run's `clock`. */
+  /** The start of the range. To resume from a run, pass that run's options, with its `clock` here. */
   readonly from: Time | Clock<Time>;
   /** The end of the range, which is included. A date without a time covers its whole day. */
   readonly to: Time | Clock<Time>;

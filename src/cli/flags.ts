@@ -33,7 +33,7 @@ export const FLAGS = {
   'data-zone': text('ZONE', 'The zone in which a Date is written (default: --zone)'),
   schedule: texts('CRON', "When the job runs, as in '30 2 * * 1-5'. Repeat it for more"),
   'on-workdays': text('[DAYS]', 'Only on working days, or on these of each month, as in 3,-1'),
-  scheduler: text('NAME', 'Whose rule holds at a clock change: unix, kubernetes, quartz or airflow'),
+  scheduler: text('NAME', 'What runs the cron: unix, kubernetes, quartz, spring or airflow'),
   since: text('TIME', "The window's start: the stored mark, or where a range of data starts"),
   until: text('TIME', "The window's end, or clock for a manual run"),
   lag: text('SHIFT', "How much earlier both bounds are, as in '15 minutes', or none"),

@@ -18,12 +18,6 @@ export interface RunWindow extends WindowOptions {
   readonly lookback: null;
 }
 
-/**
- * Marks a step schedule as the job's real schedule. If a backfill is resumed from the options of a run, this zero lag
- * tells that schedule apart from one that was built from the `every` argument.
- */
-const NO_LAG = '0 seconds';
-
 function rangeOf(scope: Scope): [since: Date, until: Date] {
   const { since, until } = new WindowCalculator(scope).rules;
   if (since === undefined || until === undefined || until === 'clock')
@@ -32,11 +26,8 @@ function rangeOf(scope: Scope): [since: Date, until: Date] {
       "Give them as in window: { since: '2024-01-01', until: '2025-01-01' }.",
     );
   const [start, end] = [placeAsData(since, scope), placeAsData(until, scope)];
-  if (compareInstants(start, end) < 0) return [start, end];
-  throw badOption(
-    'The range has nothing in it.',
-    "It runs from since up to, but not including, until. To go backwards, add order: 'newest'.",
-  );
+  if (compareInstants(start, end) <= 0) return [start, end];
+  throw badOption('The end "until" is before the start "since".', "Swap them. To go backwards, add order: 'newest'.");
 }
 
 /** Returns the options with a step schedule built from `every`. A resumed backfill keeps its original start. */
@@ -55,35 +46,38 @@ export function planDataBackfill(given: Options, every: string | undefined): Ite
   const [since, until] = rangeOf(new Scope(given));
   const [sinceMs, untilMs] = [since.getTime(), until.getTime() + Math.sign(nanosOf(until))];
   const options = every === undefined ? given : withStepSchedule(given, every, sinceMs);
-  const { lag, align, lookback } = options.window ?? {};
-  const isPlainSteps = isStepSchedule(options.schedule) && !lag && !align;
-  const isByEvery = every !== undefined || (isPlainSteps && lookback === null);
-  const window = { ...options.window, ...(isPlainSteps && !isByEvery && { lag: NO_LAG }) };
   const scope = new Scope(options);
   for (const epochMs of [sinceMs, untilMs]) toWall(scope.zone(), epochMs);
   const [timetable, windows] = [timetableOf(scope), new WindowCalculator(scope)];
   // The runs between these two times have windows that end inside the range.
   const [firstMs, lastMs] = [windows.firstRunEndingAfter(sinceMs), windows.firstRunEndingAfter(untilMs - 1) - 1];
   const cutAt = (timeMs: number | undefined) =>
-    timeMs !== undefined && timeMs >= firstMs && timeMs <= lastMs ? windows.endAt(timeMs) : undefined;
-  const cutAfter = (edgeMs: number) =>
-    cutAt(timetable.next(windows.firstRunEndingAfter(edgeMs) - 1, lastMs)) ?? untilMs;
+    timeMs !== undefined && timeMs >= firstMs && timeMs <= lastMs
+      ? Math.max(sinceMs, windows.endAt(timeMs))
+      : undefined;
+  const cutAfter = (edgeMs: number) => cutAt(findRunEndingAfter(edgeMs, lastMs)) ?? untilMs;
   const cutBefore = (edgeMs: number) =>
     cutAt(timetable.floor(windows.firstRunEndingAfter(edgeMs - 1) - 1, firstMs)) ?? sinceMs;
 
+  function findRunEndingAfter(edgeMs: number, limitMs?: number): number | undefined {
+    let timeMs = timetable.next(windows.firstRunEndingAfter(edgeMs) - 1, limitMs);
+    // Where the clocks go back from 03:45 to 02:45, a later run is aligned to an hour that had already ended.
+    while (timeMs !== undefined && windows.endAt(timeMs) <= edgeMs) timeMs = timetable.next(timeMs, limitMs);
+    return timeMs;
+  }
+
   function runOf(startMs: number, endMs: number): Options {
-    const timeMs = isByEvery
-      ? endMs
-      : (orNothing(() => timetable.next(windows.firstRunEndingAfter(endMs - 1) - 1)) ?? endMs);
+    const timeMs = orNothing(() => findRunEndingAfter(endMs - 1)) ?? endMs;
     const bounds = {
       since: startMs === sinceMs ? since : new Date(startMs),
       until: endMs === untilMs ? until : new Date(endMs),
     };
-    const runWindow: RunWindow = { ...window, ...bounds, lookback: null };
+    const runWindow: RunWindow = { ...options.window, ...bounds, lookback: null };
     return Object.assign({}, options, { clock: clockOf(timeAt(timeMs)), window: runWindow });
   }
 
   return (function* () {
+    if (compareInstants(since, until) === 0) return;
     const isNewest = options.order === 'newest';
     for (let edgeMs = isNewest ? untilMs : sinceMs; edgeMs !== (isNewest ? sinceMs : untilMs); ) {
       const cutMs = isNewest ? cutBefore(edgeMs) : cutAfter(edgeMs);

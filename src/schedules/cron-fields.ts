@@ -30,7 +30,10 @@ export type AllowedValues = Uint8Array;
 export type DaysOfMonth = (length: number, firstWeekday: number) => readonly number[];
 
 export class CronReader {
-  constructor(private readonly refuse: (reason: string, hint: Advice) => Fault) {}
+  constructor(
+    private readonly refuse: (reason: string, hint: Advice) => Fault,
+    private readonly isAirflow: boolean,
+  ) {}
 
   /** Parses a list of items such as `*`, `5`, `1-5` and `MON`. Each item may have a step, as in `1-5/2`. */
   parseValues(list: string, field: Field): AllowedValues {
@@ -42,6 +45,8 @@ export class CronReader {
       const to = last !== undefined ? this.parseRangeEnd(last, from, field) : first && !step ? from : field.max;
       if (to < from)
         throw this.refuse(`has ${quote(item)}, which runs backwards`, 'Write two ranges, as in 22-23,0-2.');
+      if (last && to === from && this.isAirflow)
+        throw this.refuse(`has ${quote(item)}, which Airflow reads as *`, 'Write one value, or *.');
       const [size, most] = [Number(step ?? 1), field.max - field.min + 1];
       if (size < 1 || size > most)
         throw this.refuse(
@@ -101,10 +106,10 @@ export class CronReader {
     return value;
   }
 
-  /** Parses the end of a range. In Quartz, weekdays may wrap, as in `FRI-MON`. In Unix cron they wrap only to `SUN`. */
+  /** Parses the end of a range. In Quartz, weekdays may wrap, as in `FRI-MON`. In Unix cron they wrap only to Sunday. */
   private parseRangeEnd(text: string, from: number, field: Field): number {
     const value = this.parseNumber(text, field);
-    const mayWrap = field === CRON_FIELDS.quartzWeekday || text.toUpperCase() === 'SUN';
+    const mayWrap = field === CRON_FIELDS.quartzWeekday || (field === CRON_FIELDS.unixWeekday && value === 0);
     return value < from && mayWrap ? value + 7 : value;
   }
 

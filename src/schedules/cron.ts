@@ -1,15 +1,17 @@
 // Parses a cron expression into a series of wall-clock times. `firings.ts` places those times in a time zone.
 
 import { type Advice, badOption, checkLimit, optionHint, quote } from '../core/errors/index.js';
+import type { Scheduler } from '../core/options/types.js';
 import { DAY_MS, FIRST_DAY } from '../core/time/wall.js';
 import { Cache, copyForCache } from '../core/util/cache.js';
 import { CRON_FIELDS, CronReader, type DaysOfMonth } from './cron-fields.js';
 import { createCronSeries } from './cron-search.js';
 import { type WallSeries, withLastInterval } from './firings.js';
 
-/** The fields of an expression. Five fields are Unix cron, and six or seven are Quartz. */
+/** The fields of an expression. Five fields are Unix cron, and six or seven are Quartz or Spring. */
 interface Fields {
-  readonly isQuartz: boolean;
+  readonly hasSeconds: boolean;
+  readonly scheduler: Scheduler | undefined;
   readonly all: readonly string[];
   readonly second: string;
   readonly minute: string;
@@ -23,6 +25,7 @@ interface Fields {
 }
 
 const isRestricted = (field: string) => field !== '*' && field !== '?';
+const hasStar = (field: string) => /^[*/]|,\*(\/1)?(,|$)/.test(field);
 const countQuestionMarks = (text: string) => text.split('?').length - 1;
 
 /** Returns true for a weekday step that lands on 7, such as `1/2`. Some systems stop at 6, and so skip Sunday. */
@@ -45,6 +48,26 @@ const NICKNAMES = new Map([
 /** The expressions to refuse, in order: typing mistakes first, and then forms that schedulers read differently. */
 const REFUSED_FORMS: readonly (readonly [applies: (fields: Fields) => boolean, reason: string, hint: string])[] = [
   [
+    ({ all }) => /^(CRON_)?TZ\b/i.test(all.join()),
+    'starts with a time zone',
+    "Give the zone as timeZone. For cronie's CRON_TZ, also give the scheduler kubernetes, whose rule it follows.",
+  ],
+  [
+    ({ all }) => /^cron,?\(/i.test(all.join()),
+    "is in AWS's form, which has no seconds",
+    "Write 0 and then its fields, as in '0 30 2 * * ? *' for cron(30 2 * * ? *).",
+  ],
+  [
+    ({ all }) => /(^|,)H\b/i.test(all.join()),
+    "has Jenkins's H, a hash of the job's name",
+    'Write the number that Jenkins chose.',
+  ],
+  [
+    ({ day }) => /L-\d/i.test(day),
+    "counts back from the month's last day, which is not supported",
+    'For L-1, write * and give onWorkdays: [-2] with calendar: { weekend: [] }.',
+  ],
+  [
     ({ all }) =>
       all.slice(5).some((field) => /^[~./$]+[a-z]|^(?!mon|tue|wed|thu|fri|sat|sun)[a-z][a-z_]+[\w./]*$/i.test(field)),
     'has a command after its fields',
@@ -66,6 +89,11 @@ const REFUSED_FORMS: readonly (readonly [applies: (fields: Fields) => boolean, r
     `${FORMS} For a step of time, ${optionHint('stepSchedule')}.`,
   ],
   [
+    ({ hasSeconds, scheduler }) => hasSeconds && scheduler === 'airflow',
+    'has seconds, which Airflow puts last',
+    'Write five fields.',
+  ],
+  [
     ({ all }) => all.some((field) => /[:+]/.test(field)),
     'has : or +, which is no part of cron',
     "Write a time as in '30 2 * * *'.",
@@ -76,8 +104,8 @@ const REFUSED_FORMS: readonly (readonly [applies: (fields: Fields) => boolean, r
     "Six fields start with the seconds, as in '0 30 2 * * ?'.",
   ],
   [
-    ({ isQuartz, day, weekday }) =>
-      isRestricted(day) && isRestricted(weekday) && (isQuartz || /^[*/]/.test(day) || /^[*/]/.test(weekday)),
+    ({ hasSeconds, day, weekday }) =>
+      [day, weekday].every(isRestricted) && (hasSeconds || [day, weekday].some(hasStar)),
     'restricts both the day and the weekday, which systems combine differently',
     'Write * or ? for one of them. For the first Monday, write MON#1.',
   ],
@@ -92,9 +120,18 @@ const REFUSED_FORMS: readonly (readonly [applies: (fields: Fields) => boolean, r
     'List the months, as in FEB,MAY,AUG,NOV.',
   ],
   [
-    ({ isQuartz, weekday }) => !isQuartz && weekday.split(',').some(stepsToSunday),
-    'has a step from a weekday, and systems differ on whether that reaches Sunday',
+    // Spring's week starts on Monday, so its `*/2` does too, and its `SUN-SUN` is the whole week.
+    ({ hasSeconds, scheduler, weekday }) =>
+      scheduler === 'spring'
+        ? /(^|,)\*?\/|(7|sun)-(7|sun)/i.test(weekday)
+        : !hasSeconds && weekday.split(',').some(stepsToSunday),
+    'has a step or range of weekdays, and systems differ on where it meets Sunday',
     'List the days, as in MON,WED,FRI.',
+  ],
+  [
+    ({ hasSeconds, weekday }) => hasSeconds && /-\w+[#L]/i.test(weekday),
+    'has # or L after a range, which Quartz ignores',
+    'Give one expression for each weekday, as in MON#1. For the first working day, give onWorkdays: [1].',
   ],
   [
     ({ year }) => /(^|,)\*?\//.test(year),
@@ -102,35 +139,41 @@ const REFUSED_FORMS: readonly (readonly [applies: (fields: Fields) => boolean, r
     'Give the first year, as in 2024/2.',
   ],
   [
-    ({ isQuartz, all, weekday, countsFromMonday }) =>
-      isQuartz && /(?<!#)\d/.test(weekday) && (countsFromMonday || !all.includes('?')),
+    ({ hasSeconds, scheduler, all, weekday, countsFromMonday }) =>
+      hasSeconds &&
+      scheduler !== 'spring' &&
+      /(?<!#)\d/.test(weekday) &&
+      (countsFromMonday || !all.includes('?') || /(^|[,-])0(?!\d)/.test(weekday)),
     'has the number of a weekday, and 1 is Sunday in Quartz but Monday in DataWorks and Spring',
-    'Write its name, as in MON-FRI.',
+    'Write its name, as in MON-FRI. For Spring, give the scheduler spring.',
   ],
 ];
 
-function splitFields(expression: string, countsFromMonday: boolean): Fields {
+export function splitFields(expression: string, countsFromMonday = false, scheduler?: Scheduler): Fields {
   const all = (NICKNAMES.get(expression.toLowerCase()) ?? expression).split(/\s+/);
-  const isQuartz = all.length > 5;
-  const seven = isQuartz ? all : ['0', ...all];
+  const hasSeconds = all.length > 5;
+  const seven = hasSeconds ? all : ['0', ...all];
   const [second = '', minute = '', hour = '', day = '*', month = '*', weekday = '*', year = '*'] = seven;
-  return { isQuartz, all, second, minute, hour, day, month, weekday, year, countsFromMonday };
+  return { hasSeconds, scheduler, all, second, minute, hour, day, month, weekday, year, countsFromMonday };
 }
 
 /** Returns the allowed days. If both the day and the weekday are restricted, Unix cron fires when either matches. */
-function daysOfCron({ isQuartz, day, weekday }: Fields, reader: CronReader): DaysOfMonth {
+function daysOfCron({ hasSeconds, scheduler, day, weekday }: Fields, reader: CronReader): DaysOfMonth {
   const days = reader.parseDays(day);
-  const weekdays = reader.parseWeekdays(weekday, isQuartz ? CRON_FIELDS.quartzWeekday : CRON_FIELDS.unixWeekday);
+  const weekdays =
+    hasSeconds && scheduler !== 'spring'
+      ? reader.parseWeekdays(weekday.replace(/^L$/i, 'SAT'), CRON_FIELDS.quartzWeekday)
+      : reader.parseWeekdays(weekday, CRON_FIELDS.unixWeekday);
   if (!isRestricted(weekday)) return days;
   return isRestricted(day) ? (...month) => [...days(...month), ...weekdays(...month)] : weekdays;
 }
 
-function readCron(expression: string, countsFromMonday: boolean): WallSeries {
+function readCron(expression: string, countsFromMonday: boolean, scheduler?: Scheduler): WallSeries {
   const refuse = (reason: string, hint: Advice) => badOption(`The schedule ${quote(expression)} ${reason}.`, hint);
-  const fields = splitFields(expression, countsFromMonday);
+  const fields = splitFields(expression, countsFromMonday, scheduler);
   const [, reason, hint = ''] = REFUSED_FORMS.find(([applies]) => applies(fields)) ?? [];
   if (reason !== undefined) throw refuse(reason, hint);
-  const reader = new CronReader(refuse);
+  const reader = new CronReader(refuse, scheduler === 'airflow');
   const allowed = {
     seconds: reader.parseValues(fields.second, CRON_FIELDS.second),
     minutes: reader.parseValues(fields.minute, CRON_FIELDS.minute),
@@ -144,7 +187,7 @@ function readCron(expression: string, countsFromMonday: boolean): WallSeries {
   return {
     hasEveryHour: allowed.hours.every(Boolean),
     hasWildcard: fields.minute.startsWith('*') || fields.hour.startsWith('*'),
-    scheduler: fields.isQuartz && expression.includes('?') ? 'quartz' : 'unix',
+    scheduler: scheduler ?? (fields.hasSeconds && expression.includes('?') ? 'quartz' : 'unix'),
     ...withLastInterval(times),
   };
 }
@@ -152,10 +195,10 @@ function readCron(expression: string, countsFromMonday: boolean): WallSeries {
 /** A compiled expression takes about 12 kB, whatever its length. */
 const matchers = new Cache<string, WallSeries>(100);
 
-export function compileCron(expression: string, countsFromMonday: boolean): WallSeries {
-  const key = countsFromMonday ? `${expression}\0` : expression;
+export function compileCron(expression: string, countsFromMonday: boolean, scheduler?: Scheduler): WallSeries {
+  const key = countsFromMonday || scheduler ? `${expression}\0${countsFromMonday}${scheduler}` : expression;
   const known = matchers.get(key);
   if (known) return known;
   checkLimit('cron', expression.length);
-  return matchers.set(copyForCache(key), readCron(copyForCache(expression.trim()), countsFromMonday));
+  return matchers.set(copyForCache(key), readCron(copyForCache(expression.trim()), countsFromMonday, scheduler));
 }

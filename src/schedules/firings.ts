@@ -11,7 +11,7 @@ export interface WallSeries extends Series {
   readonly hasEveryHour: boolean;
   /** Whether the minute field or the hour field starts with `*`. */
   readonly hasWildcard: boolean;
-  /** The scheduler that the form of the expression suggests. */
+  /** The scheduler that was given, or else the one that the form of the expression suggests. */
   readonly scheduler: Scheduler;
 }
 
@@ -107,12 +107,13 @@ function movedForward(walls: Series, zone: Zone): Series {
 const SCHEDULERS = {
   unix: ({ hasWildcard }) => (hasWildcard ? atEachMatch : onceAtEachWallTime),
   kubernetes: () => atEachMatch,
+  spring: () => atEachMatch,
   quartz: () => atLastMatch,
   airflow: ({ hasEveryHour }) => (hasEveryHour ? atEachMatch : movedForward),
 } satisfies Record<Scheduler, (walls: WallSeries) => typeof onceAtEachWallTime>;
 
 export const SCHEDULER_NAMES = Object.keys(SCHEDULERS) as Scheduler[];
 
-export function firingsOf(walls: WallSeries, zone: Zone, scheduler = walls.scheduler): Series {
-  return SCHEDULERS[scheduler](walls)(walls, zone);
+export function firingsOf(walls: WallSeries, zone: Zone): Series {
+  return SCHEDULERS[walls.scheduler](walls)(walls, zone);
 }

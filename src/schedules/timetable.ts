@@ -47,7 +47,7 @@ function cronTimetable({ cron, onWorkdays, scheduler }: CronSchedule, scope: Sco
   const countsFromMonday = scope.option('flavor') === 'dataworks';
   const zone = scope.zone();
   const firings = (each: string) =>
-    firingsOf(compileCron(each, countsFromMonday), zone, scheduler && schedulerNamed(scheduler));
+    firingsOf(compileCron(each, countsFromMonday, scheduler && schedulerNamed(scheduler)), zone);
   if (typeof cron !== 'string') checkLimit('crons', cron.length);
   const started = typeof cron === 'string' ? firings(cron) : unionOf(cron.map(firings));
   if (!onWorkdays) return started;

@@ -1,4 +1,4 @@
-import { type BackfillRange, backfill, type Options, render } from 'timemacro';
+import { type BackfillRange, backfill, type Options, render, windowOf } from 'timemacro';
 import { expect, test } from 'vitest';
 import { expectResult, fails } from '../support/run.js';
 
@@ -76,4 +76,33 @@ test('a backfill from a time that the clocks skipped returns to that time', () =
     '11 02:30',
     '12 02:30',
   ]);
+});
+
+test.each([{ every: '1 month' }, { schedule: { every: '1 month', from: '2024-01-01' } }])(
+  'a last step that is cut short has the clock of a whole step: %j',
+  (steps) => {
+    const months = [...backfill({ ...steps, window: { since: '2024-02-01', until: '2024-03-15' }, timeZone: 'UTC' })];
+    expect(months.map((run) => render('$<yyyymm-1> to $<window.endDate>', run))).toEqual([
+      '202402 to 2024-03-01',
+      '202403 to 2024-03-15',
+    ]);
+    expect(months[0]?.window).not.toHaveProperty('lag');
+  },
+);
+
+test.each(['2024-04-01', '2024-04-01T00:00:00.000001Z'])('since and until of %s give no runs', (mark) => {
+  expect(runs('MMdd', { every: '1 month', window: { since: mark, until: mark } })).toBe('');
+});
+
+test.each([
+  ['oldest', '2024-04-06T00:00Z', ['06T00:00', '06T12:15', '07T13:15', '08T00:00']],
+  ['newest', '2024-04-06T00:00Z', ['06T00:00', '06T12:15', '07T13:15', '08T00:00']],
+  ['oldest', '2024-04-06T12:30Z', ['06T12:30', '07T13:15', '08T00:00']],
+  ['newest', '2024-04-06T12:30Z', ['06T12:30', '07T13:15', '08T00:00']],
+] as const)('aligned hours end when Chatham goes back from 03:45 to 02:45: %s from %s', (order, since, edges) => {
+  const window = { since, until: '2024-04-08T00:00Z', align: 'HOUR' } as const;
+  const starts = [];
+  for (const run of backfill({ schedule: '0 15,45 2 * * ?', timeZone: 'Pacific/Chatham', window, order }))
+    if (starts.push(windowOf(run).start.toISOString().slice(8, 16)) > edges.length) break;
+  expect(order === 'newest' ? starts.toReversed() : starts).toEqual(edges.slice(0, -1));
 });

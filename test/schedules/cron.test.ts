@@ -1,7 +1,7 @@
 // What each field of a cron expression matches. `schedules.test.ts` tests time zones and clock changes.
 import { Cron } from 'croner';
 import fc from 'fast-check';
-import { backfill, render, renderConfig } from 'timemacro';
+import { backfill, check, render, renderConfig } from 'timemacro';
 import { describe, expect, test } from 'vitest';
 import { cases, errorOf, fails, RUN } from '../support/run.js';
 
@@ -10,6 +10,16 @@ const WINDOW = '$<window.start> $<window.end>';
 test.each([
   ['a nickname in any case', '@WEEKLY', '2024-06', '02 09 16 23 30'],
   ['Sunday ends a range of names', '0 0 * * sat-sun', '2024-02', '03 04 10 11 17 18 24 25'],
+  ['0 ends a range of Unix weekdays', '0 0 * * 6-0', '2024-02', '03 04 10 11 17 18 24 25'],
+  ["Quartz's weekday L is Saturday", '0 0 0 ? * l', '2024-02', '03 10 17 24'],
+  ['weekday 1 is Sunday by default', '0 0 0 ? * 1', '2024-02', '04 11 18 25'],
+  ['weekday 1 is Monday in Spring', { cron: '0 0 0 ? * 1', scheduler: 'spring' } as const, '2024-02', '05 12 19 26'],
+  [
+    'Spring needs no ?, and 0 is Sunday',
+    { cron: '0 0 0 * * 0#1,5L', scheduler: 'spring' } as const,
+    '2024-02',
+    '04 23',
+  ],
   ['Sunday to Sunday is one day', '0 0 * * SUN-SUN', '2024-02', '04 11 18 25'],
   [
     "a range of Quartz's weekdays may cross Sunday",
@@ -36,13 +46,23 @@ describe('a fault names its field and the fix', () => {
     Object.entries({
       '0 24 * * *': fails('options', 'has "24", which is no hour'),
       '0 0 0 * *': fails('options', 'has "0", which is no day'),
-      '0 0 L-3 * *': fails('options', 'which is no day'),
+      '0 0 L-3 * *': fails('options', "counts back from the month's last day", 'onWorkdays: [-2]'),
+      'CRON_TZ=Europe/Berlin 0 9 * * *': fails('options', 'time zone', 'kubernetes'),
+      'TZ=UTC @daily': fails('options', 'time zone', 'timeZone'),
+      'cron(0 9 ? * MON-FRI *)': fails('options', 'AWS', 'Write 0 and then its fields'),
+      'H/15 * * * *': fails('options', 'Jenkins', 'Write the number'),
+      '0 H(0-7) * * *': fails('options', 'Jenkins'),
+      '0 9 15 * 1,*': fails('options', 'restricts both'),
+      '0 9 1,* * MON': fails('options', 'restricts both'),
+      '0 0 9 ? * MON-FRI#1': fails('options', 'after a range', 'onWorkdays: [1]'),
+      '0 0 9 ? * 2-6L': fails('options', 'after a range'),
       '0 0 1-5W * *': fails('options', 'which is no day'),
       '0 0 1 JUNE *': fails('options', 'which is no month', 'Did you mean "JUN"?'),
-      '0 0 0 ? * 0': fails('options', 'which is no weekday', 'Write a number from 1 to 7'),
+      '0 0 0 ? * 0': fails('options', 'number of a weekday', 'scheduler spring'),
+      '0 0 0 ? * 8': fails('options', 'which is no weekday', 'Write a number from 1 to 7'),
       '0 0 * * 5#6': fails('options', 'which is no weekday'),
       '0 0 * * L': fails('options', 'which is no weekday'),
-      '0 0 * * 5-0': fails('options', 'runs backwards'),
+      '0 0 * * 5-1': fails('options', 'runs backwards'),
       '0 0 * * FRI-MON': fails('options', 'runs backwards'),
       '0 1,,2 * * *': fails('options', 'which is no hour'),
       '*/90 * * * *': fails('options', 'has the step "*/90"', 'Give one from 1 to 60, or give { every, from }'),
@@ -50,6 +70,41 @@ describe('a fault names its field and the fix', () => {
       '@every 1h': fails('options', 'no name of a schedule', '@hourly'),
     }).map(([schedule, failure]) => [WINDOW, failure, { schedule }]),
   );
+});
+
+test.each([
+  ['airflow', '30 9 * * * *', 'Airflow puts last'],
+  ['airflow', '0 5-5 * * *', 'Airflow reads as *'],
+  ['airflow', '0 5 * * SUN-0', 'Airflow reads as *'],
+  ['spring', '0 0 9 * * */2', 'where it meets Sunday'],
+  ['spring', '0 0 9 * * SUN-SUN', 'where it meets Sunday'],
+] as const)('%s reads %s in another way, so it is refused', (scheduler, cron, reason) => {
+  expect(errorOf(() => render(WINDOW, { ...RUN, schedule: { cron, scheduler } })).reason).toContain(reason);
+});
+
+test('the hint for L-1 gives the day before the last', () => {
+  const job = { schedule: { cron: '0 0 * * *', onWorkdays: [-2] }, calendar: { weekend: [] }, timeZone: 'UTC' };
+  const runs = backfill({ ...job, from: '2024-02-01', to: '2024-03-31' });
+  expect(Array.from(runs, (run) => render('$<mmdd>', run))).toEqual(['0228', '0330']);
+});
+
+describe("check of a weekday's number beside ?", () => {
+  test.each([
+    ['0 0 9 ? * 1-5', 'quartz for SUN-THU, or spring for MON-FRI'],
+    [['@daily', ' 0 0 9 ? * 6#3'], 'quartz for FRI#3, or spring for SAT#3'],
+    [{ cron: '0 0 9 ? * 7L 2024' }, 'quartz for SATL, or spring for SUNL'],
+  ])('offers both meanings of %j', (schedule, hint) => {
+    expect(check(WINDOW, { schedule })).toMatchObject([{ code: 'options', hint: expect.stringContaining(hint) }]);
+  });
+
+  test.each([
+    { schedule: { cron: '0 0 9 ? * 1-5', scheduler: 'quartz' } },
+    { schedule: '0 0 9 ? * 1-5', flavor: 'dolphinscheduler' },
+    { schedule: '0 0 9 ? * MON#1' },
+    { schedule: '0 9 ? * 1-5' },
+  ] as const)('accepts %j, which has one meaning', (options) => {
+    expect(check('select 1', options)).toEqual([]);
+  });
 });
 
 test('the runs before and after any time are those that croner finds', () => {

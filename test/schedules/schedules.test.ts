@@ -179,6 +179,7 @@ test('windows have no gap or overlap around each kind of clock change, and a bac
 const AT_A_CHANGE = {
   unix: (_: boolean, hasWildcard: boolean) => (hasWildcard ? ['never', 'both'] : ['gapEnd', 'first']),
   kubernetes: () => ['never', 'both'],
+  spring: () => ['never', 'both'],
   quartz: () => ['never', 'second'],
   airflow: (hasEveryHour: boolean) => (hasEveryHour ? ['never', 'both'] : ['forward', 'second']),
 };

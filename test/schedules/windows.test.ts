@@ -189,7 +189,7 @@ describe('a backfill by its data', () => {
   test.each([
     [{ from: '2024-01-01', to: '2024-02-01', window: { since: '2024-01-01' } }, 'beside'],
     [{ window: { since: '2024-01-01', until: 'clock' } }, 'both since and until'],
-    [{ window: { since: '2024-01-01', until: '2024-01-01' } }, 'nothing in it'],
+    [{ window: { since: '2024-01-02', until: '2024-01-01' } }, 'before the start'],
   ])('refuses %j', (range, cause) => {
     expect(errorOf(() => backfill({ ...JOB, ...range }))).toMatchObject({
       code: 'options',

@@ -90,7 +90,7 @@ export interface StepSchedule {
   readonly from: Time;
 }
 
-export type Scheduler = 'unix' | 'kubernetes' | 'quartz' | 'airflow';
+export type Scheduler = 'unix' | 'kubernetes' | 'quartz' | 'spring' | 'airflow';
 
 /** A cron schedule with extra settings, such as `{ cron: '30 2 * * *', onWorkdays: true }`. */
 export interface CronSchedule {
@@ -103,6 +103,7 @@ export interface CronSchedule {
   /**
    * The scheduler whose rules apply when daylight saving skips or repeats an hour. The default is `'quartz'` for an
    * expression of six or seven fields with a `?`, and otherwise `'unix'`.
+   * With `'spring'`, weekday 1 is Monday in six fields too.
    */
   readonly scheduler?: Scheduler | undefined;
 }
