@@ -1,7 +1,6 @@
 // Parses and prints JSON without rounding any number.
 
-import { parse } from 'lossless-json';
-import { badValue, checkLimit, Fault } from '../errors/index.js';
+import { badValue, checkLimit } from '../errors/index.js';
 import { convertTimeObject } from './dates.js';
 import { isValidDate, kindOf } from './kinds.js';
 import { Decimal, exactNumber, numberText } from './numbers.js';
@@ -9,15 +8,22 @@ import { isPlainRecord } from './records.js';
 import { joinTexts } from './text.js';
 import { Encoded, Raw } from './trusted.js';
 
+const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"?|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:e[-+]?\d+)?/gi;
+
 export function parseJson(text: string): unknown {
   checkLimit('json', text.length);
+  // `JSON.parse` rounds numbers, so it is given the index of each number in place of its digits.
+  const numbers: string[] = [];
+  const indexed = text
+    .trim()
+    .replace(STRING_OR_NUMBER, (token) => (token[0] === '"' ? token : ` ${numbers.push(token) - 1} `));
   try {
-    return parse(text.trim(), null, { parseNumber: exactNumber, onDuplicateKey: ({ newValue }) => newValue });
+    return JSON.parse(indexed, (_, value) =>
+      typeof value === 'number' ? exactNumber(numbers[value] as string) : value,
+    );
   } catch (thrown) {
-    if (thrown instanceof Fault || thrown instanceof RangeError) throw thrown;
-    // The parser's own message quotes the text, so only its position is passed on.
-    const position = /at position \d+/.exec(String(thrown));
-    throw badValue(`The text is not valid JSON${position ? `, ${position}` : ''}.`, 'Check what produced it.');
+    // The parser's own message quotes the text, so it is not passed on.
+    throw thrown instanceof SyntaxError ? badValue('The text is not valid JSON.', 'Check what produced it.') : thrown;
   }
 }
 
