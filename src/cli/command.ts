@@ -1,8 +1,11 @@
 import { buffer } from 'node:stream/consumers';
+import type { Scope } from '../core/evaluate/scope.js';
+import { digitsBelowMs, nanosOf } from '../core/time/exact-time.js';
 import { formatterFor } from '../core/time/pattern/format.js';
 import type { Zone } from '../core/time/zone.js';
 import { decodeText, UsageError } from '../project/files.js';
 import type { Workspace } from '../project/workspace.js';
+import { boundsOf } from '../schedules/window.js';
 import type { Flags } from './flags.js';
 
 export const STDIN = '<stdin>';
@@ -47,6 +50,12 @@ export function ignoreClosedPipe(error: NodeJS.ErrnoException): void {
 export const asJson = (value: unknown) => `${JSON.stringify(value, null, 2)}\n`;
 
 /** Formats a time as ISO 8601 with the zone's offset, which `--at` accepts. */
-export function isoText(epochMs: number, zone: Zone): string {
-  return formatterFor(`yyyy-MM-dd'T'HH:mm:ss${epochMs % 1000 ? '.SSS' : ''}XXX`)(zone, epochMs);
+export function isoText(epochMs: number, zone: Zone, nanos = 0): string {
+  const fraction = epochMs % 1000 || nanos ? `.SSS${digitsBelowMs(nanos).replace(/\d/g, 'S')}` : '';
+  return formatterFor(`yyyy-MM-dd'T'HH:mm:ss${fraction}XXX`)(zone, epochMs, nanos);
+}
+
+export function isoWindow(scope: Scope): { start: string; end: string } {
+  const { start, end } = boundsOf(scope);
+  return { start: isoText(+start, scope.zone(), nanosOf(start)), end: isoText(+end, scope.zone(), nanosOf(end)) };
 }

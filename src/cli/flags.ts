@@ -21,12 +21,14 @@ const texts = (value: string, help: string, only?: string[]) =>
   ({ ...text(value, help, only), multiple: true }) as const;
 const onOff = (help: string, only?: string[]) => ({ type: 'boolean', help, only }) as const;
 
-const ON_TEMPLATES = ['render', 'explain', 'check', 'simulate', 'match'];
+const ON_STDIN = ['render', 'explain', 'check', 'simulate'];
+const ON_TEMPLATES = [...ON_STDIN, 'match'];
 const ON_A_RANGE = ['render', 'simulate', 'runs'];
 
 export const FLAGS = {
   expression: { ...texts('TEXT', 'The template itself, in place of a file', ON_TEMPLATES), short: 'e' },
-  config: text('FILE', 'Options, as JSON or a module (default: timemacro.config.json)'),
+  'stdin-filename': text('PATH', 'Read the template on standard input as if it were this file', ON_STDIN),
+  config: text('FILE', 'Options, as JSON or a module (default: the nearest timemacro.config.json)'),
   profile: text('NAME', "One of the config's profiles"),
   at: text('TIME', "The run's planned time: ISO 8601, epoch milliseconds or now", ON_TEMPLATES),
   zone: text('ZONE', 'An IANA name, UTC or an offset. There is no default'),
@@ -97,6 +99,7 @@ const EXCLUSIVE: readonly (readonly [keyof Flags, keyof Flags, hint: string])[] 
   ['at', 'from', 'The first is for one run, and the second for a range.'],
   ['every', 'schedule', 'Each says when the runs are.'],
   ['out', 'from', 'Each run would overwrite the last. Render one at a time, with --at.'],
+  ['out', 'stdin-filename', 'Redirect standard output to the file that you want.'],
   ['json', 'format', 'The first is short for --format json.'],
 ];
 

@@ -1,5 +1,6 @@
 // The templates that a command works on.
 
+import { resolve } from 'node:path';
 import { findStrayNameErrors } from '../project/checking.js';
 import { NotTextError, UsageError } from '../project/files.js';
 import { findJobs, type Jobs } from '../project/jobs.js';
@@ -25,16 +26,21 @@ export async function readInputs(
   passOver?: (file: string, error: NotTextError) => void,
 ): Promise<Source[]> {
   const { paths, flags, workspace } = request;
-  const { expression = [], dialect } = flags;
+  const { expression = [], dialect, 'stdin-filename': stdinName } = flags;
+  if (stdinName !== undefined && !paths.includes('-'))
+    throw new UsageError('--stdin-filename names the template on standard input, so give - too.');
   if (paths.length + expression.length === 0)
     throw new UsageError('Give a file, a folder, a glob, - for standard input, or -e TEXT.');
   const isSql = dialect !== undefined;
   const inputs = expression.map((text) => workspace.sourceOfText(INLINE, text, isSql));
   for (const file of files) {
     try {
-      inputs.push(
-        file === '-' ? workspace.sourceOfText(STDIN, await readStdin(), isSql) : workspace.sourceOf(file, isSql),
-      );
+      if (file !== '-') inputs.push(workspace.sourceOf(file, isSql));
+      else if (!stdinName) inputs.push(workspace.sourceOfText(STDIN, await readStdin(), isSql));
+      else {
+        workspace.texts.set(resolve(stdinName), await readStdin());
+        inputs.push(workspace.sourceOf(stdinName, isSql));
+      }
     } catch (thrown) {
       if (!passOver || !(thrown instanceof NotTextError)) throw thrown;
       passOver(file, thrown);

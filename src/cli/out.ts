@@ -6,7 +6,7 @@ import { setTimeout as pause } from 'node:timers/promises';
 import { counted, orNothing } from '../core/errors/index.js';
 import { holdsSecret } from '../core/values/index.js';
 import { UsageError } from '../project/files.js';
-import { isInside } from '../project/paths.js';
+import { isInside, OUTPUT_MARKER } from '../project/paths.js';
 import type { Source } from '../project/source.js';
 
 interface Output {
@@ -24,22 +24,30 @@ function identityOf(path: string): string | undefined {
   return `${dev}:${ino}`;
 }
 
-function outputsOf(out: string, texts: ReadonlyMap<Source, string>, dataFiles: readonly string[]): Output[] {
-  const read = new Set([...[...texts.keys()].map(({ name }) => name), ...dataFiles].map(identityOf));
-  return [...texts].map(([source, text]) => {
-    const { name, facts } = source;
+/** Returns a function that gives an input's path in `out`, and throws if writing there could destroy a file in `read`. */
+function createTargetFinder(out: string, read: readonly string[]): (source: Source) => string {
+  const identities = new Set(read.map(identityOf));
+  return ({ name, facts }) => {
     if (facts.path === undefined) throw new UsageError(`--out takes files, and ${name} has no path to write it under.`);
     if (!isInside('.', name))
       throw new UsageError(`${name} is outside the current folder, so it has no place in --out.`);
     const target = join(out, relative('.', name));
     const identity = identityOf(target);
-    if (identity && read.has(identity))
+    if (identity && identities.has(identity))
       throw new UsageError(`--out would overwrite the input ${target}. Give another folder.`);
     if (identity && !statSync(target).isFile()) throw new UsageError(`Cannot write ${target}, since it is not a file.`);
-    // Keep the input's permissions, so that a script stays executable and a private file stays private.
-    const allowed = holdsSecret(text) || source.printsSecret() ? 0o700 : 0o777;
-    return { target, text, mode: statSync(name).mode & allowed & (identity ? statSync(target).mode : allowed) };
-  });
+    return target;
+  };
+}
+
+function outputOf(source: Source, text: string, target: string): Output {
+  // Keep the input's permissions, so that a script stays executable and a private file stays private.
+  const allowed = holdsSecret(text) || source.printsSecret() ? 0o700 : 0o777;
+  return {
+    target,
+    text,
+    mode: statSync(source.name).mode & allowed & (existsSync(target) ? statSync(target).mode : allowed),
+  };
 }
 
 const temporaryPathOf = (target: string) => join(dirname(target), `.${basename(target)}.${process.pid}.timemacro`);
@@ -75,13 +83,23 @@ function replaceAll(out: string, outputs: readonly Output[]): void {
   for (const folder of new Set(outputs.map(({ target }) => dirname(target)))) removeAbandonedFiles(folder);
 }
 
-/** Writes all the files. A signal such as SIGINT is delayed until every file has been replaced. */
+/**
+ * Writes all the files, and removes the old output of the skipped inputs. A signal such as SIGINT is delayed until
+ * that is done. `read` lists the files that must not be touched.
+ */
 export async function writeAll(
   out: string,
   texts: ReadonlyMap<Source, string>,
-  dataFiles: readonly string[],
+  skipped: readonly Source[],
+  read: readonly string[],
 ): Promise<void> {
-  const outputs = outputsOf(out, texts, dataFiles);
+  const targetOf = createTargetFinder(out, read);
+  const outputs = [...texts].map(([source, text]) => outputOf(source, text, targetOf(source)));
+  const stale = skipped.map(targetOf);
+  // A folder that has other files may hold templates, so it is not marked. Hidden files such as .gitkeep do not count.
+  const entries = existsSync(out) ? orNothing(() => readdirSync(out, { withFileTypes: true })) : [];
+  if (entries?.every((entry) => entry.isFile() && entry.name.startsWith('.')))
+    outputs.unshift({ target: join(out, OUTPUT_MARKER), text: '', mode: 0o666 });
   let received: NodeJS.Signals | undefined;
   const note = (signal: NodeJS.Signals) => {
     received = signal;
@@ -89,6 +107,7 @@ export async function writeAll(
   for (const signal of SIGNALS) process.on(signal, note);
   try {
     replaceAll(out, outputs);
+    for (const target of stale) rmSync(target, { force: true });
   } finally {
     // Node delivers a signal only when it is idle.
     await pause(5);

@@ -1,18 +1,53 @@
+import { isDeepStrictEqual } from 'node:util';
+import { listOf, MacroError, orNothing } from '../core/errors/index.js';
 import { Scope } from '../core/evaluate/scope.js';
 import type { Options } from '../core/options/types.js';
+import { createCallScope } from '../language.js';
 import { UsageError } from '../project/files.js';
 import type { Source } from '../project/source.js';
-import { type Command, isoText, print, TEMPLATES } from './command.js';
+import { type Command, isoText, isoWindow, print, TEMPLATES } from './command.js';
+import { commandsMessage } from './hints.js';
 import { dataFilesOf, INLINE, readInputs } from './inputs.js';
 import { writeAll } from './out.js';
 import { isRange, runsInRange } from './range.js';
 
 /** Renders an input as one line of `--json` output. */
 function asJsonLine(input: Source, timing: Options | undefined, binds: boolean | undefined): string {
-  const { clock, timeZone = 'UTC' } = { ...input.options, ...timing };
+  const options = { ...input.options, ...timing };
+  const { clock, timeZone = 'UTC' } = options;
   const scope = new Scope({ clock, timeZone });
   const body = binds ? input.bind(timing) : { text: input.render(timing) };
-  return `${JSON.stringify({ file: input.name, at: isoText(scope.now(), scope.zone()), ...body })}\n`;
+  const window = orNothing(() => isoWindow(createCallScope(options)));
+  return `${JSON.stringify({ file: input.name, at: isoText(scope.now(), scope.zone()), window, ...body })}\n`;
+}
+
+const runTogether = (one: Source, other: Source) =>
+  (['schedule', 'window', 'timeZone', 'calendar'] as const).every((name) =>
+    isDeepStrictEqual(one.options[name], other.options[name]),
+  );
+
+/**
+ * Renders the inputs of one run. If a window is empty, every input that runs together with it is left out, because
+ * a `truncate` that reads no window must not run without its `insert`.
+ */
+function renderRun(inputs: readonly Source[], render: (input: Source) => string): Map<Source, string> {
+  const texts = new Map<Source, string>();
+  const empty = new Map<Source, MacroError>();
+  for (const input of inputs) {
+    try {
+      texts.set(input, render(input));
+    } catch (thrown) {
+      if (!(thrown instanceof MacroError) || thrown.code !== 'empty-window') throw thrown;
+      if (![...empty.keys()].some((other) => runTogether(input, other))) empty.set(input, thrown);
+    }
+  }
+  for (const [input, error] of empty) {
+    const skipped = inputs.filter((other) => runTogether(input, other));
+    for (const each of skipped) texts.delete(each);
+    const names = skipped.map(({ name }) => name);
+    process.stderr.write(`${error.file}: ${commandsMessage(error)}\nSkipped ${listOf(names, 'and')}.\n`);
+  }
+  return texts;
 }
 
 export const renderCommand: Command = {
@@ -29,23 +64,24 @@ export const renderCommand: Command = {
     if (flags.out !== undefined) {
       if (hasRange || format !== 'text')
         throw new UsageError('--out writes one run, as text. Give --at, and no range or --json.');
-      await writeAll(flags.out, new Map(inputs.map((input) => [input, input.render()])), [
-        workspace.configPath,
-        ...dataFilesOf(flags),
-      ]);
-      return 0;
+      const texts = renderRun(inputs, (input) => input.render());
+      const skipped = inputs.filter((input) => !texts.has(input));
+      const read = [workspace.configPath, ...workspace.texts.keys(), ...dataFilesOf(flags)];
+      await writeAll(flags.out, texts, skipped, read);
+      return texts.size > 0 ? 0 : 3;
     }
     // The output of a single file gets no added newline.
     const endsLine = hasRange || inputs.length > 1 || inputs[0]?.name === INLINE;
     const asText = (text: string) => (endsLine && !text.endsWith('\n') ? `${text}\n` : text);
+    let status: number | undefined;
     for (const run of hasRange ? runsInRange(flags, all) : [undefined]) {
       const timing = run && { clock: run.clock, schedule: run.schedule, window: run.window };
-      await print(
-        inputs
-          .map((input) => (format === 'text' ? asText(input.render(timing)) : asJsonLine(input, timing, flags.bind)))
-          .join(''),
+      const texts = renderRun(inputs, (input) =>
+        format === 'text' ? asText(input.render(timing)) : asJsonLine(input, timing, flags.bind),
       );
+      await print([...texts.values()].join(''));
+      status = texts.size > 0 ? 0 : (status ?? 3);
     }
-    return 0;
+    return status ?? 0;
   },
 };

@@ -1,8 +1,7 @@
 import { existsSync } from 'node:fs';
 import { createCallScope } from '../language.js';
 import { UsageError } from '../project/files.js';
-import { boundsOf } from '../schedules/window.js';
-import { type Command, isoText, print } from './command.js';
+import { type Command, isoText, isoWindow, print } from './command.js';
 import { findRequestedJobs } from './inputs.js';
 import { runsInRange } from './range.js';
 
@@ -29,11 +28,8 @@ export const runsCommand: Command = {
     if (format === 'table') await print(row(['Run', 'Window from', 'Up to']));
     for (const run of runs) {
       const scope = createCallScope(run);
-      const window = boundsOf(scope);
-      const [at, start, end] = [scope.now(), +window.start, +window.end].map((epochMs) =>
-        isoText(epochMs, scope.zone()),
-      ) as [string, string, string];
-      await print(format === 'table' ? row([at, start, end]) : `${JSON.stringify({ at, window: { start, end } })}\n`);
+      const [at, window] = [isoText(scope.now(), scope.zone()), isoWindow(scope)];
+      await print(format === 'table' ? row([at, window.start, window.end]) : `${JSON.stringify({ at, window })}\n`);
     }
     return 0;
   },

@@ -1,11 +1,12 @@
 // Converts the flags to layers of options, which override the config.
 
-import type { NumberParser } from 'lossless-json';
+import { dirname } from 'node:path';
 import { definedEntries } from '../core/options/check.js';
 import { pinClock, systemClock } from '../core/options/clock.js';
 import type { WindowOptions } from '../core/options/types.js';
 import { groupBy } from '../core/util/lists.js';
-import { type AnyRecord, asBoolean, numberAsWritten } from '../core/values/index.js';
+import { asBoolean, numberAsWritten } from '../core/values/index.js';
+import { parseCalendar } from '../project/config.js';
 import { readText, UsageError } from '../project/files.js';
 import { parseObject } from '../project/json.js';
 import { type Layer, normalizeLayer } from '../project/layer.js';
@@ -40,10 +41,8 @@ function cronRulesIn({ scheduler, 'on-workdays': days }: Flags): Layer['cronRule
   return Object.fromEntries(definedEntries({ scheduler, onWorkdays }));
 }
 
-async function readObject(path: string, parseNumber?: NumberParser): Promise<AnyRecord> {
-  return path === '-'
-    ? parseObject(STDIN, await readStdin(), parseNumber)
-    : parseObject(path, readText(path), parseNumber);
+async function readNamedText(path: string): Promise<[name: string, text: string]> {
+  return path === '-' ? [STDIN, await readStdin()] : [path, readText(path)];
 }
 
 async function readFlagLayers(flags: Flags): Promise<Layer[]> {
@@ -60,7 +59,9 @@ async function readFlagLayers(flags: Flags): Promise<Layer[]> {
     );
   const { at } = flags;
   const fromFiles = await Promise.all(
-    (flags.params ?? []).map(async (path) => ({ params: await readObject(path, numberAsWritten) })),
+    (flags.params ?? []).map(async (path) => ({
+      params: parseObject(...(await readNamedText(path)), numberAsWritten),
+    })),
   );
   const own = normalizeLayer({
     clock: pinClock(/^\s*now\s*$/i.test(at ?? '') ? systemClock : at),
@@ -70,7 +71,7 @@ async function readFlagLayers(flags: Flags): Promise<Layer[]> {
     cronRules: cronRulesIn(flags),
     window: windowIn(flags),
     order: flags.order,
-    calendar: flags.calendar === undefined ? undefined : await readObject(flags.calendar),
+    calendar: flags.calendar === undefined ? undefined : parseCalendar(...(await readNamedText(flags.calendar))),
     // Without --param, leave `params` undefined, so that `check` does not look for unknown names.
     params:
       flags.param &&
@@ -87,6 +88,7 @@ async function readFlagLayers(flags: Flags): Promise<Layer[]> {
 }
 
 export async function openWorkspace(flags: Flags): Promise<Workspace> {
-  const { config, profile } = flags;
-  return Workspace.open({ cwd: process.cwd(), config, profile, env: process.env, layers: await readFlagLayers(flags) });
+  const { config, profile, 'stdin-filename': file = '.' } = flags;
+  const layers = await readFlagLayers(flags);
+  return Workspace.open({ cwd: process.cwd(), searchFrom: dirname(file), config, profile, env: process.env, layers });
 }

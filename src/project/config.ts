@@ -62,6 +62,11 @@ class ConfigReader {
     return { ...base, profiles: sections };
   }
 
+  readCalendar(data: AnyRecord): AnyRecord {
+    this.at([], () => checkAllOptions({ calendar: data }));
+    return data;
+  }
+
   private readSection(
     { overrides = {}, ...rest }: AnyRecord,
     path: Path,
@@ -136,10 +141,13 @@ class ConfigReader {
     return findJsonStrings(this.text ?? '').filter((each) => isDeepStrictEqual(each.path.slice(0, path.length), path));
   }
 
-  /** Returns an error located at the key `path`, or at the string under that key that the fault quotes. */
+  /** Returns an error located at the key `path`, or at the string or key under it that the fault names. */
   private errorAt(path: Path, { code, reason, hint }: Fault): UsageError {
     const inside = this.stringsAt(path);
-    const culprit = inside.find(({ source }) => reason.includes(quote(source))) ?? inside[0];
+    const culprit =
+      inside.find(({ source }) => reason.includes(quote(source))) ??
+      inside.find(({ source, isKey }) => isKey && reason.includes(`'s ${source} `)) ??
+      inside[0];
     const span = culprit?.inFile({ start: 0, end: 0 });
     return dataError(this.file, this.text ?? '', new Fault(code, reason, hint, { span }));
   }
@@ -152,6 +160,9 @@ class ConfigReader {
     }
   }
 }
+
+export const parseCalendar = (name: string, text: string) =>
+  new ConfigReader(name, text).readCalendar(parseObject(name, text));
 
 /** Reads a config, and runs code only if the file is a module. `name` is the file's name in messages. */
 export async function readConfig(path: string, name: string): Promise<Config> {

@@ -1,13 +1,24 @@
-// Finds the job files among the given paths. Configs, data files and files that are only included are not jobs.
+// Finds the job files among the given paths. Configs, data files, output and shared files are not jobs.
 
+import { existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { orNothing } from '../core/errors/index.js';
 import type { ParamRules } from '../core/options/types.js';
 import { asText } from '../core/template/program-cache.js';
-import { groupBy } from '../core/util/lists.js';
 import { compileProgram } from '../language.js';
 import { UsageError } from './files.js';
-import { CONFIG_NAME, EXTENSIONS, expandGlob, isInside, isManifest, isSearched, pathFrom, search } from './paths.js';
+import {
+  CONFIG_NAME,
+  EXTENSIONS,
+  expandGlob,
+  findUpwards,
+  isInside,
+  isManifest,
+  isSearched,
+  OUTPUT_MARKER,
+  pathFrom,
+  search,
+} from './paths.js';
 import type { Workspace } from './workspace.js';
 
 export interface Search {
@@ -16,8 +27,10 @@ export interface Search {
   /** The files that are read as options, such as those of --params. They are not jobs, nor is anything in `out`. */
   readonly dataFiles?: readonly string[];
   readonly out?: string | undefined;
-  /** If true, a file that is only included is replaced by the jobs that include it. Otherwise it is skipped. */
+  /** If true, a shared file is replaced by the jobs that include it. Otherwise it is skipped. */
   readonly takesIncluders?: boolean;
+  /** If true, it is no error to find nothing. */
+  readonly mayBeEmpty?: boolean;
 }
 
 export interface Jobs {
@@ -25,6 +38,8 @@ export interface Jobs {
   readonly files: string[];
   /** The files in a given folder that were skipped because of their extension. */
   readonly passedOver: string[];
+  /** The shared files that no job includes. They are listed only under `takesIncluders`. */
+  readonly unused: string[];
 }
 
 const TAG = /\$<\s*include/i;
@@ -44,53 +59,59 @@ function includedBy(workspace: Workspace, file: string): string[] {
     ]);
 }
 
-/**
- * Maps each shared file to the jobs that include it. A file is shared, and is not a job, if another file includes it
- * and its name or the name of one of its folders starts with `_`.
- */
-function findIncluders(workspace: Workspace, isTemplate: (path: string) => boolean): Map<string, string[]> {
-  const files = expandGlob('**', workspace.root).filter((path) => isSearched(path) && isTemplate(path));
-  const included = new Map(
-    files.map((path) => [path, includedBy(workspace, path).map((each) => resolve(workspace.root, each))]),
-  );
-  const shared = new Set([...included.values()].flat().filter((path) => hasUnderscoreName(workspace, path)));
-  const pairs = files
-    .filter((path) => !shared.has(path))
-    .flatMap((job) => (included.get(job) ?? []).filter((path) => shared.has(path)).map((path) => ({ job, path })));
-  return new Map([...groupBy(pairs, ({ path }) => path)].map(([path, each]) => [path, each.map(({ job }) => job)]));
-}
+/** Returns true if the name of the file, or of one of its folders in the project, starts with `_`. */
+const isShared = ({ root, cwd }: Workspace, path: string) =>
+  /(^|\/)_/.test(pathFrom(isInside(root, path) ? root : cwd, path));
 
-const hasUnderscoreName = ({ root }: Workspace, path: string) => /(^|\/)_/.test(pathFrom(root, path));
-
-export function findJobs(workspace: Workspace, { paths, dataFiles = [], out, takesIncluders }: Search): Jobs {
-  const { cwd } = workspace;
+export function findJobs(workspace: Workspace, request: Search): Jobs {
+  const { paths, dataFiles = [], out, takesIncluders, mayBeEmpty } = request;
+  const { cwd, root } = workspace;
   const data = new Set([workspace.configPath, ...dataFiles.map((file) => resolve(cwd, file))]);
-  const isData = (path: string) => data.has(path) || basename(path) === CONFIG_NAME;
+  const isData = (path: string) => data.has(path) || basename(path) === CONFIG_NAME || findUpwards(path, OUTPUT_MARKER);
   const isTemplate = (path: string) =>
     !isData(path) && !isManifest(path) && !(out && isInside(resolve(cwd, out), path));
-  let includers: Map<string, string[]> | undefined;
-  const jobsFor = (path: string, name = workspace.nameOf(path)): string[] => {
-    if (hasUnderscoreName(workspace, path)) includers ??= findIncluders(workspace, isTemplate);
-    const jobs = includers?.get(path);
-    return jobs ? (takesIncluders ? jobs.map((job) => workspace.nameOf(job)) : []) : [name];
-  };
-  const passedOver: string[] = [];
-  const files = paths.flatMap((given) => {
-    const [found, path] = [given === '-' ? undefined : search(given, cwd), resolve(cwd, given)];
-    if (!found) {
-      if (given === '-' || (paths.length === 1 && !takesIncluders)) return given;
-      // A shell expands *.json to the config file too, and that file is no job.
-      return paths.length > 1 && isData(path) ? [] : jobsFor(path, given);
-    }
-    for (const file of found.passedOver.filter(isTemplate)) passedOver.push(file);
-    const jobs = found.files.filter(isTemplate).flatMap((file) => jobsFor(file));
+  const [passedOver, unused]: [string[], string[]] = [[], []];
+  let includes: (readonly [job: string, included: string[]])[] | undefined;
+
+  function jobsFor(path: string, name = workspace.nameOf(path)): string[] {
+    if (!isShared(workspace, path)) return [name];
+    if (!takesIncluders) return [];
+    includes ??= expandGlob('**', root)
+      .filter((file) => isSearched(file) && isTemplate(file) && !isShared(workspace, file))
+      .map((job) => [workspace.nameOf(job), includedBy(workspace, job)]);
+    const fromRoot = pathFrom(root, path);
+    const jobs = includes.filter(([, included]) => included.includes(fromRoot)).map(([job]) => job);
     if (jobs.length > 0) return jobs;
-    throw new UsageError(
-      `${given} has no template${out ? ' outside --out' : ''}. A folder means its files that end in ${EXTENSIONS.join(' ')}.`,
+    if (paths.length === 1 && resolve(cwd, paths[0] as string) === path) return [name];
+    unused.push(name);
+    return [];
+  }
+
+  const noTemplateIn = (given: string) =>
+    new UsageError(
+      `${given} has no template${out ? ' outside --out' : ''}. A folder means its files that end in ${EXTENSIONS.join(' ')}. Names that start with _, and folders that hold ${OUTPUT_MARKER}, are passed over.`,
     );
+  const files = paths.flatMap((given) => {
+    const path = resolve(cwd, given);
+    if (given === '-') return given;
+    // A shell expands * to the config file and the output folder too, and those are no jobs.
+    if (paths.length > 1 && isData(path)) return [];
+    const found = search(given, cwd);
+    if (!found) return (paths.length === 1 && !takesIncluders) || !existsSync(path) ? given : jobsFor(path, given);
+    const unreadable = found.unreadable.find(isTemplate);
+    if (unreadable)
+      throw new UsageError(
+        `Cannot read ${workspace.nameOf(unreadable) || '.'}, which may hold jobs. ${existsSync(unreadable) ? 'Allow this user to read it, or name the other folders.' : 'It is a broken link, so mend it or remove it.'}`,
+      );
+    for (const file of found.passedOver.filter(isTemplate)) passedOver.push(file);
+    const templates = found.files.filter(isTemplate);
+    if (templates.length === 0 && !mayBeEmpty) throw noTemplateIn(given);
+    return templates.flatMap((file) => jobsFor(file));
   });
+  if (paths.length > 0 && files.length === 0 && !takesIncluders && !mayBeEmpty) throw noTemplateIn(paths.join(' '));
   return {
     files: [...new Map(files.map((file, index) => [file === '-' ? index : resolve(cwd, file), file])).values()],
     passedOver,
+    unused,
   };
 }

@@ -12,7 +12,6 @@ import type { Plan } from '../schedules/backfill.js';
 import { Checker, fileError } from './checking.js';
 import { UsageError } from './files.js';
 import { findJobs } from './jobs.js';
-import { isManifest, search } from './paths.js';
 import { dropSharedEntries, toShareableOptions } from './shareable.js';
 import type { Source } from './source.js';
 import { Workspace } from './workspace.js';
@@ -52,8 +51,7 @@ function call<Outcome>(body: () => Outcome): Outcome {
 }
 
 function projectOf(workspace: Workspace): Project {
-  const isEmpty = !search('.', workspace.cwd)?.files.some((path) => path !== workspace.configPath && !isManifest(path));
-  const files = isEmpty ? [] : findJobs(workspace, { paths: ['.'] }).files.sort();
+  const files = findJobs(workspace, { paths: ['.'], mayBeEmpty: true }).files.sort();
 
   function sourceOf(file: string, given?: Options): Source {
     if (typeof file !== 'string') throw badOption('The file must be a path.', 'Give one of project.files.');
@@ -95,7 +93,7 @@ function projectOf(workspace: Workspace): Project {
 }
 
 /**
- * Reads a folder's config, as the command does there. Each file is read once, when it is first needed.
+ * Reads the nearest config in or above a folder, as the command does there. Each file is read once, when it is first needed.
  *
  * @example (await loadProject('warehouse', { profile: 'prod' })).render('sql/orders.sql', { clock })
  */

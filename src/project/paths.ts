@@ -1,12 +1,16 @@
 // Expands folders and globs to files, and tells a file's kind from its name.
 
-import { realpathSync, statSync } from 'node:fs';
-import { basename, dirname, extname, isAbsolute, relative, resolve, sep } from 'node:path';
-import { globSync, isDynamicPattern } from 'tinyglobby';
+import { existsSync, lstatSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import { basename, dirname, extname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import picomatch from 'picomatch';
+import { type GlobOptions, globSync, isDynamicPattern } from 'tinyglobby';
+import { orNothing } from '../core/errors/index.js';
 import type { GuardName } from '../core/options/types.js';
 import { own } from '../core/values/index.js';
 
 export const CONFIG_NAME = 'timemacro.config.json';
+/** The file that marks a folder as the output of `render --out`. */
+export const OUTPUT_MARKER = '.timemacro-out';
 
 const KINDS: Readonly<Record<string, GuardName | 'config'>> = {
   ...{ '.sql': 'sql', '.hql': 'sql', '.ddl': 'sql', '.q': 'sql' },
@@ -35,12 +39,19 @@ export function isInside(folder: string, path: string): boolean {
 /** Returns the relative path, with `/` as the separator on every system. */
 export const pathFrom = (folder: string, path: string) => relative(folder, path).split(sep).join('/');
 
+/** Returns the path of the nearest file called `name`, in `folder` or in a folder above it. */
+export function findUpwards(folder: string, name: string): string | undefined {
+  if (orNothing(() => lstatSync(join(folder, name), { throwIfNoEntry: false }))) return join(folder, name);
+  return dirname(folder) === folder ? undefined : findUpwards(dirname(folder), name);
+}
+
 /**
  * Returns the sorted absolute paths that match a glob. A folder that is also reached through symbolic links is listed
  * once, under its real name if possible.
  */
-export function expandGlob(pattern: string, cwd: string, dot = false): string[] {
-  const found = globSync(pattern, { cwd, dot, ignore: ['**/node_modules/**', '**/.git/**'], expandDirectories: false })
+export function expandGlob(pattern: string, cwd: string, options?: Pick<GlobOptions, 'dot' | 'fs'>): string[] {
+  const ignore = ['**/node_modules/**', '**/.git/**'];
+  const found = globSync(pattern, { ...options, cwd, ignore, expandDirectories: false })
     // `ignore` applies only below `cwd`, and a pattern such as `../**` leaves it.
     .filter((path) => pattern.includes('node_modules') || !path.split('/').includes('node_modules'))
     .map((path) => resolve(cwd, path));
@@ -53,14 +64,28 @@ export function expandGlob(pattern: string, cwd: string, dot = false): string[] 
   return found.filter((path) => folders.has(dirname(path))).sort();
 }
 
-/** Returns the files in a folder, or those that match a glob. Returns undefined for any other path. */
-export function search(
-  path: string,
-  cwd: string,
-): { readonly files: string[]; readonly passedOver: string[] } | undefined {
+/**
+ * Returns the files in a folder, or those that match a glob, with the folders and links that could not be read.
+ * Returns undefined for any other path.
+ */
+export function search(path: string, cwd: string) {
   const stats = statSync(resolve(cwd, path), { throwIfNoEntry: false });
-  if (!stats?.isDirectory())
-    return !stats && isDynamicPattern(path) ? { files: expandGlob(path, cwd), passedOver: [] } : undefined;
-  const all = expandGlob('**', resolve(cwd, path));
-  return { files: all.filter(isSearched), passedOver: all.filter((file) => !isSearched(file)) };
+  if (stats ? !stats.isDirectory() : !isDynamicPattern(path)) return undefined;
+  const base = resolve(cwd, stats ? path : picomatch.scan(path).base);
+  const unreadable: string[] = [];
+  // tinyglobby ignores every error of the file system, so record each one on its way there.
+  const recordFailures = <Read extends (path: string, options: never) => unknown>(read: Read) =>
+    ((entry, options) => {
+      try {
+        return read(entry, options);
+      } catch (error) {
+        const isHidden = /(^|\/)(\.[^./]|node_modules(\/|$))/.test(pathFrom(base, entry));
+        if (!isHidden && existsSync(base)) unreadable.push(resolve(entry));
+        throw error;
+      }
+    }) as Read;
+  const fs = { readdirSync: recordFailures(readdirSync), realpathSync: recordFailures(realpathSync) };
+  const all = stats ? expandGlob('**', base, { fs }) : expandGlob(path, cwd, { fs });
+  const isTaken = (file: string) => !stats || isSearched(file);
+  return { files: all.filter(isTaken), passedOver: all.filter((file) => !isTaken(file)), unreadable };
 }

@@ -1,7 +1,7 @@
 // A folder with its config. It gives each file's options, and reads the files that templates include.
 
-import { existsSync, realpathSync, statSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { realpathSync, statSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
 import { checkAllOptions } from '../analysis/check.js';
 import { badOption, Fault, orNothing, quote } from '../core/errors/index.js';
 import type { Options } from '../core/options/types.js';
@@ -9,12 +9,14 @@ import { NO_CONFIG, readConfig, type Section, sectionsOf } from './config.js';
 import { readText, UsageError } from './files.js';
 import { adviceOnGlob, globMatcher } from './globs.js';
 import { type Environment, type Layer, type MergedLayers, mergeLayers, normalizeLayer } from './layer.js';
-import { CONFIG_NAME, expandGlob, isInside, kindOfFile, pathFrom } from './paths.js';
+import { CONFIG_NAME, expandGlob, findUpwards, isInside, kindOfFile, pathFrom } from './paths.js';
 import { Source } from './source.js';
 
 interface WorkspaceSettings {
   /** The folder that given paths and reported paths are relative to. */
   readonly cwd: string;
+  /** The folder in which the search for the nearest config starts. The default is `cwd`. */
+  readonly searchFrom?: string | undefined;
   readonly config?: string | undefined;
   readonly profile?: string | undefined;
   readonly env: Environment;
@@ -35,7 +37,8 @@ export class Workspace {
   private readonly overrides: readonly { readonly layer: Layer; readonly holdsFor: (path: string) => boolean }[];
   /** A cache of merged options, keyed by which overrides match. */
   private readonly known = new Map<string, MergedLayers>();
-  private readonly texts = new Map<string, string>();
+  /** The text of each template and included file that has been read, by its absolute path. */
+  readonly texts = new Map<string, string>();
 
   private constructor(
     private readonly settings: WorkspaceSettings,
@@ -46,8 +49,8 @@ export class Workspace {
     this.root = dirname(configPath);
     const overrides = sections.flatMap((section) => section.overrides);
     // With --config, a glob may be relative to the config's folder or to the current folder.
-    const folders = overrides.length > 0 ? [...new Set([this.root, this.cwd])] : [];
-    const pathsIn = memoize((folder) => expandGlob('**', folder, true).map((file) => pathFrom(folder, file)));
+    const folders = settings.config === undefined ? [this.root] : [this.root, this.cwd];
+    const pathsIn = memoize((folder) => expandGlob('**', folder, { dot: true }).map((file) => pathFrom(folder, file)));
     this.overrides = overrides.map(({ layer, glob, errorOf }) => {
       const matches = globMatcher(glob);
       if (!folders.some((folder) => pathsIn(folder).some((path) => matches(path))))
@@ -59,10 +62,10 @@ export class Workspace {
   }
 
   static async open(settings: WorkspaceSettings): Promise<Workspace> {
-    const { cwd, config: named, profile } = settings;
-    const path = resolve(cwd, named ?? CONFIG_NAME);
-    const config = named === undefined && !existsSync(path) ? NO_CONFIG : await readConfig(path, named ?? CONFIG_NAME);
-    return new Workspace(settings, path, sectionsOf(config, profile));
+    const { cwd, searchFrom = '.', config: named, profile } = settings;
+    const found = named === undefined ? findUpwards(resolve(cwd, searchFrom), CONFIG_NAME) : resolve(cwd, named);
+    const config = found ? await readConfig(found, named ?? pathFrom(cwd, found)) : NO_CONFIG;
+    return new Workspace(settings, found ?? join(cwd, CONFIG_NAME), sectionsOf(config, profile));
   }
 
   nameOf(path: string): string {
@@ -72,7 +75,7 @@ export class Workspace {
   /** Returns the merged options for a file, or for text that is not from a file. `call` overrides all other layers. */
   mergeLayersFor(file?: string, call?: Options): MergedLayers {
     const path = file === undefined ? undefined : resolve(this.cwd, file);
-    if (path !== undefined && this.settings.config === undefined) this.refuseNearerConfig(path);
+    if (path !== undefined && this.settings.config === undefined) this.refuseOtherConfig(path);
     const holds = this.overrides.map(({ holdsFor }) => path !== undefined && holdsFor(path));
     const known = call ? undefined : this.known.get(String(holds));
     if (known) return known;
@@ -111,9 +114,7 @@ export class Workspace {
 
   private readonly nameOfIncluded = (path: string) => this.nameOf(join(this.root, path));
 
-  private readonly textOfIncluded = memoize((path) => this.readIncluded(path));
-
-  private readIncluded(path: string): string | undefined {
+  private readonly textOfIncluded = memoize((path): string | undefined => {
     const file = join(this.root, path);
     if (!orNothing(() => statSync(file).isFile())) return undefined;
     if (!isInside(realpathSync(this.root), realpathSync(file)))
@@ -127,18 +128,14 @@ export class Workspace {
     } catch (error) {
       throw badOption((error as Error).message, '');
     }
-  }
+  });
 
-  /**
-   * Throws if a subfolder above the file has a config. That config is not read, so the zone or dialect could be wrong.
-   */
-  private refuseNearerConfig(path: string): void {
-    for (let folder = dirname(this.nameOf(path)); !/^\.\.?$/.test(basename(folder) || '.'); folder = dirname(folder)) {
-      const nearer = join(folder, CONFIG_NAME);
-      if (existsSync(resolve(this.cwd, nearer)))
-        throw new UsageError(
-          `${this.nameOf(path)} has a config of its own. Run the command in ${folder}, or add --config ${nearer}.`,
-        );
-    }
+  /** Throws if the file belongs to another project. That config is not read, so the zone or dialect could be wrong. */
+  private refuseOtherConfig(path: string): void {
+    const nearest = findUpwards(dirname(path), CONFIG_NAME);
+    if (nearest && realpathSync(dirname(nearest)) !== realpathSync(this.root))
+      throw new UsageError(
+        `${this.nameOf(path)} has a config of its own. Run the command in ${dirname(this.nameOf(nearest))}, or add --config ${this.nameOf(nearest)}.`,
+      );
   }
 }

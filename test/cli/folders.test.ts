@@ -168,9 +168,9 @@ describe('render --out', () => {
         false,
         false,
       ]);
-      // The next run removes the temporary files that a killed process left.
+      // The next run removes the temporary files that a killed process left. The one other file is the marker.
       if (signal === 'SIGKILL') timemacro('render . --out out --param x=new');
-      expect(Object.keys(contents('out'))).toHaveLength(1_500);
+      expect(Object.keys(contents('out'))).toHaveLength(names.length + 1);
     },
   );
 

@@ -24,7 +24,7 @@ describe('the example', async () => {
     const command = (flags = '') => timemacro(`render ${name} --profile prod --at ${clock}${flags}`, { env }).stdout;
     expect([command(), JSON.parse(command(' --json --bind'))]).toEqual([
       project.render(name, { clock }),
-      { file: name, at: clock, ...project.bind(name, { clock }) },
+      { file: name, at: clock, window: expect.any(Object), ...project.bind(name, { clock }) },
     ]);
   });
 
@@ -149,8 +149,8 @@ describe('an include', () => {
     expect(including('inside.txt')).toEqual(prints('[a]\n'));
   });
 
-  test('a file that starts with _ and that nobody includes is a job', async () => {
-    expect((await loadProject(join(cwd, 'p'))).files).toEqual(['_alone.yml']);
+  test('a file that starts with _ and that nobody includes is no job', async () => {
+    expect((await loadProject(join(cwd, 'p'))).files).toEqual([]);
   });
 });
 
@@ -191,6 +191,7 @@ test('render --json gives a line for each file and run', () => {
   const { stdout } = timemacro(
     'render . --json --bind --dialect postgres --param k=v --zone +08:00 --from 2024-01-01 --to 2024-01-02 --every day',
   );
+  const window = { start: '2024-01-01T00:00:00+08:00', end: '2024-01-02T00:00:00+08:00' };
   expect(
     stdout
       .trimEnd()
@@ -198,8 +199,14 @@ test('render --json gives a line for each file and run', () => {
       .map((line) => JSON.parse(line))
       .slice(2),
   ).toEqual([
-    { file: 'a.sql', at: '2024-01-02T00:00:00+08:00', text: "select 1 where k = $1 and dt = '0102'", values: ['v'] },
-    { file: 'b.yml', at: '2024-01-02T00:00:00+08:00', text: 'k: v', values: [] },
+    {
+      file: 'a.sql',
+      at: '2024-01-02T00:00:00+08:00',
+      window,
+      text: "select 1 where k = $1 and dt = '0102'",
+      values: ['v'],
+    },
+    { file: 'b.yml', at: '2024-01-02T00:00:00+08:00', window, text: 'k: v', values: [] },
   ]);
 });
 
