@@ -2,7 +2,7 @@
 
 import { isDeepStrictEqual } from 'node:util';
 import { isDate } from 'date-fns/isDate';
-import { stringify } from 'lossless-json';
+import { LosslessNumber, stringify } from 'lossless-json';
 import { explainMacro, renderForExplain } from '../analysis/explain.js';
 import { findParameterUses } from '../analysis/inputs.js';
 import type { JobTemplate } from '../analysis/job.js';
@@ -23,7 +23,7 @@ import {
 import type { Explanation, GuardName, Options } from '../core/options/types.js';
 import { type EvaluatedMacro, macroOutsideFragments } from '../core/template/evaluated-macro.js';
 import type { Program } from '../core/template/program.js';
-import { MASK, scalarText } from '../core/values/index.js';
+import { Decimal, MASK, scalarText } from '../core/values/index.js';
 import { cachedProgram, compileProgram, createCallScope } from '../language.js';
 import { writeWithPlaceholders } from '../sql/bind.js';
 import { parseJsonFile } from './json.js';
@@ -99,11 +99,13 @@ export class Source implements JobLocator {
         templates.findIndex((each) => each.isKey === isKey && isDeepStrictEqual(each.path, path)),
         fault,
       );
-    const asWallTime = (_: string, value: unknown) =>
-      isDate(value) ? scalarText(value, createCallScope(options)) : value;
+    const toJsonValue = (_: string, value: unknown) => {
+      if (value instanceof Decimal) return new LosslessNumber(value.text);
+      return isDate(value) ? scalarText(value, createCallScope(options)) : value;
+    };
     const rendered = () =>
       renderStrings(parseJsonFile(this.facts.text), options, errorAt, { datesAsText: true, path: this.facts.path });
-    return this.withLocatedErrors(-1, () => `${stringify(rendered(), asWallTime, 2)}\n`);
+    return this.withLocatedErrors(-1, () => `${stringify(rendered(), toJsonValue, 2)}\n`);
   }
 
   /** Returns the SQL with placeholders, and its values. Any other kind of text is rendered, and has no values. */

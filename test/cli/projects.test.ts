@@ -205,6 +205,11 @@ test('--params keeps the digits of 3.10', () => {
   expect(folderOf({ 'p.json': '{"v": 3.10}' }).timemacro('render -e ${v} --params p.json')).toEqual(prints('3.10\n'));
 });
 
+test('a JSON job gets 0.50 as that number', () => {
+  const { timemacro } = folderOf({ 'p.json': '{"v": 0.50}', 'job.json': '{"v": "${v}"}' });
+  expect(timemacro('render job.json --params p.json')).toEqual(prints('{\n  "v": 0.50\n}\n'));
+});
+
 test("a config's param days, which another file may read, is not taken for the defined day", () => {
   const { timemacro } = folderOf({
     [CONFIG]: { timeZone: 'UTC', dialect: 'postgres', params: { days: 7 }, define: { day: 'yyyy-mm-dd-1' } },
