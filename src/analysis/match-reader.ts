@@ -72,7 +72,9 @@ export function createTimeReader(output: Output, zone: Zone): TimeReader {
 /** Returns the instants that the values can mean: none for a date that does not exist, and two in a repeated hour. */
 export function instantsOf(values: TimeValues, zone: Zone): number[] {
   if (values.epochMs !== undefined) return [values.epochMs];
-  const wallMs = buildWallTime(values);
+  // A week-based year without a week is read as its first week.
+  const firstWeek = values.y === undefined && values.w === undefined && (values.R === undefined ? { w: 1 } : { I: 1 });
+  const wallMs = buildWallTime({ ...firstWeek, ...values });
   if (wallMs === undefined || !isInRange(wallMs)) return [];
   const epochMs = toInstant(zone, wallMs, endOfGap);
   return isRepeated(zone, epochMs) ? [epochMs, wallMs - zone.offsetMsAt(epochMs + DAY_MS)] : [epochMs];

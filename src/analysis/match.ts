@@ -1,20 +1,12 @@
 // Implements `match`: finds the period that a text, such as a partition's path, was rendered for.
-import { badOption, Fault, isUnknown, orNothing, quote, Unresolved } from '../core/errors/index.js';
+import { badOption, Fault, isUnknown, optionHint, orNothing, quote, Unresolved } from '../core/errors/index.js';
 import { unknownParameter } from '../core/evaluate/names.js';
 import { type TimeOrigin, textPartsOf } from '../core/evaluate/result.js';
-import { Scope } from '../core/evaluate/scope.js';
+import { Scope, type WindowBounds } from '../core/evaluate/scope.js';
 import type { Match, Options } from '../core/options/types.js';
 import { findSplitFaults } from '../core/split-dates/faults.js';
 import { isSameMoves, movesOf } from '../core/split-dates/find-splits.js';
 import { findPrintedTimes, type MacroTime } from '../core/split-dates/macro-times.js';
-import {
-  instantsBetween,
-  intervalOfChain,
-  lastEdgeOf,
-  periodAround,
-  readTrailingDigits,
-  type TrailingDigits,
-} from '../core/split-dates/printed-interval.js';
 import { findWholeDates, type PrintedTime } from '../core/split-dates/printed-time.js';
 import {
   atMacro,
@@ -27,12 +19,24 @@ import { Expander } from '../core/template/expand.js';
 import type { LinkedMacro } from '../core/template/linked.js';
 import { textsOf } from '../core/template/outline.js';
 import type { Program } from '../core/template/program.js';
-import { toInstantNear, toWall } from '../core/time/zone.js';
+import { parsePattern } from '../core/time/pattern/pattern.js';
+import { datePartsOf } from '../core/time/pattern/period.js';
+import { memoize } from '../core/util/cache.js';
 import { escapeRegExp } from '../core/util/regex.js';
 import { Encoded, isValidDate, SAMPLE, TIME, toText, zoneFor } from '../core/values/index.js';
 import { BUILTINS, definitionsOf } from '../language.js';
-import { copyOptions } from '../options.js';
-import type { Interval } from './intervals.js';
+import { timetableOf } from '../schedules/timetable.js';
+import { WindowCalculator } from '../schedules/window.js';
+import {
+  fieldAround,
+  findClock,
+  findCoarsestRounding,
+  lengthOf,
+  linkRounding,
+  linkSteps,
+  type PrintedPeriod,
+  spanOf,
+} from './match-period.js';
 import { AMBIGUOUS_DIGITS, createTimeReader, instantsOf, type TimeReader } from './match-reader.js';
 
 /** Returns the placeholder value of a captured parameter. It consists of letters, so every guard accepts it. */
@@ -57,7 +61,33 @@ class MatchExpander extends Expander {
   }
 }
 
-const shiftsOf = ({ time }: PrintedTime) => movesOf(time).filter(({ kind }) => kind !== 'startOf' && kind !== 'endOf');
+const shiftsOf = ({ time }: PrintedTime) => movesOf(time).filter(({ kind }) => kind === 'shift');
+
+/** Returns the average length of the period that a time stands for. */
+const periodLengthOf = (time: TimeOrigin, scope: Scope) =>
+  Math.max(fieldLengthOf(time, scope), findCoarsestRounding(time, scope)?.lengthMs ?? 0);
+
+function fieldLengthOf({ output }: TimeOrigin, scope: Scope): number {
+  const level = output.kind === 'format' ? datePartsOf(parsePattern(output.pattern)).at(-1)?.[1] : 'second';
+  return level ? lengthOf(level, scope) : Infinity;
+}
+
+/** Returns a function that gives the window of the latest run at a clock. The schedule decides, and never a mark. */
+function linkWindows(options: Options, defaults: Options): (clockMs: number) => WindowBounds {
+  const scope = new Scope(options, defaults);
+  if (scope.option('schedule') === undefined)
+    throw badOption(
+      "A time from the window's start needs the schedule, to tell when its period ends.",
+      `${optionHint('addSchedule')}.`,
+    );
+  const timetable = timetableOf(scope);
+  const { since: _since, until: _until, ...window } = scope.windowOption() ?? {};
+  const { window: _window, ...otherDefaults } = defaults;
+  return (clockMs) => {
+    const clock = new Date(timetable.floor(clockMs) ?? clockMs);
+    return new WindowCalculator(new Scope({ ...options, window, clock }, otherDefaults)).find();
+  };
+}
 
 /**
  * Returns the indexes of the parts of the date that names the shortest period, largest part first. Throws if another
@@ -66,11 +96,9 @@ const shiftsOf = ({ time }: PrintedTime) => movesOf(time).filter(({ kind }) => k
 function findFinestDate(printedTimes: readonly MacroTime[], scope: Scope): readonly number[] {
   const [split] = findSplitFaults(printedTimes, true);
   if (split) throw withSourceLocation(split[1], split[0].macro);
-  const lengthOf = (chain: readonly number[]) => {
-    const { start, end } = periodAround(0, (printedTimes[chain.at(-1) as number] as PrintedTime).shape.finest, scope);
-    return end - start;
-  };
-  const [chain] = findWholeDates(printedTimes).sort((a, b) => lengthOf(a) - lengthOf(b));
+  const lengthOfChain = (chain: readonly number[]) =>
+    periodLengthOf((printedTimes[chain.at(-1) as number] as PrintedTime).time, scope);
+  const [chain] = findWholeDates(printedTimes).sort((a, b) => lengthOfChain(a) - lengthOfChain(b));
   if (!chain) throw notOnePeriod('The template spells no period.');
   const isAlike = (printed: PrintedTime, other: PrintedTime) =>
     printed.time.start === other.time.start &&
@@ -91,6 +119,8 @@ interface TimeInPattern {
   readonly reader: TimeReader;
   /** The number of the capturing group for the whole time. The groups for its fields come next. */
   readonly group: number;
+  /** Applies the time's steps to a run's start time. Shifts are left out unless the main date has a rounding step. */
+  readonly applySteps: (startMs: number) => number;
 }
 
 export class Matcher {
@@ -98,19 +128,38 @@ export class Matcher {
   private readonly times: TimeInPattern[] = [];
   private readonly groups = new Map<string, number>();
   private readonly chain: readonly TimeInPattern[];
-  private readonly tail: TrailingDigits;
+  /** The smallest part of the main date. */
+  private readonly finest: PrintedTime;
+  private readonly windowAt: ((clockMs: number) => WindowBounds) | undefined;
+  private readonly widen: ReturnType<typeof linkRounding>;
+  /** Returns the matcher for a JSON object of captured values, or null if the template refuses those values. */
+  private readonly withValues: (json: string) => Matcher | null;
   private source = '';
   private groupCount = 0;
   private segmentHasCapture = false;
   /** True if `source` ends in a capture or a number of varying width, which could take a digit of what follows. */
   private isOpen = false;
 
-  /** @param scope Has a placeholder as the value of each name in `capture`. */
-  private constructor(
+  private readonly scope: Scope;
+
+  constructor(
     program: Program,
-    private readonly scope: Scope,
+    options: Options,
+    defaults: Options,
     private readonly capture: readonly string[],
   ) {
+    const withParams = (params: object) => ({ ...options, params: { ...options.params, ...params } });
+    const placeholders = Object.fromEntries(capture.map((name, index) => [name, placeholderOf(index)]));
+    const definitions = [...(definitionsOf(options, defaults) ?? [])].filter(([name]) => !capture.includes(name));
+    // Throws now if the time zone is missing or invalid.
+    new Scope(options, defaults).zone();
+    // Any window will do, since the expansion gives only the format and the steps of each time.
+    const scope = new Scope({ ...withParams(placeholders), window: {} }, defaults, 'anyRun', new Map(definitions));
+    this.scope = scope;
+    this.withValues = memoize(
+      20_000,
+      (json) => orNothing(() => new Matcher(program, withParams(JSON.parse(json)), defaults, [])) ?? null,
+    );
     const expansion = new MatchExpander(program.expandRules).add(program.nodes, scope);
     expansion.macros.forEach(checkSameInEveryRun);
     const texts = textsOf(expansion.nodes);
@@ -120,6 +169,12 @@ export class Matcher {
       group: this,
     }));
     const chain = findFinestDate(printedTimes, scope);
+    const finest = printedTimes[chain.at(-1) as number] as MacroTime;
+    const { time, shape } = finest;
+    // A Date is printed to the second.
+    this.finest = time.output.kind === 'date' ? { ...finest, shape: { ...shape, finest: 'second' } } : finest;
+    this.windowAt = time.start?.startsWith('window.start') ? linkWindows(options, defaults) : undefined;
+    this.widen = linkRounding(finest, (clockMs) => this.windowAt?.(clockMs).start.getTime() ?? clockMs, scope);
     for (const [index, macro] of expansion.macros.entries()) {
       this.addText(texts[index] as string);
       atMacro(macro, () => this.addMacro(macro, printedTimes));
@@ -135,75 +190,51 @@ export class Matcher {
     this.chain = chain.map(
       (index) => this.times.find(({ printed }) => printed === printedTimes[index]) as TimeInPattern,
     );
-    this.tail = readTrailingDigits(printedTimes[chain.at(-1) as number] as PrintedTime);
+    if (
+      this.chain.some(
+        (each) =>
+          periodLengthOf(each.time, scope) > Math.max(fieldLengthOf(each.time, scope), periodLengthOf(time, scope)),
+      )
+    )
+      throw notOnePeriod('One part of the date is rounded to a longer period than the rest.');
+    if (this.times.some((each) => periodLengthOf(each.time, scope) < periodLengthOf(time, scope)))
+      throw notOnePeriod('The template prints a field without the larger fields, such as a day without its month.');
   }
 
-  static of(program: Program, options: Options, defaults: Options, capture: readonly string[]): Matcher {
-    const params = {
-      ...options.params,
-      ...Object.fromEntries(capture.map((name, index) => [name, placeholderOf(index)])),
-    };
-    const definitions = [...(definitionsOf(options, defaults) ?? [])].filter(([name]) => !capture.includes(name));
-    // Any window will do, since matching uses only the format and the steps of each time.
-    const matchOptions = { ...copyOptions(options), params, window: {} };
-    // Throws now if the time zone is missing or invalid.
-    new Scope(matchOptions, defaults).zone();
-    return new Matcher(program, new Scope(matchOptions, defaults, 'anyRun', new Map(definitions)), capture);
-  }
-
-  /** Returns the period and the captured parameters, or null unless printing that period gives the same text. */
+  /** Returns the period and the captured parameters, or null if the template does not print the text. */
   match(text: string): Match | null {
     const found = this.pattern.exec(text);
     if (!found || /(^|\/)\.\.(\/|$)/.test(text.slice(found[0].length))) return null;
-    const params = Object.fromEntries([...this.groups].map(([name, group]) => [name, found[group] as string]));
-    if (Object.values(params).some((value) => value === '.' || value === '..')) return null;
+    if (this.capture.length > 0) {
+      const params = Object.fromEntries([...this.groups].map(([name, group]) => [name, found[group] as string]));
+      if (Object.values(params).some((value) => value === '.' || value === '..')) return null;
+      const period = this.withValues(JSON.stringify(params))?.match(text);
+      return period ? { ...period, params } : null;
+    }
     const { zone } = (this.chain.at(-1) as TimeInPattern).time;
     const values = this.chain.map(({ group, reader }) => reader.read(found.slice(group + 1)));
-    const intervals = instantsOf(Object.assign({}, ...values), zone).flatMap(
-      (epochMs) => orNothing(() => this.periodAt(epochMs, found)) ?? [],
+    const periods = instantsOf(Object.assign({}, ...values), zone).flatMap(
+      (epochMs) => orNothing(() => this.periodsAt(epochMs, found)) ?? [],
     );
-    const [first, last] = [intervals[0], intervals.at(-1)];
-    return first && last ? { start: new Date(first.start), end: new Date(last.end), params } : null;
+    const { start, end } = spanOf(periods);
+    return periods.length > 0 ? { start: new Date(start), end: new Date(end), params: {} } : null;
   }
 
-  private periodAt(epochMs: number, found: RegExpExecArray): Interval[] | undefined {
-    if (!this.chain.every((each) => this.printsAt(each, epochMs, found))) return undefined;
-    const printedTimes = this.chain.map(({ printed, time }) => ({
-      ...(printed as PrintedTime),
-      time: { ...time, epochMs },
-    }));
-    const period =
-      intervalOfChain(printedTimes, this.tail, true, this.scope) ??
-      intervalOfChain(printedTimes, this.tail, false, this.scope);
-    const intervals =
-      period && period.start < period.end
-        ? instantsBetween(period, period.start, period, period.end).filter(({ start, end }) => start < end)
-        : [];
+  /** Returns the periods for a time that was read from the text, if a run in them prints every time in the text. */
+  private periodsAt(epochMs: number, found: RegExpExecArray): PrintedPeriod[] {
+    const { chain, times, widen, windowAt } = this;
+    if (!chain.every(({ reader, group }) => reader.print(epochMs) === found[group])) return [];
     // A time outside the main date, such as a week folder's year, must match the period's start or end.
-    const agrees = (atMs: number | undefined) =>
-      atMs !== undefined && this.times.every((each) => this.chain.includes(each) || this.printsAt(each, atMs, found));
-    return agrees(epochMs) || agrees(intervals[0]?.start) || agrees((intervals.at(-1)?.end ?? Number.NaN) - 1)
-      ? intervals
-      : undefined;
-  }
-
-  /**
-   * Returns true if the macro prints the matched text for `epochMs`. Shifts are ignored, but a last step of `startOf`
-   * or `endOf` is applied: a macro with `startOf(MONTH)` matches only the first day of a month.
-   */
-  private printsAt({ time, reader, group, printed }: TimeInPattern, epochMs: number, found: RegExpExecArray): boolean {
-    const edge = lastEdgeOf(time);
-    if (!edge || !printed) return reader.print(epochMs) === found[group];
-    const { zone, steps } = time;
-    const wallMs = toWall(zone, epochMs);
-    const [unit, field] = [
-      periodAround(wallMs, edge.period, this.scope, edge.size),
-      periodAround(wallMs, printed.shape.finest, this.scope),
-    ];
-    const isEnd =
-      steps.findLast(({ kind }) => kind !== 'zone')?.kind === 'endOf' || ('edge' in edge && edge.edge === 'last');
-    const edgeMs = isEnd ? toInstantNear(zone, unit.end, epochMs) - 1 : toInstantNear(zone, unit.start, epochMs);
-    return reader.print(unit.end - unit.start > field.end - field.start ? edgeMs : epochMs) === found[group];
+    const printsOthers = (startMs: number) =>
+      times.every((each) => chain.includes(each) || each.reader.print(each.applySteps(startMs)) === found[each.group]);
+    const periods = fieldAround(this.finest, epochMs, this.scope)
+      .flatMap((field) => (widen ? (widen(field) ?? []) : { ...field, startTimes: [field.start, field.end - 1] }))
+      .filter(({ startTimes }) => startTimes.some(printsOthers));
+    if (!windowAt) return periods;
+    return periods.map((period) => {
+      const lastWindow = windowAt(findClock((clockMs) => windowAt(clockMs).start.getTime(), period.end) - 1);
+      return { ...period, end: Math.max(period.end, lastWindow.end.getTime()) };
+    });
   }
 
   private addMacro(macro: EvaluatedMacro, printedTimes: readonly MacroTime[]): void {
@@ -228,7 +259,11 @@ export class Matcher {
     const time = isValidDate(value) ? { ...given, zone: zoneFor(value, this.scope) } : given;
     const reader = createTimeReader(time.output, time.zone);
     if (this.isOpen && reader.isOpenAt[0]) throw AMBIGUOUS_DIGITS;
-    this.times.push({ printed, time, reader, group: ++this.groupCount });
+    const applySteps = linkSteps(
+      time.steps.filter(({ kind }) => this.widen || kind !== 'shift'),
+      this.scope,
+    );
+    this.times.push({ printed, time, reader, applySteps, group: ++this.groupCount });
     this.source += `(${reader.source})`;
     this.groupCount += reader.groupCount;
     this.isOpen = reader.isOpenAt[1];
@@ -237,7 +272,7 @@ export class Matcher {
 
   /** Adds literal text to the regular expression, with a capture for each placeholder in the text. */
   private addText(text: string): void {
-    for (const [index, part] of text.split(PLACEHOLDER).entries()) {
+    for (const [index, part] of (this.capture.length > 0 ? text.split(PLACEHOLDER) : [text]).entries()) {
       if (index % 2 === 1) this.addCapture(this.capture[part.length] as string);
       else if (part !== '') {
         this.source += escapeRegExp(part);

@@ -86,7 +86,7 @@ export abstract class Compiled implements ParameterTemplate {
         const { capture = [], ...rest } = copyOptions(options);
         if (!Array.isArray(capture) || !capture.every((name) => typeof name === 'string'))
           throw badOption('capture must be a list of names.', "Give it as in capture: ['table'].");
-        const matcher = this.call((program) => Matcher.of(program, rest, this.defaults, [...new Set(capture)]), rest);
+        const matcher = this.call((program) => new Matcher(program, rest, this.defaults, [...new Set(capture)]), rest);
         this.matching = { options: copyOf(options), matcher };
       }
       return this.matching.matcher.match(text);

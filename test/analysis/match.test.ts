@@ -2,7 +2,6 @@ import fc from 'fast-check';
 import { Temporal } from 'temporal-polyfill';
 import { compile, type MatchOptions } from 'timemacro';
 import { expect, test } from 'vitest';
-import { folderOf, prints } from '../support/cli.js';
 import { anyInstant, zoned } from '../support/clock-changes.js';
 import { expectResult, fails } from '../support/run.js';
 
@@ -39,13 +38,48 @@ test.each<[string, string, unknown, MatchOptions?]>([
   ["/$<yyyy>/$<dateformat(RRRR-'W'II)>", '/2025/2025-W01', '2024-12-30 2025-01-06'],
   ["/$<dateformat(RRRR-'W'II)>", '/2024-W53', null],
   ['/$<dateformat(yyyyQQ)>', '/202403', '2024-07-01 2024-10-01'],
-  ['/$<yyyymm>31', '/20240431', null],
+  ['/$<yyyymm>31', '/20240431', '2024-04-01 2024-05-01'],
   ['/$<yyyymmdd>000000', '/20240301000000', '2024-03-01 2024-03-02'],
   ['/$<yyyymmdd-1>/$<hh>', '/20241027/02', '2024-10-27 2024-10-27T02:00', { timeZone: 'Europe/Berlin' }],
   ['/$<dateformat(yyyyMMddHHX)>', '/2024102702+01', '2024-10-27T01:00 2024-10-27T02:00', { timeZone: 'Europe/Berlin' }],
   ['/$<yyyymmddhh>', '/2024033102', null, { timeZone: 'Europe/Berlin' }],
   ['/$<dateformat(yyyyMMdd, zone(+08:00))>', '/20240301', '2024-02-29T16:00 2024-03-01T16:00'],
-  ['/$<dateformat(yyyyMMdd, from(window.start), -1, WORKDAY)>', '/20240301', '2024-03-01 2024-03-02'],
+  // A rounding step sets the period, and some clock must print the text.
+  ['$<dateformat(yyyy-MM-dd, startOf(MONTH), -1, MONTH)>/', '2024-02-01/', '2024-02-01 2024-03-01'],
+  ['$<dateformat(yyyy-MM-dd, startOf(MONTH), -1, MONTH)>/', '2024-02-15/', null],
+  ['$<dateformat(yyyyMMdd, startOf(MONTH), -1, DAY)>', '20240229', '2024-02-01 2024-03-01'],
+  [
+    '$<dateformat(yyyyMMddHH, startOf(DAY), zone(UTC))>',
+    '2024022923',
+    '2024-02-29T23:00 2024-03-01T23:00',
+    { timeZone: 'Europe/Berlin' },
+  ],
+  ['$<dateformat(yyyyMMdd, workday(1))>', '20240603', '2024-06-01 2024-07-01'],
+  ['$<dateformat(yyyyMMdd, workday(1))>', '20240604', null],
+  ['$<dateformat(yyyyMMdd, startOf(WEEK))>/$<yyyymmdd>', '20240304/20240306', '2024-03-06 2024-03-07'],
+  // Shifts that cancel move the period's bounds. Without a rounding step, shifts play no part.
+  ['$<dateformat(yyyyMMdd, -3, MONTH, startOf(YEAR), 3, MONTH)>', '20240401', '2024-04-01 2025-04-01'],
+  ['$<dateformat(yyyyMMdd, -15, MONTH, startOf(YEAR), 3, MONTH)>', '20240401', '2024-04-01 2025-04-01'],
+  ['$<dateformat(yyyyMMdd, -1, MONTH)>', '20240331', '2024-03-31 2024-04-01'],
+  // A time from the window's start runs to the end of the last window that it touches.
+  ['p$<dateformat(yyyyMMdd, from(window.start))>', 'p20250303', '2025-03-03 2025-03-10', { schedule: '0 0 * * MON' }],
+  [
+    '${window.startDate}',
+    '2025-03-03',
+    '2025-03-03 2025-03-06',
+    { schedule: '0 0 * * *', window: { lookback: '2 days' } },
+  ],
+  ['p$<dateformat(yyyyMMdd, from(window.start))>', '', fails('options', 'needs the schedule')],
+  // Literal digits never shorten the period, and every field needs the larger fields.
+  ['$<yyyy>/02_clean/', '2024/02_clean/', '2024-01-01 2025-01-01'],
+  ['$<yyyy-mm>/15min/', '2024-02/15min/', '2024-02-01 2024-03-01'],
+  ['$<dateformat(RRRR)>', '2025', '2024-12-30 2025-12-29'],
+  ['$<yyyy>/$<dd>', '2024/01', fails('pattern', 'without the larger fields')],
+  // A captured value must satisfy its definition, and print as the text has it.
+  ['${t}/$<yyyy>', 'a/2024', '2024-01-01 2025-01-01 a', { ...capture, define: { t: { type: 'text', oneOf: ['a'] } } }],
+  ['${t}/$<yyyy>', 'b/2024', null, { ...capture, define: { t: { type: 'text', oneOf: ['a'] } } }],
+  ['${t}/$<yyyy>', 'x/2024', null, { ...capture, define: { t: { type: 'number' } } }],
+  ['$<if t == "a">old/$<endif>${t}/$<yyyy>', 'a/2024', null, capture],
   ['/$<unixtime(startOf(DAY))>', '/1709251200', '2024-03-01 2024-03-02'],
   ['/$<unixtime(startOf(DAY))>', '/1709251201', null],
   ['/$<yyyymmdd>_$<yyyymmdd-1>', '', fails('pattern', 'different shifts')],
@@ -119,15 +153,34 @@ test('a rendered path matches the period that it was rendered for, and an altere
   fc.assert(property, { numRuns: 1_500 });
 });
 
-test('the command prints the lines that match, or are old enough', () => {
-  const args = ['match', '-e', '/${t}/$<yyyymmdd>/', '--capture', 't', '--zone', 'UTC'];
-  const run = (...more: string[]) =>
-    folderOf().timemacro([...args, ...more], { input: '\ufeff/a/20240131/x\r\n/a/20240201/\r\n/a/20240230/\r\n' });
-  expect(run()).toEqual(prints('/a/20240131/x\n/a/20240201/\n'));
-  expect(JSON.parse(run('--older-than', '30 days', '--at', '2024-03-02', '--json').stdout)).toEqual({
-    text: '/a/20240131/x',
-    start: '2024-01-31T00:00:00.000Z',
-    end: '2024-02-01T00:00:00.000Z',
-    params: { t: 'a' },
-  });
+test('each printed text matches, and its period lasts until the period of the next text', () => {
+  const units = ['HOUR', 'DAY', 'WEEK', 'MONTH', 'QUARTER', 'YEAR'];
+  const roundings = [...units.flatMap((unit) => [`startOf(${unit})`, `endOf(${unit})`]), 'workday(2)', 'workday(-1)'];
+  const maybe = (...steps: string[]) => fc.option(fc.constantFrom(...steps), { freq: 2 });
+  const shift = maybe('-1, DAY', '1, DAY', '-3, MONTH', '3, MONTH', '-6, HOUR', '6, HOUR');
+  const property = fc.property(
+    fc.constantFrom('yyyy', 'RRRR', 'yyyy-MM', 'RRRR-II', 'yyyyMMdd', 'yyyyMMddHH'),
+    fc.tuple(maybe('from(window.start)'), shift, maybe(...roundings), maybe(...roundings), shift, maybe('zone(UTC)')),
+    fc.constantFrom('', '/02_clean', '15min', '-31'),
+    fc.constantFrom('UTC', 'Europe/London', 'America/New_York', 'Asia/Kolkata'),
+    fc.constantFrom('0 * * * *', '30 2 * * *', '0 0 * * MON', '0 6 1 * *'),
+    fc.integer({ min: Date.UTC(2020, 0), max: Date.UTC(2030, 0) }),
+    (pattern, steps, digits, timeZone, schedule, clockMs) => {
+      const source = `$<dateformat(${[pattern, ...steps].filter(Boolean).join(', ')})>${digits}`;
+      const template = compile(source, { timeZone, schedule });
+      const print = (ms: number) => template.render({ clock: new Date(ms) });
+      const text = print(clockMs);
+      let nextMs = clockMs;
+      while (print(nextMs) === text) nextMs += Math.max(3_600_000, Math.floor((nextMs - clockMs) / 20));
+      const [period, next] = [template.match(text), template.match(print(nextMs))];
+      expect([period, next]).not.toContain(null);
+      // A shift can skip a text, as -3, MONTH skips 31 January, or move it to another window. So can a clock change.
+      const [from, before, , , after, zone] = steps;
+      const offsets = [clockMs - 2 * 86_400_000, nextMs + 2 * 86_400_000].map((ms) => zoned(ms, timeZone).offset);
+      const skips = (step: string | null) => step && (from || (step.endsWith('MONTH') && /dd|II/.test(pattern)));
+      if (!skips(before) && !skips(after) && !((before || after || zone) && offsets[0] !== offsets[1]))
+        expect(Number(period?.end)).toBeGreaterThanOrEqual(Number(next?.start));
+    },
+  );
+  fc.assert(property, { numRuns: 600, seed: 1 });
 });

@@ -130,7 +130,7 @@ export function combineDateParts([first, ...partials]: readonly PrintedTime[], s
  * Returns the last step if it moves to the start or the end of a period, as `endOf(MONTH)` does. Zone steps are
  * skipped.
  */
-export function lastEdgeOf({ steps }: TimeOrigin): { readonly period: Period; readonly size?: number } | undefined {
+function lastEdgeOf({ steps }: TimeOrigin): { readonly period: Period; readonly size?: number } | undefined {
   const step = steps.findLast(({ kind }) => kind !== 'zone');
   return step?.kind === 'startOf' || step?.kind === 'endOf' || (step?.kind === 'dayOf' && step.daysOn === 0)
     ? step

@@ -1,0 +1,115 @@
+// Finds the period that a printed time stands for, for `match`. It runs the date steps as a render does.
+
+import { AS_DATE, DatePipeline } from '../core/evaluate/date-pipeline.js';
+import { type ResolvedStep, Result, type TimeOrigin } from '../core/evaluate/result.js';
+import type { Scope } from '../core/evaluate/scope.js';
+import { instantsBetween, intervalOfChain, periodAround } from '../core/split-dates/printed-interval.js';
+import type { PrintedTime } from '../core/split-dates/printed-time.js';
+import type { Level } from '../core/time/pattern/period.js';
+import { DAY_MS } from '../core/time/wall.js';
+import { CONSTANT } from '../core/values/index.js';
+import type { Interval } from './intervals.js';
+
+/** A period, with the start times of some runs that print it. */
+export interface PrintedPeriod extends Interval {
+  readonly startTimes: readonly number[];
+}
+
+const MONTH_MS = 30.436875 * DAY_MS;
+const MONTHS_IN: Readonly<Record<string, number>> = { month: 1, quarter: 3, half_year: 6, year: 12 };
+
+/** Returns the average length of a unit. */
+export function lengthOf(unit: Level | 'workday', scope: Scope): number {
+  if (unit === 'workday') return (DAY_MS * 7) / 5;
+  const months = MONTHS_IN[unit.replace(/^(fiscal|iso|us)_/, '')];
+  if (months) return months * MONTH_MS;
+  const { start, end } = periodAround(0, unit, scope);
+  return end - start;
+}
+
+/** Returns the unit that a step rounds to, such as the month for `endOf(MONTH)` and for `workday(1)`. */
+function roundingOf(step: ResolvedStep) {
+  if (step.kind === 'shift' || step.kind === 'zone') return undefined;
+  return step.kind === 'workday'
+    ? { period: 'month' as const }
+    : { period: step.period, ...('size' in step && { size: step.size }) };
+}
+
+/** Returns the rounding step with the longest unit, or undefined if no step rounds. */
+export function findCoarsestRounding({ steps }: TimeOrigin, scope: Scope) {
+  const roundings = steps.flatMap((step, index) => {
+    const unit = roundingOf(step);
+    return unit ? { unit, index, lengthMs: lengthOf(unit.period, scope) * (unit.size ?? 1) } : [];
+  });
+  return roundings.sort((a, b) => b.lengthMs - a.lengthMs || b.index - a.index)[0];
+}
+
+/** Returns a function that applies the steps to an instant. */
+export function linkSteps(steps: readonly ResolvedStep[], scope: Scope): (epochMs: number) => number {
+  const pipeline = new DatePipeline(steps, AS_DATE);
+  return (epochMs) => Number(pipeline.from(scope, new Result(new Date(epochMs), CONSTANT)).value);
+}
+
+/** Returns the clock at which `timeAt` reaches `targetMs`, by binary search. */
+export function findClock(timeAt: (clockMs: number) => number, targetMs: number): number {
+  let [low, high] = [targetMs - 1, targetMs];
+  for (let step = DAY_MS; timeAt(high) < targetMs; step *= 2) [low, high] = [high, high + step];
+  for (let step = DAY_MS; timeAt(low) >= targetMs; step *= 2) [low, high] = [low - step, low];
+  while (high - low > 1) {
+    const middle = Math.floor((low + high) / 2);
+    if (timeAt(middle) < targetMs) low = middle;
+    else high = middle;
+  }
+  return high;
+}
+
+/** Returns the period of the smallest printed field around `epochMs`. A repeated hour can give two intervals. */
+export function fieldAround(printed: PrintedTime, epochMs: number, scope: Scope): Interval[] {
+  const chain = [{ ...printed, time: { ...printed.time, epochMs } }];
+  const field = intervalOfChain(chain, { counts: [], rest: '' }, false, scope);
+  return field ? instantsBetween(field, field.start, field, field.end).filter(({ start, end }) => start < end) : [];
+}
+
+/**
+ * Returns a function that widens a printed field to the unit of the time's coarsest rounding step. That function gives
+ * undefined if no clock prints a time in the field. `startAt` gives the time to which a run applies the steps.
+ */
+export function linkRounding({ time, shape }: PrintedTime, startAt: (clockMs: number) => number, scope: Scope) {
+  const rounding = findCoarsestRounding(time, scope);
+  if (!rounding) return undefined;
+  const { unit, index, lengthMs } = rounding;
+  const [before, after] = [time.steps.slice(0, index), time.steps.slice(index + 1).filter((step) => !roundingOf(step))];
+  const zones = before.filter(({ kind }) => kind === 'zone');
+  const link = (...steps: ResolvedStep[]) => linkSteps(steps, scope);
+  const [printedAt, roundedAt] = [link(...time.steps), link(...time.steps.slice(0, index + 1))];
+  const shiftOn = link(...zones, ...after);
+  const [startOf, endOf] = [link(...zones, { kind: 'startOf', ...unit }), link(...zones, { kind: 'endOf', ...unit })];
+  const sumShifts = (steps: readonly ResolvedStep[]) =>
+    steps.reduce((sum, step) => sum + (step.kind === 'shift' ? step.amount * lengthOf(step.unit, scope) : 0), 0);
+  // Shifts that cancel, apart from whole units, move the unit's bounds, as in a year that starts in April.
+  const movesBounds = sumShifts(before) % lengthMs !== 0 && sumShifts(time.steps) % lengthMs === 0;
+
+  function unitOf(startMs: number): Interval {
+    const roundedMs = roundedAt(startMs);
+    const times = [printedAt(startMs), shiftOn(roundedMs)];
+    const moved = movesBounds && { start: shiftOn(startOf(roundedMs)), end: shiftOn(endOf(roundedMs) + 1) };
+    if (moved && moved.start < moved.end) return moved;
+    // A later step can leave the unit, as startOf(WEEK) does after startOf(MONTH). The period then has both units.
+    return { start: startOf(Math.min(...times)), end: endOf(Math.max(...times)) + 1 };
+  }
+
+  const timeAt = (clockMs: number) => printedAt(startAt(clockMs));
+  return (field: Interval): PrintedPeriod | undefined => {
+    const startTimes = [findClock(timeAt, field.start), findClock(timeAt, field.end) - 1]
+      .filter((clockMs) => field.start <= timeAt(clockMs) && timeAt(clockMs) < field.end)
+      .map(startAt);
+    const period = spanOf(lengthMs < lengthOf(shape.finest, scope) ? [field] : startTimes.map(unitOf));
+    return startTimes.length > 0 ? { ...period, startTimes } : undefined;
+  };
+}
+
+/** Returns the shortest interval that contains all the given intervals. */
+export const spanOf = (intervals: readonly Interval[]): Interval => ({
+  start: Math.min(...intervals.map(({ start }) => start)),
+  end: Math.max(...intervals.map(({ end }) => end)),
+});
