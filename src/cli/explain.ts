@@ -1,5 +1,6 @@
 import { render } from '../api/text.js';
 import { displayWidth } from '../core/errors/index.js';
+import { createCallScope } from '../language.js';
 import type { Source } from '../project/source.js';
 import { asJson, type Command, print, TEMPLATES } from './command.js';
 import { readInputs } from './inputs.js';
@@ -20,11 +21,12 @@ export function formatTable(rows: readonly (readonly string[])[]): string {
 
 /** Returns a heading that shows the clock in each time zone that the inputs use. */
 function headingOf(inputs: readonly Source[]): string {
-  const byZone = new Map(inputs.map(({ options: { timeZone, clock } }) => [timeZone, clock]));
-  const lines = [...byZone].map(([timeZone, clock]) =>
-    timeZone ? `At ${render('$<dateformat(yyyy-MM-dd HH:mm:ssXXX)>', { timeZone, clock })} in ${timeZone}\n` : '',
-  );
-  return lines.join('').replace(/\n$/, '\n\n');
+  const lines = inputs.map(({ options }) => {
+    if (!options.timeZone) return '';
+    const at = { timeZone: options.timeZone, clock: new Date(createCallScope(options).now()) };
+    return `At ${render('$<dateformat(yyyy-MM-dd HH:mm:ssXXX)>', at)} in ${options.timeZone}\n`;
+  });
+  return [...new Set(lines)].join('').replace(/\n$/, '\n\n');
 }
 
 export const explainCommand: Command = {

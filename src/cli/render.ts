@@ -1,6 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
 import { listOf, MacroError, orNothing } from '../core/errors/index.js';
-import { Scope } from '../core/evaluate/scope.js';
 import type { Options } from '../core/options/types.js';
 import { createCallScope } from '../language.js';
 import { UsageError } from '../project/files.js';
@@ -14,8 +13,7 @@ import { isRange, runsInRange } from './range.js';
 /** Renders an input as one line of `--json` output. */
 function asJsonLine(input: Source, timing: Options | undefined, binds: boolean | undefined): string {
   const options = { ...input.options, ...timing };
-  const { clock, timeZone = 'UTC' } = options;
-  const scope = new Scope({ clock, timeZone });
+  const scope = createCallScope({ ...options, timeZone: options.timeZone ?? 'UTC' });
   const body = binds ? input.bind(timing) : { text: input.render(timing) };
   const window = orNothing(() => isoWindow(createCallScope(options)));
   return `${JSON.stringify({ file: input.name, at: isoText(scope.now(), scope.zone()), window, ...body })}\n`;

@@ -31,6 +31,7 @@ import {
   holdsSecret,
   isSecretName,
   isValidDate,
+  isWordForDate,
   numberText,
   parseTextList,
   QuotedName,
@@ -209,7 +210,7 @@ export class DefinedParameter implements Definition {
         : toDateLike(typeof written === 'string' ? written : written?.[0]);
     if (this.rules.type !== undefined) return convert;
     // Without a stated type, a word such as `latest` is kept, and so is a value that is neither text nor a number.
-    const mayBeDate = (value: unknown) => (typeof value === 'string' ? /[\d０-９]/.test(value) : isNumeric(value));
+    const mayBeDate = (value: unknown) => (typeof value === 'string' ? !isWordForDate(value) : isNumeric(value));
     return (value, scope) => convert(value, scope) ?? (mayBeDate(value) ? undefined : value);
   }
 

@@ -43,9 +43,9 @@ function readOwnText(pattern: Pattern, text: string): WallTime | undefined {
 }
 
 /** Converts to the text of a pattern. A wall time stays that wall time, so no zone is needed for one. */
-function toPattern(text: string, zoneStepIn: (scope: Scope) => ResolvedStep[]): Convert {
+function toPattern(text: string, zoneStepIn: (scope: Scope) => ResolvedStep[], startsMonth: boolean): Convert {
   const [pattern, output] = [parsePattern(text), asFormat(text)];
-  const takesMonth = !hasLetter(pattern, 'dDEuFWwIHkKhmsS');
+  const takesMonth = startsMonth || !hasLetter(pattern, 'dDEuFWwIHkKhmsS');
   const readText = memoize(20_000, (given) => {
     const [own, time] = [readOwnText(pattern, given), parseTime(given)];
     // By the pattern ddMMyyyy, 20120301 would be in the year 301.
@@ -112,6 +112,12 @@ export function toDateLike(model?: string): Convert {
   };
 }
 
+/** Returns true if the steps always end at the start of a month, as `startOf(MONTH), -1, MONTH` does. */
+function isStartOfMonth({ steps }: TimeNode): boolean {
+  const last = steps.findLast((step) => step.kind !== 'zone' && !(step.kind === 'shift' && step.unit === 'month'));
+  return last?.kind === 'startOf' && last.period === 'month';
+}
+
 /** Returns the converter for a parameter whose default is this date macro. Only the default's last zone applies. */
 export function toDateOfDefault(body: TimeNode | DatesNode, builtins: Builtins): Convert {
   const step =
@@ -122,5 +128,6 @@ export function toDateOfDefault(body: TimeNode | DatesNode, builtins: Builtins):
   const zoneStepIn = (scope: Scope): ResolvedStep[] =>
     step?.name ? [{ kind: 'zone', name: evaluateName ? String(knownValue(evaluateName(scope))) : step.name }] : [];
   const output = body.kind === 'time' ? body.output : asFormat(body.pattern);
-  return output.kind === 'format' ? toPattern(output.pattern, zoneStepIn) : toOutput(output, zoneStepIn);
+  const startsMonth = body.kind === 'time' && isStartOfMonth(body);
+  return output.kind === 'format' ? toPattern(output.pattern, zoneStepIn, startsMonth) : toOutput(output, zoneStepIn);
 }

@@ -1,6 +1,6 @@
 // Gives one run one time, so that its window, which goes by the schedule, agrees with the macros that go by the clock.
 
-import { Fault, optionHint } from '../core/errors/index.js';
+import { Fault } from '../core/errors/index.js';
 import { type Definitions, type Mode, Scope } from '../core/evaluate/scope.js';
 import { isReal } from '../core/options/clock.js';
 import { type CronSchedule, NO_OPTIONS, type Options } from '../core/options/types.js';
@@ -13,7 +13,7 @@ import { WindowCalculator } from './window.js';
 const DAY_OFF = new Fault(
   'empty-window',
   'This is a day off for the schedule, so it has no run.',
-  optionHint('skipRun'),
+  'Skip it: the next run covers this day.',
 );
 
 class ScheduledScope extends Scope {

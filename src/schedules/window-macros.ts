@@ -10,24 +10,22 @@ import { workdaysOf } from '../core/options/calendar.js';
 import type { DatesNode } from '../core/syntax/nodes.js';
 import { compareInstants, nanosOf } from '../core/time/exact-time.js';
 import { endOf, startOf } from '../core/time/steps.js';
-import { isWallTime, parseTimeText } from '../core/time/time-text.js';
+import { parseMonthText } from '../core/time/time-text.js';
 import { UNITS } from '../core/time/units.js';
 import { dayNumber } from '../core/time/wall.js';
 import { toWall, zoneNamed } from '../core/time/zone.js';
-import { placeAsData, SAMPLE, toTime, WINDOW } from '../core/values/index.js';
+import { isWordForDate, parseTime, placeAsData, SAMPLE, toTime, WINDOW } from '../core/values/index.js';
 import { BOUND_NAMES, boundsOf, EMPTY_WINDOW, hasWindow, nonEmptyBoundsOf } from './window.js';
 
-/**
- * Reads a parameter that replaces the window's start or end, and refuses an empty window. Other errors are ignored,
- * since the parameter need not be a time, and the other end need not be known.
- */
+/** Reads a parameter that replaces the window's start or end, as `since` is read, and refuses an empty window. */
 function readGivenBound(given: Result, scope: Scope): Result {
   if (scope.isTimeless) return given;
+  // The other end need not be known.
   if (hasWindow(scope) && orNothing(() => boundsOf(scope))?.isEmpty) throw EMPTY_WINDOW;
-  // A time of day becomes a Date, as `since` does, so that SQL gets its offset. A day or a month stays as it was given.
-  const time = typeof given.value === 'string' ? parseTimeText(given.value) : undefined;
-  if (!time || (isWallTime(time) && !time.hasTime) || !scope.option('timeZone')) return given;
-  return new Result(placeAsData(time, scope), given.origin | WINDOW);
+  const { value, origin } = given;
+  const isRead = hasWindow(scope) || scope.option('dataZone');
+  if (!isRead || typeof value !== 'string' || isWordForDate(value) || parseMonthText(value)) return given;
+  return new Result(placeAsData(parseTime(value) ?? toTime(value, scope.zone()), scope), origin | WINDOW);
 }
 
 function windowParameter(side: 'start' | 'end', meaning: string): BuiltinParameter {

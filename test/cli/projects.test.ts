@@ -205,6 +205,19 @@ test('--params keeps the digits of 3.10', () => {
   expect(folderOf({ 'p.json': '{"v": 3.10}' }).timemacro('render -e ${v} --params p.json')).toEqual(prints('3.10\n'));
 });
 
+test('--json gives the time of the run that a bare date stands for', () => {
+  const { stdout } = folderOf({}).timemacro([
+    'render',
+    '-e',
+    'x',
+    '--zone=UTC',
+    '--schedule=0 2 * * *',
+    '--at=2024-03-08',
+    '--json',
+  ]);
+  expect(JSON.parse(stdout).at).toBe('2024-03-08T02:00:00Z');
+});
+
 test('a JSON job gets 0.50 as that number', () => {
   const { timemacro } = folderOf({ 'p.json': '{"v": 0.50}', 'job.json': '{"v": "${v}"}' });
   expect(timemacro('render job.json --params p.json')).toEqual(prints('{\n  "v": 0.50\n}\n'));

@@ -335,7 +335,35 @@ describe('given values that look like something else', () => {
 
   test("Hive's prefix does not escape oneOf", () => {
     const options = { define: { sort: { type: 'text', value: 'id', oneOf: ['id'] } } } as const;
-    expect(errorOf(() => render('${hivevar:sort}', { ...options, params: { 'hivevar:sort': 'pay' } })).code).toBe('value');
+    expect(errorOf(() => render('${hivevar:sort}', { ...options, params: { 'hivevar:sort': 'pay' } })).code).toBe(
+      'value',
+    );
+  });
+
+  test.each<[string, string, Options, string]>([
+    [
+      'a day as window.start is a Date',
+      '$<window.start>',
+      { params: { 'window.start': '20240301' } },
+      '2024-03-01 00:00:00',
+    ],
+    [
+      'a month suits a default that starts one',
+      '${d}',
+      { define: { d: 'dateformat(yyyy-MM-dd, startOf(MONTH), -1, MONTH)' }, params: { d: '2024-01' } },
+      '2024-01-01',
+    ],
+    ['JSON keeps 2.0', '7/#{JSONUtil.parse(j).w}', { params: { j: '{"w": 2.0}' } }, '7/2.0'],
+  ])('%s', (_, source, options, expected) => {
+    expect(render(source, { timeZone: 'UTC', schedule: '@daily', clock: '2024-03-11', ...options })).toBe(expected);
+  });
+
+  test.each(['None', '03/01/2024', '2024-02-30'])('%s is no date, for a definition or for window.start', (day) => {
+    const job = { timeZone: 'UTC', schedule: '@daily', clock: '2024-03-11' };
+    expect(errorOf(() => render('${day}', { ...job, define: { day: 'yyyymmdd' }, params: { day } })).code).toBe(
+      'value',
+    );
+    expect(errorOf(() => render('$<window.start>', { ...job, params: { 'window.start': day } })).code).toBe('value');
   });
 
   test('a number may start with its point', () => {
@@ -348,7 +376,12 @@ describe('given values that look like something else', () => {
   });
 
   test('a given window.start gets its offset in SQL, as since does', () => {
-    const options = { dialect: 'postgres', timeZone: 'Asia/Shanghai', schedule: '@daily', clock: '2024-03-11' } as const;
+    const options = {
+      dialect: 'postgres',
+      timeZone: 'Asia/Shanghai',
+      schedule: '@daily',
+      clock: '2024-03-11',
+    } as const;
     const sql = renderSql('ts > $<window.start>', { ...options, params: { 'window.start': '2024-03-09 18:00' } });
     expect(sql).toBe("ts > '2024-03-09 18:00:00+08:00'");
   });

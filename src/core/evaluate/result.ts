@@ -10,6 +10,7 @@ import {
   Decimal,
   Encoded,
   exactNumber,
+  isPlainRecord,
   isValidDate,
   type Origin,
   REUSED,
@@ -83,7 +84,16 @@ export const originOf = (results: readonly Result[]) => results.reduce((bits, { 
 
 /** Returns the value for the calling application, which may change it. A value that the library reuses is copied. */
 export function valueForCaller({ value, origin }: Result): unknown {
-  const toNumber = (item: unknown) => (item instanceof Decimal ? exactNumber(item.text) : item);
-  const own = origin & REUSED ? copyOf(value) : value;
-  return Array.isArray(own) && own.some((item) => item instanceof Decimal) ? own.map(toNumber) : toNumber(own);
+  const isDecimal = (item: unknown) => item instanceof Decimal;
+  return origin & REUSED || isDecimal(value) || (Array.isArray(value) && value.some(isDecimal))
+    ? toPlain(value)
+    : value;
+}
+
+/** Returns a copy in which each `Decimal` is a number. */
+function toPlain(value: unknown): unknown {
+  if (value instanceof Decimal) return exactNumber(value.text);
+  if (Array.isArray(value)) return value.map(toPlain);
+  if (!isPlainRecord(value)) return copyOf(value);
+  return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, toPlain(member)]));
 }

@@ -56,6 +56,9 @@ export function toTime(value: unknown, zone: Zone, takesMonth = false): Date {
   );
 }
 
+/** Returns true for a word such as `latest`, which may stand for a date. A word for a missing value may not. */
+export const isWordForDate = (text: string) => !/[\d０-９]|^\s*(none|null|undefined|nan)?\s*$/i.test(text);
+
 /** Supplies the time zones of a render. It is called only for dates, so other values need no zone. */
 export interface ZoneSource {
   zone(): Zone;

@@ -10,7 +10,7 @@ import { Encoded, Raw } from './trusted.js';
 
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"?|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:e[-+]?\d+)?/gi;
 
-export function parseJson(text: string): unknown {
+export function parseJson(text: string, parseNumber: (digits: string) => unknown = exactNumber): unknown {
   checkLimit('json', text.length);
   // `JSON.parse` rounds numbers, so it is given the index of each number in place of its digits.
   const numbers: string[] = [];
@@ -19,7 +19,7 @@ export function parseJson(text: string): unknown {
     .replace(STRING_OR_NUMBER, (token) => (token[0] === '"' ? token : ` ${numbers.push(token) - 1} `));
   try {
     return JSON.parse(indexed, (_, value) =>
-      typeof value === 'number' ? exactNumber(numbers[value] as string) : value,
+      typeof value === 'number' ? parseNumber(numbers[value] as string) : value,
     );
   } catch (thrown) {
     // The parser's own message quotes the text, so it is not passed on.

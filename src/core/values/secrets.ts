@@ -6,7 +6,7 @@ export const MASK = '•••';
 
 /** `pass` counts unless it is the first of several words, as in `pass_rate`. The id of a key is public. */
 const SECRET_WORDS =
-  /(pass(words?|wd|phrase)|pwd)\b|^pass$| pass\b|\b(secrets?|token|credentials?)\b|\b(api|access|account|private|secret) ?key\b(?! id\b)/;
+  /(pass(words?|wd|phrase)|pwd)\b|^(ssh|db|pg)?pass$| pass\b|\b(secrets?|token|credentials?)\b|\b(api|access|account|private|secret) ?key\b(?! id\b)/;
 
 /** Matches `//user:password@host`, Oracle's `thin:user/password@host` and Go's `user:password@tcp(host)`. */
 const LOGIN = /:\/\/[^\s/:]*:(?!\d+\/)\S{1,200}@|:(thin|oci):[^\s/@]+\/|^\w+:\S{1,200}@(tcp|unix)\(/i;

@@ -1,7 +1,7 @@
 // The members of DataArts Factory's `JSONUtil` object.
 
 import { badValue } from '../../core/errors/index.js';
-import { memberAt, parseJson, REUSED, scalarText, toJson } from '../../core/values/index.js';
+import { memberAt, numberAsWritten, parseJson, REUSED, scalarText, toJson } from '../../core/values/index.js';
 import { type Argument, anything, type Members, method, reusable } from './declare.js';
 import { callCached } from './reuse.js';
 
@@ -23,7 +23,9 @@ const PATH: Argument<string[]> = {
   read: (value, scope) => parsePath(scalarText(value, scope)),
 };
 
-const PARSE = reusable(method([anything('json')], ([json]) => (typeof json === 'string' ? parseJson(json) : json)));
+const PARSE = reusable(
+  method([anything('json')], ([json]) => (typeof json === 'string' ? parseJson(json, numberAsWritten) : json)),
+);
 
 /** An argument that is parsed as JSON if it is a string, and otherwise used as it is. */
 const JSON_DATA: Argument = {
