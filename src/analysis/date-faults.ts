@@ -1,13 +1,17 @@
-// Finds a Date that the database would turn into the wrong day. A render does not refuse it, because the result depends
-// on settings that the library cannot see.
+// Finds a Date that the database would turn into the wrong day, or that ends a range too early. A render does not
+// refuse such a Date, because the result depends on settings and column types that the library cannot see.
 
 import { Fault } from '../core/errors/index.js';
+import type { TimeOrigin } from '../core/evaluate/result.js';
 import type { EvaluatedMacro } from '../core/template/evaluated-macro.js';
 import type { Draft } from '../core/template/target.js';
+import { SECOND_MS } from '../core/time/wall.js';
 import { toWall, zoneNamed } from '../core/time/zone.js';
 import { isValidDate } from '../core/values/index.js';
+import { findComparisons, macrosAmong } from '../sql/comparisons.js';
 import { sqlAt } from '../sql/layout.js';
 import type { Place, Script } from '../sql/scan/script.js';
+import { BoundReader } from './bounds.js';
 
 const WINTER_AND_SUMMER = [Date.UTC(2024, 0), Date.UTC(2024, 6)];
 
@@ -31,13 +35,44 @@ function isCastToWrongDay(script: Script, place: Place, { scope }: EvaluatedMacr
   return CAST_TO_DATE.test(text) && WINTER_AND_SUMMER.some((epochMs) => toWall(zone, epochMs) !== epochMs);
 }
 
+/** Returns true if the macro at index `at` is the operand of `<=` or the end of `between`, with its time of day. */
+function isInclusiveUpperBound(script: Script, at: number, reader: BoundReader): boolean {
+  return findComparisons(script).some(({ operator, operands }) => {
+    const upper = operands.at(-1) ?? [];
+    if ((operator !== '<=' && operator !== 'between') || !macrosAmong(script, upper).includes(at)) return false;
+    return reader.read(upper)?.steps.includes('day') === false;
+  });
+}
+
+/** Returns true if `endOf` made the time the last millisecond of a period, and no later step undid that. */
+const isLastMillisecond = ({ steps, epochMs }: TimeOrigin) =>
+  steps.some(({ kind }) => kind === 'endOf') && (epochMs + 1) % SECOND_MS === 0;
+
+function inclusiveEndFault({ steps }: TimeOrigin): Fault {
+  const reason =
+    "endOf(…) is the period's last millisecond. A column in microseconds loses the rows after it, and SQL Server's datetime rounds it into the next period.";
+  const last = steps.findLast(({ kind }) => kind !== 'zone');
+  if (last?.kind !== 'endOf')
+    return new Fault('unsafe-sql', reason, 'Compare with < and the start of the next period. See docs/cookbook.md.');
+  const unit = last.period.toUpperCase();
+  const period = last.size === undefined ? unit : `${last.size}, ${unit}`;
+  const hint = `Compare with <, and write startOf(${period}), ${last.size ?? 1}, ${unit} in place of endOf(${period}).`;
+  return new Fault('unsafe-sql', reason, hint);
+}
+
 export function findDateFaults({ macros, layout }: Draft): [EvaluatedMacro, Fault][] {
   return macros.flatMap((macro, index): [EvaluatedMacro, Fault][] => {
-    const [script, at = 0] = (isValidDate(macro.result.value) && sqlAt(layout, index)) || [];
+    const { value, time } = macro.result;
+    const [script, at = 0] = (isValidDate(value) && sqlAt(layout, index)) || [];
     const place = script?.places[at];
-    if (!script || !place || !isCastToWrongDay(script, place, macro)) return [];
-    const reason = "This is a date with a time, and the database would not turn it into the job's day.";
-    const hint = 'Write $<window.startDate> or $<window.endDate>, or print the day as in $<dateformat(yyyy-MM-dd)>.';
-    return [[macro, new Fault('unsafe-sql', reason, hint)]];
+    if (!script || !place) return [];
+    if (isCastToWrongDay(script, place, macro)) {
+      const reason = "This is a date with a time, and the database would not turn it into the job's day.";
+      const hint = 'Write $<window.startDate> or $<window.endDate>, or print the day as in $<dateformat(yyyy-MM-dd)>.';
+      return [[macro, new Fault('unsafe-sql', reason, hint)]];
+    }
+    if (!time || !isLastMillisecond(time)) return [];
+    const reader = new BoundReader(script, macros.slice(index - at));
+    return isInclusiveUpperBound(script, at, reader) ? [[macro, inclusiveEndFault(time)]] : [];
   });
 }

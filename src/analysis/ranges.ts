@@ -86,7 +86,8 @@ class SqlRangeFinder {
   ) {}
 
   findPlans(): RangePlan[] {
-    return [...groupBy(findComparisons(this.script), ({ chain }) => chain).values()].flatMap((chain) => {
+    const limiting = findComparisons(this.script).filter(({ operator }) => operator !== '<>' && operator !== '!=');
+    return [...groupBy(limiting, ({ chain }) => chain).values()].flatMap((chain) => {
       const plans = [...groupBy(chain, ({ subject }) => subject.toLowerCase().replace(/\s/g, '')).values()].flatMap(
         (each) => this.readRange(each) ?? [],
       );

@@ -26,7 +26,7 @@ interface TimedFault {
 const emptyRange = (subject: string) =>
   badValue(
     `The range of ${clip(subject)} is empty in this run.`,
-    "Take both bounds from one day. Month-to-date starts with -1, DAY, startOf(MONTH), and a month's last day is endOf(MONTH).",
+    "Make the start earlier than the end. Month-to-date starts with -1, DAY, startOf(MONTH), and a month's last day is endOf(MONTH).",
   );
 
 const sharedBoundary = (subject: string) =>

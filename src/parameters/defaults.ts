@@ -28,6 +28,11 @@ const NOT_A_DATE = badOption(
   'The value is not a date.',
   "Write a format such as yyyy-mm-dd-1 or a real date such as 2017-10-16. For other text, give type: 'text'.",
 );
+const OTHER_MACRO = /\$\[|[#!]\{|\$(bizdate|bizmonth|cyctime|gmtdate)\b/;
+const HOLDS_MACRO = badOption(
+  'The value holds a macro.',
+  "Give type: 'expression', and the macro's flavor if it has one.",
+);
 
 /** Parses `$<text>` and returns the body of the macro. Returns undefined unless the text is exactly one macro. */
 export function parseMacroBody(text: string, { flavors }: Language): Expression | undefined {
@@ -46,7 +51,7 @@ function compileDate(text: string, isList: boolean, { language, compileProgram }
     const { code, reason, hint } = toFault(thrown);
     if (code === 'pattern' || TIME_CALL.test(`$<${text}>`)) throw new Fault(code, reason, hint);
   }
-  throw NOT_A_DATE;
+  throw OTHER_MACRO.test(text) ? HOLDS_MACRO : NOT_A_DATE;
 }
 
 export class DateDefault implements ProgramTemplate {

@@ -190,10 +190,7 @@ export class DefinedParameter implements Definition {
     const { type, rules } = this;
     if (type === 'expression' || type === 'sql')
       return new TemplateDefault(text, options, type === 'sql', this.compiler);
-    if (/\$[<{]/.test(text)) {
-      const hint = "Write a date without delimiters, as in yyyy-mm-1. For a template, give type: 'expression'.";
-      throw badOption(`A ${type} value cannot hold \${ or $<.`, hint);
-    }
+    if (/\$[<{]/.test(text)) throw badOption(`A ${type} value cannot hold \${ or $<.`, "Give type: 'expression'.");
     const isConstant = (rules.list ? splitList(text) : [text]).every((item) => parseTimeText(item) !== undefined);
     return type === 'date' && !isConstant ? new DateDefault(text, rules.list === true, this.compiler) : undefined;
   }

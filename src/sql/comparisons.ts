@@ -23,7 +23,7 @@ export interface Comparison {
   /** The expression without a macro, as written. */
   readonly subject: string;
   /** The operator as if the subject came first: `'${day}' < dt` gives `>`. */
-  readonly operator: '=' | '<' | '<=' | '>' | '>=' | 'in' | 'between';
+  readonly operator: '=' | '<>' | '!=' | '<' | '<=' | '>' | '>=' | 'in' | 'between';
   /** The operator as written, and the `and` of a `between`. */
   readonly terms: readonly Term[];
   readonly operands: readonly (readonly Phrase[])[];
@@ -32,6 +32,8 @@ export interface Comparison {
 const MIRRORED: Readonly<Record<string, Comparison['operator']>> = {
   '=': '=',
   '==': '=',
+  '<>': '<>',
+  '!=': '!=',
   '<': '>',
   '<=': '>=',
   '>': '<',
@@ -163,16 +165,14 @@ export function macrosAmong({ places }: Script, phrases: readonly Phrase[]): num
 
 /**
  * Returns the grouping of each macro, for the split-date check. Macros in different words or strings are grouped only
- * if they are compared with `=` in one chain of `and`.
+ * if they are compared in one chain of `and`, or in one `partition (…)`.
  */
 export function timeGroupingsIn(script: Script): TimeGrouping[] {
   const groupings = script.places.map(({ token }): TimeGrouping => ({ word: token, group: undefined }));
-  for (const { chain, subject, operator, operands } of findComparisons(script)) {
+  for (const { chain, subject, operands } of findComparisons(script)) {
     const phrases = operands.flat();
-    const group =
-      operator === '=' && !phrases.some(({ inside }) => /^(select|with)$/.test(inside?.[0]?.text ?? ''))
-        ? chain
-        : undefined;
+    const hasSubquery = phrases.some(({ inside }) => /^(select|with)$/.test(inside?.[0]?.text ?? ''));
+    const group = hasSubquery ? undefined : chain;
     const owner = /^[\w"`.]+(?=\.[^.]+$)/.exec(subject)?.[0].toLowerCase() ?? '';
     for (const index of macrosAmong(script, phrases)) groupings[index] = { word: groupings[index]?.word, group, owner };
   }

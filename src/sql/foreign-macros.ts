@@ -27,7 +27,7 @@ const SQL_FOREIGN_MACROS: readonly SqlForeignMacro[] = [
     countsIn: (tokenKind) => tokenKind === 'symbol',
     inEveryFlavor: true,
     reason: 'This is Jinja, which timemacro does not fill in.',
-    fix: 'Write ${name}, or $<if …> for a block',
+    fix: 'Write ${name}',
   },
 ];
 
@@ -45,7 +45,7 @@ export function foreignMacroChecks({ outline, dialect }: Script): TextCheck[] {
   }).sort((a, b) => a.start - b.start);
   return found.map(({ macro, ...span }) => (expansion) => {
     const [{ file }, locate] = textAt(expansion, span);
-    const fault = foreignMacroFault(macro, file.syntax);
+    const fault = foreignMacroFault(macro, file.syntax, outline, span.start);
     return fault && locate(fault);
   });
 }

@@ -15,7 +15,7 @@ import {
   shiftsOf,
   textOf,
 } from '../core/syntax/macro/offsets.js';
-import type { Amount, Step, TimeNode } from '../core/syntax/nodes.js';
+import type { Amount, Expression, Step, TimeNode } from '../core/syntax/nodes.js';
 import { ANGLE_FORM, DAY_BEFORE } from '../core/syntax/standard-flavor.js';
 import { checkPattern } from '../core/time/pattern/mistakes.js';
 import { hasLetter } from '../core/time/pattern/pattern.js';
@@ -159,7 +159,16 @@ function parseClockTime(parser: Parser): TimeNode {
   return { kind: 'time', from: null, ...parseTime(parser), span: parser.tokens.spanFrom(start) };
 }
 
-const BRACES = bracesForm((parser) => parseNamedTime(parser, NAMED_TIMES, '$[yyyyMMdd-2]'), Object.keys(NAMED_TIMES));
+/** Matches a date pattern that cannot be the name of a parameter, such as `yyyy/MM/dd`. */
+const PATTERN_IN_BRACES = /yyyy[\w-]{0,20}(\/| H)[\w/:. +-]{1,40}(?=\})/y;
+
+function parseTimeInBraces(parser: Parser): Expression | undefined {
+  const pattern = parser.tokens.lookAt(PATTERN_IN_BRACES, parser.tokens.start());
+  if (pattern) throw new Fault('syntax', 'In this flavor, a date goes in square brackets.', `Write $[${pattern}].`);
+  return parseNamedTime(parser, NAMED_TIMES, '$[yyyyMMdd-2]');
+}
+
+const BRACES = bracesForm(parseTimeInBraces, Object.keys(NAMED_TIMES));
 
 export const DOLPHINSCHEDULER: Flavor = {
   forms: [

@@ -38,6 +38,17 @@ test.each<[string, unknown, string | undefined, Options?]>([
   ['a = ${v}', 'eu', 'a = "eu"', { guard: 'toml' }],
   ['gzip ${v}', 'a b', "gzip 'a b'", { guard: 'shell' }],
   ['echo "to ${v}"', "O'Neil", `echo "to "'O'\\''Neil'""`, { guard: 'shell' }],
+  ['{"a": "$<json(v)>"}', 'eu', '{"a": "eu"}'],
+  ["where b and $<include 'c'>", null, 'where b and (x or y)', { ...sql, includes: { c: 'x or y' } }],
+  ['$<dateformat(GGGG.WW)>', null, '2017.42'],
+  ['$<dateformat(%Y-%m-%d)>', null, '2017-10-16'],
+  ['$<dateformt(yyyy-MM-dd, -1, DAY)>', null, '2017-10-15'],
+  ['$<dateformat(dd, strtOf(MONTH))>', null, '01'],
+  ['$<dateformat(HH, zone(Asia/Tokio))>', null, '10'],
+  ['$<jsn(v)>', 'eu', '"eu"'],
+  ['#{v.regoin}', { region: 'eu' }, 'eu'],
+  ['#{Env.get("regoin")}', null, 'eu', { env: { region: 'eu' } }],
+  ['#{v > 2024-03-01}', '2024-02-29', 'false'],
   // A column or a constant; one string or several; a name or SQL
   ['select id, ${v} from t', 'city', undefined, sql],
   ['where a = ${v}', 'b', undefined, sql],
@@ -57,6 +68,12 @@ test.each<[string, unknown, string | undefined, Options?]>([
   ['rm ${v}', '', undefined, { guard: 'shell' }],
 ])('%s with %j', (source, v, fixed, options) => {
   expect(afterFix(source, { ...RUN, ...options, params: { v } as object })).toBe(fixed);
+});
+
+test('the fix of a misspelt name that a test finds missing turns the filter on', () => {
+  const [source, options] = ['$<if not empty regoin>eu$<endif>', { params: { region: 'eu' } }];
+  const fix = analyze(source, options).diagnostics[0]?.fix;
+  expect(render(source.slice(0, fix?.span.start) + fix?.text + source.slice(fix?.span.end), options)).toBe('eu');
 });
 
 test.each<[string, string[], RegExp]>([

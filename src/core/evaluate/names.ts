@@ -12,6 +12,7 @@ import {
   rewriting,
   suggest,
 } from '../errors/index.js';
+import { EXPRESSION_HINT } from '../syntax/macro/body.js';
 import { FormatFault } from '../syntax/macro/cyctime-format.js';
 import { CALENDAR_FUNCTION_HINTS, TIME_FUNCTIONS } from '../syntax/macro/time-functions.js';
 import type { AccessNode, Expression, ParameterNode } from '../syntax/nodes.js';
@@ -62,7 +63,7 @@ function suggestParameter(name: string, others: readonly string[], scope: Scope,
     : `Did you mean ${quote(only)} or ${quote(second)}?`;
 }
 
-function hintFor(name: string, builtins: Builtins): string {
+function hintFor(name: string, scope: Scope, builtins: Builtins): string {
   const needs = builtinParameter(name, builtins)?.needs;
   if (needs) return `${optionHint(needs)}, ${optionHint('orAddParam')}.`;
   if (/^(env|sys|system):/i.test(name))
@@ -70,6 +71,12 @@ function hintFor(name: string, builtins: Builtins): string {
   const [, before, after] = /^(.*):(?:-(.*)|\d+)$/.exec(clip(name)) ?? [];
   if (before)
     return `${optionHint('addParam')}. For a default, write \${${before} ?? '${after ?? name.slice(before.length + 1)}'}.`;
+  if (/^(for)?loop(\.|$)/.test(name))
+    return "A loop takes its separator after join, and may name an index from 0, as in $<for item, i in list join ', '>.";
+  if (scope.has(name.replace(/-\d+$/, ''))) return EXPRESSION_HINT;
+  // An offset counts days in DolphinScheduler, so `yyyyMM-1` is not offered in square brackets.
+  if (/^yyyy/i.test(name) && scope.option('flavor') === 'dolphinscheduler')
+    return `Write the date in square brackets, as in $[${/^\D+$|dd/.test(name) ? clip(name) : 'yyyyMMdd'}].`;
   if (/^yyyy/i.test(name)) {
     return 'It is no date format either: write one such as $<yyyymmdd-1> or $<yyyymmdd-$<n>>, or use $<dateformat(…)>.';
   }
@@ -90,7 +97,12 @@ export function unknownParameter(
       'Remove it, or start its block. Each file closes its own.',
     );
   const bare = bareName(name);
-  const hint = suggestParameter(bare, ['cyctime', ...builtins.parameters.keys()], scope, hintFor(bare, builtins));
+  const hint = suggestParameter(
+    bare,
+    ['cyctime', ...builtins.parameters.keys()],
+    scope,
+    hintFor(bare, scope, builtins),
+  );
   return new Fault('unknown-name', `There is no parameter ${quote(name)}.`, hint);
 }
 

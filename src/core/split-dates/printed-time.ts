@@ -9,7 +9,7 @@ import type { Shape } from './shape.js';
 export interface TimeGrouping {
   /** Identical for times in the same word, or in the same SQL string. */
   readonly word: unknown;
-  /** Identical for times on one line, in one config object, or in `=` conditions that are joined by `and`. */
+  /** Identical for times on one line, in one config object, or in comparisons that are joined by `and`. */
   readonly group: unknown;
   /** The table of the column that the time is compared with, such as `a` in `a.dt`. */
   readonly owner?: string;

@@ -14,11 +14,15 @@ export interface ForeignMacro {
   readonly fix: string;
 }
 
-const airflow = (names: string, replacement: string, what = 'dates'): ForeignMacro => ({
+const SEE_COOKBOOK = 'See "From Airflow" in docs/cookbook.md';
+/** Matches Jinja that is more than a name. To rewrite only its name would drop a shift or a filter. */
+const JINJA_CODE = /\{(%|\{(?!-?\s*[\w.]+\s*-?\}\}))/y;
+
+const airflow = (names: string, fix: string, what = 'dates'): ForeignMacro => ({
   pattern: new RegExp(String.raw`\{\{-?[\s(]{0,20}(${names})(?!\w)([^{}\r\n]{0,200}\}\})?`, 'y'),
   inEveryFlavor: true,
   reason: `This is one of Airflow's ${what}, which timemacro does not fill in.`,
-  fix: `Write ${replacement}`,
+  fix,
 });
 
 const FOREIGN_MACROS: readonly ForeignMacro[] = [
@@ -28,27 +32,36 @@ const FOREIGN_MACROS: readonly ForeignMacro[] = [
     reason: 'This is a date of DolphinScheduler or DataWorks, and no flavor is set.',
     fix: `${optionHint('setFlavor')} 'dolphinscheduler' or 'dataworks'`,
   },
-  airflow('data_interval_end|next_(ds(_nodash)?|execution_date)', '$<window.end>, with a schedule'),
-  airflow('(prev_)?data_interval_(start|end)(_success)?', '$<window.start>, with a schedule'),
+  airflow('data_interval_end|next_execution_date', 'Write $<window.end>, with a schedule'),
+  airflow('data_interval_start|(execution|logical)_date', 'Write $<window.start>, with a schedule'),
+  airflow('ds', 'Write $<dateformat(yyyy-MM-dd, from(window.start))>, with a schedule'),
+  airflow('ds_nodash', 'Write $<dateformat(yyyyMMdd, from(window.start))>, with a schedule'),
   airflow(
-    String.raw`(prev_|yesterday_|tomorrow_)?ds(_nodash)?|ts(_nodash(_with_tz)?)?|(prev_)?(execution|logical|start)_date_success|(prev_)?(execution|logical)_date|macros\.\w+|dag_run\.\w*(date|interval)\w*`,
-    'a macro such as $<dateformat(yyyy-MM-dd, from(window.start))> or $<yyyy-mm-dd-1>',
+    String.raw`(prev|next|yesterday|tomorrow)_ds(_nodash)?|ts(_nodash(_with_tz)?)?|(prev_)?(data_interval_(start|end)|(execution|logical)_date)(_success)?|(prev_)?start_date_success|macros\.\w+|dag_run\.\w*(date|interval)\w*`,
+    SEE_COOKBOOK,
   ),
   airflow(
     String.raw`dag_run|run_id|task_instance|(params|var|conn|ti|dag)(\.\w+|\[['"]\w*)`,
-    'a parameter, such as ${name}',
+    'Write a parameter, such as ${name}',
     'variables',
   ),
 ];
 
-/** Returns the fault for a foreign macro, or undefined if `syntax` allows the macro to stay in the output as text. */
-export function foreignMacroFault({ inEveryFlavor, reason, fix }: ForeignMacro, syntax: Syntax): Fault | undefined {
-  if (!syntax.refusesStrays || (syntax.flavor !== null && !inEveryFlavor)) return undefined;
-  return new Fault('syntax', reason, `${fix}. If another tool fills it in later, ${optionHint('keepUnknown')}.`);
+/** Returns the fault for the foreign macro at `offset`, or undefined if `syntax` lets the macro stay as text. */
+export function foreignMacroFault(
+  macro: ForeignMacro,
+  syntax: Syntax,
+  text: string,
+  offset: number,
+): Fault | undefined {
+  if (!syntax.refusesStrays || (syntax.flavor !== null && !macro.inEveryFlavor)) return undefined;
+  const fix = matchesAt(JINJA_CODE, text, offset) ? SEE_COOKBOOK : macro.fix;
+  return new Fault('syntax', macro.reason, `${fix}. If another tool fills it in later, ${optionHint('keepUnknown')}.`);
 }
 
 /** Returns the fault for the foreign macro that starts at `offset`, if there is one. */
 export function foreignMacroFaultAt(source: string, offset: number, syntax: Syntax): Fault | undefined {
   const macro = syntax.refusesStrays && FOREIGN_MACROS.find(({ pattern }) => matchesAt(pattern, source, offset));
-  return macro ? foreignMacroFault(macro, syntax)?.at({ start: offset, end: macro.pattern.lastIndex }) : undefined;
+  if (!macro) return undefined;
+  return foreignMacroFault(macro, syntax, source, offset)?.at({ start: offset, end: macro.pattern.lastIndex });
 }

@@ -5,6 +5,7 @@ import { matchesAt } from '../util/regex.js';
 import type { Mutable } from '../values/index.js';
 import { foreignMacroFaultAt } from './foreign-macros.js';
 import { type Flavor, type Flavors, type Form, flavorNamed, type Parser } from './grammar.js';
+import { EXPRESSION_HINT } from './macro/body.js';
 import type { Expression, MacroNode, Syntax } from './nodes.js';
 import type { ParseTrace } from './parse-trace.js';
 import { depthChange, faultyTag, parseTag, type Tag, tagAt } from './tags.js';
@@ -18,6 +19,7 @@ export type MacroOrTag = MacroNode | Tag;
 
 /** The number of characters to search for the closer of a macro that did not parse. */
 const LOOK_AHEAD = 200;
+const OPERATOR = /[-+*/%<>?[]|[=!]=|&&|\|\|/y;
 
 function formAt(forms: readonly Form[], source: string, offset: number): Form | undefined {
   return forms.find(
@@ -44,7 +46,11 @@ class MacroParser implements Parser {
     const body = form.body(this);
     if (form.closer !== '' && !this.tokens.eat(form.closer, 'delimiter')) {
       const hint = `End the macro with ${form.closer}. If it is not meant for timemacro, write $<'${form.opener}'> for its opener.`;
-      throw this.tokens.unexpected(`"${form.closer}" to close the macro`, hint);
+      const isExpression = form.opener !== '#{' && body.kind !== 'time' && this.tokens.lookAt(OPERATOR);
+      throw this.tokens.unexpected(
+        `"${form.closer}" to close the macro`,
+        isExpression ? `${EXPRESSION_HINT} ${hint}` : hint,
+      );
     }
     this.form = outer;
     const first = body.kind === 'fallback' ? body.choices[0] : body;

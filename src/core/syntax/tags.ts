@@ -141,7 +141,7 @@ export function parseTag(parser: Parser, kind: Tag['kind']): Tag {
   const hint = 'Write gt or ge to compare, as in $<if n gt 5>, and end the tag with no space before its >.';
   const isSpaced = tokens.spanFrom(start).end < tokens.start();
   tokens.expect('>', hint, 'delimiter');
-  if (isSpaced || tokens.lookAt(/=/y) || (condition && tokens.lookAt(RIGHT_SIDE))) {
+  if (condition && (isSpaced || tokens.lookAt(/=/y) || tokens.lookAt(RIGHT_SIDE))) {
     const forText = 'If text such as total>0 follows the tag, write total > 0.';
     throw new Fault('syntax', 'This > ends the tag, but reads as a comparison.', `${hint} ${forText}`);
   }

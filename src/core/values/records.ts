@@ -1,5 +1,5 @@
 // Reads, copies and compares objects from the calling application. Only own properties count.
-import { badOption, quote, suggestOneOf } from '../errors/index.js';
+import { badOption, listOf, nearest, quote } from '../errors/index.js';
 
 export type AnyRecord = Readonly<Record<string, unknown>>;
 
@@ -28,7 +28,11 @@ export function own<Item>(record: Readonly<Record<string, Item>> | undefined, ke
 export function checkKeys(value: unknown, keys: readonly string[], what: string): asserts value is AnyRecord {
   if (!isTable(value)) throw badOption(`${what} must be an object.`, `Give it as { ${keys.join(', ')} }.`);
   const unknown = Object.keys(value).find((key) => !keys.includes(key));
-  if (unknown !== undefined) throw badOption(`${what} has no ${quote(unknown)}.`, suggestOneOf(unknown, keys));
+  if (unknown === undefined) return;
+  // The nearest key may be the wrong one, as `value` is for `values`, so the hint always lists the keys.
+  const meant = nearest(unknown, keys);
+  const hint = `${meant ? `Did you mean ${quote(meant)}? ` : ''}Use ${listOf(keys, 'or')}.`;
+  throw badOption(`${what} has no ${quote(unknown)}.`, hint);
 }
 
 export type Mutable<Type> = { -readonly [Key in keyof Type]: Type[Key] };

@@ -128,7 +128,8 @@ function parsePrimary(parser: Parser): Expression {
   tokens.want('operand');
   if (tokens.eat('(')) {
     const inner = parseNested(parser);
-    tokens.expect(')', 'Close the bracket.');
+    const forTag = tokens.sees('>') ? ' In a tag, write gt for > and ge for >=.' : '';
+    tokens.expect(')', `Close the bracket.${forTag}`);
     return inner;
   }
   refuseBareDate(parser);

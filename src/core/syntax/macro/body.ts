@@ -13,6 +13,10 @@ const STRING = /'[^']*(?:''[^']*)*'|"[^"]*(?:""[^"]*)*"/y;
 const TIME_FIELDS = /^(yy|mm|dd|hh(24|12)?|mi|ss|[-:.T])+$/i;
 const CALL = stickyUnicode`[\p{L}_][\p{L}\p{M}\p{N}_.]*\s*\(`;
 
+/** The hint for an expression in a macro that takes none. It says "numbers" because 20240301 - 1 is not a date. */
+export const EXPRESSION_HINT =
+  'To calculate with numbers or to compare, use #{…}. To shift a date, use from(…) in dateformat(…).';
+
 /**
  * Returns the `${…}` form of a flavor. `bareTime` parses the flavor's formats and the built-in times in `timeNames`.
  */
@@ -61,7 +65,8 @@ export function parseChoice(parser: Parser, bareTime: BareTimeRule, isInner: boo
       : { kind: 'parameter', name: name.text, span: name.span };
   const inner = isInner ? parser.innerMacro() : undefined;
   if (inner) return inner;
-  throw tokens.unexpected('a name, a date format or a function', `Write one, as in ${parser.wrap('name')}.`);
+  const hint = tokens.sees('(') || tokens.sees('!') ? EXPRESSION_HINT : `Write one, as in ${parser.wrap('name')}.`;
+  throw tokens.unexpected('a name, a date format or a function', hint);
 }
 
 /** Returns a number node, or a text literal if the number would not print as it was typed, such as 08 or 1.50. */

@@ -1,4 +1,4 @@
-// Recognises strftime and Oracle formats, which Java would read as something else.
+// Recognises strftime, Oracle and Moment formats, which Java would read as something else.
 
 /** The Java letters for each directive of C and Python, and for MySQL's `%i` and `%s` (minute and second). */
 const DIRECTIVES: Readonly<Record<string, string>> = {
@@ -25,6 +25,11 @@ const LANGUAGES: readonly Language[] = [
     reason: 'HH already counts to 23, so the 24 in HH24 would be printed.',
     spelling: /('[^']*')|hh24(?:(\W?)mi)?/gi,
     inJava: (separator) => (separator === undefined ? 'HH' : `HH${separator}mm`),
+  },
+  {
+    reason: 'Outside single quotes, W is the week of the month.',
+    spelling: /('[^']*')|\[W\](?=[WwI])|(?<=[YRG]-?)W(?=ww|WW|II)/g,
+    inJava: () => "'W'",
   },
 ];
 

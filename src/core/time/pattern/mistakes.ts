@@ -46,7 +46,30 @@ function monthMeansMinute({ pattern, field, previous, next }: FieldInPattern): b
   return !hasLetterOf(next, YEAR + DAY) || (previous?.suffix === ':' && hasOtherMonth);
 }
 
+/** Returns true if the pattern has a week but no year, so that G or k must be the week year of Moment or Luxon. */
+const lacksWeekYear = (pattern: Pattern) => hasLetter(pattern, 'WwI') && !hasLetter(pattern, YEAR + MONTH);
+
 const MISTAKES: readonly Mistake[] = [
+  {
+    letter: 'G',
+    reason: 'G is the era, not the ISO week year of RRRR-II.',
+    meant: 'R',
+    applies: ({ pattern, field }) => field.width > 1 && lacksWeekYear(pattern),
+  },
+  {
+    letter: 'k',
+    reason: 'k is the hour, not the ISO week year of RRRR-II.',
+    meant: 'R',
+    applies: ({ pattern, field, next }) => (field.width > 2 || hasLetterOf(next, 'W')) && lacksWeekYear(pattern),
+  },
+  {
+    letter: 'W',
+    reason: 'W is the week of the month, not the ISO week of RRRR-II.',
+    meant: 'I',
+    applies: ({ pattern, field }) =>
+      !hasLetter(pattern, MONTH) && (field.width > 1 || (hasLetter(pattern, 'YR') && !hasLetter(pattern, 'wI'))),
+    evenAlone: () => true,
+  },
   {
     letter: 'y',
     reason: 'The ISO week I belongs with the ISO week year R; the calendar year y is wrong around New Year.',
@@ -57,7 +80,7 @@ const MISTAKES: readonly Mistake[] = [
     letter: 'Y',
     reason: 'Y is the year of the week w, which differs from the calendar year in the last days of December.',
     meant: 'y',
-    applies: ({ pattern }) => !hasLetter(pattern, 'w') || isYearOfDate(pattern),
+    applies: ({ pattern }) => !hasLetter(pattern, 'wW') || isYearOfDate(pattern),
     evenAlone: (width) => width > 1,
   },
   {
@@ -70,7 +93,7 @@ const MISTAKES: readonly Mistake[] = [
     letter: 'R',
     reason: 'R is the year of the ISO week I, which differs from the calendar year around New Year.',
     meant: 'y',
-    applies: ({ pattern }) => isYearOfDate(pattern) || !hasLetter(pattern, hasLetter(pattern, 'Yy') ? 'I' : 'Iw'),
+    applies: ({ pattern }) => isYearOfDate(pattern) || !hasLetter(pattern, hasLetter(pattern, 'Yy') ? 'I' : 'IwW'),
   },
   {
     letter: 'u',
