@@ -63,10 +63,12 @@ const KEYS: Readonly<Record<keyof ParamRules, readonly [(value: unknown) => bool
   description: [(value) => typeof value === 'string', "'The region to load'"],
 };
 
+export const DEFINITION_KEYS = Object.keys(KEYS);
+
 /** Checks a definition and returns it as an object without undefined keys. `'x'` becomes `{ value: 'x' }`. */
 export function normalizeDefinition(definition: unknown): ParamRules {
   const rules = typeof definition === 'string' ? { value: definition } : definition;
-  checkKeys(rules, Object.keys(KEYS), 'A definition that is not text');
+  checkKeys(rules, DEFINITION_KEYS, 'A definition that is not text');
   const entries = Object.entries(rules).filter(([, value]) => value !== undefined);
   for (const [key, value] of entries) {
     const [isValid, example] = KEYS[key as keyof ParamRules];

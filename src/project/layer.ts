@@ -4,9 +4,10 @@ import { badOption, orNothing } from '../core/errors/index.js';
 import { builtinParameter } from '../core/evaluate/builtins.js';
 import { definedEntries, mergeOptions } from '../core/options/check.js';
 import type { CronSchedule, Options, ParamDefinition, ParamRules, Params, Schedule } from '../core/options/types.js';
-import { isSecretName, isTable, type Mutable, memberAt, own } from '../core/values/index.js';
+import { checkKeys, isSecretName, isTable, type Mutable, memberAt, own } from '../core/values/index.js';
 import { BUILTINS, LANGUAGE } from '../language.js';
 import { parseMacroBody } from '../parameters/defaults.js';
+import { DEFINITION_KEYS } from '../parameters/definition.js';
 import { mergeDefinitions } from '../parameters/definitions.js';
 import { isStepSchedule } from '../schedules/options.js';
 
@@ -50,6 +51,7 @@ export function normalizeLayer(layer: object): Layer {
 
 /** Splits a config's definition into an ordinary definition and the variable that its `fromEnv` names. */
 export function splitFromEnv(definition: ConfigDefinition): [ParamDefinition, variable: string | undefined] {
+  if (isTable(definition)) checkKeys(definition, [...DEFINITION_KEYS, 'fromEnv'], 'A definition');
   if (!isTable(definition) || definition.fromEnv === undefined) return [definition, undefined];
   const { fromEnv, ...rules } = definition;
   if (typeof fromEnv === 'string' && /^\s*[\w.-]+\s*$/.test(fromEnv)) return [rules, fromEnv.trim()];

@@ -1,6 +1,7 @@
 // Each test follows a hint as a user would, and reads the result. The edits of an editor are in editor/fixes.test.ts.
 import { check, type Options, render, renderSql, type SqlOptions, simulate } from 'timemacro';
 import { describe, expect, test } from 'vitest';
+import { folderOf } from '../../support/cli.js';
 import { at, cases, errorOf, fails } from '../../support/run.js';
 
 const params = { page: 3, size: 10, n: 7, ids: [1, 2], day: '20240301', digits: '5', price: 2 };
@@ -116,6 +117,11 @@ test.each<[string, Options, string]>([
 
 test.each(['default', 'values'])('the unknown key %s in a definition gets the list of keys', (key) => {
   expect(hintOf('${d}', { define: { d: { [key]: 1 } } })).toContain('type, value, list, oneOf, min, max, optional');
+});
+
+test("in a config, the list of a definition's keys has fromEnv", () => {
+  const folder = folderOf({ 'timemacro.config.json': { define: { d: { env: 'D' } } }, 'a.txt': '${d}' });
+  expect(folder.timemacro('render a.txt').stderr).toContain('description or fromEnv');
 });
 
 test('a range whose bounds are the same needs an earlier start', () => {
