@@ -64,10 +64,12 @@ const KEYS: Readonly<Record<keyof ParamRules, readonly [(value: unknown) => bool
   description: [(value) => typeof value === 'string', "'The region to load'"],
 };
 
+export const DEFINITION_KEYS = Object.keys(KEYS);
+
 /** Checks a definition and returns it as an object without undefined keys. `'x'` becomes `{ value: 'x' }`. */
 export function normalizeDefinition(definition: unknown): ParamRules {
   const rules = typeof definition === 'string' ? { value: definition } : definition;
-  checkKeys(rules, Object.keys(KEYS), 'A definition that is not text');
+  checkKeys(rules, DEFINITION_KEYS, 'A definition that is not text');
   const entries = Object.entries(rules).filter(([, value]) => value !== undefined);
   for (const [key, value] of entries) {
     const [isValid, example] = KEYS[key as keyof ParamRules];
@@ -191,10 +193,7 @@ export class DefinedParameter implements Definition {
     const { type, rules } = this;
     if (type === 'expression' || type === 'sql')
       return new TemplateDefault(text, options, type === 'sql', this.compiler);
-    if (/\$[<{]/.test(text)) {
-      const hint = "Write a date without delimiters, as in yyyy-mm-1. For a template, give type: 'expression'.";
-      throw badOption(`A ${type} value cannot hold \${ or $<.`, hint);
-    }
+    if (/\$[<{]/.test(text)) throw badOption(`A ${type} value cannot hold \${ or $<.`, "Give type: 'expression'.");
     const isConstant = (rules.list ? splitList(text) : [text]).every((item) => parseTimeText(item) !== undefined);
     return type === 'date' && !isConstant ? new DateDefault(text, rules.list === true, this.compiler) : undefined;
   }
