@@ -4,6 +4,7 @@ import { parseTimeText } from '../../core/time/time-text.js';
 import { unicode } from '../../core/util/regex.js';
 import {
   convertTimeObject,
+  Encoded,
   ForSql,
   isTimeAlone,
   isValidDate,
@@ -29,8 +30,11 @@ function writeScalar(writer: MacroWriter, given: unknown, mayBind = true): strin
   if (value === null) return 'NULL';
   if (typeof value === 'boolean') return writer.dialect.booleans?.[Number(value)] ?? writer.refuse('noBooleans');
   if (typeof value === 'string') return writer.writeString(value, mayBind);
-  if (value instanceof QuotedName) return writer.writeQuotedName(value.parts);
-  if (value instanceof Raw) return writer.checkText(value.text, BAD_CHARACTER);
+  // Inside `literal(…)`, nothing is written as a name or as SQL.
+  const isLiteral = writer.macro.value instanceof ForSql;
+  if (value instanceof QuotedName && !isLiteral) return writer.writeQuotedName(value.parts);
+  if (value instanceof Raw && !isLiteral) return writer.checkText(value.text, BAD_CHARACTER);
+  if (value instanceof Raw || value instanceof Encoded) return writer.writeString(value.text, mayBind);
   return isValidDate(value) ? dateLiteral(writer, value) : writeNumber(writer, scalarText(value, writer.macro.scope));
 }
 
