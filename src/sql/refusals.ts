@@ -101,7 +101,11 @@ const REFUSALS = {
   ],
   onCommandLine: [
     'The client would end this command at a line break in the value, or act on a backslash, a backtick or a $ in it.',
-    'Put the query in a temporary view on a line of its own, and name the view here.',
+    'Clean the value, or move the macro into a statement of its own, such as one that creates a temporary view.',
+  ],
+  inRows: [
+    'In the rows of copy, a value cannot hold a tab, a backslash, a quote, a comma, a line break or the delimiter.',
+    'Use insert for this value. If the rows have ended, put a line \\. after them.',
   ],
   inDollarBody: [
     'In this dollar-quoted body a value cannot hold $, a quote or a backslash.',
@@ -120,6 +124,14 @@ const REFUSALS = {
   notAWord: [
     'Here a value may hold only letters, digits and _.',
     'Quote the whole name, as in "orders_${name}" or `orders_${name}`, use identifier(…), or use an ordinary string.',
+  ],
+  formsKeyword: [
+    'With the text beside it, the value forms a keyword.',
+    'For a name, quote the whole word, as in "t${name}" or `t${name}`.',
+  ],
+  inStagePath: [
+    'The macro is in a stage path that has no quotes.',
+    "Put the whole path in quotes, as in '@stage/dt=${day}/'.",
   ],
   emptyValue: [
     'The value is empty, which would change the SQL around it.',
@@ -177,6 +189,10 @@ const REFUSALS = {
   bareList: [
     'A list of text or of rows stands only directly inside brackets.',
     'For columns, use identifier(…). For values, put brackets around the macro.',
+  ],
+  notAnArray: [
+    'An array belongs here, and the list would be written as separate values.',
+    'Write in (${ids}) to compare with a list, or array[${ids}] to make an array.',
   ],
   emptyList: [
     'The list is empty. SQL has no empty list, and "not in (NULL)" would silently match nothing.',

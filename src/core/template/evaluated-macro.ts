@@ -147,10 +147,11 @@ export function typedValue(macro: EvaluatedMacro): unknown {
 }
 
 /** Throws for a null value. The hint shows a fallback date, as null is most often the maximum of an empty table. */
-export function refuseNull({ linked: { node, written } }: EvaluatedMacro): never {
+export function refuseNull({ linked: { node, written } }: EvaluatedMacro, advice?: string): never {
   const { body } = node;
   throw nullFault(
     body.kind === 'parameter' ? `\${${clip(body.name)} ?? '1970-01-01'}` : `${written[0]}{… ?? '1970-01-01'}`,
+    advice,
   );
 }
 

@@ -9,8 +9,9 @@ import { Decimal, numberText } from './numbers.js';
 import { Encoded, QuotedName, Raw } from './trusted.js';
 
 /** Returns the error for printing null. `fallback` is the example with `??` that the hint shows. */
-export function nullFault(fallback = "${name ?? 'text'}"): Fault {
-  return badValue('The value is null, which has no text.', `Give it a fallback, as in ${fallback}.`);
+export function nullFault(fallback = "${name ?? 'text'}", advice?: string): Fault {
+  const hint = `${advice ? `${advice} Or give` : 'Give'} it a fallback, as in ${fallback}.`;
+  return badValue('The value is null, which has no text.', hint);
 }
 
 /** Returns true for a value that only SQL can write, such as an identifier or a fragment. */

@@ -58,6 +58,12 @@ export interface Dialect {
   readonly hasBackslashCommands?: true;
   /** Sticky, where a statement starts: another command that ends with its line. */
   readonly lineCommand?: RegExp;
+  /** Sticky: a line command in which only a line break is special. The match may take in continued lines. */
+  readonly plainLineCommand?: RegExp;
+  /** True if a `!` command takes its whole line. Otherwise a semicolon ends it. */
+  readonly shellTakesLine?: true;
+  /** Sticky: the start of a command that is followed by rows of data if it has `from stdin`. */
+  readonly copyCommand?: RegExp;
   /** Sticky: a command that is not parsed as SQL, such as `set key=…` or `add jar …`. Group 1 is a setting's key. */
   readonly rawCommand?: RegExp;
   /**
@@ -73,6 +79,10 @@ export interface Dialect {
   readonly ddl?: { readonly start: RegExp; readonly name: Escaping; readonly ban: Ban<Refusal> };
   /** The literals for false and true. Without them, a boolean is refused. */
   readonly booleans: readonly [string, string] | undefined;
+  /** How a list is written in `any(…)` or `all(…)`, where those take an array. `text` is the form `'{1,2}'`. */
+  readonly arrays?: 'text' | 'refused';
+  /** Sticky, at a macro: matches if the macro is in an unquoted path, such as `@stage/dt=▮`. */
+  readonly stagePath?: RegExp;
   /** A Date's text inside a string. */
   readonly dateText: (date: Timestamp) => string;
   /** Whether that text has an offset, and so names an instant. */

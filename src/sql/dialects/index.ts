@@ -78,6 +78,7 @@ const POSTGRES = {
   dollarTag: /\$(?:[A-Za-z_\x80-\uffff][\w\x80-\uffff]*)?\$/y,
   nestedComment: NESTS,
   hasBackslashCommands: true,
+  plainLineCommand: /\\copy\b/iy,
   rawCommand: /\\(?:ir?|include|o|out|cd|echo|!)\s+/y,
   like: LIKE_BACKSLASH,
   placeholders: NUMBERED,
@@ -114,6 +115,9 @@ const TRINO = {
 } satisfies Dialect;
 
 const NO_BACKSLASH: Ban<Refusal> = { pattern: /\\/, refusal: 'backslash' };
+/** These commands need no semicolon, and a final hyphen continues them. The lookahead rules out SQL and PL/SQL. */
+const SQLPLUS_COMMAND =
+  /(?:exec(?:ute)?|(?:un)?def(?:ine)?|set|whenever|conn(?:ect)?|col(?:umn)?|var(?:iable)?|acc(?:ept)?|print|show|[tb]title)(?=[ \t])(?!\s*(?::=|(?:immediate|transaction|role|constraints?|varchar2?|constant)\b))(?:.*-[ \t]*\r?\n)*/iy;
 const ORACLE_NAME = asName(QUOTED_NAME, { pattern: /"/, refusal: 'quoteInName' });
 
 /** In BigQuery, a backslash escapes a quote in every string, including triple-quoted and prefixed strings. */
@@ -133,7 +137,7 @@ function clickhouseDate({ time, zone: own }: Timestamp): string {
 }
 
 export const DIALECTS: Readonly<Record<DialectName, Dialect>> = {
-  postgres: POSTGRES,
+  postgres: { ...POSTGRES, copyCommand: /\\?copy\b/iy, arrays: 'text' },
   mysql: {
     ...STANDARD_SQL,
     quotings: { ...bothStrings(backslashed), '`': MYSQL_NAME },
@@ -191,6 +195,7 @@ export const DIALECTS: Readonly<Record<DialectName, Dialect>> = {
       refusal: 'unicodeSpace',
     },
     dateLiteral: typed('TIMESTAMPTZ'),
+    arrays: 'refused',
     like: STANDARD_SQL.like,
     castsInOwnZone: true,
     placeholders: { ...NUMBERED, own: /\?|\$\w/y },
@@ -247,6 +252,7 @@ export const DIALECTS: Readonly<Record<DialectName, Dialect>> = {
     substitutes: { pattern: /&|<%|\{#/, refusal: 'substituted' },
     lineCommand: /!/y,
     rawCommand: /(?:put|get|list|ls|rm|remove)\s+(?='?(?:file:|@))/iy,
+    stagePath: /(?<=[\s(=]@[^\s,;()']{0,500})/y,
     dateLiteral: (_, text) => `'${text}'::TIMESTAMP_TZ`,
     placeholders: { ...QUESTION_MARKS, own: OWN_MARK_OR_NAME, most: DEFAULT_BIND_LIMIT },
   },
@@ -286,8 +292,10 @@ export const DIALECTS: Readonly<Record<DialectName, Dialect>> = {
     lineComment: LINE_COMMENT_TO_LF,
     disputedComment: LONE_CR,
     // SQL*Plus's variables, the lines that end a statement, and the lines that it runs as commands.
-    substitutes: { pattern: /&|\n[ \t/.]*\r?\n|;[ \t]*\r?\n|\n[ \t]*#/, refusal: 'substituted' },
-    lineCommand: /(?:pro(?:mpt)?|rem(?:ark)?|spool)\s(?!\s*:=)|@|\/[ \t]*\r?\n/iy,
+    substitutes: { pattern: /&|\n[ \t/.]*\r?\n|;[ \t]*\r?\n|\n[ \t]*[#@]/, refusal: 'substituted' },
+    lineCommand: /(?:pro(?:mpt)?|rem(?:ark)?|spool|ho(?:st)?)\s(?!\s*(?::=|varchar|constant))|[@!]|\/[ \t]*\r?\n/iy,
+    plainLineCommand: SQLPLUS_COMMAND,
+    shellTakesLine: true,
     rawCommand: /spool\s+|@@?/iy,
     name: ORACLE_NAME,
     booleans: undefined,

@@ -45,6 +45,8 @@ export class Role implements Context {
     readonly expects: Expectation,
     readonly clause: Clause,
     readonly previous: string,
+    /** The token before `previous`. */
+    readonly earlier: string,
     /** Whether the token follows `interval` and an amount, as `day` does in `interval 1 day`. */
     readonly mayBeUnit: boolean,
     readonly binds: Context['binds'],
@@ -93,11 +95,11 @@ export class ClauseReader {
 
   /** Returns the role of the next token to be added. */
   role(): Role {
-    const { statement, expects, previous } = this;
+    const { statement, expects, previous, earlier } = this;
     const { binds, pattern } = this.context();
     const { clause, keyword } = this.frame;
     const mayBeUnit = keyword === 'interval' && expects === 'afterValue';
-    return new Role(statement, expects, clause, previous, mayBeUnit, binds, pattern);
+    return new Role(statement, expects, clause, previous, earlier, mayBeUnit, binds, pattern);
   }
 
   /** Advances past a token that is not a comment. Optimizer hints are ignored. */

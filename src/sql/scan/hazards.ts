@@ -5,7 +5,7 @@ import { MACRO_MARK } from '../../core/template/evaluated-macro.js';
 import { matchesAt } from '../../core/util/regex.js';
 import type { Dialect } from '../dialects/facts.js';
 import type { Refusal } from '../refusals.js';
-import { hasWeakDelimiter, type SqlToken } from './tokens.js';
+import { COPY_ROWS, hasWeakDelimiter, type SqlToken } from './tokens.js';
 
 interface Neighbourhood {
   readonly outline: string;
@@ -17,10 +17,14 @@ interface Neighbourhood {
   readonly body: Span | undefined;
 }
 
+/** Matches at a macro that could complete an escape in the rows of `copy`, or leave the end marker alone on a line. */
+const BESIDE_ROW_ESCAPE = /(?<=(?<!\\)(?:\\\\)*\\(?:\.|x[\da-f]?|[0-7]{0,2}))|\0\\\./iy;
+
 /** Returns the reason why no value is safe at `offset`, or undefined if there is none. */
 export function findHazard(offset: number, around: Neighbourhood): Refusal | undefined {
   const { token, body, dialect, outline } = around;
-  if (token.kind === 'comment') return undefined;
+  if (token.kind === 'comment')
+    return token.text === COPY_ROWS && matchesAt(BESIDE_ROW_ESCAPE, outline, offset) ? 'afterBackslash' : undefined;
   if (token.quoting && hasWeakDelimiter(token.quoting, outline, token.start)) return 'besideQuote';
   if (body && dialect.doubtsBodies) return 'inDoubt';
   if (body && couldFormTag(offset, body, outline)) return 'besideDollar';

@@ -11,7 +11,7 @@ import type { Quoting } from '../dialects/quotings.js';
 import { refuse } from '../refusals.js';
 import { KEYWORDS, type Meaning } from './keywords.js';
 import { quotingAt } from './quote-opener.js';
-import { hasWeakDelimiter, insideOf, SqlToken } from './tokens.js';
+import { COPY_ROWS, hasWeakDelimiter, insideOf, SqlToken } from './tokens.js';
 
 /** The macros of a template's source. */
 export interface MacroSource {
@@ -34,6 +34,10 @@ const classOf = (code: number) => (code < 128 ? CLASSES[code] : /\s/.test(String
 const INERT_CODE = /[^\0!"#$'\-/`[{*;\\]*/y;
 /** A dollar quote never opens in the middle of a name, but does after a number or a dot. */
 const NAME_SO_FAR = /(?<=[a-z_\x80-\uffff][\w$\0\x80-\uffff]*)/iy;
+const REST_OF_LINE = /[^\n]*/y;
+/** Matches the rows of `copy`, with their end marker. In a template's source, a tag may touch the marker. */
+const ROWS = /.*?\n\\\.(?=\r?\n|$)/sy;
+const ROWS_IN_SOURCE = /.*?[\n>]\\\./sy;
 const BACKSLASH = '\\'.charCodeAt(0);
 const QUOTE = "'".charCodeAt(0);
 
@@ -76,6 +80,11 @@ export class SqlLexer {
   escapedMacros: Set<number> | undefined = undefined;
   /** The current client command, such as `\copy`. A string or a comment that opens on its line ends with that line. */
   command: ClientCommand | undefined = undefined;
+  /** True after a `copy … from stdin` whose rows have no end marker. What follows may be either rows or SQL. */
+  mayBeInRows = false;
+  /** The current `copy` command. `rowsAt` is set when the command has ended, if it reads from stdin. */
+  private copy: { readonly start: number; previous: string; readsStdin: boolean; rowsAt?: number } | undefined =
+    undefined;
   private isAtStart = true;
   private within: SqlToken['within'] = undefined;
   private readonly source: string;
@@ -102,7 +111,7 @@ export class SqlLexer {
 
   /** Skips the words and symbols that cannot affect which macros are evaluated. */
   skipInert(): void {
-    if (this.offset < this.inertTo || this.isAtStart || this.command) return;
+    if (this.offset < this.inertTo || this.isAtStart || this.command || this.copy) return;
     let end = this.endOf(INERT_CODE) ?? this.offset;
     this.inertTo = end;
     while (end > this.offset && this.isInWord(end - 1)) end--;
@@ -113,24 +122,53 @@ export class SqlLexer {
     const token = this.read();
     if (token?.kind === 'comment') return token;
     this.isAtStart = token?.text === ';';
+    if (token && this.copy) this.followCopy(token, this.copy);
     const { command } = this;
-    if (this.isAtStart && command && (!command.isLine || this.source[command.start] === '!')) this.command = undefined;
+    if (!this.isAtStart || !command) return token;
+    if (!command.isLine || (this.source[command.start] === '!' && !this.dialect.shellTakesLine))
+      this.command = undefined;
+    return token;
+  }
+
+  /** Notes whether a `copy` command reads from stdin. If it does, its rows start after the line on which it ends. */
+  private followCopy({ text, end }: SqlToken, copy: NonNullable<SqlLexer['copy']>): void {
+    copy.readsStdin ||= copy.previous === 'from' && text === 'stdin';
+    copy.previous = text;
+    if (text !== ';') return;
+    if (copy.readsStdin) copy.rowsAt ??= endOfMatch(REST_OF_LINE, this.source, end) as number;
+    else this.copy = undefined;
+  }
+
+  /** Reads the rows of a `copy` command, up to the line `\.`. Returns undefined if there is no such line. */
+  private readRows(commandStart: number, start: number): SqlToken | undefined {
+    const { source } = this;
+    this.copy = undefined;
+    // psql reads the rows before it finishes a string or a comment that opens on the command's line.
+    this.isInDoubt ||= this.offset > start;
+    const end = this.mayBeInRows ? undefined : endOfMatch(this.macros ? ROWS_IN_SOURCE : ROWS, source, start);
+    this.mayBeInRows = end === undefined;
+    if (end === undefined) return undefined;
+    for (let at = this.offset; this.macros && at < end; ) at = this.takeMacro(at) ?? at + 1;
+    const token = this.token('comment', start, end, COPY_ROWS);
+    token.copyCommand = source.slice(commandStart, start);
     return token;
   }
 
   /** Sets `command` if a client command starts at `start`. */
   private startCommand(start: number): void {
     const { source, dialect } = this;
-    const { rawCommand, lineCommand } = dialect;
+    const { rawCommand, lineCommand, plainLineCommand, copyCommand } = dialect;
+    if (copyCommand && matchesAt(copyCommand, source, start)) this.copy ??= { start, previous: '', readsStdin: false };
+    const plainEnd = plainLineCommand && endOfMatch(plainLineCommand, source, start);
     const isLine =
       source[start] === '\\'
         ? dialect.hasBackslashCommands && matchesAt(/\\[a-z!]/iy, source, start)
-        : lineCommand && matchesAt(lineCommand, source, start);
+        : plainEnd !== undefined || (lineCommand && matchesAt(lineCommand, source, start));
     const rawStart = rawCommand && endOfMatch(rawCommand, source, start);
     if (!isLine && rawStart === undefined) return;
     if (rawCommand) rawCommand.lastIndex = start;
     const key = rawCommand?.exec(source)?.[1];
-    if (start >= this.lineEnd) this.lineEnd = endOfMatch(/[^\n]*/y, source, start) as number;
+    if (start >= this.lineEnd) this.lineEnd = endOfMatch(REST_OF_LINE, source, plainEnd ?? start) as number;
     this.command = { start, lineEnd: this.lineEnd, isLine: isLine === true, rawStart, key };
   }
 
@@ -145,6 +183,9 @@ export class SqlLexer {
         // The end of a client's line ends its statement.
         if (command.isLine) return this.token('symbol', command.lineEnd, command.lineEnd, ';');
       }
+      const { copy } = this;
+      const rows = copy?.rowsAt !== undefined && start > copy.rowsAt && this.readRows(copy.start, copy.rowsAt);
+      if (rows) return rows;
       this.offset = start;
       if (kind === SPACE) break;
       if (this.isAtStart && kind === OPENER && this.macros?.isTag(start)) {

@@ -10,8 +10,8 @@ import type { Refusal } from '../refusals.js';
 import { ClauseReader, type Role, type Statement } from './clauses.js';
 import { findHazard } from './hazards.js';
 import { ENDS_ITEM } from './keywords.js';
-import { type ClientCommand, SqlLexer } from './lexer.js';
-import { insideOf, type SqlToken } from './tokens.js';
+import { SqlLexer } from './lexer.js';
+import { COPY_ROWS, insideOf, type SqlToken } from './tokens.js';
 
 /** The inside of a dollar-quoted body. */
 export interface Body extends Span {
@@ -36,6 +36,7 @@ export class Place implements Surroundings {
   constructor(
     readonly kind:
       | 'comment' // -- ▮
+      | 'rows' // the data after `copy t from stdin;`
       | 'quoted' // 'a▮'
       | 'strict' // r'▮', or a hint
       | 'word' // t_▮
@@ -52,11 +53,12 @@ export class Place implements Surroundings {
 }
 
 const OPENS_PLACEHOLDER = new Uint8Array(128).map((_, code) => Number('?:@#$'.includes(String.fromCharCode(code))));
-const ON_COPY_LINE: Ban<Refusal> = { pattern: /[\r\n]/, refusal: 'onCommandLine' };
+const ON_PLAIN_LINE: Ban<Refusal> = { pattern: /[\r\n]/, refusal: 'onCommandLine' };
+const MAYBE_IN_ROWS: Ban<Refusal> = { pattern: /[\t\r\n\\]/, refusal: 'inRows' };
 const ON_COMMAND_LINE: Ban<Refusal> = { pattern: /[\r\n\\`$]/, refusal: 'onCommandLine' };
 
 function kindOfPlace({ kind, within, quoting, text }: SqlToken): Place['kind'] {
-  if (kind === 'comment') return kind;
+  if (kind === 'comment') return text === COPY_ROWS ? 'rows' : kind;
   if (within === 'hint' || kind === 'hint') return 'strict';
   if (quoting) return quoting.escape ? 'quoted' : 'strict';
   return text === MACRO_MARK ? 'alone' : 'word';
@@ -115,7 +117,7 @@ export class Script {
       }
       if (this.nextMacro < end) {
         const isInDoubt = lexer.isInDoubt || outer.isInDoubt;
-        const around = { bodies, bans: this.bansAt(bans, lexer.command, clauses.statement), isInDoubt };
+        const around = { bodies, bans: this.bansAt(bans, lexer, clauses.statement), isInDoubt };
         if (kind === 'body') {
           const body = { ...insideOf(token), tag: text, statement: clauses.statement, previous: clauses.previous };
           this.read({ ...around, bodies: [...bodies, body] });
@@ -158,13 +160,14 @@ export class Script {
   }
 
   /** Adds the bans of a DDL statement or a client command. A line break ends such a command even inside a string. */
-  private bansAt(bans: Surroundings['bans'], command: ClientCommand | undefined, { start }: Statement) {
+  private bansAt(bans: Surroundings['bans'], { command, mayBeInRows }: SqlLexer, { start }: Statement) {
     const { outline, dialect } = this;
-    const { ddl } = dialect;
+    const { ddl, plainLineCommand } = dialect;
     if (ddl && this.ddl?.start !== start) this.ddl = { start, holds: matchesAt(ddl.start, outline, start) };
     if (ddl && this.ddl?.holds) return [...bans, ddl.ban];
-    if (!command?.isLine) return bans;
-    return [...bans, matchesAt(/\\copy\b/iy, outline, command.start) ? ON_COPY_LINE : ON_COMMAND_LINE];
+    if (!command?.isLine) return mayBeInRows ? [...bans, MAYBE_IN_ROWS] : bans;
+    const isPlain = plainLineCommand && matchesAt(plainLineCommand, outline, command.start);
+    return [...bans, isPlain ? ON_PLAIN_LINE : ON_COMMAND_LINE];
   }
 
   /** Records the statement of a top-level token, and whether the token is the template's first placeholder. */

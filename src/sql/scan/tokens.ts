@@ -4,12 +4,17 @@ import { matchesAt } from '../../core/util/regex.js';
 import type { Quoting } from '../dialects/quotings.js';
 import type { Meaning } from './keywords.js';
 
+/** The text of the token for the rows after `copy … from stdin`. Its kind is `comment`, since the rows are not SQL. */
+export const COPY_ROWS = 'rows';
+
 export class SqlToken implements Span {
   /** The possible meanings of the token, if it is a keyword. */
   meanings: readonly Meaning[] | undefined = undefined;
   quoting: Quoting | undefined = undefined;
   /** Whether a string has an escaped quote in it. */
   holdsQuote = false;
+  /** For `COPY_ROWS`, the command that the rows follow. */
+  copyCommand: string | undefined = undefined;
 
   constructor(
     /** A word is a run of word characters, dots and macros. A hint is a `/*+` comment that has a macro. */

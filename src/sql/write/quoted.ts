@@ -1,11 +1,12 @@
 // Writes a value inside a string or a quoted name.
 
-import { MACRO_MARK, refuseNull } from '../../core/template/evaluated-macro.js';
+import { clip } from '../../core/errors/index.js';
+import { encodedMacro, MACRO_MARK, refuseNull } from '../../core/template/evaluated-macro.js';
 import { Encoded, ForSql, isForSql, isValidDate, scalarText, wrongKind } from '../../core/values/index.js';
 import type { Escaping } from '../dialects/quotings.js';
 import { fillsQuotes } from '../scan/script.js';
 import { dateLiteral, dateText, isCompared } from './dates.js';
-import { BOUND, type MacroWriter } from './writer.js';
+import { BAD_CHARACTER, BOUND, type MacroWriter } from './writer.js';
 
 function escapeOf(writer: MacroWriter): string {
   const { pattern } = writer.place.role;
@@ -25,10 +26,18 @@ function escapeForLike(writer: MacroWriter, text: string): string {
   return text.replace(new RegExp(`[${(wildcards + mark).replace(/\W/g, '\\$&')}]`, 'g'), (special) => mark + special);
 }
 
+/** Returns the advice for a null that is a whole string, unless NULL would fail there or match no row. */
+function suggestLiteral({ place, macro }: MacroWriter): string | undefined {
+  const { expects, statement } = place.role;
+  const isStored = expects === 'comparand' ? /^(update|merge)$/.test(statement.verb) : expects !== 'afterValue';
+  if (!isStored || !fillsQuotes(place) || place.token.quoting?.isName !== false) return undefined;
+  return `To store NULL, write ${clip(encodedMacro(macro.linked.written, 'literal'))} without the quotes.`;
+}
+
 /** Returns the unescaped text of a single value. Refuses a list or null. */
 export function textOf(writer: MacroWriter, value: unknown): string {
   if (typeof value === 'string') return value;
-  if (value === null) refuseNull(writer.macro);
+  if (value === null) refuseNull(writer.macro, suggestLiteral(writer));
   if (value instanceof ForSql && value.encoder === 'like') return escapeForLike(writer, textOf(writer, value.value));
   if (value instanceof ForSql && value.encoder === 'literal') writer.refuse('quotedLiteral');
   if (Array.isArray(value) || isForSql(value)) {
@@ -36,6 +45,16 @@ export function textOf(writer: MacroWriter, value: unknown): string {
   }
   if (value instanceof Encoded) return value.text;
   return isValidDate(value) ? dateText(writer, value) : scalarText(value, writer.macro.scope);
+}
+
+/** Matches a character that a `copy` command names as its delimiter, quote or escape. */
+const ROW_MARK = /(?<=\b(?:delimiter|quote|escape)\s*(?:as\s*)?e?')[^\\](?=')/gi;
+
+/** Writes a value in the rows of `copy`. The value must be the same in every format, with no escape. */
+export function writeInRows(writer: MacroWriter, value: unknown): string {
+  const text = writer.checkText(textOf(writer, value), BAD_CHARACTER);
+  const marks = [...'\t\r\n\\\'",', ...(writer.place.token.copyCommand?.match(ROW_MARK) ?? [])];
+  return marks.some((mark) => text.includes(mark)) ? writer.refuse('inRows') : text;
 }
 
 export function writeInQuotes(writer: MacroWriter, value: unknown, quoting: Escaping): string {

@@ -11,7 +11,7 @@ import type { RawCommand } from '../scan/clauses.js';
 import type { Place, Script } from '../scan/script.js';
 import type { SqlToken } from '../scan/tokens.js';
 import { checkNoDateFormed, checkNotInDate } from './numbers.js';
-import { writeInQuotes } from './quoted.js';
+import { writeInQuotes, writeInRows } from './quoted.js';
 import { writeUnquotedValue } from './unquoted.js';
 import { Variables } from './variables.js';
 import { checkWord, writeInStrictPlace, writeInWord } from './words.js';
@@ -71,6 +71,7 @@ export class ScriptWriter {
     const { place } = writer;
     const { quoting, within } = place.token;
     if (place.kind === 'quoted') return writeInQuotes(writer, value, quoting as Escaping);
+    if (place.kind === 'rows') return writeInRows(writer, value);
     if (place.kind === 'strict')
       return writeInStrictPlace(writer, value, quoting?.close.length === 1 && within !== 'hint');
     return place.kind === 'word' ? writeInWord(writer, value) : writeUnquotedValue(writer, value, this.isPasting);

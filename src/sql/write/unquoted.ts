@@ -17,6 +17,7 @@ import {
 import type { Refusal } from '../refusals.js';
 import type { Role } from '../scan/clauses.js';
 import { ENDS_ITEM, INTERVAL_UNIT, wordSet } from '../scan/keywords.js';
+import { writeArray } from './arrays.js';
 import { dateLiteral } from './dates.js';
 import { isKeyword, namePlaceOf, trimSpaces, writeIdentifiers, writeNames } from './names.js';
 import { writeNumber } from './numbers.js';
@@ -101,6 +102,8 @@ function chooseTextRefusal(text: string, { expects }: Role): Refusal {
 }
 
 function writeValue(writer: MacroWriter, value: unknown, isPasting: boolean): string {
+  const array = writeArray(writer, value);
+  if (array !== undefined) return array;
   if (typeof value === 'string') return writeValueText(writer, value, isPasting);
   if (!(value instanceof ForSql)) return writeLiteral(writer, value);
   return value.encoder === 'like' ? writer.writeString(textOf(writer, value)) : writeLiteral(writer, value.value);

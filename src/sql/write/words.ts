@@ -41,7 +41,7 @@ export function checkWord(writer: MacroWriter, word: MacroGroup, macros: readonl
   const place = namePlaceOf(writer.place.role);
   if (text === '' || (DECIMAL.test(text) && inside.some((macro) => macro.text === ''))) writer.refuse('emptyValue');
   if (!DECIMAL.test(text)) {
-    if (isKeyword(text, place)) writer.refuse('notAWord');
+    if (isKeyword(text, place)) writer.refuse('formsKeyword');
     // If the word has only macros and digits, as in `${ym}01`, a number must be meant.
     if (!place && /^(\0+|[\0.]*\d[\0\d.]*)$/.test(word.outline)) writer.refuse('notANumber');
   } else if (place && place !== 'items') {

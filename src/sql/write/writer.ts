@@ -3,6 +3,7 @@
 import { isOverridden } from '../../core/evaluate/time.js';
 import type { EvaluatedMacro } from '../../core/template/evaluated-macro.js';
 import type { Ban } from '../../core/template/outline.js';
+import { matchesAt } from '../../core/util/regex.js';
 import { DATA, joinTexts } from '../../core/values/index.js';
 import type { Dialect } from '../dialects/facts.js';
 import type { Escaping, Quoting } from '../dialects/quotings.js';
@@ -44,6 +45,7 @@ export function bansAt(place: Place, quoting: Quoting, outline: string): readonl
 const BEFORE_A_VALUE = wordSet(
   'select where having on and or not case when then else like ilike rlike regexp glob between = < > + - * / % | ~ ! ^',
 );
+export const QUANTIFIERS = wordSet('any some all');
 const HOLDS_ITEMS = wordSet('select list row array');
 /** Before these tokens, a placeholder would have an unknown type, be used twice, or be converted by the driver. */
 const NEEDS_A_LITERAL = wordSet('is isnull notnull in between not collate at : [');
@@ -60,6 +62,7 @@ export function takesPlaceholder({ role, token, next, bodies }: Place, outline: 
     return false;
   return (
     expects === 'list' ||
+    (dialect.arrays === 'text' && previous === '(' && QUANTIFIERS.has(role.earlier)) ||
     BEFORE_A_VALUE.has(previous) ||
     (expects === 'item' && (HOLDS_ITEMS.has(clause) || (clause === 'brackets' && !isItem)))
   );
@@ -69,6 +72,10 @@ export function takesPlaceholder({ role, token, next, bodies }: Place, outline: 
 export const BOUND = '\0';
 
 export const BAD_CHARACTER: Ban<Refusal> = { pattern: /\0|\p{Surrogate}/u, refusal: 'badCharacter' };
+/** The refusals that quotes would cure. In a path, their usual hints would put the quotes around only part of it. */
+const NEEDS_QUOTES = wordSet(
+  'bareText bareWord bareCode bareDate unquotedDate leadingZero notAWord notAName notANumber notASetting formsKeyword',
+);
 const BEYOND_ASCII = /[^\0-\x7f]/;
 
 export class MacroWriter {
@@ -106,7 +113,10 @@ export class MacroWriter {
   }
 
   refuse(refusal: Refusal): never {
-    throw refuse(refusal, this.macro.linked.written);
+    const { dialect, outline, place } = this;
+    const isInPath =
+      place.token.kind === 'word' && dialect.stagePath && matchesAt(dialect.stagePath, outline, place.offset);
+    throw refuse(isInPath && NEEDS_QUOTES.has(refusal) ? 'inStagePath' : refusal, this.macro.linked.written);
   }
 
   /** Returns the text, or throws if it matches the ban. */
