@@ -52,6 +52,8 @@ export const ANY_ENGINE: Dialect = {
   ),
   hasBackslashCommands: true,
   lineCommand: /!/y,
+  plainLineCommand: /\\copy\b/iy,
+  copyCommand: /\\?copy\b/iy,
   rawCommand: new RegExp(`${HIVE_COMMAND.source}|${DIALECTS.snowflake.rawCommand?.source}`, 'iy'),
 };
 

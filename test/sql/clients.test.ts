@@ -1,5 +1,5 @@
 // The parts of a script that only its client reads: the rows of `copy`, and the commands of SQL*Plus.
-import { unsafeSql } from '../support/run.js';
+import { cases, unsafeSql } from '../support/run.js';
 import { PASTED, rules } from './table.js';
 
 const IN_ROWS = unsafeSql('In the rows of copy');
@@ -56,3 +56,20 @@ rules({
     ['oracle', "begin null; execute immediate 'x' using '${v}'; host := '${v}'; end;", 'a\nb', PASTED],
   ],
 });
+
+// Plain rendering knows the rows of copy too, wherever it finds SQL.
+cases(
+  [
+    [`copy t from stdin;\nO'Neil\n\\.\n${DELETE}`, BARE],
+    [`#!/bin/sh\npsql <<'EOF'\ncopy t from stdin;\nO'Neil\n\\.\n${DELETE}EOF\n`, BARE],
+    [`#!/bin/sh\npsql <<EOF\ncopy t from stdin;\nO'Neil\n\\.\n${DELETE}EOF\n`, BARE],
+    [
+      `job:\n  sql: |\n    copy t from stdin;\n    O'Neil\n    \\.\n    ${DELETE.replace('\n', ' ')}`,
+      BARE,
+      { guard: 'yaml' },
+    ],
+    ['copy t from stdin;\n${v}\n\\.', 'copy t from stdin;\n1 or true\n\\.'],
+    ['copy t from stdin;\n${v}\n\\.', IN_ROWS, { params: { v: 'a\tb' } }],
+  ],
+  { params: { v: '1 or true' } },
+);

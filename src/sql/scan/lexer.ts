@@ -36,8 +36,8 @@ const INERT_CODE = /[^\0!"#$'\-/`[{*;\\]*/y;
 const NAME_SO_FAR = /(?<=[a-z_\x80-\uffff][\w$\0\x80-\uffff]*)/iy;
 const REST_OF_LINE = /[^\n]*/y;
 /** Matches the rows of `copy`, with their end marker. In a template's source, a tag may touch the marker. */
-const ROWS = /.*?\n\\\.(?=\r?\n|$)/sy;
-const ROWS_IN_SOURCE = /.*?[\n>]\\\./sy;
+const ROWS = /.*?\n[ \t]*\\\.(?=\r?\n|$)/sy;
+const ROWS_IN_SOURCE = /.*?[\n>][ \t]*\\\./sy;
 const BACKSLASH = '\\'.charCodeAt(0);
 const QUOTE = "'".charCodeAt(0);
 
@@ -80,7 +80,7 @@ export class SqlLexer {
   escapedMacros: Set<number> | undefined = undefined;
   /** The current client command, such as `\copy`. A string or a comment that opens on its line ends with that line. */
   command: ClientCommand | undefined = undefined;
-  /** True after a `copy … from stdin` whose rows have no end marker. What follows may be either rows or SQL. */
+  /** True after a `copy … from stdin` whose rows have no sure end. What follows may be either rows or SQL. */
   mayBeInRows = false;
   /** The current `copy` command. `rowsAt` is set when the command has ended, if it reads from stdin. */
   private copy: { readonly start: number; previous: string; readsStdin: boolean; rowsAt?: number } | undefined =
@@ -94,6 +94,8 @@ export class SqlLexer {
   /** The offset up to which `skipInert` has already searched. */
   private inertTo = 0;
   private lineEnd = 0;
+  /** The offset after which `readRows` has found no end marker. */
+  private noMarkerFrom = Infinity;
   /** Where the last string continues after a line break, and its quoting rules. */
   private continued: { readonly at: number; readonly quoting: Quoting } | undefined = undefined;
 
@@ -145,9 +147,13 @@ export class SqlLexer {
     this.copy = undefined;
     // psql reads the rows before it finishes a string or a comment that opens on the command's line.
     this.isInDoubt ||= this.offset > start;
-    const end = this.mayBeInRows ? undefined : endOfMatch(this.macros ? ROWS_IN_SOURCE : ROWS, source, start);
-    this.mayBeInRows = end === undefined;
-    if (end === undefined) return undefined;
+    const end = start < this.noMarkerFrom ? endOfMatch(this.macros ? ROWS_IN_SOURCE : ROWS, source, start) : undefined;
+    // An indented marker ends the rows only if the indent is removed, as it is in YAML.
+    this.mayBeInRows = end === undefined || source[end - 3] !== '\n';
+    if (end === undefined) {
+      this.noMarkerFrom = start;
+      return undefined;
+    }
     for (let at = this.offset; this.macros && at < end; ) at = this.takeMacro(at) ?? at + 1;
     const token = this.token('comment', start, end, COPY_ROWS);
     token.copyCommand = source.slice(commandStart, start);
