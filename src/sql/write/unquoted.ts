@@ -4,6 +4,7 @@ import { parseTimeText } from '../../core/time/time-text.js';
 import { unicode } from '../../core/util/regex.js';
 import {
   convertTimeObject,
+  Encoded,
   ForSql,
   isTimeAlone,
   isValidDate,
@@ -16,6 +17,7 @@ import {
 import type { Refusal } from '../refusals.js';
 import type { Role } from '../scan/clauses.js';
 import { ENDS_ITEM, INTERVAL_UNIT, wordSet } from '../scan/keywords.js';
+import { writeArray } from './arrays.js';
 import { dateLiteral } from './dates.js';
 import { isKeyword, namePlaceOf, trimSpaces, writeIdentifiers, writeNames } from './names.js';
 import { writeNumber } from './numbers.js';
@@ -29,8 +31,11 @@ function writeScalar(writer: MacroWriter, given: unknown, mayBind = true): strin
   if (value === null) return 'NULL';
   if (typeof value === 'boolean') return writer.dialect.booleans?.[Number(value)] ?? writer.refuse('noBooleans');
   if (typeof value === 'string') return writer.writeString(value, mayBind);
-  if (value instanceof QuotedName) return writer.writeQuotedName(value.parts);
-  if (value instanceof Raw) return writer.checkText(value.text, BAD_CHARACTER);
+  // Inside `literal(…)`, nothing is written as a name or as SQL.
+  const isLiteral = writer.macro.value instanceof ForSql;
+  if (value instanceof QuotedName && !isLiteral) return writer.writeQuotedName(value.parts);
+  if (value instanceof Raw && !isLiteral) return writer.checkText(value.text, BAD_CHARACTER);
+  if (value instanceof Raw || value instanceof Encoded) return writer.writeString(value.text, mayBind);
   return isValidDate(value) ? dateLiteral(writer, value) : writeNumber(writer, scalarText(value, writer.macro.scope));
 }
 
@@ -97,6 +102,8 @@ function chooseTextRefusal(text: string, { expects }: Role): Refusal {
 }
 
 function writeValue(writer: MacroWriter, value: unknown, isPasting: boolean): string {
+  const array = writeArray(writer, value);
+  if (array !== undefined) return array;
   if (typeof value === 'string') return writeValueText(writer, value, isPasting);
   if (!(value instanceof ForSql)) return writeLiteral(writer, value);
   return value.encoder === 'like' ? writer.writeString(textOf(writer, value)) : writeLiteral(writer, value.value);
