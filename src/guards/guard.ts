@@ -24,6 +24,8 @@ export interface EmbeddedText extends KindHint {
   readonly received?: (macro: EvaluatedMacro) => unknown;
   /** Whether values are escaped as SQL if the embedded text is SQL and the render has a dialect. */
   readonly mayWriteSql?: boolean;
+  /** Whether the outer text turns line breaks into spaces, as YAML does everywhere but after `|`. */
+  readonly foldsLines?: boolean | undefined;
 }
 
 /**

@@ -67,6 +67,8 @@ class GuardedLayout implements Layout, GuardInput {
   private readonly embeddedLayouts = new Map<string | undefined, GuardedLayout>();
   /** Set if a guard has read the text as SQL. */
   private sql: SqlLayout | undefined = undefined;
+  /** Describes this text, if it is embedded in another. */
+  private embedding: EmbeddedText | undefined = undefined;
 
   /**
    * @param regions The ranges of the outline that SQL must check as a unit, such as an inserted fragment.
@@ -91,6 +93,7 @@ class GuardedLayout implements Layout, GuardInput {
   }
 
   applyGuard(hint: EmbeddedText): this {
+    if (this.depth > 0) this.embedding = hint;
     // If one macro is the whole text, its value has no surrounding syntax to break.
     if (this.outline !== MACRO_MARK) (hint.customGuard ?? guardFor(this.outline, hint))(this);
     else if (!hint.customGuard) this.checkValue(0, (macro) => guardEncodedText(macro, hint, this.depth));
@@ -147,10 +150,10 @@ class GuardedLayout implements Layout, GuardInput {
 
   guardEmbedded(span: Span, hint: EmbeddedText): void {
     const indexes = this.macrosIn(span);
-    const [first] = indexes;
-    if (first === undefined) return;
-    const text = this.outline.slice(span.start, span.end);
     const regions = this.regions.length > 0 ? extentsIn(this.outline, this.regions, span, hint.decode) : [];
+    if (indexes.length + regions.length === 0) return;
+    const [first = 0] = indexes;
+    const text = this.outline.slice(span.start, span.end);
     const embedded = this.layOutEmbedded(hint.decode?.(text) ?? text, regions, hint);
     for (const textCheck of embedded.textChecks) this.textChecks.push(textCheck);
     const copiesOf = createMacroCopier(first, indexes.length, hint);
@@ -190,10 +193,9 @@ class GuardedLayout implements Layout, GuardInput {
   }
 
   markAsSql(script: Script): void {
-    const isEmbedded = this.depth > 0;
+    this.textChecks = createRegionChecks(script, this.regions, this.embedding);
     // Offsets in embedded text are not offsets in the template, so a foreign macro there could not be located.
-    this.textChecks = [...createRegionChecks(script, this.regions, isEmbedded)];
-    if (!isEmbedded) this.textChecks.push(...foreignMacroChecks(script));
+    if (!this.embedding) this.textChecks.push(...foreignMacroChecks(script));
     this.sql = new SqlLayout(script, this.base, []);
     this.base = this.sql;
   }

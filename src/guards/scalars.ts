@@ -8,6 +8,7 @@ import { decodeBackslashes, followsEscape, type GuardInput, isEncodedBy, needsEn
 
 /** A key, a value or a comment. The span excludes the quotes. */
 export interface Scalar extends Span {
+  readonly foldsLines?: boolean;
   readonly quote: string;
   /** The key whose value this scalar is. Undefined for a key or a comment. */
   readonly key: string | undefined;
@@ -68,12 +69,13 @@ function misreadFault({ linked: { written }, text }: EvaluatedMacro, isWhole: bo
 
 export function guardScalar(input: GuardInput, scalar: Scalar, style: ScalarStyle): void {
   const indexes = input.macrosIn(scalar);
-  if (indexes.length === 0) return;
   const { outline, offsets } = input;
   const { bans, bansUnlessSql, breaks, misreads, decode, takesJson } = style;
   const isWhole = scalar.end - scalar.start === 1;
-  if (scalar.key !== undefined)
-    input.guardEmbedded(scalar, { decode, fallback: kindOfKey(scalar.key, scalar.isInList), mayWriteSql: true });
+  const { key, isInList, foldsLines } = scalar;
+  if (key !== undefined)
+    input.guardEmbedded(scalar, { decode, fallback: kindOfKey(key, isInList), mayWriteSql: true, foldsLines });
+  if (indexes.length === 0) return;
 
   const isJson = (macro: EvaluatedMacro) => isWhole && isEncodedBy(macro, 'json') && takesJson !== undefined;
   /** Returns the texts to check. A list in brackets is checked item by item, since we print its commas. */

@@ -107,7 +107,8 @@ export class ShellReader {
   private addWord(word: Word, command: Command, depth: number): void {
     const { text, start, end } = word;
     const { verb, last } = command;
-    if (this.macros.length > word.firstMacro)
+    // A word with spaces may be SQL, whose loops and includes are checked even if it has no macro.
+    if (this.macros.length > word.firstMacro || /\s/.test(this.outline.slice(start, end)))
       this.words.push({ start, end, previous: verb === '' ? '' : (last?.text ?? '') });
     const name = /^([A-Za-z_]\w*)(\+?=|$)/.exec(text)?.[1];
     const isAssignment = name !== undefined && name !== text && (verb === '' || DECLARES.test(verb));

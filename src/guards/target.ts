@@ -16,6 +16,7 @@ import { ANY_ENGINE } from './sql.js';
 export function textTarget(hint: KindHint): Target {
   return {
     takesFragments: false,
+    indentsIncludes: (hint.guard ?? hint.fallback) === 'yaml',
     findMacros: macroFinderFor(hint),
     sqlRules: (outline) => (detectKind(outline(), hint) === 'sql' ? rulesOfSql(ANY_ENGINE) : undefined),
     layOut: (outline, regions) => textLayout(outline, regions, hint),

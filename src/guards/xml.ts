@@ -1,7 +1,7 @@
 // Guards XML: a value must stay inside the text of its element or the value of its attribute.
 
 import type { Span } from '../core/errors/index.js';
-import { type EvaluatedMacro, MACRO_MARK } from '../core/template/evaluated-macro.js';
+import type { EvaluatedMacro } from '../core/template/evaluated-macro.js';
 import { matchesAt, unicode } from '../core/util/regex.js';
 import { NOT_IN_XML } from '../core/values/index.js';
 import { kindOfKey } from './detect.js';
@@ -72,8 +72,8 @@ export const guardXml: Guard = (input) => {
       forbidTerminator(input, inside, /\]\]>/, 'CDATA');
     } else if (token.startsWith('<')) {
       element = /^<([\w.:-]+)/.exec(token)?.[1] ?? '';
-      if (token.includes(MACRO_MARK)) guardTag(input, token, start);
-    } else if (token.includes(MACRO_MARK)) {
+      guardTag(input, token, start);
+    } else if (/\S/.test(token)) {
       const [first, last] = [token.search(/\S/), token.trimEnd().length];
       guardCharacters(input, { start: start + first, end: start + last }, element, /[<&\r]|\]\]>/);
       forbidTerminator(input, { start, end }, /\]\]>/, 'CDATA');

@@ -36,11 +36,18 @@ export function readYaml(outline: string): YamlScalar[] {
     return end;
   }
 
-  function add(style: YamlScalar['style'], start: number, end: number, quote = ''): void {
+  function add(style: YamlScalar['style'], start: number, end: number, quote = '', foldsLines = true): void {
     const isKey = style !== 'comment' && style !== 'block' && matchesAt(/[ \t]*:/y, outline, end);
     const inside = { start: start + quote.length, end: end - quote.length };
     const isInList = brackets.length > 0 ? brackets.at(-1) === '[' : lead === '-';
-    scalars.push({ style, quote, ...inside, key: isKey || style === 'comment' ? undefined : key, isInList });
+    scalars.push({
+      style,
+      quote,
+      ...inside,
+      key: isKey || style === 'comment' ? undefined : key,
+      isInList,
+      foldsLines,
+    });
     offset = end;
     if (isKey) [key, ownerColumn] = [outline.slice(inside.start, inside.end), start - lineStart];
   }
@@ -55,11 +62,12 @@ export function readYaml(outline: string): YamlScalar[] {
   }
 
   function addBlock(headerEnd: number): void {
+    const foldsLines = outline[offset] === '>';
     let end = endOf(/[^\r\n]*/y, headerEnd) as number;
     add('comment', headerEnd, end);
     const start = nextIndented(end);
     for (let next = start; next !== undefined; next = nextIndented(end)) end = endOf(/[^\r\n]*/y, next) as number;
-    if (start !== undefined) add('block', start, end);
+    if (start !== undefined) add('block', start, end, '', foldsLines);
   }
 
   while (offset < outline.length) {

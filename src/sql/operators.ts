@@ -34,7 +34,7 @@ export interface Term extends Span {
 
 /** The tokens that end an expression. No operator applies across them. */
 export const ENDS_EXPRESSION = wordSet(
-  ', ; select from where on set having qualify by limit union except intersect as when then else',
+  ', ; select from where prewhere on set having qualify by limit union except intersect as when then else',
 );
 
 /** The symbols and keywords that end an operand. After any other, an operand is expected. */

@@ -233,13 +233,19 @@ const REFUSALS = {
 
   // Loops and includes
   openInclude: ['The included text leaves a string or a block comment open.', 'Close it in that file.'],
+  commentInInclude: ['A line comment in the included text would hide the SQL after it.', 'Write it as /* … */.'],
+  semicolonInInclude: ['The included text ends in a semicolon, but the statement goes on.', 'Remove the semicolon.'],
+  orBesideAnd: [
+    'The inserted text starts or ends with "and", and has "or" outside brackets.',
+    'Put brackets inside that text, as in "and (a or b)".',
+  ],
   looseInclude: [
-    'The included text has an operator outside brackets that binds less tightly than one beside it, as "or" does beside "and".',
+    'The included text has an operator outside brackets that binds no tighter than one beside it, as "or" does beside "and".',
     'Write %.',
     (written) => `(${written})`,
   ],
   looseJoin: [
-    'The loop is joined by an operator that binds less tightly than one beside it, as "or" does beside "and", so a second item would change its meaning.',
+    'The loop is joined by an operator that binds no tighter than one beside it, as "or" does beside "and", so a second item would change its meaning.',
     'Put brackets around the loop, from before $<for> to after $<endfor>.',
   ],
 } as const satisfies Record<string, Row>;

@@ -11,11 +11,19 @@ import { matchesAt } from '../core/util/regex.js';
 import type { Dialect } from './dialects/facts.js';
 import { AND, ENDS_EXPRESSION, NOT, OR, type Term, toTerms } from './operators.js';
 import { type Refusal, refuse } from './refusals.js';
+import { wordSet } from './scan/keywords.js';
 import { tokenizeSql } from './scan/lexer.js';
 import type { Script } from './scan/script.js';
 import type { SqlToken } from './scan/tokens.js';
 
 const IN_WORD = /[\w.$\0\x80-\uffff]/;
+const DIVIDES = wordSet('/ % div mod');
+/** The tokens that cannot start a statement. */
+const CONTINUES_STATEMENT = wordSet(
+  ') , + - * % = < > <= >= <> != || :: and or is in like between then as on join left right inner cross full where prewhere group order having qualify limit offset union except intersect minus',
+);
+
+const isLineComment = ({ kind, text }: SqlToken) => kind === 'comment' && text !== '/*';
 
 /**
  * Returns a refusal unless the fragment is separate from its neighbours and closes every quote, bracket and comment
@@ -33,7 +41,7 @@ function checkFragmentEdges(
     return 'misplacedFragment';
   if (!first || !last) return undefined;
   if (first.start < start || first.within === 'hint') return 'misplacedFragment';
-  const endsInLineComment = last.kind === 'comment' && last.text !== '/*' && last.end === end;
+  const endsInLineComment = isLineComment(last) && last.end === end;
   const staysInComment = last.within !== before?.within && last.within === (after ?? last).within;
   let depth = 0;
   for (const { text } of inside) {
@@ -45,18 +53,32 @@ function checkFragmentEdges(
     : undefined;
 }
 
-/**
- * Returns the lowest precedence outside brackets in the first expression of `terms`, or the last if `direction` is -1.
- */
-function lowestPrecedenceIn(terms: readonly Term[], direction: 1 | -1): number {
-  let [depth, loosest] = [0, Infinity];
-  for (const { text, level = Infinity, nests } of direction === 1 ? terms : terms.toReversed()) {
+/** Returns the terms outside brackets in the first expression of `terms`, or in the last if `direction` is -1. */
+function outerTermsOf(terms: readonly Term[], direction: 1 | -1): Term[] {
+  const outer: Term[] = [];
+  let depth = 0;
+  for (const term of direction === 1 ? terms : terms.toReversed()) {
+    const { text, nests } = term;
     if (depth === 0 && ENDS_EXPRESSION.has(text)) break;
-    if (depth === 0 || (text === '[' && depth + nests * direction === 0)) loosest = Math.min(loosest, level);
+    if (depth === 0 || (text === '[' && depth + nests * direction === 0)) outer.push(term);
     depth += nests * direction;
     if (depth < 0) break;
   }
-  return loosest;
+  return outer;
+}
+
+function lowestPrecedenceIn(terms: readonly Term[], direction: 1 | -1): number {
+  return outerTermsOf(terms, direction).reduce((lowest, { level = Infinity }) => Math.min(lowest, level), Infinity);
+}
+
+const divides = (terms: readonly Term[]) => outerTermsOf(terms, 1).some(({ text }) => DIVIDES.has(text));
+
+/** Returns true for text such as `and a or b`, whose `or` would undo the condition that the text is added to. */
+function hasOrBesideAnd(inside: readonly Term[]): boolean {
+  return (
+    (inside[0]?.level === AND && lowestPrecedenceIn(inside, 1) < AND) ||
+    (inside.at(-1)?.level === AND && lowestPrecedenceIn(inside, -1) < AND)
+  );
 }
 
 /**
@@ -97,17 +119,25 @@ function split<Item extends Span>(items: readonly Item[], span: Span): [Item[], 
 interface RegionOperator {
   readonly level: number;
   readonly depth: number;
+  /** Whether the region divides. With whole numbers, `a * b / c` differs from `a * (b / c)`. */
+  readonly divides: boolean;
+}
+
+/** Returns true if `before` takes the first operand of a region of the same precedence, as in `a - b + c`. */
+function takesFirstOperand(before: string, loose: RegionOperator): boolean {
+  return before === '-' || DIVIDES.has(before) || (before === '*' && loose.divides);
 }
 
 /**
- * Returns true if the first competing operator, searching from `index` in the direction `step`, has higher precedence.
+ * Returns true if the first competing operator, searching from `index` in the direction `step`, applies first.
  */
 function meetsTighter(terms: readonly Term[], index: number, step: 1 | -1, loose: RegionOperator): boolean {
   let { depth } = loose;
   for (let at = index; terms[at] && loose.level < Infinity; at += step) {
     const { text, level, nests } = terms[at] as Term;
     // `and`, `or` and `not` reach past the comparisons between them.
-    if (depth === 0 && level !== undefined && (level <= NOT || loose.level > NOT)) return level > loose.level;
+    if (depth === 0 && level !== undefined && (level <= NOT || loose.level > NOT))
+      return level > loose.level || (level === loose.level && step === -1 && takesFirstOperand(text, loose));
     if (depth === 0 && (ENDS_EXPRESSION.has(text) || loose.level > NOT)) return false;
     depth += nests * step;
     if (depth < 0) return false;
@@ -119,17 +149,19 @@ function meetsTighter(terms: readonly Term[], index: number, step: 1 | -1, loose
 function operatorOfJoin(join: string, dialect: Dialect): RegionOperator {
   const terms = toTerms(tokenizeSql(`a ${join} a`, dialect), dialect).slice(1);
   const closers = terms.findIndex(({ text }) => text !== ')');
-  return { level: lowestPrecedenceIn(terms.slice(closers), 1), depth: closers };
+  const rest = terms.slice(closers);
+  return { level: lowestPrecedenceIn(rest, 1), depth: closers, divides: divides(rest) };
 }
 
 function isRegionSplit(terms: readonly Term[], extent: Extent, dialect: Dialect): boolean {
   const [from, to] = rangeOf(terms, extent);
+  const inside = terms.slice(from, to);
+  const join = extent.join === undefined ? undefined : operatorOfJoin(extent.join, dialect);
   const sides = ([1, -1] as const).map((direction): RegionOperator => {
-    if (extent.join !== undefined) return operatorOfJoin(extent.join, dialect);
-    const inside = terms.slice(from, to);
+    if (join) return { ...join, divides: join.divides || divides(inside) };
     // Text such as `or b = 2` deliberately continues the expression before it.
     const isJoint = (direction === 1 ? inside[0] : inside.at(-1))?.level === OR;
-    return { level: isJoint ? Infinity : lowestPrecedenceIn(inside, direction), depth: 0 };
+    return { level: isJoint ? Infinity : lowestPrecedenceIn(inside, direction), depth: 0, divides: divides(inside) };
   });
   return (
     meetsTighter(terms, from - 1, -1, sides[0] as RegionOperator) ||
@@ -144,8 +176,44 @@ function findUnclosedToken(tokens: readonly SqlToken[], extent: Extent): SqlToke
   return canClose && (last.end > extent.end || !last.isClosed) ? last : undefined;
 }
 
-/** Returns a failing check for each region that does not fit the SQL around it. */
-export function createRegionChecks({ outline, dialect }: Script, all: readonly Extent[], isInner = false): TextCheck[] {
+/** Returns true if an included text ends in a semicolon, inside brackets or before more of the statement. */
+function cutsStatement(terms: readonly Term[], extent: Extent, outline: string): boolean {
+  const [from, to] = rangeOf(terms, extent);
+  if (from === to || terms[to - 1]?.text !== ';') return false;
+  // The quotes of a body, such as `$$`, are read as brackets, but a body holds whole statements.
+  const isBoundary = ({ text, start, nests }: Term) => text === ';' || (nests !== 0 && outline[start] === '$');
+  let [first, depth] = [to - 1, 0];
+  while (first > 0 && !isBoundary(terms[first - 1] as Term)) {
+    const { text } = terms[--first] as Term;
+    depth += Number(text === '(') - Number(text === ')');
+  }
+  const next = terms[to];
+  if (depth > 0 || !next || isBoundary(next)) return depth > 0;
+  // In Hive, a statement may start with `from`. In Oracle, `/` alone on a line runs the statement.
+  if (next.text === 'from') return first < from;
+  return CONTINUES_STATEMENT.has(next.text) || matchesAt(/\/[ \t]*\S/y, outline, next.start);
+}
+
+/** Returns true if a line comment in an included text reaches code that is not meant to be part of it. */
+function hidesCode(tokens: readonly SqlToken[], extent: Extent, outline: string, foldsLines: boolean): boolean {
+  const comment = split(tokens, extent)[0].find(
+    (token) => isLineComment(token) && token.start >= extent.start && (foldsLines || token.end > extent.end),
+  );
+  if (!comment) return false;
+  return /\S/.test(
+    foldsLines ? outline.slice(Math.min(comment.end, extent.end)) : outline.slice(extent.end, comment.end),
+  );
+}
+
+/**
+ * Returns a failing check for each region that does not fit the SQL around it.
+ * @param outer Given if the SQL is embedded in other text. `foldsLines` says that its line breaks become spaces.
+ */
+export function createRegionChecks(
+  { outline, dialect }: Script,
+  all: readonly Extent[],
+  outer?: { readonly foldsLines?: boolean | undefined },
+): TextCheck[] {
   const extents = all.filter(({ join }) => join === undefined || operatorOfJoin(join, dialect).level < Infinity);
   if (extents.length === 0) return [];
   const tokens = tokenizeSql(outline, dialect, (body) => {
@@ -153,16 +221,24 @@ export function createRegionChecks({ outline, dialect }: Script, all: readonly E
     return next !== undefined && next.start <= body.end;
   });
   const terms = toTerms(tokens, dialect);
+
+  function findRefusal(extent: Extent): Refusal | undefined {
+    if (extent.kind === 'loop') return isRegionSplit(terms, extent, dialect) ? 'looseJoin' : undefined;
+    const [inside, around] = split(terms, extent);
+    if (hasOrBesideAnd(inside)) return 'orBesideAnd';
+    if (extent.kind === 'fragment')
+      return checkFragmentEdges(extent, ...split(tokens, extent), outline) ?? checkFragmentOperators(inside, around);
+    if (hidesCode(tokens, extent, outline, outer?.foldsLines ?? false)) return 'commentInInclude';
+    if (cutsStatement(terms, extent, outline)) return 'semicolonInInclude';
+    return isRegionSplit(terms, extent, dialect) ? 'looseInclude' : undefined;
+  }
+
   return extents.flatMap((extent) => {
-    const open = extent.kind === 'include' && !isInner && findUnclosedToken(tokens, extent);
+    const open = extent.kind === 'include' && !outer && findUnclosedToken(tokens, extent);
     if (open)
       return (expansion: Expansion) =>
         textAt(expansion, { start: open.start, end: open.start + 1 })[1](refuse('openInclude'));
-    const refusal =
-      extent.kind === 'fragment'
-        ? (checkFragmentEdges(extent, ...split(tokens, extent), outline) ??
-          checkFragmentOperators(...split(terms, extent)))
-        : isRegionSplit(terms, extent, dialect) && (extent.kind === 'loop' ? 'looseJoin' : 'looseInclude');
+    const refusal = findRefusal(extent);
     if (!refusal) return [];
     return ({ regions }: Expansion) => {
       const { macro } = regions[extent.index] as Region;

@@ -14,6 +14,7 @@ import {
   type Region,
   typedValue,
 } from './evaluated-macro.js';
+import { indentAt, reindent } from './indent.js';
 import {
   type IncludedFile,
   type LinkedBlock,
@@ -31,6 +32,7 @@ import type { SqlRules } from './target.js';
 /** The rules of the target that expansion needs. */
 export interface ExpandRules {
   readonly takesFragments: boolean;
+  readonly indentsIncludes?: boolean | undefined;
   /** Undefined unless the text is SQL. */
   readonly sql: SqlRules | undefined;
 }
@@ -149,6 +151,9 @@ export class Expander implements Expansion {
     let inner = scope;
     for (const [name, value] of names)
       inner = new LocalScope(inner, name, this.valueForInclude(this.evaluateInTag(value, scope)));
+    const [indent, tookLine] = this.rules.indentsIncludes ? indentAt(tag) : ['', false];
+    const [from, regions] = [nodes.length, this.regions.length];
+    if (indent && tookLine) nodes.push({ kind: 'text', text: indent, span: tag.node.span, file: tag.file });
     const region = this.open({ kind: 'include', macro: evaluateMacro(tag, scope, outer), file });
     this.region = region;
     this.add(file.nodes, inner);
@@ -158,6 +163,8 @@ export class Expander implements Expansion {
     if (text) nodes.push({ kind: 'text', text, span: { start: file.source.length, end: file.source.length }, file });
     region.to = nodes.length;
     this.region = outer;
+    if (indent && last) this.length += reindent(nodes, region.from, indent);
+    else if (indent) [nodes.length, this.regions.length] = [from, regions];
     this.checkSize(region.macro);
   }
 

@@ -77,9 +77,14 @@ export function extentsIn(
   decode: (text: string) => string = String,
 ): Extent[] {
   const after = (offset: number) => firstIndex(all, (each) => each.start >= offset);
+  // A region may have white space that is outside the range, such as the last line break of a here-document.
+  let [from, to] = [start, end];
+  while (/\s/.test(outline.charAt(from - 1))) from--;
+  while (/\s/.test(outline.charAt(to))) to++;
   const inside = all
-    .slice(after(start), after(end))
-    .filter((extent) => extent.kind !== 'fragment' && extent.end <= end);
+    .slice(after(from), after(end))
+    .filter((extent) => extent.kind !== 'fragment' && extent.end >= start && extent.end <= to)
+    .map((extent) => ({ ...extent, start: Math.max(extent.start, start), end: Math.min(extent.end, end) }));
   if (inside.length === 0) return inside;
   const edges = [...new Set(inside.flatMap((extent) => [extent.start, extent.end]))].sort((a, b) => a - b);
   // Put a marker character at each start and end, to find their offsets again after decoding.

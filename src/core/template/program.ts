@@ -92,6 +92,7 @@ export class Program {
     // Only loops and includes need the rules of SQL, and only they add to the weight.
     this.cachedExpandRules ??= {
       takesFragments: this.target.takesFragments,
+      indentsIncludes: this.target.indentsIncludes,
       sql: this.weight > this.source.length ? this.target.sqlRules(() => firstOutlineOf(this.nodes)) : undefined,
     };
     return this.cachedExpandRules;

@@ -38,6 +38,8 @@ export interface SqlRules {
 
 export interface Target {
   readonly takesFragments: boolean;
+  /** Whether an included text takes the indent of its tag, as it must in YAML. */
+  readonly indentsIncludes?: boolean;
   /**
    * Returns the macros and tags of a file. `template` is the source of the top-level template, which may be that file.
    */
