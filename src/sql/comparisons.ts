@@ -39,7 +39,6 @@ const MIRRORED: Readonly<Record<string, Comparison['operator']>> = {
   '>': '<',
   '>=': '<=',
 };
-const STARTS_EXPRESSION = new Set([...ENDS_EXPRESSION, 'prewhere']);
 
 function nestTerms(terms: readonly Term[]): Phrase[] {
   const open: Mutable<Phrase>[] = [];
@@ -91,9 +90,9 @@ class ComparisonReader {
     if (depth > LIMITS.nesting.most) return;
     for (const statement of splitAt(phrases, ({ text }) => text === ';')) {
       const isUnion = statement.some(({ text }) => text === 'union');
-      const marks = statement.filter(({ text }) => STARTS_EXPRESSION.has(text));
+      const marks = statement.filter(({ text }) => ENDS_EXPRESSION.has(text));
       let isAssigning = false;
-      for (const [index, expression] of splitAt(statement, ({ text }) => STARTS_EXPRESSION.has(text)).entries()) {
+      for (const [index, expression] of splitAt(statement, ({ text }) => ENDS_EXPRESSION.has(text)).entries()) {
         const mark = marks[index - 1]?.text;
         if (mark !== ',') isAssigning = mark === 'set';
         const alternatives = splitAt(expression, ({ level = AND }) => level < AND);
@@ -107,7 +106,7 @@ class ComparisonReader {
     for (const conjunct of splitAt(phrases, ({ level }) => level === AND)) {
       const inside = conjunct[0]?.text === '(' && firstOperand(conjunct).length === 1 ? conjunct[0].inside : undefined;
       const goesOn =
-        inside?.every(({ text, level = AND }) => level >= AND && !STARTS_EXPRESSION.has(text)) &&
+        inside?.every(({ text, level = AND }) => level >= AND && !ENDS_EXPRESSION.has(text)) &&
         depth < LIMITS.nesting.most;
       if (inside && goesOn) this.readChain(inside, chain, isOptional, depth + 1);
       else if (chain) this.readComparison(conjunct, chain, isOptional);
