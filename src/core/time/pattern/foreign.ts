@@ -31,6 +31,11 @@ const LANGUAGES: readonly Language[] = [
     spelling: /('[^']*')|\[W\](?=[WwI])|(?<=[YRG]-?)W(?=ww|WW|II)/g,
     inJava: () => "'W'",
   },
+  {
+    reason: "E is the weekday's name, and u is its number.",
+    spelling: /('[^']*')|(?<=^[^M]*WW-?)E$/g,
+    inJava: () => 'u',
+  },
 ];
 
 /** Returns the error message and the equivalent Java pattern, or undefined if `text` is not in another language. */

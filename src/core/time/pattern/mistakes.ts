@@ -63,12 +63,6 @@ const MISTAKES: readonly Mistake[] = [
     applies: ({ pattern, field, next }) => (field.width > 2 || hasLetterOf(next, 'W')) && lacksWeekYear(pattern),
   },
   {
-    letter: 'E',
-    reason: "E is the weekday's name, not its number.",
-    meant: 'u',
-    applies: ({ pattern, field }) => field.width === 1 && hasLetter(pattern, 'W') && lacksWeekYear(pattern),
-  },
-  {
     letter: 'W',
     reason: 'W is the week of the month, not the ISO week of RRRR-II.',
     meant: 'I',
