@@ -4,8 +4,8 @@ import { NO_OPTIONS, type Options } from '../core/options/types.js';
 
 /**
  * Returns every error that can be found without running the job. With `params` it finds unknown names too, with
- * `dialect` it reads the template as SQL, and with a fixed `clock` it finds the errors of a render at that time. It
- * never throws, and calls no function from the option `functions`.
+ * `dialect` it checks SQL as `renderSql` writes it, and with a fixed `clock` it finds the errors of a render at that
+ * time. It never throws, and calls no function from the option `functions`.
  *
  * @example check('$<dateformat(YYYY-MM-dd)> $<regoin>', { params: { region: 'eu' } }).length // 2
  */

@@ -10,6 +10,7 @@ const WORDS: Partial<Record<OptionPhrase, string>> = {
   passFragment: 'define it with "type": "sql", or pass trusted text with raw(…)',
   keepUnknown: 'add --keep-unknown',
   noGuard: 'add --guard none',
+  setGuard: 'name its kind with --guard',
   sqlGuard: 'give --dialect',
   parseFirst: 'Write that string as a block scalar, or move the SQL to a file of its own',
   setFlavor: 'Give --flavor',

@@ -32,11 +32,11 @@ export async function readInputs(
   if (paths.length + expression.length === 0)
     throw new UsageError('Give a file, a folder, a glob, - for standard input, or -e TEXT.');
   const isSql = dialect !== undefined;
-  const inputs = expression.map((text) => workspace.sourceOfText(INLINE, text, isSql));
+  const inputs = expression.map((text) => workspace.sourceOfText(INLINE, text));
   for (const file of files) {
     try {
       if (file !== '-') inputs.push(workspace.sourceOf(file, isSql));
-      else if (!stdinName) inputs.push(workspace.sourceOfText(STDIN, await readStdin(), isSql));
+      else if (!stdinName) inputs.push(workspace.sourceOfText(STDIN, await readStdin()));
       else {
         workspace.texts.set(resolve(stdinName), await readStdin());
         inputs.push(workspace.sourceOf(stdinName, isSql));

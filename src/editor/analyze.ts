@@ -10,21 +10,21 @@ import { type Explanation, type GuardName, NO_OPTIONS, type Options } from '../c
 import { ParseTrace, type Token } from '../core/syntax/parse-trace.js';
 import type { EvaluatedMacro } from '../core/template/evaluated-macro.js';
 import type { Program } from '../core/template/program.js';
-import { kindOfSource } from '../guards/target.js';
+import { kindOfSource, readOptionsFor } from '../guards/target.js';
 import { createCallScope, LANGUAGE } from '../language.js';
 import { copyOptions } from '../options.js';
 import { type Diagnostic, toDiagnostics } from './diagnostics.js';
 import { listTokens, parseIncomplete } from './tokens.js';
 
 /**
- * Returns the kind of text that a template produces, as the command decides it. The option `guard` comes first, and
- * then the start of the text, such as `https://`. Otherwise a text of several words is SQL if there is a dialect. Any
- * other text gives undefined. It never throws.
+ * Returns the kind of text that a template produces, as `check` and the command decide it. The option `guard` comes
+ * first, and then the start of the text, such as `https://`. With a dialect, other text is SQL unless it is a name, a
+ * URL or a command with a URL. Any other text gives undefined. It never throws.
  *
  * @example textKindOf('https://api.test/u?name=${buyer}', { dialect: 'postgres' }) // 'url'
  */
 export function textKindOf(source: string, options: Options = NO_OPTIONS): GuardName | undefined {
-  return orNothing(() => kindOfSource(LANGUAGE, source, options, { writes: 'sqlByDefault', guard: options.guard }));
+  return orNothing(() => kindOfSource(LANGUAGE, source, options, readOptionsFor(options)).kind);
 }
 
 export interface Analysis {

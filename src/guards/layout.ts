@@ -161,6 +161,7 @@ class GuardedLayout implements Layout, GuardInput {
       slot.checks.push((macro, macros) => {
         const copies = copiesOf(macros);
         if (hint.when?.(copies) === false || this.isWrittenAsSql(index, macro) || isForSql(macro.value)) return;
+        if (macro.value === FOREIGN) (copies[index - first] as EvaluatedMacro).value = FOREIGN;
         embedded.write(index - first, copies);
       });
       if (embedded.slots[index - first]?.isForeign)

@@ -1,8 +1,9 @@
 // The checks that the JSON, YAML, HOCON, TOML and properties guards share: a value must stay inside its scalar.
 
 import { clip, type Fault, optionHint, type Span } from '../core/errors/index.js';
+import { originOf } from '../core/evaluate/result.js';
 import { type EvaluatedMacro, encodedMacro, suggestMacroRewrite } from '../core/template/evaluated-macro.js';
-import { type Encoded, TIME, toText } from '../core/values/index.js';
+import { DEFINED_TEXT, type Encoded, type Origin, TIME, toText } from '../core/values/index.js';
 import { kindOfKey } from './detect.js';
 import { decodeBackslashes, followsEscape, type GuardInput, isEncodedBy, needsEncoder, unsafeText } from './guard.js';
 
@@ -23,7 +24,9 @@ export interface ScalarStyle {
   /** Matches a whole scalar, with its values filled in, that would break the syntax of the file. */
   readonly breaks?: RegExp;
   /** Returns true if a parser would read the whole scalar as another value, as YAML 1.1 reads `no` as false. */
-  readonly misreads?: (text: string, isTime: boolean) => boolean;
+  readonly misreads?: (text: string, origin: Origin) => boolean;
+  /** The reason to give if `misreads` is true, where the usual one does not apply. */
+  readonly misreadReason?: string;
   readonly decode?: (text: string) => string;
   /** Returns true if `json(value)` may be the whole scalar. Undefined if this style never accepts `json(…)`. */
   readonly takesJson?: (value: unknown) => boolean;
@@ -34,7 +37,16 @@ export interface ScalarStyle {
 export const CONTROL = /[\p{Cc}\u2028\u2029\ufeff]/u;
 export const JSON_STRING: ScalarStyle = { bans: /["\\]|[^ -\uffff]/, decode: decodeBackslashes };
 export const COMMENT: ScalarStyle = { bans: CONTROL, hint: 'Take the macro out of the comment.' };
-export const isDecimalTime = (text: string, isTime: boolean) => isTime && /^\d+\.\d+$/.test(text);
+
+/** Returns true for a time such as `2024.10`, or defined text such as `3.10`, that a parser would turn into another. */
+export function losesSpelling(text: string, origin: Origin): boolean {
+  if (origin & TIME && /^\d+\.\d+$/.test(text)) return true;
+  if (!(origin & DEFINED_TEXT)) return false;
+  const isNumber = /^[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?$/i.test(text);
+  return isNumber
+    ? String(Number(text)) !== text
+    : /^(True|TRUE|False|FALSE|[-+]?\.(inf|Inf|INF|nan|NaN|NAN))$/.test(text);
+}
 
 const BREAKS_OUT = 'The value has text that would end its place in the file, or be read as syntax.';
 const REPLACE_STRING = 'Write % in place of the whole string.';
@@ -59,8 +71,11 @@ function breaksOutFault(
   );
 }
 
-function misreadFault({ linked: { written }, text }: EvaluatedMacro, isWhole: boolean): Fault {
-  const reason = 'Outside quotes, the value would be read as another: a number, a boolean or null.';
+const MISREAD = 'Outside quotes, the value would be read as another: a number, a boolean, a time in UTC or null.';
+
+function misreadFault({ linked: { written }, text, value }: EvaluatedMacro, isWhole: boolean, reason = MISREAD): Fault {
+  if (Array.isArray(value))
+    return unsafeText(reason, `Write ${clip(encodedMacro(written, 'json'))} in place of the list and its brackets.`);
   if (!isWhole || /^(|~|null)$/i.test(text))
     return unsafeText(reason, 'If it is text, put the whole value in double quotes.');
   return unsafeText(reason, suggestMacroRewrite(written, `"${written}"`, 'Write %.'));
@@ -105,8 +120,8 @@ export function guardScalar(input: GuardInput, scalar: Scalar, style: ScalarStyl
     if (isJson(macro)) return;
     for (const text of textsOf(macro, whole)) {
       if (breaks?.test(text)) throw breaksOutFault(macro, scalar, style);
-      const isTime = macros.some(({ result }) => result.origin & TIME);
-      if (misreads?.(text, isTime)) throw misreadFault(macro, isWhole && text === whole);
+      if (misreads?.(text, originOf(macros.map(({ result }) => result))))
+        throw misreadFault(macro, isWhole, style.misreadReason);
     }
   });
 }

@@ -1,6 +1,6 @@
 // Guards shell scripts: a value must stay inside one word, and must not run a command.
 
-import { clip, type Fault } from '../core/errors/index.js';
+import { clip, type Fault, type Span } from '../core/errors/index.js';
 import type { Expression } from '../core/syntax/nodes.js';
 import { childrenOf } from '../core/syntax/walk.js';
 import {
@@ -11,9 +11,10 @@ import {
 } from '../core/template/evaluated-macro.js';
 import type { Layout } from '../core/template/target.js';
 import { matchesAt, unicode } from '../core/util/regex.js';
-import { toText } from '../core/values/index.js';
-import { kindOfKey } from './detect.js';
+import { DEFAULTED, toText } from '../core/values/index.js';
+import { kindOfKey, kindOfText } from './detect.js';
 import {
+  type EmbeddedText,
   followsEscape,
   type Guard,
   type GuardInput,
@@ -84,7 +85,22 @@ function unquote(word: string): string {
   );
 }
 
-function guardWord(input: GuardInput, word: ShellWord): void {
+/** Matches where another shell gets its commands: after `sh -c` or `su -c`, or in the arguments of `ssh` or `eval`. */
+const BEFORE_COMMANDS =
+  /(?<![\w.-])(?:(?:(?:ba|da|k|z)?sh|su|runuser)\s(?:[^\n;|&]*\s)?(?:-[a-z]*c\s+|<<.*\n)|(?:ssh|eval)\s(?:[^\n;|&]*|.*<<.*\n))$/;
+
+/** Guards the words of `text` too, if another shell will run it. */
+function guardInnerCommands(input: GuardInput, span: Span, text: string, embedded: EmbeddedText): void {
+  const before = input.outline.slice(Math.max(0, span.start - 200), span.start).replace(/\\\r?\n/g, ' ');
+  if (!/\s/.test(text) || !BEFORE_COMMANDS.test(before) || kindOfText(text) === 'sql') return;
+  const customGuard: Guard = (inner) => {
+    for (const word of new ShellReader(inner.outline).words) guardWordText(inner, word);
+  };
+  input.guardEmbedded(span, { ...embedded, customGuard });
+}
+
+/** Guards the text that a program receives as one argument, such as a path or a query. */
+function guardWordText(input: GuardInput, word: ShellWord): void {
   const text = input.outline.slice(word.start, word.end);
   const [assignment = '', name] = /^([\w.-]+)=/.exec(text) ?? [];
   const value = unquote(text.slice(assignment.length));
@@ -93,7 +109,20 @@ function guardWord(input: GuardInput, word: ShellWord): void {
   const byKey = kindOfKey(key ?? '');
   const fallback = byKey ?? (value.includes('/') && !/\s/.test(value) ? 'path' : undefined);
   const span = { start: word.start + assignment.length, end: word.end };
-  input.guardEmbedded(span, { decode: unquote, received: unwrapEncoder('shell'), fallback });
+  const embedded = { decode: unquote, received: unwrapEncoder('shell'), fallback };
+  input.guardEmbedded(span, embedded);
+  guardInnerCommands(input, span, value, embedded);
+}
+
+function guardWord(input: GuardInput, word: ShellWord): void {
+  guardWordText(input, word);
+  const [text, next] = [input.outline.slice(word.start, word.end), input.outline.charAt(word.end)];
+  if (next === '<' || next === '>') {
+    input.checkText(word, (written) => {
+      if (/^\d+$/.test(written))
+        throw unsafeText('The shell would read the number as a file descriptor.', `Put a space before the ${next}.`);
+    });
+  }
   if (!/^\0+$/.test(text)) return;
   input.checkText(word, (written, macro) => {
     const reason = 'The value is empty, so the shell would drop the argument.';
@@ -106,6 +135,7 @@ function guardDocument(input: GuardInput, document: HereDocument): void {
   const text = input.outline.slice(start, end);
   const decode = isLiteral ? undefined : (inside: string) => inside.replace(/\\([$`\\])|\\\n/g, '$1');
   input.guardEmbedded({ start, end: start + text.trimEnd().length }, { decode });
+  guardInnerCommands(input, document, text, { decode });
   for (const { 0: line, index } of text.matchAll(/.+/g)) {
     input.checkText({ start: start + index, end: start + index + line.length }, (written) => {
       if (written.trim() === endLine)
@@ -122,8 +152,8 @@ function mentions(node: Expression, name: string | undefined): boolean {
 }
 
 /**
- * Returns the test for a `${name}` that is a variable of the script. That holds if no parameter has the name, and the
- * script sets the variable without reading it, so `n=1` counts and `n=${n}` does not.
+ * Returns the test for a `${name}` that names a variable of the script. That holds if the script sets the variable
+ * without reading it, so `n=1` counts and `n=${n}` does not.
  */
 function createVariableTest(input: GuardInput, { variables }: ShellReader): Layout['isForeign'] {
   const setters = (name: string) =>
@@ -132,17 +162,35 @@ function createVariableTest(input: GuardInput, { variables }: ShellReader): Layo
       .map((span) => input.macrosIn(span));
   const known = new Map([...variables.keys()].map((name) => [name, setters(name)]));
   return (index, macros) => {
-    const { linked, scope } = macros[index] as EvaluatedMacro;
-    const name = linked.node.variable;
+    const name = (macros[index] as EvaluatedMacro).linked.node.variable;
     const reads = (at: number) => mentions((macros[at] as EvaluatedMacro).linked.node.body, name);
-    return name !== undefined && !scope.has(name) && (known.get(name)?.some((inside) => !inside.some(reads)) ?? false);
+    return name !== undefined && (known.get(name)?.some((inside) => !inside.some(reads)) ?? false);
   };
+}
+
+/** Leaves the script's variables as written, and refuses one that the default of a parameter would replace. */
+function guardVariables(input: GuardInput, reader: ShellReader): void {
+  const isVariable = createVariableTest(input, reader);
+  input.setVariableTest((index, macros) => {
+    const { linked, scope } = macros[index] as EvaluatedMacro;
+    return isVariable(index, macros) && !scope.has(linked.node.variable as string);
+  });
+  for (const [index, offset] of input.offsets.entries()) {
+    input.checkValue(index, ({ linked, result, scope }, macros) => {
+      const name = linked.node.variable as string;
+      if (!(result.origin & DEFAULTED) || !isVariable(index, macros) || scope.isLocal(name)) return;
+      // In `$day_old`, the text after the variable would become part of its name.
+      const variable = /[\w\0]/.test(input.outline.charAt(offset + 1)) ? `\${${name}:-}` : `$${name}`;
+      const hint = `Write $<${name}> for the parameter, or ${variable} for the script's variable.`;
+      throw unsafeText("The script sets this variable, but the macro would print a parameter's default.", hint);
+    });
+  }
 }
 
 export const guardShell: Guard = (input) => {
   const { outline, offsets } = input;
   const reader = new ShellReader(outline);
-  if (reader.variables.size > 0) input.setVariableTest(createVariableTest(input, reader));
+  if (reader.variables.size > 0) guardVariables(input, reader);
   for (const word of reader.words) guardWord(input, word);
   for (const document of reader.documents) guardDocument(input, document);
   for (const [index, offset] of offsets.entries()) {

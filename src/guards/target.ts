@@ -1,31 +1,57 @@
 // Chooses the target of a template: plain text, where a value is pasted or refused, or SQL, where a value is escaped.
 
+import { Fault, optionHint } from '../core/errors/index.js';
 import { syntaxOf } from '../core/options/syntax.js';
 import type { GuardName, Options } from '../core/options/types.js';
 import type { Language } from '../core/template/link.js';
 import { firstOutlineOf } from '../core/template/outline.js';
 import { readProgram } from '../core/template/program.js';
-import { AS_SQL, asText, type KindHint, type TemplateReadOptions } from '../core/template/program-cache.js';
-import type { Target } from '../core/template/target.js';
+import type { KindHint, TemplateReadOptions } from '../core/template/program-cache.js';
+import type { Layout, Target } from '../core/template/target.js';
 import { rulesOfSql, sqlTarget } from '../sql/target.js';
-import { detectKind, isOneWord } from './detect.js';
+import { detectKind, mayBeClause } from './detect.js';
 import { macroFinderFor } from './find-macros.js';
 import { textLayout, withGuardsInSql } from './layout.js';
 import { ANY_ENGINE } from './sql.js';
+
+/** Wraps a layout, so that each refusal names the kind of text that was detected, and says how to state another. */
+function withKindInHints(base: Layout, detect: () => GuardName | undefined): Layout {
+  const withKind = <Thrown>(fault: Thrown) => {
+    const kind = fault instanceof Fault && fault.code.startsWith('unsafe') && detect();
+    if (!kind) return fault;
+    const hint = `${fault.hint} The text was read as the kind '${kind}'. If that is wrong, ${optionHint('setGuard')}.`;
+    return new Fault(fault.code, fault.reason, hint, fault);
+  };
+  return {
+    base,
+    textChecks: base.textChecks.map((check) => (expansion) => withKind(check(expansion))),
+    isForeign: (index, macros) => base.isForeign(index, macros),
+    groupingOf: (index) => base.groupingOf?.(index),
+    embeddedAt: (index) => base.embeddedAt?.(index),
+    write(index, macros, boundValues) {
+      try {
+        return base.write(index, macros, boundValues);
+      } catch (thrown) {
+        throw withKind(thrown);
+      }
+    },
+  };
+}
 
 export function textTarget(hint: KindHint): Target {
   return {
     takesFragments: false,
     findMacros: macroFinderFor(hint),
     sqlRules: (outline) => (detectKind(outline(), hint) === 'sql' ? rulesOfSql(ANY_ENGINE) : undefined),
-    layOut: (outline, regions) => textLayout(outline, regions, hint),
+    layOut(outline, regions) {
+      const layout = textLayout(outline, regions, hint);
+      return hint.guard ? layout : withKindInHints(layout, () => detectKind(outline, hint));
+    },
   };
 }
 
-/** Returns the read options for `check` and editors, which treat a template as SQL if the options have a dialect. */
-export function readOptionsFor({ guard, dialect }: Options): TemplateReadOptions {
-  return dialect !== undefined && (guard ?? 'sql') === 'sql' ? AS_SQL : asText(guard);
-}
+/** Returns the read options for calls that take any kind of text, such as `check`. */
+export const readOptionsFor = ({ guard }: Options): TemplateReadOptions => ({ writes: 'sqlByDefault', guard });
 
 /** Returns the kind of text that a template produces, without evaluating any macro. */
 export function kindOfSource(
@@ -33,14 +59,15 @@ export function kindOfSource(
   source: string,
   options: Options,
   readOptions: TemplateReadOptions,
-): GuardName | undefined {
-  const { writes, guard, fallback, path } = readOptions;
-  if (guard) return guard;
+): { readonly kind: GuardName | undefined; readonly isAssumed?: boolean } {
+  const { writes, guard, path } = readOptions;
+  if (guard) return { kind: guard };
   // Faults are ignored here, since a macro in a comment does not count if the text proves to be SQL.
   const reading = { language, target: textTarget({}), includes: options.includes, path, sink: () => {} };
   const outline = firstOutlineOf(readProgram(source, syntaxOf(language.flavors, options), reading).nodes);
-  const isSqlByDefault = writes === 'sqlByDefault' && options.dialect !== undefined && !isOneWord(outline);
-  return detectKind(outline, { fallback: isSqlByDefault ? 'sql' : fallback });
+  const kind = detectKind(outline, readOptions);
+  const isAssumed = !kind && writes === 'sqlByDefault' && options.dialect !== undefined && mayBeClause(outline);
+  return { kind: isAssumed ? 'sql' : kind, isAssumed };
 }
 
 export function targetFor(
@@ -52,7 +79,10 @@ export function targetFor(
   const { writes } = readOptions;
   if (writes === 'text' || (writes !== 'sql' && options.dialect === undefined)) return textTarget(readOptions);
   const sql = sqlTarget(options.dialect, withGuardsInSql);
-  return writes === 'sql' || kindOfSource(language, source, options, readOptions) === 'sql'
-    ? sql
-    : textTarget(readOptions);
+  if (writes === 'sql') return sql;
+  const { kind, isAssumed } = kindOfSource(language, source, options, readOptions);
+  if (kind !== 'sql') return textTarget(readOptions);
+  if (!isAssumed) return sql;
+  const { layOutShortened: _, ...target } = sql;
+  return { ...target, layOut: (outline, regions) => withKindInHints(sql.layOut(outline, regions), () => kind) };
 }

@@ -3,7 +3,7 @@
 import { isPlainRecord } from '../core/values/index.js';
 import { type AssignmentSyntax, guardAssignments } from './assignments.js';
 import { decodeBackslashes, type Guard } from './guard.js';
-import { COMMENT, isDecimalTime, type ScalarStyle } from './scalars.js';
+import { COMMENT, losesSpelling, type ScalarStyle } from './scalars.js';
 
 const BARE_VALUE =
   /^([-+]?(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?|true|false|\d{4}-\d\d-\d\d([T ]\d\d:\d\d:\d\d(\.\d+)?(Z|[-+]\d\d:\d\d)?)?|\d\d:\d\d:\d\d(\.\d+)?)$/;
@@ -27,7 +27,8 @@ const TOML: AssignmentSyntax = {
     key: { bans: /[^\w-]/, breaks: /^$|\.\./, takesJson: (value) => typeof value === 'string' },
     value: {
       bans: /[^\w.:+ -]/,
-      misreads: (text, isTime) => !BARE_VALUE.test(text) || isDecimalTime(text, isTime),
+      misreads: (text, origin) => !BARE_VALUE.test(text) || losesSpelling(text, origin),
+      misreadReason: 'The value is text, and TOML needs quotes around text.',
       takesJson: isToml,
     },
     '"': BASIC,

@@ -12,20 +12,22 @@ export const STORAGE_URL =
   /(?:s3[an]?|hdfs|viewfs|s?webhdfs|gcs|gs|oss|obs|abfss?|wasbs?|adl|az(?:ure)?|cosn?|bos|tos|ks3|r2|oci|swift|dbfs|alluxio|jfs|o3?fs|ofs|ceph|minio|lakefs):\/\/|file:/iy;
 
 /**
- * The classes of URL scheme. `strict` is `http`, `https` and `jdbc`, where every rule applies. `other` is a database or
- * a broker, where one value may be a whole host list or setting, as in `kafka://${hosts}/t`.
+ * The classes of URL scheme. `strict` is `http` and `https`, where every rule applies. `jdbc` also takes a list of
+ * hosts, and `@` in a setting. `other` is a database or a broker, where one value may be a whole host list or setting,
+ * as in `kafka://${hosts}/t`.
  */
-type Scheme = 'strict' | 'storage' | 'path' | 'other';
+type Scheme = 'strict' | 'jdbc' | 'storage' | 'path' | 'other';
 
 export function schemeOf(url: string): Scheme | undefined {
-  if (/^(https?:\/\/|jdbc:)/i.test(url)) return 'strict';
+  if (/^https?:\/\//i.test(url)) return 'strict';
+  if (/^jdbc:/i.test(url)) return 'jdbc';
   if (/^(file|sqlite):/i.test(url)) return 'path';
   if (matchesAt(STORAGE_URL, url, 0)) return 'storage';
   return /^[a-z][\w+.-]{0,30}:\/\//i.test(url) ? 'other' : undefined;
 }
 
 /** The classes of scheme that the path guard alone does not cover. */
-export const URL_SCHEMES = ['strict', 'other'] as const;
+export const URL_SCHEMES = ['strict', 'jdbc', 'other'] as const;
 
 const NOT_IN = {
   user: /[:/?#@\\%;[\]\s\p{Cc}]/u,
@@ -74,9 +76,10 @@ function findPartEnds(outline: string, start: number, scheme: Scheme): (readonly
 /** Returns the part of a value to check, or undefined if the scheme accepts any value at this position. */
 function textToCheck(text: string, part: Part, before: string, after: string, scheme: Scheme): string | undefined {
   if (scheme === 'strict') return text;
-  if (part === 'password') return text.replace(/%[\da-f]{2}/gi, '');
-  if (part === 'host' && before.endsWith('://') && after === '') return undefined;
+  if (scheme !== 'jdbc' && part === 'host' && before.endsWith('://') && after === '') return undefined;
   if (part === 'host' && /(\/\/|[@,])$/.test(before) && /^[/?#;,]?$/.test(after)) return text.replaceAll(',', '');
+  if (scheme === 'jdbc') return part === 'settings' ? text.replaceAll('@', '') : text;
+  if (part === 'password') return text.replace(/%[\da-f]{2}/gi, '');
   // In `hdfs://namenode${dir}`, a value that starts with a slash is the path.
   const followsHost = part === 'host' && !/(\/\/|@)$/.test(before) && /^\/?$/.test(after);
   if (followsHost && scheme === 'storage' && text.startsWith('/')) return undefined;
@@ -109,7 +112,7 @@ export function guardUrl(input: GuardInput, knownScheme?: Scheme): void {
   }
   const [, pathEnd] = parts.find(([part]) => part === 'path') as [Part, number];
   if (scheme === 'storage') guardPath(input, start, pathEnd);
-  else if (scheme === 'strict' || !/^\s*[^/]*\/\/\0\s*$/.test(outline)) guardSegments(input, pathEnd);
+  else if (scheme !== 'other' || !/^\s*[^/]*\/\/\0\s*$/.test(outline)) guardSegments(input, pathEnd);
 }
 
 function guardSegments(input: GuardInput, end: number): void {

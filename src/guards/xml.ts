@@ -16,7 +16,9 @@ const REASON = 'The value has a character that XML would act on.';
 
 function decodeEntities(text: string): string {
   return text.replace(ENTITY, (_, name?: string, code = '') =>
-    name ? (ENTITIES[name] as string) : String.fromCodePoint(Math.min(Number(`0${code}`), 0x10ffff) || 1),
+    name
+      ? (ENTITIES[name] as string)
+      : String.fromCodePoint((Number(`0${code}`) <= 0x10ffff && Number(`0${code}`)) || 1),
   );
 }
 
@@ -31,8 +33,8 @@ function guardCharacters(input: GuardInput, span: Span, name: string, bans: RegE
     const isInEntity = matchesAt(/(?<=&#?\w{0,20})/y, input.outline, input.offsets[index] as number);
     input.checkValue(index, (macro) => {
       if (isInEntity) throw unsafeText('The macro follows an unfinished entity.', 'Write &amp; for the ampersand.');
-      const text = macro.text.replace(ENTITY, '');
-      if (bans.test(text) || NOT_IN_XML.test(text)) throw needsEncoder(REASON, macro, 'xml');
+      const text = macro.text.replace(ENTITY, (entity) => (NOT_IN_XML.test(decodeEntities(entity)) ? entity : ''));
+      if (bans.test(text)) throw needsEncoder(REASON, macro, 'xml');
     });
   }
 }
@@ -62,6 +64,12 @@ function guardTag(input: GuardInput, tag: string, start: number): void {
 }
 
 export const guardXml: Guard = (input) => {
+  for (const index of input.offsets.keys()) {
+    input.checkValue(index, ({ text }) => {
+      if (NOT_IN_XML.test(text))
+        throw unsafeText('The value has a character that XML cannot hold.', 'Clean the value.');
+    });
+  }
   let element = '';
   for (const { 0: token, index: start } of input.outline.matchAll(TOKEN)) {
     const end = start + token.length;

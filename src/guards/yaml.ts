@@ -2,7 +2,7 @@
 
 import { endOfMatch, matchesAt } from '../core/util/regex.js';
 import { decodeBackslashes, type Guard, type GuardInput, unsafeText } from './guard.js';
-import { COMMENT, CONTROL, guardScalar, isDecimalTime, type ScalarStyle } from './scalars.js';
+import { COMMENT, CONTROL, guardScalar, losesSpelling, type ScalarStyle } from './scalars.js';
 import { readYaml, type YamlScalar } from './yaml-scalars.js';
 
 const QUOTE = /["'\\]/;
@@ -13,6 +13,8 @@ const NULL = /^(|~|null|Null|NULL)$/;
  */
 const AMBIGUOUS =
   /^([-+]?(0\d[\d.]*|0[xob][\da-fA-F_]+|\d[\d_]*((:[0-5]?\d)+(\.[\d_]*)?)|[\d.][\d.]*_[\d_.]*|\.|\.?[eE][-+]?\d+)|[yYnN]|[Yy]es|YES|[Nn]o|NO|[Oo]n|ON|[Oo]ff|OFF|<<|=)$/;
+/** Matches a timestamp without an offset, which YAML 1.1 reads as UTC. */
+const LOCAL_TIME = /^\d{4}-\d\d?-\d\d?([Tt]| +)\d\d?:\d\d:\d\d(\.\d*)?$/;
 const ENDS = String.raw`[ \t]#|:\s|${CONTROL.source}`;
 const BREAKS = String.raw`^[\s,[\]{}#&*!|>%@\x60'"]|^[-?](\s|$)|^(---|\.\.\.)|\s#|:(\s|$)|\s$`;
 
@@ -20,7 +22,8 @@ const PLAIN: ScalarStyle = {
   bans: new RegExp(ENDS, 'u'),
   bansUnlessSql: QUOTE,
   breaks: new RegExp(BREAKS),
-  misreads: (text, isTime) => NULL.test(text) || AMBIGUOUS.test(text) || isDecimalTime(text, isTime),
+  misreads: (text, origin) =>
+    [NULL, AMBIGUOUS, LOCAL_TIME].some((each) => each.test(text)) || losesSpelling(text, origin),
   takesJson: () => true,
 };
 

@@ -25,7 +25,9 @@ import {
   compareDecimals,
   convertTimeObject,
   DATA,
+  DEFAULTED,
   DEFINED_DATE,
+  DEFINED_TEXT,
   Decimal,
   exactNumber,
   holdsSecret,
@@ -158,8 +160,10 @@ export class DefinedParameter implements Definition {
   }
 
   resolve(given: Result | undefined, scope: Scope): Result {
-    const result = given && !this.isNoValue(given.value) ? this.conform(given, scope) : this.defaultIn(scope, !given);
-    return this.type === 'date' ? result.with(result.value, DEFINED_DATE) : result;
+    const isGiven = given && !this.isNoValue(given.value);
+    const result = isGiven ? this.conform(given, scope) : this.defaultIn(scope, !given);
+    const typed = this.type === 'date' ? DEFINED_DATE : this.type === 'text' ? DEFINED_TEXT : CONSTANT;
+    return result.with(result.value, isGiven || this.value === undefined ? typed : typed | DEFAULTED);
   }
 
   reads(name: string): boolean {

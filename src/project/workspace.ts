@@ -101,9 +101,9 @@ export class Workspace {
     return new Source({ ...merged, name: file, path: pathFrom(this.root, path), text, kind }, this.nameOfIncluded);
   }
 
-  sourceOfText(name: string, text: string, isSql: boolean): Source {
+  sourceOfText(name: string, text: string): Source {
     const merged = this.mergeLayersFor();
-    const kind = merged.options.guard ?? (isSql ? 'sql' : undefined);
+    const kind = merged.options.guard;
     return new Source({ ...merged, name, path: undefined, text, kind }, this.nameOfIncluded);
   }
 

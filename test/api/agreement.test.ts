@@ -13,7 +13,7 @@ import {
   renderSql,
   type SqlOptions,
 } from 'timemacro';
-import { analyze } from 'timemacro/editor';
+import { analyze, textKindOf } from 'timemacro/editor';
 import { describe, expect, test } from 'vitest';
 import { cases, errorOf, fails, RUN } from '../support/run.js';
 import { COMMON_MACROS, FLAVOR_MACROS, outcome, runs, templates } from '../support/templates.js';
@@ -81,9 +81,10 @@ describe.each(Object.entries(FLAVOR_MACROS))('in the %s flavor', (name, own) => 
     const counts = { rendered: 0, refused: 0 };
     const property = fc.property(templates([...COMMON_MACROS, ...own]), runs, (source, run) => {
       const options = { ...run, flavor, dialect };
-      const text = outcome(() => (dialect ? renderSql(source, options as SqlOptions) : render(source, options)));
+      const isSql = dialect && textKindOf(source, options) === 'sql';
+      const text = outcome(() => (isSql ? renderSql(source, options as SqlOptions) : render(source, options)));
       const rows = outcome(() =>
-        (dialect ? compileSql(source, options as SqlOptions) : compile(source, options)).explain(),
+        (isSql ? compileSql(source, options as SqlOptions) : compile(source, options)).explain(),
       );
       const { macros, diagnostics } = analyze(source, options);
       if (!dialect) expect(outcome(() => evaluate(parse(source, options), options))).toEqual(text);

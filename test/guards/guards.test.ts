@@ -227,7 +227,7 @@ describe('shell', () =>
 
 describe('yaml, properties, toml and hocon', () => {
   guarded('yaml', [
-    ['a: ${v}\nb:\n  - x ${v} # ${v}', '2024-03-15 09:00:00', PASTED],
+    ['a: ${v}\nb:\n  - x ${v} # ${v}', '2024-03-15 09:00:00Z', PASTED],
     ...["it's", 'a\\b', 'a\nb: c', 'a #b', 'a: b', 'a:', '*a', '- a', '[a]', ' a', 'a '].map(
       (v) => ['a: ${v}\n', v, unsafeText('end its place', '${json(v)}')] as const,
     ),
@@ -265,7 +265,7 @@ describe('yaml, properties, toml and hocon', () => {
   guarded('toml', [
     ['[${v}]\na = ${v}\nb = "x ${v}"', '12', PASTED],
     ['a = ${v}', '1#2', unsafeText('end its place')],
-    ...['eu', '007', '1 2', ''].map((v) => ['a = ${v}', v, unsafeText('read as another')] as const),
+    ...['eu', '007', '1 2', ''].map((v) => ['a = ${v}', v, unsafeText('TOML needs quotes')] as const),
     ["a = '${v}'", 'C:\\temp "x"', PASTED],
     ['a = [${v}]', [1, 2], PASTED],
     ['a = $<json(v)>', ['x', 1], 'a = ["x",1]'],

@@ -14,6 +14,7 @@ const PHRASES = {
   defineOptional: ['define', ' If not, define it with optional: true.'],
   keepUnknown: ['onUnknown', "set onUnknown to 'keep'"],
   noGuard: ['guard', "set guard to 'none'"],
+  setGuard: ['guard', 'name its kind in the option guard'],
   sqlGuard: ['guard', "use renderSql, or give the text's kind and a dialect"],
   parseFirst: ['guard', 'Parse the file first, and render it with renderConfig'],
   setFlavor: ['flavor', 'Set the flavor to'],

@@ -4,7 +4,7 @@ import { badValue } from '../errors/index.js';
 import { Result } from '../evaluate/result.js';
 import { isTemplate } from '../evaluate/scope.js';
 import { unicode } from '../util/regex.js';
-import { convertTimeObject, DEFINED_DATE, SECRET, wrongKind } from '../values/index.js';
+import { convertTimeObject, DEFINED_DATE, DEFINED_TEXT, SECRET, wrongKind } from '../values/index.js';
 import { atMacro, type EvaluatedMacro, typedValue } from './evaluated-macro.js';
 import type { LinkedLeaf, LinkedText } from './linked.js';
 
@@ -22,7 +22,7 @@ export function itemsOf(list: EvaluatedMacro, name: string): Result[] {
     return Array.from(value, (item: unknown = null, index) => {
       const evaluated = result.parts?.[index] ?? (isTemplate(item) ? scope.resultOf(item, name) : undefined);
       return evaluated
-        ? evaluated.with(evaluated.value, result.origin & (SECRET | DEFINED_DATE))
+        ? evaluated.with(evaluated.value, result.origin & (SECRET | DEFINED_DATE | DEFINED_TEXT))
         : new Result(convertTimeObject(item), result.origin);
     });
   });

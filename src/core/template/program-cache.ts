@@ -25,7 +25,7 @@ export interface TemplateReadOptions extends KindHint {
     | 'text'
     | 'sql'
     | 'sqlIfShown' // Written as SQL if there is a dialect and the text's guard is `sql`.
-    | 'sqlByDefault'; // The same, and also if no guard is detected and the text is more than one word.
+    | 'sqlByDefault'; // The same, and also if no guard is detected and the text may be a clause.
 }
 
 export const AS_SQL: TemplateReadOptions = { writes: 'sql' };

@@ -25,6 +25,10 @@ export const PARTIAL_DATE: Origin = 64;
 
 /** The value of a parameter that is defined as a date, so that its digits are known not to be a quantity. */
 export const DEFINED_DATE: Origin = 128;
+/** The value of a parameter that is defined as text, so that `3.10` is known not to be the number 3.1. */
+export const DEFINED_TEXT: Origin = 1024;
+/** The default of a defined parameter, used because no value was given. */
+export const DEFAULTED: Origin = 2048;
 
 /** Returns true for a time that the library printed, with no parameter text joined to it. */
 export const isTimeAlone = (origin: Origin) => (origin & (DATA | TIME)) === TIME;
