@@ -194,7 +194,7 @@ test(`${INPUTS} generated and mutated templates give text or a MacroError, the s
     const options = { ...INPUTS_OF_A_RUN, ...chosen, guard: dialect ? undefined : chosen.guard, clock: RUN.clock };
     const result = outcome(() => (dialect ? renderSql(source, { ...options, dialect }) : render(source, options)));
     if (typeof result === 'string') rendered++;
-    const faults = check(source, { ...options, dialect });
+    const faults = check(source, { ...options, dialect, guard: dialect ? 'sql' : options.guard });
     expect(faults.filter(({ cause }) => cause !== undefined)).toEqual([]);
     // `check` finds an error wherever a render does, unless the error depends on the result of the host function `f`.
     if (typeof result !== 'string' && !source.includes('f(')) expect(faults).not.toEqual([]);

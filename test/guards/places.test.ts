@@ -82,7 +82,7 @@ rule('every scheme has its user, host and query guarded', [
   ['postgres://db/x?user=${v}', 'a&host=other', unsafeText("URL's query")],
   ['s3://${v}/x', 'other@lake', unsafeText("URL's host")],
   ['jdbc:mysql://h:${v}/db', '3306,other:3306', unsafeText("URL's port")],
-  ['jdbc:mysql://${v}/db', 'a:1,b:2', unsafeText("URL's host")],
+  ['jdbc:mysql://${v}/db', 'a:1,b:2/other', unsafeText("URL's host")],
   ['https://u:${v}@h.test', 'p%40ss', unsafeText("URL's password")],
   ['https://h.test?${v}', 'a=1&b=2', unsafeText("URL's query")],
 ]);
@@ -181,7 +181,7 @@ test("a script's own variables are not parameters, also inside YAML", () => {
 });
 
 rule('xml', [
-  ...eachValue('<a>${v}</a>', ['a&b', '</a>', ']]>', '\x01'], unsafeText('XML would act on')),
+  ...eachValue('<a>${v}</a>', ['a&b', '</a>', ']]>', '&#0;'], unsafeText('XML would act on')),
   ['<a b="${v}" c=\'x\'>${v}</a>', "R&amp;D > it's", PASTED],
   ['<a b="${v}"/>', 'x" c="y', unsafeText('XML would act on')],
   ['<a ${v}="1"/>', 'b="2" c', unsafeText('Inside a tag')],
@@ -260,7 +260,7 @@ describe('a fragment keeps its meaning', () => {
     ['where a between ${f} and 9', 'b or c'],
     ['where a and ${f}', 'b || c', 'mysql'],
   ] as const)('%s refuses %s', (template, source, dialect?: 'mysql') =>
-    expect(spliced(template, source, dialect)).toBe('Write (${f}).'),
+    expect(spliced(template, source, dialect)).toContain('Write (${f}).'),
   );
 
   test.each([

@@ -59,7 +59,7 @@ test('a block goes through the AST, and lists and explains its macros', () => {
 
 describe('check looks at every branch', () => {
   const found = (source: string, options: Options) =>
-    check(source, { dialect: 'mysql', ...options }).map(
+    check(source, { dialect: 'mysql', guard: 'sql', ...options }).map(
       ({ span, code }) => `${source.slice(span?.start, span?.end)} ${code}`,
     );
 
