@@ -16,6 +16,7 @@ export {
   type SqlParts,
   type SqlTemplate,
 } from './api/sql.js';
+export { type SqlQuery, sql } from './api/tag.js';
 export { evaluate, render } from './api/text.js';
 export { type RunWindowBounds, windowOf } from './api/window.js';
 export type { ErrorCode, Span } from './core/errors/fault.js';

@@ -39,7 +39,7 @@ export function compileProgram(
 ): Program {
   const target = targetFor(LANGUAGE, source, options, readOptions);
   const reading = { language: LANGUAGE, target, includes: options.includes, path: readOptions.path, sink };
-  return readProgram(source, syntaxOf(FLAVORS, options), reading);
+  return readProgram(source, syntaxOf(FLAVORS, options), readOptions.extend?.(reading) ?? reading);
 }
 
 export const cachedProgram: Compile = (source, options, readOptions) =>

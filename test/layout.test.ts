@@ -14,6 +14,7 @@ const LAYERS = [
   'vendors',
   'options.ts',
   'language.ts',
+  'tag',
   'analysis',
   'api',
   'index.ts',

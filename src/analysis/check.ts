@@ -13,6 +13,7 @@ import type { FaultSink } from '../core/syntax/reader.js';
 import { type EvaluatedMacro, withSourceLocation } from '../core/template/evaluated-macro.js';
 import type { LinkedMacro } from '../core/template/linked.js';
 import { isProgramTemplate, type Program } from '../core/template/program.js';
+import type { TemplateReadOptions } from '../core/template/program-cache.js';
 import type { Draft } from '../core/template/target.js';
 import { own, PARTIAL_DATE, WINDOW } from '../core/values/index.js';
 import { readOptionsFor, textTarget } from '../guards/target.js';
@@ -198,13 +199,13 @@ export function checkJob(
 }
 
 /** Returns the faults of the options if there are any, and otherwise the faults of a single template. */
-export function findFaults(source: string, options: Options): Fault[] {
+export function findFaults(source: string, options: Options, readOptions?: TemplateReadOptions): Fault[] {
   const faulty = collectFaults(() => {
     checkSource(source);
     checkAllOptions(options);
   });
   if (faulty.length > 0) return faulty;
-  const { faults, program } = checkTemplate({ source, readOptions: readOptionsFor(options) }, options);
+  const { faults, program } = checkTemplate({ source, readOptions: readOptions ?? readOptionsFor(options) }, options);
   if (!program) return faults;
   const listNamesRead = () => findParameterUses(program, options).map(({ name }) => name);
   return [...faults, ...collectFaults((sink) => findStrayNames(options, listNamesRead, faults).forEach(sink))];

@@ -4,7 +4,7 @@ import { clip, listOf, UNKNOWN, Unresolved } from '../core/errors/index.js';
 import { builtinParameter } from '../core/evaluate/builtins.js';
 import { asFormat } from '../core/evaluate/date-pipeline.js';
 import { isGiven } from '../core/evaluate/names.js';
-import { type ResolvedStep, Result, type TimeOrigin } from '../core/evaluate/result.js';
+import { originOf, type ResolvedStep, Result, type TimeOrigin } from '../core/evaluate/result.js';
 import type { Scope } from '../core/evaluate/scope.js';
 import { isOverridden } from '../core/evaluate/time.js';
 import type { Explanation } from '../core/options/types.js';
@@ -21,6 +21,7 @@ import { type Unit, unitLabel } from '../core/time/units.js';
 import type { Zone } from '../core/time/zone.js';
 import { isPlainRecord, MASK, SECRET, scalarText, toJson } from '../core/values/index.js';
 import { BUILTINS } from '../language.js';
+import { PLACEHOLDER } from '../tag/call-site.js';
 import { listParameterNames } from './unknown-names.js';
 
 /** Describes an amount such as "2 days". Seconds become whole hours or minutes if possible, so `-1/24` is "1 hour". */
@@ -145,7 +146,8 @@ export function explainMacro({
   region,
 }: EvaluatedMacro): Explanation {
   const row = { text: written, ...(region?.file && { file: region.file.path }), span: { ...node.span } };
-  if (result.origin & SECRET) return { ...row, value: MASK, meaning: 'a secret, or made from one' };
+  const hidden = written.includes(PLACEHOLDER) ? 'an interpolated value' : 'a secret';
+  if (result.origin & SECRET) return { ...row, value: MASK, meaning: `${hidden}, or made from one` };
   const meaning = value instanceof Unresolved ? 'not ours, so kept as written' : describe(node.body, scope, result);
   return { ...row, value: text, meaning };
 }
@@ -172,7 +174,8 @@ export function writtenMacros({ nodes, macros, regions }: Draft): EvaluatedMacro
       const texts = textsOf(nodes.slice(from, to));
       const inside = macros.slice(firstMacro, firstMacro + texts.length - 1);
       const value = inside.some((each) => each.value === UNKNOWN) ? UNKNOWN : macro.value;
-      return [firstMacro, { ...macro, value, text: joinOutput(texts, inside) }];
+      const result = macro.result.with(macro.value, originOf(inside.map((each) => each.result)) & SECRET);
+      return [firstMacro, { ...macro, result, value, text: joinOutput(texts, inside) }];
     });
   const outside = [...macros.entries()].filter(([, macro]) => isOutsideFragment(macro));
   return [...fragments, ...outside].sort(([a], [b]) => a - b).map(([, macro]) => macro);

@@ -1,6 +1,7 @@
 import { findFaults } from '../analysis/check.js';
 import { locator, MacroError } from '../core/errors/index.js';
 import { NO_OPTIONS, type Options } from '../core/options/types.js';
+import { readSource, type SqlQuery } from './tag.js';
 
 /**
  * Returns every error that can be found without running the job. With `params` it finds unknown names too, with
@@ -9,7 +10,8 @@ import { NO_OPTIONS, type Options } from '../core/options/types.js';
  *
  * @example check('$<dateformat(YYYY-MM-dd)> $<regoin>', { params: { region: 'eu' } }).length // 2
  */
-export function check(source: string, options: Options = NO_OPTIONS): MacroError[] {
+export function check(template: string | SqlQuery, options: Options = NO_OPTIONS): MacroError[] {
+  const { source, readOptions } = readSource(template);
   const locate = locator(source);
-  return findFaults(source, options).map((fault) => new MacroError(fault, source, locate));
+  return findFaults(source, options, readOptions).map((fault) => new MacroError(fault, source, locate));
 }

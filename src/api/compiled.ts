@@ -26,7 +26,7 @@ import { createScope } from '../schedules/run-scope.js';
 import { FLAVORS } from '../vendors/flavors.js';
 import { withTemplate } from './call.js';
 
-const renderProgram = (program: Program, scope: Scope) => program.render(scope);
+export const renderProgram = (program: Program, scope: Scope) => program.render(scope);
 
 /** Copies the options, so that later changes by the caller have no effect. A frozen calendar is also read only once. */
 function snapshotOf(given: Options): Options {

@@ -8,6 +8,7 @@ import { type EvaluatedMacro, macroOutsideFragments } from '../core/template/eva
 import { isTable } from '../core/values/index.js';
 import { readOptionsFor } from '../guards/target.js';
 import type { BackfillRange } from './backfill.js';
+import { readSource, type SqlQuery } from './tag.js';
 
 /** A range of text in a template, or in a file that the template includes. */
 export interface SourceSpan extends Span {
@@ -89,11 +90,16 @@ export const singleTemplateLocator = (source: string): JobLocator => ({
 });
 
 /** Simulates a job that has one template. The plan's `dialect` and `guard` say how to read the template. */
-export function simulateTemplate(source: string, plan: Options & BackfillRange, watch?: RangeWatcher): Simulator {
+export function simulateTemplate(
+  template: string | SqlQuery,
+  plan: Options & BackfillRange,
+  watch?: RangeWatcher,
+): Simulator {
+  const { source, readOptions } = readSource(template);
   checkSource(source);
   if (!isTable(plan))
     throw badOption('simulate takes the options of a backfill.', 'Give them as { from, to, schedule, timeZone }.');
-  return simulateJob([{ source, readOptions: readOptionsFor(plan) }], plan, { watch });
+  return simulateJob([{ source, readOptions: readOptions ?? readOptionsFor(plan) }], plan, { watch });
 }
 
 /**
@@ -105,6 +111,9 @@ export function simulateTemplate(source: string, plan: Options & BackfillRange, 
  *   dialect: 'hive', schedule: '0 2 * * MON-FRI', timeZone: 'UTC', from: '2024-01-01', to: '2024-12-31',
  * }).ranges[0].gaps.length // 52
  */
-export function simulate(source: string, plan: Options & BackfillRange): Simulation {
-  return rethrowAsMacroError(source, () => toSimulation(simulateTemplate(source, plan), singleTemplateLocator(source)));
+export function simulate(template: string | SqlQuery, plan: Options & BackfillRange): Simulation {
+  const { source } = readSource(template);
+  return rethrowAsMacroError(source, () =>
+    toSimulation(simulateTemplate(template, plan), singleTemplateLocator(source)),
+  );
 }

@@ -5,11 +5,12 @@ import type { Scope } from '../core/evaluate/scope.js';
 import type { AnyParams, DialectName, Options, ParamsOf, Some, Template } from '../core/options/types.js';
 import { includedText } from '../core/template/includes.js';
 import type { Program } from '../core/template/program.js';
-import { AS_SQL } from '../core/template/program-cache.js';
+import { AS_SQL, type TemplateReadOptions } from '../core/template/program-cache.js';
 import { cachedProgram, compileProgram, createCallScope } from '../language.js';
 import { writeSqlParts, writeWithPlaceholders } from '../sql/bind.js';
 import { withTemplate } from './call.js';
-import { Compiled } from './compiled.js';
+import { Compiled, renderProgram } from './compiled.js';
+import { asQuery, readSource, type SqlQuery } from './tag.js';
 
 export interface SqlOptions<P = AnyParams> extends Options<P> {
   readonly dialect: DialectName;
@@ -43,18 +44,35 @@ function runParts(program: Program, scope: Scope): SqlParts {
 }
 
 const runBound = (program: Program, scope: Scope): BoundSql => writeWithPlaceholders(program.draft(scope));
-const programOf = (source: string, options: Options) => cachedProgram(source, options, AS_SQL);
-const renderOnce = (source: string, options: Options) => programOf(source, options).render(createCallScope(options));
-const bindOnce = (source: string, options: Options) => runBound(programOf(source, options), createCallScope(options));
+
+/** Runs one call on the cached program of a source. */
+function runOnce<Outcome>(source: string | SqlQuery, given: Options, run: (program: Program, scope: Scope) => Outcome) {
+  const query = asQuery(source);
+  return withTemplate(query?.source ?? (source as string), given, (text, options) =>
+    query
+      ? query.withValues(() => run(query.programFor(options), createCallScope(options)))
+      : run(cachedProgram(text, options, AS_SQL), createCallScope(options)),
+  );
+}
 
 class CompiledSql extends Compiled implements SqlTemplate {
+  constructor(
+    source: string,
+    options: Options,
+    private readonly readOptions: TemplateReadOptions,
+  ) {
+    super(compileProgram(source, options, readOptions), options, 'dialect');
+  }
+
   protected asParameter(outer: Scope): Result {
     const scope = outer.withDefaults(this.defaults, this.definitions);
     const dialect = scope.option('dialect');
     if (dialect === this.defaults.dialect) return this.program.fragment(scope);
     const includes = (path: string) =>
       this.program.included?.get(path)?.text ?? includedText(this.defaults.includes, path);
-    return programOf(this.source, { ...this.defaults, dialect, includes }).fragment(scope);
+    // A query's program holds its values, which must not stay in the shared cache.
+    const compile = this.readOptions === AS_SQL ? cachedProgram : compileProgram;
+    return compile(this.source, { ...this.defaults, dialect, includes }, this.readOptions).fragment(scope);
   }
 
   bind(options?: Options): BoundSql {
@@ -66,16 +84,13 @@ class CompiledSql extends Compiled implements SqlTemplate {
   }
 }
 
-const compileOnce = (source: string, options: Options) =>
-  new CompiledSql(compileProgram(source, options, AS_SQL), options, 'dialect');
-
 /**
  * Renders SQL. Each value is written for the place where its macro stands, so that it cannot change the statement.
  *
  * @example renderSql("where buyer = '$<who>'", { dialect: 'postgres', params: { who: "O'Neil" } })
  */
-export function renderSql<P extends ParamsOf<P>>(source: string, options: SqlOptions<P>): string {
-  return withTemplate(source, options, renderOnce);
+export function renderSql<P extends ParamsOf<P>>(source: string | SqlQuery, options: SqlOptions<P>): string {
+  return runOnce(source, options, renderProgram);
 }
 
 /**
@@ -83,8 +98,8 @@ export function renderSql<P extends ParamsOf<P>>(source: string, options: SqlOpt
  *
  * @example await client.query(bindSql("select * from t where k = '$<k>'", { dialect: 'postgres', params }))
  */
-export function bindSql<P extends ParamsOf<P>>(source: string, options: SqlOptions<P>): BoundSql {
-  return withTemplate(source, options, bindOnce);
+export function bindSql<P extends ParamsOf<P>>(source: string | SqlQuery, options: SqlOptions<P>): BoundSql {
+  return runOnce(source, options, runBound);
 }
 
 /**
@@ -93,8 +108,9 @@ export function bindSql<P extends ParamsOf<P>>(source: string, options: SqlOptio
  * @example compileSql('delete from t where id in ($<ids>)', { dialect: 'mysql' }).render({ params: { ids: [1, 2] } })
  */
 export function compileSql<P extends ParamsOf<P> = AnyParams>(
-  source: string,
+  source: string | SqlQuery,
   options: SqlOptions<Some<NoInfer<P>>>,
 ): SqlTemplate<P> {
-  return withTemplate(source, options, compileOnce);
+  const { source: text, readOptions = AS_SQL } = readSource(source);
+  return withTemplate(text, options, (_, checked) => new CompiledSql(text, checked, readOptions));
 }

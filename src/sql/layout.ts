@@ -6,6 +6,7 @@ import type { Output } from '../core/syntax/nodes.js';
 import type { EvaluatedMacro } from '../core/template/evaluated-macro.js';
 import type { Extent } from '../core/template/outline.js';
 import type { Layout, TextCheck } from '../core/template/target.js';
+import { isTimeAlone } from '../core/values/index.js';
 import { timeGroupingsIn } from './comparisons.js';
 import type { Dialect } from './dialects/facts.js';
 import { foreignMacroChecks } from './foreign-macros.js';
@@ -65,7 +66,8 @@ export class SqlLayout implements Layout {
 
   write(index: number, macros: readonly EvaluatedMacro[], bound?: string[]): string {
     const macro = macros[index] as EvaluatedMacro;
-    if (!bound && this.isPlain(index, macro)) return macro.value as string;
+    const mayBind = bound && !(macro.linked.node.body.kind === 'time' && isTimeAlone(macro.result.origin));
+    if (!mayBind && this.isPlain(index, macro)) return macro.value as string;
     if (this.isForeign(index, macros)) macro.value = FOREIGN;
     return this.writer.write(index, macros, bound);
   }

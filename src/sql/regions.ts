@@ -16,7 +16,8 @@ import { tokenizeSql } from './scan/lexer.js';
 import type { Script } from './scan/script.js';
 import type { SqlToken } from './scan/tokens.js';
 
-const IN_WORD = /[\w.$\0\x80-\uffff]/;
+/** Matches between two characters that would form one word or a comment mark. */
+const IN_TOKEN = /(?<=[\w.$\0\x80-\uffff])[\w.$\0\x80-\uffff]|(?<=-)-|(?<=\/)[*/]|(?<=\*)\//y;
 const DIVIDES = wordSet('/ % div mod');
 /** The tokens that cannot start a statement. */
 const CONTINUES_STATEMENT = wordSet(
@@ -36,9 +37,7 @@ function checkFragmentEdges(
   outline: string,
 ): Refusal | undefined {
   const [first, last, [before, after]] = [inside[0], inside.at(-1), around];
-  const isInMark = (offset: number) => matchesAt(/(?<=-)-|(?<=\/)[*/]|(?<=\*)\//y, outline, offset);
-  if (IN_WORD.test(outline.charAt(start - 1) + outline.charAt(end)) || isInMark(start) || isInMark(end))
-    return 'misplacedFragment';
+  if (matchesAt(IN_TOKEN, outline, start) || matchesAt(IN_TOKEN, outline, end)) return 'misplacedFragment';
   if (!first || !last) return undefined;
   if (first.start < start || first.within === 'hint') return 'misplacedFragment';
   const endsInLineComment = isLineComment(last) && last.end === end;
@@ -223,7 +222,12 @@ export function createRegionChecks(
   const terms = toTerms(tokens, dialect);
 
   function findRefusal(extent: Extent): Refusal | undefined {
-    if (extent.kind === 'loop') return isRegionSplit(terms, extent, dialect) ? 'looseJoin' : undefined;
+    if (extent.join !== undefined)
+      return isRegionSplit(terms, extent, dialect)
+        ? extent.kind === 'loop'
+          ? 'looseJoin'
+          : 'looseOperator'
+        : undefined;
     const [inside, around] = split(terms, extent);
     if (hasOrBesideAnd(inside)) return 'orBesideAnd';
     if (extent.kind === 'fragment')

@@ -1,7 +1,7 @@
 // The built-in names that features add to the evaluator. The core itself has only `null`, `true` and `false`.
 
 import type { OptionPhrase } from '../errors/index.js';
-import type { CallNode, DatesNode, Expression, PropertyNode } from '../syntax/nodes.js';
+import type { CallNode, DatesNode, Expression, InterpolationNode, PropertyNode } from '../syntax/nodes.js';
 import { CONSTANT } from '../values/index.js';
 import { type ResolvedStep, Result } from './result.js';
 import type { Evaluate, Scope } from './scope.js';
@@ -37,6 +37,8 @@ export interface Builtins {
   /** Finds a built-in parameter whose name follows a pattern, and so cannot be listed. */
   parameterLike(name: string): BuiltinParameter | undefined;
   linkWindowDates(node: DatesNode, link: Link): DateItems;
+  /** Present only for a query of the `sql` tag. */
+  linkInterpolation?(node: InterpolationNode): Evaluate;
 }
 
 const CONSTANTS = new Map(Object.entries({ null: null, true: true, false: false }));

@@ -181,6 +181,8 @@ function linkNode(node: Expression, context: Context): Evaluate {
       };
     }
     default:
+      if (node.kind === 'interpolation' && context.builtins.linkInterpolation)
+        return context.builtins.linkInterpolation(node);
       throw badOption('The AST has a node of an unknown kind.', 'Pass what parse returns.');
   }
 }

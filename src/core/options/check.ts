@@ -3,7 +3,7 @@
 import { badOption, listOf, quote, suggest } from '../errors/index.js';
 import { isEpochMs } from '../time/time-text.js';
 import { zoneNamed } from '../time/zone.js';
-import { checkKeys, isTable } from '../values/index.js';
+import { checkKeys, isTable, KIND } from '../values/index.js';
 import { readTime } from './clock.js';
 import type { Options } from './types.js';
 
@@ -97,7 +97,10 @@ export function checkOption(name: string, value: unknown, rules: ReadonlyMap<str
 }
 
 export function checkSource(source: unknown): asserts source is string {
-  if (typeof source !== 'string') {
-    throw badOption('The template must be a string.', "Read a file as text, as in readFileSync(path, 'utf8').");
-  }
+  if (typeof source === 'string') return;
+  const isTagged = source instanceof Object && ('raw' in source || KIND in source);
+  const hint = isTagged
+    ? 'Only sql is a tag, and only the calls for SQL take its result, as in renderSql(sql`…`, options).'
+    : "Read a file as text, as in readFileSync(path, 'utf8').";
+  throw badOption('The template must be a string.', hint);
 }

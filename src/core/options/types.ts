@@ -82,6 +82,46 @@ export interface ParamRules {
 /** A parameter's rules. A string is short for a date parameter with that default, such as `'yyyy-mm-dd-1'`. */
 export type ParamDefinition = string | ParamRules;
 
+type ScalarOf<Type> = Type extends 'number' | 'integer'
+  ? number
+  : Type extends 'text'
+    ? string
+    : Type extends 'boolean'
+      ? boolean
+      : Type extends 'date'
+        ? Time
+        : Type extends 'identifier'
+          ? string | Identifier
+          : Value | Pick<Template, 'source'>;
+
+type ItemOf<Rules> = Rules extends { oneOf: readonly (infer Choice)[] } ? Choice : ScalarOf<TypeOf<Rules>>;
+
+type TypeOf<Rules> = Rules extends { type: infer Type }
+  ? Type
+  : Rules extends string | { value: unknown }
+    ? 'date'
+    : 'text';
+
+type ValueOf<Rules> =
+  | (Rules extends { list: true } ? readonly ItemOf<Rules>[] : ItemOf<Rules>)
+  | (TypeOf<Rules> extends 'date' ? Template : never);
+
+type MayBeLeftOut = string | { value: unknown } | { optional: true };
+
+/**
+ * The type of a job's parameters, from definitions that are written `as const`.
+ *
+ * @example compileSql<InferParams<typeof define>>(source, { ...job, define })
+ */
+export type InferParams<Define extends Readonly<Record<string, ParamDefinition>>> = {
+  -readonly [Name in keyof Define as Define[Name] extends MayBeLeftOut ? never : Name]: ValueOf<Define[Name]>;
+} & {
+  -readonly [Name in keyof Define as Define[Name] extends MayBeLeftOut ? Name : never]?:
+    | ValueOf<Define[Name]>
+    | null
+    | undefined;
+};
+
 export type HostFunction = (...args: never[]) => unknown;
 
 /** A schedule that repeats at an interval from a start time, such as `{ every: '1 month', from: '2024-01-31' }`. */

@@ -98,7 +98,13 @@ export type Expression =
   | UnaryNode
   | OperationNode
   | ConditionalNode
+  | InterpolationNode
   | FaultyNode;
+
+/** A value of the `sql` tag, counted from 0. `parse` never returns one. */
+export interface InterpolationNode extends Node<'interpolation'> {
+  readonly index: number;
+}
 
 /**
  * A placeholder for source that did not parse, used when parsing continues after a fault. `parse` never returns one.

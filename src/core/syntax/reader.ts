@@ -6,7 +6,7 @@ import type { Mutable } from '../values/index.js';
 import { foreignMacroFaultAt } from './foreign-macros.js';
 import { type Flavor, type Flavors, type Form, flavorNamed, type Parser } from './grammar.js';
 import { EXPRESSION_HINT } from './macro/body.js';
-import type { Expression, MacroNode, Syntax } from './nodes.js';
+import type { Expression, MacroNode, Syntax, TextNode } from './nodes.js';
 import type { ParseTrace } from './parse-trace.js';
 import { depthChange, faultyTag, parseTag, type Tag, tagAt } from './tags.js';
 import { Tokenizer } from './tokenizer.js';
@@ -14,8 +14,8 @@ import { Tokenizer } from './tokenizer.js';
 /** Receives each fault in place of a throw, so that parsing can continue and find more faults. */
 export type FaultSink = (fault: Fault) => void;
 
-/** Any part of a template that is not plain text. */
-export type MacroOrTag = MacroNode | Tag;
+/** Any part of a template that is not copied from the source as it is. A text node replaces the source in its span. */
+export type MacroOrTag = MacroNode | Tag | TextNode;
 
 /** The number of characters to search for the closer of a macro that did not parse. */
 const LOOK_AHEAD = 200;
@@ -85,10 +85,13 @@ export class MacroReader {
     flavors: Flavors,
     private readonly sink?: FaultSink,
     private readonly trace?: ParseTrace,
+    /** A form that applies whatever the flavor and the delimiters are. */
+    extraForm?: Form,
   ) {
     checkLimit('source', source.length);
     this.flavor = flavorNamed(flavors, syntax.flavor);
-    this.forms = this.flavor.forms.filter(({ delimiter }) => syntax.delimiters.includes(delimiter));
+    const forms = this.flavor.forms.filter(({ delimiter }) => syntax.delimiters.includes(delimiter));
+    this.forms = extraForm ? [extraForm, ...forms] : forms;
   }
 
   /** Returns the macro or tag that opens at `offset`, if there is one. */

@@ -58,9 +58,10 @@ class TreeBuilder {
   build(macrosAndTags: readonly MacroOrTag[]): Part[] {
     const { source } = this.reader;
     for (const mark of macrosAndTags) {
-      const extent = mark.kind === 'macro' ? mark.span : spanWithLine(mark, source);
+      const isTag = mark.kind !== 'macro' && mark.kind !== 'text';
+      const extent = isTag ? spanWithLine(mark, source) : mark.span;
       this.addTextBefore(extent);
-      if (mark.kind === 'macro') this.parts.push(mark);
+      if (!isTag) this.parts.push(mark);
       else if (mark.kind === 'include') this.parts.push({ ...mark, lineBreak: lineBreakOf(mark, extent, source) });
       else this.addTag(mark);
     }

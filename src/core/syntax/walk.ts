@@ -30,6 +30,7 @@ function inputsOfStep(step: Step): Expression[] {
 export function childrenOf(node: Expression): readonly Expression[] {
   switch (node.kind) {
     case 'faulty':
+    case 'interpolation':
     case 'literal':
     case 'number':
     case 'parameter':

@@ -64,8 +64,8 @@ export interface Region {
   readonly kind: 'fragment' | 'loop' | 'include';
   readonly macro: EvaluatedMacro;
   /** The separator between a loop's items. */
-  readonly join?: string;
-  readonly file?: IncludedFile;
+  readonly join?: string | undefined;
+  readonly file?: IncludedFile | undefined;
   readonly from: number;
   to: number;
   readonly firstMacro: number;
@@ -169,7 +169,14 @@ export interface Expansion {
 export class Fragment {
   readonly [KIND] = 'a SQL fragment';
 
-  constructor(readonly expansion: Expansion) {}
+  /**
+   * @param expand Returns the fragment's expansion, given the macro that inserts it.
+   * @param join The separator, if the fragment is a list of items. It then follows the rules of a loop.
+   */
+  constructor(
+    readonly expand: (macro: EvaluatedMacro) => Expansion,
+    readonly join?: string,
+  ) {}
 }
 
 brand(Fragment, 'Fragment');

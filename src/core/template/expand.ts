@@ -7,9 +7,10 @@ import { LocalScope, type Scope } from '../evaluate/scope.js';
 import { CONSTANT, SECRET } from '../values/index.js';
 import {
   atMacro,
-  type EvaluatedMacro,
+  EvaluatedMacro,
   type Expansion,
   evaluateMacro,
+  type Fragment,
   isFragment,
   type Region,
   typedValue,
@@ -18,11 +19,13 @@ import { indentAt, reindent } from './indent.js';
 import {
   type IncludedFile,
   type LinkedBlock,
+  type LinkedBranch,
   type LinkedInclude,
   type LinkedLeaf,
   type LinkedLoop,
   type LinkedMacro,
   type LinkedNode,
+  type LinkedText,
   leavesOf,
 } from './linked.js';
 import { itemsOf, refuseNoItem, separatorSpacer } from './loop-items.js';
@@ -43,12 +46,12 @@ export class Expander implements Expansion {
   readonly regions: Region[] = [];
   secrecy = CONSTANT;
   /** The region of the include that is being expanded. */
-  private region: Region | undefined = undefined;
+  protected region: Region | undefined = undefined;
   private splicedLength = 0;
   /** The number of characters expanded so far. */
   private length = 0;
   /** The number of macros, tags and loop items expanded so far. */
-  private size = 0;
+  protected size = 0;
 
   constructor(private readonly rules: ExpandRules) {}
 
@@ -69,7 +72,7 @@ export class Expander implements Expansion {
   }
 
   addMacro(macro: EvaluatedMacro): void {
-    if (this.rules.takesFragments && isFragment(macro.value)) this.splice(macro, macro.value.expansion);
+    if (this.rules.takesFragments && isFragment(macro.value)) this.splice(macro, macro.value);
     else {
       this.nodes.push(macro.linked);
       this.macros.push(macro);
@@ -95,9 +98,16 @@ export class Expander implements Expansion {
 
   /** Adds the loop's body for each item, or else its `$<else>` branch. Returns false if it added neither. */
   protected addItemsOrElse(loop: LinkedLoop, items: readonly Result[], scope: Scope, list: EvaluatedMacro): boolean {
-    const otherwise = loop.branches[1];
+    const [body, otherwise] = loop.branches as [LinkedBranch, LinkedBranch?];
+    const addItem = (position: number) => {
+      const inner = new LocalScope(scope, loop.item, items[position] as Result);
+      this.add(
+        body.nodes,
+        loop.index === null ? inner : new LocalScope(inner, loop.index, new Result(position, CONSTANT)),
+      );
+    };
     const region = loop.join && this.open({ kind: 'loop', macro: list, join: loop.join.text });
-    const hasItems = this.addItems(loop, items, scope, list);
+    const hasItems = this.addItems(items.length, addItem, loop.join, list);
     if (!hasItems && otherwise) this.add(otherwise.nodes, scope);
     if (region) region.to = this.nodes.length;
     return hasItems || otherwise !== undefined;
@@ -108,26 +118,22 @@ export class Expander implements Expansion {
     return macro.result.with(typedValue(macro));
   }
 
-  /**
-   * Adds the loop's body for each item, and drops items that give only white space. Returns true if any item remains.
-   */
-  private addItems(
-    { item, index, join, branches }: LinkedLoop,
-    items: readonly Result[],
-    scope: Scope,
+  /** Adds the items with `join` between them, and drops those that give only white space. Returns true if any remains. */
+  protected addItems(
+    count: number,
+    addItem: (position: number) => void,
+    join: LinkedText | undefined,
     list: EvaluatedMacro,
   ): boolean {
     const { nodes } = this;
-    const body = branches[0]?.nodes ?? [];
     const joins = join && this.rules.sql && separatorSpacer(join);
     let hasItems = false;
-    for (let position = 0; position < items.length; position++) {
+    for (let position = 0; position < count; position++) {
       const from = nodes.length;
       const regions = this.regions.length;
       if (join && hasItems) nodes.push(join);
       const first = nodes.length;
-      const itemScope = new LocalScope(scope, item, items[position] as Result);
-      this.add(body, index === null ? itemScope : new LocalScope(itemScope, index, new Result(position, CONSTANT)));
+      addItem(position);
       this.size++;
       this.length += join ? join.text.length : 0;
       this.checkSize(list);
@@ -168,13 +174,21 @@ export class Expander implements Expansion {
     this.checkSize(region.macro);
   }
 
-  private open(region: Omit<Region, 'from' | 'to' | 'firstMacro'>): Region {
-    const opened = { ...region, from: this.nodes.length, to: this.nodes.length, firstMacro: this.macros.length };
+  protected open({ kind, macro, join, file }: Omit<Region, 'from' | 'to' | 'firstMacro'>): Region {
+    const opened = {
+      kind,
+      macro,
+      join,
+      file,
+      from: this.nodes.length,
+      to: this.nodes.length,
+      firstMacro: this.macros.length,
+    };
     this.regions.push(opened);
     return opened;
   }
 
-  private checkSize(tag: EvaluatedMacro): void {
+  protected checkSize(tag: EvaluatedMacro): void {
     if (this.size <= LIMITS.expanded.most && this.length <= LIMITS.source.most) return;
     atMacro(tag, () => {
       checkLimit('expanded', this.size);
@@ -182,11 +196,12 @@ export class Expander implements Expansion {
     });
   }
 
-  private splice(macro: EvaluatedMacro, { nodes, macros, regions }: Expansion): void {
+  private splice(macro: EvaluatedMacro, fragment: Fragment): void {
+    const { nodes, macros, regions } = fragment.expand(macro);
     for (const node of nodes) this.splicedLength += node.kind === 'text' ? node.text.length : 1;
-    atMacro(macro, () => checkLimit('fragments', this.splicedLength));
+    if (this.splicedLength > LIMITS.fragments.most) atMacro(macro, () => checkLimit('fragments', this.splicedLength));
     this.secrecy |= macro.result.origin & SECRET;
-    const region = this.open({ kind: 'fragment', macro });
+    const region = this.open({ kind: 'fragment', macro, join: fragment.join });
     const { from, firstMacro } = region;
     region.to = from + nodes.length;
     for (const inner of regions) {
@@ -194,7 +209,7 @@ export class Expander implements Expansion {
       this.regions.push({ ...inner, ...at, macro: { ...inner.macro, region } });
     }
     for (const node of nodes) this.nodes.push(node);
-    for (const inner of macros) this.macros.push({ ...inner, region });
+    for (const { linked, scope, result } of macros) this.macros.push(new EvaluatedMacro(linked, scope, result, region));
   }
 }
 

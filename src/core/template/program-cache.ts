@@ -3,7 +3,7 @@
 import type { GuardName, Options } from '../options/types.js';
 import { Cache, copyForCache } from '../util/cache.js';
 import { includedText } from './includes.js';
-import type { Program } from './program.js';
+import type { Program, ReadContext } from './program.js';
 
 /** The capacity of the cache, in characters of source. A longer template is parsed on every call. */
 const CAPACITY = 512_000;
@@ -19,6 +19,8 @@ export interface KindHint {
 
 /** How a template is to be read. */
 export interface TemplateReadOptions extends KindHint {
+  /** Adds the `sql` tag's interpolations to the language. */
+  readonly extend?: (context: ReadContext) => ReadContext;
   /** The template's path from the root of the includes, if the template is a file. */
   readonly path?: string | undefined;
   readonly writes:
@@ -65,7 +67,7 @@ export function programFromCache(
   readOptions: TemplateReadOptions,
   compile: Compile,
 ): Program {
-  const { writes, guard, fallback, path } = readOptions;
+  const { writes, guard, fallback, path, extend } = readOptions;
   const { flavor, onUnknown, dialect } = options;
   const delimitersKey = options.delimiters && JSON.stringify(options.delimiters);
   let entries = cache.get(source);
@@ -74,7 +76,8 @@ export function programFromCache(
     const isSameText = read.writes === writes && read.guard === guard && read.fallback === fallback;
     const isSameSyntax =
       entry.flavor === flavor && entry.onUnknown === onUnknown && entry.delimitersKey === delimitersKey;
-    if (!isSameText || !isSameSyntax || entry.dialect !== dialect || read.path !== path) continue;
+    if (!isSameText || !isSameSyntax || entry.dialect !== dialect || read.path !== path || read.extend !== extend)
+      continue;
     if (isFresh(entry.program, options)) return entry.program;
     entries = entries?.filter((other) => other !== entry);
   }

@@ -10,6 +10,7 @@ import { namesIn } from '../evaluate/names.js';
 import { checkNotRepeated, originOf, Result, valueForCaller } from '../evaluate/result.js';
 import { isTemplate, type ParameterTemplate, type Scope } from '../evaluate/scope.js';
 import type { Options } from '../options/types.js';
+import type { Form } from '../syntax/grammar.js';
 import type { Syntax, TemplateNode } from '../syntax/nodes.js';
 import type { ParseTrace } from '../syntax/parse-trace.js';
 import { MacroReader } from '../syntax/reader.js';
@@ -35,8 +36,10 @@ import { write } from './write.js';
 
 /** A template caches about this many layouts, if each outline is as long as the template. */
 const KEPT_LAYOUTS = 16;
-/** The estimated number of characters that loops add to a template's output. */
+/** The estimated number of characters that loops or interpolations add to a template's output. */
 const LOOP_LENGTH = 3_000;
+/** The most nodes of an expansion whose shape is kept. */
+const LONGEST_SHAPE = 100;
 const NO_REGIONS: readonly Region[] = [];
 
 /** The layout of a template that is one macro and returns a typed value. It checks the value, and writes no text. */
@@ -49,10 +52,29 @@ const TYPED: Layout = {
   isForeign: () => false,
 };
 
+/** A draft without its values. */
+interface Shape extends Pick<Draft, 'nodes' | 'texts' | 'layout'> {
+  readonly edges: readonly Pick<Region, 'kind' | 'join' | 'from' | 'to'>[];
+}
+
+function hasShape({ nodes, regions }: Expansion, shape: Shape): boolean {
+  return (
+    nodes.length === shape.nodes.length &&
+    regions.length === shape.edges.length &&
+    shape.nodes.every((node, index) => node === nodes[index]) &&
+    shape.edges.every(({ kind, join, from, to }, index) => {
+      const region = regions[index] as Region;
+      return region.kind === kind && region.join === join && region.from === from && region.to === to;
+    })
+  );
+}
+
 /** Everything that is needed to parse and link a template. */
 export interface ReadContext extends LinkContext {
   readonly target: Target;
   readonly trace?: ParseTrace | undefined;
+  /** The form of the `sql` tag's interpolations. */
+  readonly form?: Form;
 }
 
 export class Program {
@@ -72,6 +94,8 @@ export class Program {
   /** The texts and layout that all renders of a template without tags share. */
   private fixedTexts: readonly string[] | undefined;
   private fixedLayout: Layout | undefined;
+  /** The latest short expansions. One with the same nodes gets its layout without building an outline. */
+  private shapes: readonly Shape[] | undefined;
   private layouts: Cache<string, Layout> | undefined;
 
   constructor(tree: TemplateNode, reading: ReadContext) {
@@ -82,7 +106,7 @@ export class Program {
     this.builtins = reading.language.builtins;
     this.nodes = linker.link(tree.parts);
     this.included = linker.included;
-    this.weight = tree.source.length + (linker.hasLoops ? LOOP_LENGTH : 0);
+    this.weight = tree.source.length + (linker.hasLoops || reading.form ? LOOP_LENGTH : 0);
     for (const { text } of this.included?.values() ?? []) this.weight += text.length;
     const linkedMacros = this.nodes.filter((node) => node.kind !== 'text');
     this.linkedMacros = linkedMacros.every((node) => node.kind === 'macro') ? linkedMacros : undefined;
@@ -159,7 +183,7 @@ export class Program {
   fragment(scope: Scope): Result {
     const expansion = new Expander(this.expandRules).add(this.nodes, scope);
     const inside = originOf(expansion.macros.map(({ result }) => result)) & SECRET;
-    return new Result(new Fragment(expansion), DATA | inside | (expansion.secrecy ?? CONSTANT));
+    return new Result(new Fragment(() => expansion), DATA | inside | (expansion.secrecy ?? CONSTANT));
   }
 
   /** Returns the value of a custom field or a config string. The library's wrappers, such as `Raw`, become text. */
@@ -198,11 +222,24 @@ export class Program {
 
   private layOut(expansion: Expansion, layout?: Layout): Draft {
     const { nodes, macros, regions, secrecy = CONSTANT } = expansion;
-    const texts = textsOf(nodes);
-    return { nodes, macros, regions, secrecy, texts, layout: layout ?? this.layoutOf(expansion, texts) };
+    const known = this.shapes?.find((shape) => hasShape(expansion, shape));
+    const texts = known?.texts ?? textsOf(nodes);
+    const draft = {
+      nodes,
+      macros,
+      regions,
+      secrecy,
+      texts,
+      layout: known?.layout ?? layout ?? this.layoutOf(expansion, texts),
+    };
+    if (!known && !layout && nodes.length <= LONGEST_SHAPE) {
+      const edges = regions.map(({ kind, join, from, to }) => ({ kind, join, from, to }));
+      this.shapes = [{ nodes, edges, texts, layout: draft.layout }, ...(this.shapes?.slice(0, KEPT_LAYOUTS / 2) ?? [])];
+    }
+    return draft;
   }
 
-  private layoutOf(expansion: Omit<Expansion, 'macros'>, texts = textsOf(expansion.nodes)): Layout {
+  private layoutOf(expansion: Omit<Expansion, 'macros'>, texts: readonly string[] = textsOf(expansion.nodes)): Layout {
     const [outline, extents] = [outlineOf(texts), extentsOf(expansion)];
     const key = `${extents.map(({ kind, start, end, join = '' }) => `${kind}${start}-${end}-${join.length}${join}`)} ${outline}`;
     this.layouts ??= new Cache(KEPT_LAYOUTS * (this.weight + 100));
@@ -219,6 +256,6 @@ export interface ProgramTemplate extends ParameterTemplate {
 export const isProgramTemplate = (value: unknown): value is ProgramTemplate => isTemplate(value);
 
 export function readProgram(source: string, syntax: Syntax, reading: ReadContext): Program {
-  const reader = new MacroReader(source, syntax, reading.language.flavors, reading.sink, reading.trace);
+  const reader = new MacroReader(source, syntax, reading.language.flavors, reading.sink, reading.trace, reading.form);
   return new Program(buildTemplateNode(reader, reading.target.findMacros(reader, source)), reading);
 }

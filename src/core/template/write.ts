@@ -16,7 +16,13 @@ const rethrow: FaultHandler = (failure) => {
 
 /** Returns the output text. If `boundValues` is given, SQL bind parameters are added to it. */
 export function write(draft: Draft, onFault = rethrow, boundValues?: string[]): string {
-  const { texts, macros, layout } = draft;
+  writeMacros(draft, onFault, boundValues);
+  return joinOutput(draft.texts, draft.macros);
+}
+
+/** Sets the `text` of each macro. */
+export function writeMacros(draft: Draft, onFault = rethrow, boundValues?: string[]): void {
+  const { macros, layout } = draft;
   for (let index = 0; index < layout.textChecks.length; index++) {
     const fault = layout.textChecks[index]?.(draft);
     if (fault) onFault(fault);
@@ -39,7 +45,6 @@ export function write(draft: Draft, onFault = rethrow, boundValues?: string[]): 
   if (origin & PARTIAL_DATE)
     for (const [{ macro }, fault] of findSplitFaults(findPrintedTimes(draft), false))
       onFault(withSourceLocation(fault, macro), macro);
-  return joinOutput(texts, macros);
 }
 
 /** Joins the literal texts and the output of the macros, which must already be written. */

@@ -32,6 +32,8 @@ interface Surroundings {
 /** The position of a macro in the SQL. */
 export class Place implements Surroundings {
   next: SqlToken | undefined = undefined;
+  /** Whether a bind parameter works here, once a writer has asked. */
+  takesPlaceholder: boolean | undefined = undefined;
 
   constructor(
     readonly kind:

@@ -15,7 +15,7 @@ import { writeInQuotes, writeInRows } from './quoted.js';
 import { writeUnquotedValue } from './unquoted.js';
 import { Variables } from './variables.js';
 import { checkWord, writeInStrictPlace, writeInWord } from './words.js';
-import { BAD_CHARACTER, MacroWriter } from './writer.js';
+import { BAD_CHARACTER, MacroWriter, type PlacedResult } from './writer.js';
 
 const SETTING = unicode`^[\p{L}\p{M}\p{Nd}_./:,=@+-]*$`;
 const COMMENT_MARK: Ban<Refusal> = { pattern: /--|\/\*/, refusal: 'notASetting' };
@@ -62,9 +62,11 @@ export class ScriptWriter {
     if (place.isInDoubt) writer.refuse('inDoubt');
     if (value instanceof Unresolved) return writeKeptText(writer, keptText(macro, value));
     const { command } = place.role.statement;
+    const { valueAt } = macro.result as Partial<PlacedResult>;
+    const placed = valueAt ? valueAt.call(macro.result, writer) : value;
     return command && place.offset >= command.start
-      ? this.writeInCommand(writer, value, command, macros)
-      : this.writeInSql(writer, value);
+      ? this.writeInCommand(writer, placed, command, macros)
+      : this.writeInSql(writer, placed);
   }
 
   private writeInSql(writer: MacroWriter, value: unknown): string {

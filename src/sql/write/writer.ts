@@ -68,6 +68,12 @@ export function takesPlaceholder({ role, token, next, bodies }: Place, outline: 
   );
 }
 
+/** A result that has its own rules for where it may stand, as an interpolation of the `sql` tag has. */
+export interface PlacedResult {
+  /** Returns the value to write at the writer's place, or throws. */
+  valueAt(writer: MacroWriter): unknown;
+}
+
 /** Marks the position of a bind parameter in the output. No template or value can contain this character. */
 export const BOUND = '\0';
 
@@ -140,17 +146,18 @@ export class MacroWriter {
   /** Returns a string literal with its quotes, or `BOUND` if the text becomes a bind parameter. */
   writeString(text: string, mayBind = true, quote = "'"): string {
     const quoting = this.dialect.quotings[quote] as Escaping;
-    const escaped = this.escape(text, quoting);
+    this.checkText(this.checkText(text, quoting.refuses), this.dialect.substitutes);
     if (mayBind && this.tryBind(text)) return BOUND;
-    return `${this.isTooWide(text, quoting) ? quoting.widePrefix : ''}${quote}${escaped}${quote}`;
+    return `${this.isTooWide(text, quoting) ? quoting.widePrefix : ''}${quote}${this.escape(text, quoting)}${quote}`;
   }
 
   /** Adds the text to the bind parameters if a placeholder works here, and returns whether it did. */
   tryBind(text: string): boolean {
     const { bound, dialect } = this;
     if (!bound || this.isFromTemplate || bound.length >= (dialect.placeholders?.most ?? 0)) return false;
-    if (!takesPlaceholder(this.place, this.outline, dialect)) return false;
-    bound.push(text);
+    this.place.takesPlaceholder ??= takesPlaceholder(this.place, this.outline, dialect);
+    if (!this.place.takesPlaceholder) return false;
+    bound.push(this.checkText(text, BAD_CHARACTER));
     return true;
   }
 
