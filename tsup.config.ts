@@ -4,7 +4,7 @@ import { defineConfig, type Options } from 'tsup';
 
 /** Node takes longer to find a dependency's many files than to run them, so what the library uses is inlined. */
 const INLINED = ['date-fns', 'date-fns-tz', 'fastest-levenshtein', 'lossless-json'];
-const PUBLIC = { index: 'src/index.ts', editor: 'src/editor.ts' };
+const PUBLIC = { index: 'src/index.ts', editor: 'src/editor.ts', testing: 'src/testing.ts' };
 
 const PROJECT = { project: 'src/project.ts' };
 
@@ -41,7 +41,7 @@ const BUILDS: Options[] = [
     splitting: false,
     esbuildPlugins: [OWN_FILES_APART],
   },
-  // The code that both entries use goes in a third file.
+  // The code that several entries use goes in files of its own.
   { entry: PUBLIC, format: 'esm', dts: true },
   { entry: PUBLIC, format: 'cjs', dts: true },
   // The entries for Node are built apart, so that the others stay as few files to load.

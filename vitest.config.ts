@@ -7,6 +7,7 @@ const project = (test: ViteUserConfig['test']) => ({
   resolve: {
     alias: {
       'timemacro/editor': sourceOf('editor'),
+      'timemacro/testing': sourceOf('testing'),
       'timemacro/project': sourceOf('project'),
       timemacro: sourceOf('index'),
     },

@@ -5,6 +5,7 @@ import * as kysely from 'kysely';
 import * as timemacro from 'timemacro';
 import * as editor from 'timemacro/editor';
 import * as project from 'timemacro/project';
+import * as testing from 'timemacro/testing';
 import ts from 'typescript';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { DATAARTS_FUNCTIONS as BUILTINS } from '../src/vendors/dataarts/builtins.js';
@@ -38,7 +39,9 @@ describe.each(PAGES)('%s', (path) => {
     const names = {
       ...drivers.clients,
       importModule: (name: string) =>
-        ({ timemacro, 'timemacro/editor': editor, 'timemacro/project': project, kysely })[name],
+        ({ timemacro, 'timemacro/editor': editor, 'timemacro/project': project, 'timemacro/testing': testing, kysely })[
+          name
+        ],
       expectValue: (actual: unknown, expected: unknown) => expect(actual).toEqual(expected),
       expectError: (body: () => unknown, expected: string) => expect(errorOf(body).code).toBe(expected),
     };

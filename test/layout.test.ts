@@ -20,6 +20,8 @@ const LAYERS = [
   'index.ts',
   'editor',
   'editor.ts',
+  'testing',
+  'testing.ts',
   'project',
   'project.ts',
   'cli',

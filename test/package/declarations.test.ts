@@ -3,7 +3,7 @@ import ts from 'typescript';
 import { expect, test } from 'vitest';
 
 test('the declarations promise only the values that are exported, and no internal class', () => {
-  const program = ts.createProgram(['dist/index.d.ts', 'dist/editor.d.ts', 'dist/project.d.ts'], {
+  const program = ts.createProgram(['dist/index.d.ts', 'dist/editor.d.ts', 'dist/project.d.ts', 'dist/testing.d.ts'], {
     noLib: true,
     types: [],
   });

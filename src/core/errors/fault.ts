@@ -11,7 +11,8 @@ export type ErrorCode =
   | 'unsafe-text'
   | 'cycle'
   | 'limit'
-  | 'empty-window';
+  | 'empty-window'
+  | 'load';
 
 /** A range of a template: `source.slice(start, end)`. */
 export interface Span {

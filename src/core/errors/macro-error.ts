@@ -48,7 +48,7 @@ export class MacroError extends Error {
     });
     const message = position
       ? `${reason} (${placeOf(way[0]?.file, position)})${steps.join('')}\n\n${frame}\n\n${hint}`
-      : `${reason} ${hint}`.trimEnd();
+      : `${reason}${reason.includes('\n') ? '\n\n' : ' '}${hint}`.trimEnd();
     super(message, cause === undefined ? undefined : { cause });
     this.code = code;
     this.reason = reason;
