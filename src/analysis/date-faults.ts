@@ -5,7 +5,6 @@ import { Fault } from '../core/errors/index.js';
 import type { TimeOrigin } from '../core/evaluate/result.js';
 import type { EvaluatedMacro } from '../core/template/evaluated-macro.js';
 import type { Draft } from '../core/template/target.js';
-import { SECOND_MS } from '../core/time/wall.js';
 import { toWall, zoneNamed } from '../core/time/zone.js';
 import { isValidDate } from '../core/values/index.js';
 import { findComparisons, macrosAmong } from '../sql/comparisons.js';
@@ -45,8 +44,8 @@ function isInclusiveUpperBound(script: Script, at: number, reader: BoundReader):
 }
 
 /** Returns true if `endOf` made the time the last millisecond of a period, and no later step undid that. */
-const isLastMillisecond = ({ steps, epochMs }: TimeOrigin) =>
-  steps.some(({ kind }) => kind === 'endOf') && (epochMs + 1) % SECOND_MS === 0;
+const isLastMillisecond = ({ steps }: TimeOrigin) =>
+  steps.findLast(({ kind }) => kind === 'startOf' || kind === 'endOf')?.kind === 'endOf';
 
 function inclusiveEndFault({ steps }: TimeOrigin): Fault {
   const reason =

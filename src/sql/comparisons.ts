@@ -168,12 +168,13 @@ export function macrosAmong({ places }: Script, phrases: readonly Phrase[]): num
  */
 export function timeGroupingsIn(script: Script): TimeGrouping[] {
   const groupings = script.places.map(({ token }): TimeGrouping => ({ word: token, group: undefined }));
-  for (const { chain, subject, operands } of findComparisons(script)) {
+  for (const { chain, subject, operator, operands } of findComparisons(script)) {
     const phrases = operands.flat();
     const hasSubquery = phrases.some(({ inside }) => /^(select|with)$/.test(inside?.[0]?.text ?? ''));
     const group = hasSubquery ? undefined : chain;
     const owner = /^[\w"`.]+(?=\.[^.]+$)/.exec(subject)?.[0].toLowerCase() ?? '';
-    for (const index of macrosAmong(script, phrases)) groupings[index] = { word: groupings[index]?.word, group, owner };
+    for (const index of macrosAmong(script, phrases))
+      groupings[index] = { word: groupings[index]?.word, group, owner, isInRange: operator !== '=' };
   }
   return groupings;
 }

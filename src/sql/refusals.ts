@@ -260,6 +260,10 @@ const REFUSALS = {
     'Write %.',
     (written) => `(${written})`,
   ],
+  looseDivision: [
+    'The inserted text divides, which binds no tighter than the * before it.',
+    'Put brackets around it, and make it divide decimals, as in 1.0 * a / b. Whole numbers would lose the fraction.',
+  ],
   looseJoin: [
     'The loop is joined by an operator that binds no tighter than one beside it, as "or" does beside "and", so a second item would change its meaning.',
     'Put brackets around the loop, from before $<for> to after $<endfor>.',

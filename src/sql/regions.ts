@@ -242,8 +242,10 @@ export function createRegionChecks(
     if (open)
       return (expansion: Expansion) =>
         textAt(expansion, { start: open.start, end: open.start + 1 })[1](refuse('openInclude'));
-    const refusal = findRefusal(extent);
-    if (!refusal) return [];
+    const found = findRefusal(extent);
+    if (!found) return [];
+    const [inside, [before]] = split(terms, extent);
+    const refusal = found.startsWith('loose') && before?.text === '*' && divides(inside) ? 'looseDivision' : found;
     return ({ regions }: Expansion) => {
       const { macro } = regions[extent.index] as Region;
       return withSourceLocation(refuse(refusal, macro.linked.written), macro);

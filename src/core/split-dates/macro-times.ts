@@ -51,9 +51,22 @@ export function findPrintedTimes({ texts, macros, layout }: Draft, object?: unkn
       if (!shape || !time) continue;
       // The items of a list are separate dates, and never parts of one date.
       const place = items ? { word: result, group: undefined } : (grouping ?? { word, group: line });
-      const { word: inWord, group, owner = '' }: TimeGrouping = place;
+      const { word: inWord, group, owner = '', isInRange }: TimeGrouping = place;
       const isInSql = grouping !== undefined;
-      const printed = { word: inWord, group, owner, time, shape, origin, after: '', macro, index, result, isInSql };
+      const printed = {
+        word: inWord,
+        group,
+        owner,
+        isInRange,
+        time,
+        shape,
+        origin,
+        after: '',
+        macro,
+        index,
+        result,
+        isInSql,
+      };
       printedTimes.push(printed);
       open = items ? undefined : printed;
     }

@@ -13,6 +13,8 @@ export interface TimeGrouping {
   readonly group: unknown;
   /** The table of the column that the time is compared with, such as `a` in `a.dt`. */
   readonly owner?: string;
+  /** True if the time is compared by another operator than `=`. */
+  readonly isInRange?: boolean | undefined;
 }
 
 /** One date or time in the output. */

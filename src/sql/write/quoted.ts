@@ -2,7 +2,7 @@
 
 import { clip } from '../../core/errors/index.js';
 import { encodedMacro, MACRO_MARK, refuseNull } from '../../core/template/evaluated-macro.js';
-import { Encoded, ForSql, isForSql, isValidDate, scalarText, wrongKind } from '../../core/values/index.js';
+import { Encoded, ForSql, isForSql, isValidDate, nullFault, scalarText, wrongKind } from '../../core/values/index.js';
 import type { Escaping } from '../dialects/quotings.js';
 import { fillsQuotes } from '../scan/script.js';
 import { dateLiteral, dateText, isCompared } from './dates.js';
@@ -52,6 +52,7 @@ const ROW_MARK = /(?<=\b(?:delimiter|quote|escape)\s*(?:as\s*)?e?')[^\\](?=')/gi
 
 /** Writes a value in the rows of `copy`. The value must be the same in every format, with no escape. */
 export function writeInRows(writer: MacroWriter, value: unknown): string {
+  if (value === null) throw nullFault("${name ?? raw('\\N')}");
   const text = writer.checkText(textOf(writer, value), BAD_CHARACTER);
   const marks = [...'\t\r\n\\\'",', ...(writer.place.token.copyCommand?.match(ROW_MARK) ?? [])];
   return marks.some((mark) => text.includes(mark)) ? writer.refuse('inRows') : text;

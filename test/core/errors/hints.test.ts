@@ -175,3 +175,25 @@ describe('a tag that takes no condition cannot be a comparison', () =>
     ],
     { params: { row: [3, 0] } },
   ));
+
+test('a split date in a range gets no rewrite, since the same steps would lose days', () => {
+  const [fault] = check("select * from t where m = '$<mm>' and d >= '$<dd-7>'", { dialect: 'hive' });
+  expect(fault?.hint).toContain('whole dates');
+});
+
+test('an inclusive endOf is reported without a clock', () => {
+  const faults = check('select * from t where ts <= $<datetime(endOf(DAY), -1, DAY)>', { dialect: 'postgres' });
+  expect(faults.map(({ code }) => code)).toEqual(['unsafe-sql']);
+});
+
+test('the hint for a ratio after * warns of whole numbers', () => {
+  const [fault] = check("select 100.0 * $<include 'f'> from t", { dialect: 'postgres', includes: { f: 'a / b' } });
+  expect(fault?.hint).toContain('1.0 * a / b');
+});
+
+test('the hint for a null in the rows of copy gives the mark for NULL', () => {
+  const source = 'copy t from stdin;\n1\t${name}\n\\.';
+  const options = { dialect: 'postgres', params: { name: null } } as const;
+  const [macro = ''] = /\$\{.*\}/.exec(check(source, options)[0]?.hint ?? '') ?? [];
+  expect(renderSql(source.replace('${name}', macro), options)).toBe('copy t from stdin;\n1\t\\N\n\\.');
+});
