@@ -1,9 +1,12 @@
 // The work that jobs really do, each against the peer that does it best.
 import assert from 'node:assert/strict';
 import { Cron } from 'croner';
+import { subDays } from 'date-fns';
+import { format, toZonedTime } from 'date-fns-tz';
 import { Liquid } from 'liquidjs';
 import { DateTime } from 'luxon';
-import { backfill, compile, compileSql, render, renderSql, simulate } from 'timemacro';
+import peerSql from 'sql-template-tag';
+import { backfill, bindSql, compile, compileSql, render, renderSql, simulate, sql } from 'timemacro';
 import schema from '../config.schema.json' with { type: 'json' };
 import { timeAt, ZONE } from './headline.mjs';
 import { inOwnProcess, race } from './measure.mjs';
@@ -181,6 +184,39 @@ function matching() {
   };
 }
 
+/** Builds and binds a query with a date, two values and a fragment. The peer binds the date and the number too. */
+function taggedQuery() {
+  return {
+    ours(call) {
+      const filter = sql`and region = ${'eu'}`;
+      const { text, values } = bindSql(
+        sql`select * from orders where dt = '$<yyyy-mm-dd-1>' and buyer = ${"O'Neil"} and total > ${call} ${filter}`,
+        { clock: timeAt(call), timeZone: ZONE, dialect: 'postgres' },
+      );
+      return { id: text.charCodeAt(text.length - 1), text, values };
+    },
+    peer(call) {
+      const day = format(subDays(toZonedTime(timeAt(call), ZONE), 1), 'yyyy-MM-dd');
+      const filter = peerSql`and region = ${'eu'}`;
+      const { text, values } =
+        peerSql`select * from orders where dt = ${day} and buyer = ${"O'Neil"} and total > ${call} ${filter}`;
+      return { id: text.charCodeAt(text.length - 1), text, values };
+    },
+    comparable: ({ text, values }) => text.replace(/\$(\d)/g, (_, n) => values[n - 1]).replaceAll("'", ''),
+  };
+}
+
+function compiledFragment() {
+  const options = { dialect: 'postgres', timeZone: ZONE };
+  const [head, condition] = ["select * from orders where dt = '$<yyyy-mm-dd-1>' and", "region = '$<region>'"];
+  const whole = compileSql(`${head} ${condition}`, options);
+  const split = compileSql(`${head} $<filter>`, { ...options, params: { filter: compileSql(condition, options) } });
+  return {
+    ours: (call) => split.render({ clock: timeAt(call), params: { region: 'eu' } }),
+    peer: (call) => whole.render({ clock: timeAt(call), params: { region: 'eu' } }),
+  };
+}
+
 const LIQUID = 'LiquidJS `parseAndRenderSync`';
 const JOBS = [
   ['A script of 1 kB, seen once, in a process that has done other work', LIQUID, seenOnceAfterOtherWork],
@@ -203,6 +239,8 @@ const JOBS = [
       ),
   ],
   ['Compiled SQL with five defined parameters', 'The same without `define`', definedParameters],
+  ['Building and binding a tagged query', 'sql-template-tag and date-fns-tz', taggedQuery],
+  ['Compiled SQL with a fragment', 'The same in one template', compiledFragment],
   ['`simulate`, a year of hourly runs of a 1 kB script', 'Rendering those runs', () => simulation(1)],
   ['`simulate`, ten years', 'Rendering those runs', () => simulation(10)],
   ['`match` on a path', "A regular expression and Luxon's `fromFormat`", matching],
@@ -210,8 +248,8 @@ const JOBS = [
 ];
 
 /** Microseconds a call, once both entrants have given the same text. */
-function measure(work, { ours, peer, checked = 3_000 }) {
-  for (let call = 0; call < checked; call++) assert.deepEqual(ours(call), peer(call), work);
+function measure(work, { ours, peer, checked = 3_000, comparable = (result) => result }) {
+  for (let call = 0; call < checked; call++) assert.deepEqual(comparable(ours(call)), comparable(peer(call)), work);
   return race({ ours, peer });
 }
 

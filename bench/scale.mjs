@@ -1,6 +1,6 @@
 // How time and memory grow with a template, and how soon hostile input is refused. Run with --expose-gc.
 import assert from 'node:assert/strict';
-import { check, compile, compileSql, forEachRow, MacroError, render } from 'timemacro';
+import { bindSql, check, compile, compileSql, forEachRow, MacroError, render, sql } from 'timemacro';
 import { median } from './measure.mjs';
 
 const run = { timeZone: 'UTC', params: { v: 'x' } };
@@ -59,6 +59,14 @@ const SCALING = {
     const postgres = { ...run, dialect: 'postgres' };
     const params = { ...run.params, f: compileSql("k = '${v}'", postgres) };
     return () => compileSql(`select 1 where ${'${f} and '.repeat(1_000 * scale)}true`, postgres).explain({ params });
+  },
+  '`sql.join` of 2,000 rows': (scale) => () => {
+    const rows = namesOf(2_000 * scale).map((name, id) => sql`(${id}, ${name})`);
+    bindSql(sql`insert into t values ${sql.join(rows)}`, { dialect: 'postgres' });
+  },
+  '200 nested tagged queries': (scale) => () => {
+    const filter = namesOf(200 * scale).reduce((inner, name) => sql`(${inner} or k = ${name})`, sql`false`);
+    bindSql(sql`select 1 where ${filter}`, { dialect: 'postgres' });
   },
   '`compile` with 10,000 parameters, which it copies': (scale) => {
     const params = Object.fromEntries(namesOf(10_000 * scale).map((name) => [name, [name]]));

@@ -30,13 +30,19 @@ export type Value =
   | readonly Value[]
   | { readonly [key: string]: unknown };
 
-export type Params = Readonly<Record<string, Value | Template | undefined>>;
+/** A compiled template or a tagged query. */
+type HasSource = Pick<Template, 'source'>;
+
+export type Params = Readonly<Record<string, Value | Template | HasSource | undefined>>;
 
 /** Any object of parameters, including one whose type is an interface. */
 export type AnyParams = Params | (object & { readonly [Symbol.iterator]?: never });
 
-/** A subset of the parameters `P`. The others may be given in another call, such as `compile`. */
-export type Some<P> = AnyParams extends P ? P : Partial<P>;
+/**
+ * A subset of the parameters `P`. The others may be given in another call, such as `compile`. The last member accepts
+ * the untyped `params` of a job's shared `Options`, but no object whose names are known.
+ */
+export type Some<P> = AnyParams extends P ? P : Partial<P> | { readonly [Symbol.iterator]?: never };
 
 type NoValue =
   HostFunction | symbol | PromiseLike<unknown> | ReadonlyMap<unknown, unknown> | ReadonlySet<unknown> | RegExp;
@@ -92,7 +98,7 @@ type ScalarOf<Type> = Type extends 'number' | 'integer'
         ? Time
         : Type extends 'identifier'
           ? string | Identifier
-          : Value | Pick<Template, 'source'>;
+          : Value | HasSource;
 
 type ItemOf<Rules> = Rules extends { oneOf: readonly (infer Choice)[] } ? Choice : ScalarOf<TypeOf<Rules>>;
 
