@@ -113,6 +113,26 @@ function split<Item extends Span>(items: readonly Item[], span: Span): [Item[], 
 }
 
 /**
+ * Returns a `split` that leaves out the fragments that it has already split. A nested fragment has passed its own checks
+ * against the same neighbours, and reading it again at each level would take quadratic time. Only an `and` at its edge
+ * is kept.
+ */
+function createFragmentSplitter<Item extends Span & { readonly text: string }>(items: readonly Item[]) {
+  const ends = new Map<number, number>();
+  return (span: Span): [Item[], (Item | undefined)[]] => {
+    const [from, to] = rangeOf(items, span);
+    const inside: Item[] = [];
+    for (let at = from; at < to; at = ends.get(at) ?? at + 1) {
+      const edges =
+        ends.has(at) && [items[at], items[(ends.get(at) as number) - 1]].filter((item) => item?.text === 'and');
+      inside.push(...((edges || [items[at]]) as Item[]));
+    }
+    if (to > from) ends.set(from, to);
+    return [inside, [items[from - 1], items[to]]];
+  };
+}
+
+/**
  * The precedence of a region's operator, and how many enclosing brackets it is outside. In `) or (`, the depth is 1.
  */
 interface RegionOperator {
@@ -220,6 +240,7 @@ export function createRegionChecks(
     return next !== undefined && next.start <= body.end;
   });
   const terms = toTerms(tokens, dialect);
+  const [splitTokens, splitTerms] = [createFragmentSplitter(tokens), createFragmentSplitter(terms)];
 
   function findRefusal(extent: Extent): Refusal | undefined {
     if (extent.join !== undefined)
@@ -228,16 +249,17 @@ export function createRegionChecks(
           ? 'looseJoin'
           : 'looseOperator'
         : undefined;
-    const [inside, around] = split(terms, extent);
+    const [inside, around] = extent.kind === 'fragment' ? splitTerms(extent) : split(terms, extent);
     if (hasOrBesideAnd(inside)) return 'orBesideAnd';
     if (extent.kind === 'fragment')
-      return checkFragmentEdges(extent, ...split(tokens, extent), outline) ?? checkFragmentOperators(inside, around);
+      return checkFragmentEdges(extent, ...splitTokens(extent), outline) ?? checkFragmentOperators(inside, around);
     if (hidesCode(tokens, extent, outline, outer?.foldsLines ?? false)) return 'commentInInclude';
     if (cutsStatement(terms, extent, outline)) return 'semicolonInInclude';
     return isRegionSplit(terms, extent, dialect) ? 'looseInclude' : undefined;
   }
 
-  return extents.flatMap((extent) => {
+  // Inner regions come first.
+  const checks = extents.toReversed().flatMap((extent): TextCheck | [] => {
     const open = extent.kind === 'include' && !outer && findUnclosedToken(tokens, extent);
     if (open)
       return (expansion: Expansion) =>
@@ -251,4 +273,5 @@ export function createRegionChecks(
       return withSourceLocation(refuse(refusal, macro.linked.written), macro);
     };
   });
+  return checks.reverse();
 }
