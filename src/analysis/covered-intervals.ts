@@ -8,6 +8,14 @@ import { applySqlSteps } from './bounds.js';
 import type { Interval } from './intervals.js';
 import type { RangePlan, TimeOperand } from './ranges.js';
 
+type Side = { period: PrintedInterval; ms: number; epochMs: number };
+
+const FIELDS = ['year', 'month', 'day', 'hour', 'minute', 'second', 'millisecond'];
+
+/** Returns the smallest field of an operand, such as `second` for `'$<yyyy-mm-dd> 23:59:59'`. */
+export const finestFieldOf = ({ chain, tail }: TimeOperand, printedTimes: readonly MacroTime[]) =>
+  FIELDS[FIELDS.indexOf((printedTimes[chain.at(-1) as number] as MacroTime).shape.finest) + tail.counts.length];
+
 /** Returns the period that an operand stands for, or undefined if the dry run does not know its time. */
 function findPeriod(
   operand: TimeOperand,
@@ -50,7 +58,7 @@ export function computeCoveredIntervals(
     );
   }
   // Keep the tightest lower bound at index 0, and the tightest upper bound at index 1.
-  const sides: { period: PrintedInterval; ms: number; epochMs: number }[] = [];
+  const sides: Side[] = [];
   for (const { operand, isLower, isInclusive } of bounds) {
     const period = findPeriod(operand, printedTimes, false);
     if (!period) return undefined;
@@ -59,7 +67,7 @@ export function computeCoveredIntervals(
     const other = sides[Number(!isLower)];
     if (!other || epochMs > other.epochMs === isLower) sides[Number(!isLower)] = { period, ms, epochMs };
   }
-  const [lower, upper] = sides as [(typeof sides)[0], (typeof sides)[0]];
+  const [lower, upper] = sides as [Side, Side];
   const isEmpty =
     lower.period.isWall && upper.period.isWall && lower.period.zone === upper.period.zone
       ? lower.ms >= upper.ms

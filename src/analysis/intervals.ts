@@ -24,10 +24,7 @@ export class IntervalSet {
     if (end <= start) return [];
     const from = firstIndex(all, (each) => each.end >= start);
     const to = firstIndex(all, (each) => each.start > end, from);
-    const merged = {
-      start: Math.min(start, from < to ? (all[from] as Interval).start : start),
-      end: Math.max(end, from < to ? (all[to - 1] as Interval).end : end),
-    };
+    const merged = { start: Math.min(start, all[from]?.start ?? start), end: Math.max(end, all[to - 1]?.end ?? end) };
     return all
       .splice(from, to - from, merged)
       .map((each) => ({ start: Math.max(start, each.start), end: Math.min(end, each.end) }))

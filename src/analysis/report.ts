@@ -9,20 +9,12 @@ import { isRepeated, type Zone } from '../core/time/zone.js';
 import type { Interval } from './intervals.js';
 import type { RangeTracker } from './range-tracker.js';
 
-const SIZES: readonly (readonly [string, number])[] = [
-  ['day', DAY_MS],
-  ['hour', HOUR_MS],
-  ['minute', MINUTE_MS],
-  ['second', SECOND_MS],
-  ['millisecond', 1],
-];
+const SIZES = Object.entries({ day: DAY_MS, hour: HOUR_MS, minute: MINUTE_MS, second: SECOND_MS, millisecond: 1 });
 
 const isMidnight = (zone: Zone, epochMs: number) => startOf(zone, epochMs, UNITS.day) === epochMs;
 const isWholeDays = (zone: Zone, { start, end }: Interval) => isMidnight(zone, start) && isMidnight(zone, end);
 
-/**
- * Returns the length of an interval. A whole day counts as 24 hours, even if daylight saving time makes it 23 or 25.
- */
+/** Returns an interval's length. A whole day counts as 24 hours, even if daylight saving time makes it 23 or 25. */
 const lengthOf = (zone: Zone, interval: Interval) =>
   isWholeDays(zone, interval)
     ? Math.round((interval.end - interval.start) / DAY_MS) * DAY_MS
@@ -32,6 +24,9 @@ function describeDuration(ms: number): string {
   const [noun, sizeMs] = SIZES.find(([, each]) => ms % each === 0 || ms >= each * 10) as (typeof SIZES)[0];
   return `${ms % sizeMs === 0 ? '' : 'about '}${counted(Math.round(ms / sizeMs), noun)}`;
 }
+
+const describeSpread = (leastMs: number, mostMs: number) =>
+  [...new Set([leastMs, mostMs].map(describeDuration))].join(' to ');
 
 export function formatRunTime(zone: Zone, epochMs: number): string {
   const clock = epochMs % MINUTE_MS === 0 ? 'HH:mm' : epochMs % SECOND_MS === 0 ? 'HH:mm:ss' : 'HH:mm:ss.SSS';
@@ -51,18 +46,26 @@ function describeIntervals(verb: string, intervals: readonly Interval[], zone: Z
   const [first] = intervals;
   if (!first) return [];
   const lengths = intervals.map((each) => lengthOf(zone, each)).sort((a, b) => a - b);
-  const amount = [...new Set([lengths[0], lengths.at(-1)])].map((ms) => describeDuration(ms as number)).join(' to ');
+  const amount = describeSpread(lengths[0] as number, lengths.at(-1) as number);
   const when = intervals.length === 1 ? ':' : `, ${counted(intervals.length, 'time')}; first`;
   return [`${verb.replace('%', amount)}${when} ${describeInterval(zone, first)}`];
 }
 
+/** Returns a sentence to append to the summary, such as ". It covers 8 days in each run". */
+export function describeRunLength({ zone, shortest, longest, isSample }: RangeTracker): string {
+  const total = (intervals: readonly Interval[]) => intervals.reduce((sum, each) => sum + lengthOf(zone, each), 0);
+  if (longest.length === 0) return '';
+  return `. It ${isSample ? 'samples' : 'covers'} ${describeSpread(total(shortest), total(longest))} in each run`;
+}
+
 /** Returns a summary such as "dt leaves out 2 days, 52 times; first Fri 5 Jan to Sat 6 Jan 2024". */
-export function summarizeRange(range: RangeTracker, gaps = range.gaps()): string {
-  const { subject, zone, overlaps, takesWholeDays } = range;
+export function summarizeRange(range: RangeTracker): string {
+  const { subject, zone, overlaps, assumedUnit } = range;
   const found = [
-    ...describeIntervals('leaves out %', gaps, zone),
+    ...describeIntervals('leaves out %', range.gaps(), zone),
     ...describeIntervals('takes in % more than once', overlaps.all, zone),
-  ];
-  const caveat = takesWholeDays ? ` (this takes ${subject} to hold whole days, with no time of day)` : '';
-  return `${subject} ${found.join('. It ') || 'has no gap and no overlap'}${caveat}`;
+  ].join('. It ');
+  if (!found && range.jobHasFault()) return `${subject} may have gaps, because the job has a fault`;
+  const caveat = assumedUnit ? ` (assuming that ${subject} holds whole ${assumedUnit}s)` : '';
+  return `${subject} ${found || 'has no gap and no overlap'}${caveat}`;
 }

@@ -24,11 +24,8 @@ export function simulateJob(job: readonly JobTemplate[], plan: Plan, { watch, pr
   });
   checkLimit('runs', count);
   const { from: _from, to: _to, every, ...options } = copyOptions(plan);
-  const simulator = new Simulator(
-    job,
-    every === undefined ? options : { ...options, schedule: { every, from: 0 } },
-    watch,
-  );
+  const schedule = every === undefined ? options.schedule : { every, from: 0 };
+  const simulator = new Simulator(job, { ...options, schedule }, watch);
   progress?.(0);
   try {
     for (const run of runs) {

@@ -10,12 +10,13 @@ import type { Draft } from '../core/template/target.js';
 import { TIME } from '../core/values/index.js';
 import { definitionsOf } from '../language.js';
 import { checkAllOptions, checkJob } from './check.js';
-import { computeCoveredIntervals } from './covered-intervals.js';
+import { computeCoveredIntervals, finestFieldOf } from './covered-intervals.js';
 import { DryRunner } from './dry-run.js';
 import type { Interval } from './intervals.js';
 import { findJobTimes, findSplitDatesAcross, type JobFault, type JobTemplate } from './job.js';
 import { RangePlanCache } from './plan-cache.js';
 import { RangeTracker } from './range-tracker.js';
+import type { RangePlan } from './ranges.js';
 
 interface TimedFault {
   readonly atMs: number;
@@ -23,23 +24,32 @@ interface TimedFault {
   readonly fault: Fault;
 }
 
-const emptyRange = (subject: string) =>
-  badValue(
-    `The range of ${clip(subject)} is empty in this run.`,
+const HALF_OPEN = 'Compare with >= at the start, and with < at the end.';
+
+function emptyRange(subject: string, plan: RangePlan, printedTimes: readonly MacroTime[]): Fault {
+  const bounds = plan.bounds.map((bound) => ({ ...bound, isInclusive: bound.isLower }));
+  const hasDates = bounds.every(({ operand }) => finestFieldOf(operand, printedTimes) === 'day');
+  const start = `The range of ${clip(subject)} is empty`;
+  // In `ts > '2024-03-01' and ts < '2024-03-02'`, the dates are right and the first operator is wrong.
+  if (hasDates && computeCoveredIntervals({ ...plan, bounds }, printedTimes)?.length)
+    return badValue(`${start} if the column holds dates, and loses the rows at midnight if it holds times.`, HALF_OPEN);
+  return badValue(
+    `${start} in this run.`,
     "Make the start earlier than the end. Month-to-date starts with -1, DAY, startOf(MONTH), and a month's last day is endOf(MONTH).",
   );
+}
 
 const sharedBoundary = (subject: string) =>
   new Fault(
     'unsafe-sql',
     `Both bounds of ${clip(subject)} count, so a row on the boundary is loaded twice.`,
-    'Compare with >= at the start, and with < at the end.',
+    HALF_OPEN,
   );
 
-const wrongFolder = ({ linked }: EvaluatedMacro) =>
+const wrongFolder = ({ linked: { written } }: EvaluatedMacro) =>
   new Fault(
     'pattern',
-    `In this run, the path's ${clip(linked.written)} does not hold this time.`,
+    `In this run, the path's ${clip(written)} does not hold this time.`,
     'Give both the same steps.',
   );
 
@@ -59,12 +69,8 @@ interface PathPeriod {
  */
 function leavesFolder({ last, period: outer }: PathPeriod, { last: { word }, period }: PathPeriod): boolean {
   const isOutside = period.end <= outer.start || period.start >= outer.end;
-  return (
-    isOutside &&
-    word === last.word &&
-    /[\\/]/.test(last.after) &&
-    (period.end - period.start) * 2 < outer.end - outer.start
-  );
+  const isShort = (period.end - period.start) * 2 < outer.end - outer.start;
+  return isOutside && isShort && word === last.word && /[\\/]/.test(last.after);
 }
 
 /** A callback that receives the intervals that each run covers, for each range. */
@@ -145,35 +151,36 @@ export class Simulator {
     if (!this.found.has(key)) this.found.set(key, { atMs: this.atMs, template, fault });
   }
 
-  private reportAt({ template }: RangeTracker, macro: EvaluatedMacro | undefined, fault: Fault): void {
-    this.report([template, toFault(withSourceLocation(fault, macro as EvaluatedMacro))]);
+  private reportAt({ template, macros }: RangeTracker, fault: Fault, macroIndex = 0): void {
+    this.report([template, toFault(withSourceLocation(fault, macros.at(macroIndex) as EvaluatedMacro))]);
   }
 
   private trackRanges(drafts: readonly (Draft | undefined)[]): void {
     const times = findJobTimes(this.job, drafts);
     const { printedTimes, templates } = times;
-    const inRun = new Map<RangeTracker, Interval[]>();
+    const inRun = new Map<RangeTracker, [intervals: Interval[], isSinglePeriod: boolean]>();
     let previous: PathPeriod | undefined;
     for (const [key, plan] of this.plans.get(times)) {
       const intervals = computeCoveredIntervals(plan, printedTimes);
       if (!intervals) continue;
-      const range =
-        this.trackers.get(key) ??
-        new RangeTracker(templates[plan.printedTimes[0] as number] as number, plan, printedTimes);
+      const template = templates[plan.printedTimes[0] as number] as number;
+      const range = this.trackers.get(key) ?? new RangeTracker(template, plan, printedTimes, () => this.found.size > 0);
       this.trackers.set(key, range);
       for (const index of plan.printedTimes)
         this.unreadMacros.set((printedTimes[index] as MacroTime).macro.linked, undefined);
-      inRun.set(range, inRun.get(range)?.concat(intervals) ?? intervals);
-      if (intervals.length === 0 && !plan.isOptional) this.reportAt(range, range.macros[0], emptyRange(range.subject));
+      const [earlier] = inRun.get(range) ?? [];
+      inRun.set(range, [earlier?.concat(intervals) ?? intervals, !earlier && plan.items.length === 1]);
+      if (intervals.length === 0 && !plan.isOptional)
+        this.reportAt(range, emptyRange(range.subject, plan, printedTimes));
       const [period] = plan.subject === undefined && plan.items.length === 1 ? intervals : [];
       const current = period && { last: printedTimes[plan.printedTimes.at(-1) as number] as MacroTime, period };
       if (previous && current && leavesFolder(previous, current))
-        this.reportAt(range, range.macros[0], wrongFolder(previous.last.macro));
+        this.reportAt(range, wrongFolder(previous.last.macro));
       previous = current;
     }
-    for (const [range, intervals] of inRun) {
+    for (const [range, [intervals, isSinglePeriod]] of inRun) {
       this.watch?.(range, this.atMs, intervals);
-      if (range.add(intervals)) this.reportAt(range, range.macros.at(-1), sharedBoundary(range.subject));
+      if (range.add(intervals, isSinglePeriod)) this.reportAt(range, sharedBoundary(range.subject), -1);
     }
   }
 }

@@ -1,4 +1,5 @@
 import type { Interval } from '../analysis/intervals.js';
+import type { RangeTracker } from '../analysis/range-tracker.js';
 import { simulateJob } from '../analysis/simulate-job.js';
 import type { RangeWatcher, Simulator } from '../analysis/simulation.js';
 import { badOption, type Fault, MacroError, rethrowAsMacroError, type Span } from '../core/errors/index.js';
@@ -30,6 +31,8 @@ export interface SimulatedRange {
   readonly gaps: TimeSpan[];
   /** The intervals that more than one run covers. */
   readonly overlaps: TimeSpan[];
+  /** True if each run reads a single period that touches no other run's. The command does not fail on its gaps. */
+  readonly isSample: boolean;
 }
 
 export interface Simulation {
@@ -42,9 +45,7 @@ export interface Simulation {
   readonly unread: SourceSpan[];
 }
 
-/**
- * Returns the span that covers the macros. A macro in a SQL fragment counts as the macro that inserted the fragment.
- */
+/** Returns the span that covers the macros. A macro in a SQL fragment counts as the macro that inserted it. */
 function spanOf(macros: readonly EvaluatedMacro[]): SourceSpan {
   const own = macros.map(macroOutsideFragments);
   const { linked, region } = own[0] as EvaluatedMacro;
@@ -55,6 +56,14 @@ function spanOf(macros: readonly EvaluatedMacro[]): SourceSpan {
 
 export const toTimeSpans = (intervals: readonly Interval[]) =>
   intervals.map(({ start, end }) => ({ start: new Date(start), end: new Date(end) }));
+
+/** Returns the findings for a range, which the library and the command both report. */
+export const findingsOf = (range: RangeTracker): Omit<SimulatedRange, 'span'> => ({
+  subject: range.subject,
+  gaps: toTimeSpans(range.gaps()),
+  overlaps: toTimeSpans(range.overlaps.all),
+  isSample: range.isSample,
+});
 
 /** Maps faults and spans in a job's templates, given by index, to the text that the job was read from. */
 export interface JobLocator {
@@ -74,12 +83,7 @@ export function toSimulation(simulator: Simulator, { errorOf, spanIn }: JobLocat
       at: new Date(atMs),
       error: errorOf(template, fault),
     })),
-    ranges: simulator.ranges.map((range) => ({
-      subject: range.subject,
-      span: placedSpan(range.template, range.macros),
-      gaps: toTimeSpans(range.gaps()),
-      overlaps: toTimeSpans(range.overlaps.all),
-    })),
+    ranges: simulator.ranges.map((range) => ({ ...findingsOf(range), span: placedSpan(range.template, range.macros) })),
     unread: [...new Map(unread.map((span) => [JSON.stringify(span), span])).values()].sort((a, b) => a.start - b.start),
   };
 }

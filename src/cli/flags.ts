@@ -56,7 +56,10 @@ export const FLAGS = {
   to: text('TIME', 'Its end, which counts too', ON_A_RANGE),
   every: text('STEP', "A step in place of the schedule, as in '1 day'", ON_A_RANGE),
   order: text('ORDER', 'Which runs come first: oldest or newest', ON_A_RANGE),
-  'fail-on': text('KINDS', 'Also exit 1 on a gap, an overlap or both, as in gap,overlap', ['simulate']),
+  'fail-on': text('KINDS', 'What fails besides a fault: any of gap,overlap,unread, or none (default: gap)', [
+    'simulate',
+  ]),
+  verbose: onOff('Also list each range that passes, and each date that was not followed', ['simulate']),
   capture: texts('NAMES', 'The parameters to read from each line', ['match']),
   'older-than': text('SHIFT', "Only periods that ended that long before --at, as in '30 days'", ['match']),
   format: text('NAME', 'How to print'),
@@ -108,19 +111,16 @@ export function checkFlags(command: string, flags: Flags): void {
   const has = (name: keyof Flags) => flags[name] !== undefined;
   for (const name of Object.keys(flags) as (keyof Flags)[]) {
     const { only } = FLAGS[name];
-    if (only && !only.includes(command)) {
+    if (only && !only.includes(command))
       throw new UsageError(`Only ${listOf(only, 'and')} take${only.length > 1 ? '' : 's'} --${name}.`);
-    }
   }
-  for (const [one, other, hint] of EXCLUSIVE) {
+  for (const [one, other, hint] of EXCLUSIVE)
     if (has(one) && has(other)) throw new UsageError(`Give --${one} or --${other}, not both. ${hint}`);
-  }
   // `simulate` has a default range, the year from --at, so --every and --order need no --from there.
   const ofRange = command === 'simulate' ? (['from', 'to'] as const) : (['from', 'to', 'every', 'order'] as const);
   const wantsRange = command === 'runs' || ofRange.some(has);
   if (command === 'render' && has('at') && has('every'))
     throw new UsageError('Give --at for one run, or --every for a range.');
-  if (wantsRange && !(has('from') && has('to')) && !(has('since') && has('until'))) {
+  if (wantsRange && !(has('from') && has('to')) && !(has('since') && has('until')))
     throw new UsageError('A range needs --from and --to, or --since and --until, with a schedule or --every.');
-  }
 }

@@ -1,7 +1,7 @@
-import { formatRunTime, summarizeRange } from '../analysis/report.js';
+import { describeRunLength, formatRunTime, summarizeRange } from '../analysis/report.js';
 import { simulateJob } from '../analysis/simulate-job.js';
 import type { Simulator } from '../analysis/simulation.js';
-import { toTimeSpans } from '../api/simulate.js';
+import { findingsOf } from '../api/simulate.js';
 import { counted, oneOf } from '../core/errors/index.js';
 import { Scope } from '../core/evaluate/scope.js';
 import { workdaysOf } from '../core/options/calendar.js';
@@ -12,6 +12,7 @@ import { shift } from '../core/time/steps.js';
 import { UNITS } from '../core/time/units.js';
 import { midnightOf } from '../core/time/wall.js';
 import { toInstant } from '../core/time/zone.js';
+import { Checker } from '../project/checking.js';
 import { UsageError } from '../project/files.js';
 import type { Source } from '../project/source.js';
 import { asJson, type Command, ignoreClosedPipe, print, TEMPLATES } from './command.js';
@@ -20,7 +21,7 @@ import { type Flags, splitList } from './flags.js';
 import { findRequestedJobs, readInputs } from './inputs.js';
 import { planOf } from './range.js';
 
-const KINDS = ['gap', 'overlap'] as const;
+const KINDS = ['gap', 'overlap', 'unread', 'none'] as const;
 const PROGRESS_RUNS = 5_000;
 
 /** Returns the year that starts at the clock, cut short if the calendar ends sooner. */
@@ -29,19 +30,17 @@ function yearAhead(options: Options): { from: Time; to: Time } {
   const [zone, fromMs] = [scope.zone(), scope.now()];
   const last = workdaysOf(options.calendar).years?.[1];
   const knownMs = last === undefined ? Infinity : toInstant(zone, midnightOf(last + 1));
-  return {
-    from: timeAt(fromMs),
-    to: timeAt(Math.min(shift(zone, fromMs, 1, UNITS.year), knownMs > fromMs ? knownMs : Infinity) - 1),
-  };
+  const endMs = Math.min(shift(zone, fromMs, 1, UNITS.year), knownMs > fromMs ? knownMs : Infinity);
+  return { from: timeAt(fromMs), to: timeAt(endMs - 1) };
 }
 
-function simulateInput(input: Source, flags: Flags): Simulator {
-  if (input.options.schedule === undefined && flags.every === undefined)
+function simulateInput(input: Source, flags: Flags, options = input.options): Simulator {
+  if (options.schedule === undefined && flags.every === undefined)
     throw new UsageError(
       `${input.name} has no schedule. Give one in the config, or as in --schedule '30 2 * * *' or --every '1 day'.`,
     );
-  const hasRange = flags.from !== undefined || input.options.window?.since !== undefined;
-  const plan = { ...planOf(flags, input.options), ...(hasRange ? {} : yearAhead(input.options)) };
+  const hasRange = flags.from !== undefined || options.window?.since !== undefined;
+  const plan = { ...planOf(flags, options), ...(hasRange ? {} : yearAhead(options)) };
   const progress = (runs: number) => {
     if (process.stderr.isTTY && runs % PROGRESS_RUNS === 0)
       process.stderr.write(`\r\x1b[K${input.name}: ${counted(runs, 'run')}`);
@@ -51,19 +50,34 @@ function simulateInput(input: Source, flags: Flags): Simulator {
   return simulator;
 }
 
-function reportOf(input: Source, flags: Flags) {
+const normalize = (subject: string) => subject.toLowerCase().replace(/\s/g, '');
+
+/** Returns a hint with the line of config that would allow a range's gaps or overlaps, or '' if the config has it. */
+function suggestAllowance(key: 'allowGaps' | 'allowOverlaps', subject: string, { facts }: Source): string {
+  const allowed = facts[key] || [];
+  if (allowed === true || allowed.map(normalize).includes(normalize(subject))) return '';
+  const line = `"${key}": ${JSON.stringify([...allowed, subject])}`;
+  return `If that is intended, add ${line} to this file's override in the config. `;
+}
+
+function reportOf(input: Source, flags: Flags, failsOn: readonly string[]) {
+  const { options } = input;
   const simulator = simulateInput(input, flags);
-  const zone = new Scope(input.options).zone();
-  const ranges = simulator.ranges.map((range) => {
-    const gaps = range.gaps();
-    const { subject, template, macros, overlaps } = range;
-    return {
-      ...input.placeOf(template, macros[0] as EvaluatedMacro),
-      subject,
-      message: summarizeRange(range, gaps),
-      gaps: toTimeSpans(gaps),
-      overlaps: toTimeSpans(overlaps.all),
-    };
+  const zone = new Scope(options).zone();
+  // An overlap fails only if the job would still have it without its lookback.
+  const { ranges: withoutLookback } =
+    failsOn.includes('overlap') && options.window?.lookback
+      ? simulateInput(input, flags, { ...options, window: { ...options.window, lookback: null } })
+      : simulator;
+  const ranges = simulator.ranges.map((range, index) => {
+    const findings = findingsOf(range);
+    const hasGap = failsOn.includes('gap') && !range.isSample && findings.gaps.length > 0;
+    const hasOverlap = failsOn.includes('overlap') && withoutLookback[index]?.overlaps.all.length;
+    const suggest = (key: 'allowGaps' | 'allowOverlaps') => suggestAllowance(key, range.subject, input);
+    const hint = `${hasGap ? suggest('allowGaps') : ''}${hasOverlap ? suggest('allowOverlaps') : ''}`.trim();
+    const message = summarizeRange(range) + (flags.verbose ? describeRunLength(range) : '');
+    const place = input.placeOf(range.template, range.macros[0] as EvaluatedMacro);
+    return { ...place, ...findings, message, hint, fails: hint !== '' };
   });
   const faults = simulator.faults.map(({ atMs, template, fault }) => {
     const finding = findingOf(input.errorOf(template, fault));
@@ -73,8 +87,23 @@ function reportOf(input: Source, flags: Flags) {
   const unread = simulator.unread.map(([template, macro]) => ({
     ...input.placeOf(template, macro),
     message: `${macro.linked.written} is in no range that can be followed, so its gaps are not known`,
+    hint: '',
+    fails: failsOn.includes('unread'),
   }));
   return { file: input.name, runs: simulator.runs, faults, ranges, unread };
+}
+
+function describeTotals(inputs: readonly Source[], reports: readonly ReturnType<typeof reportOf>[]): string {
+  const checker = new Checker();
+  for (const input of inputs) checker.add(input);
+  const runs = reports.reduce((sum, report) => sum + report.runs, 0);
+  const followed = reports.flatMap(({ ranges }) => ranges).length;
+  const unfollowed = reports.filter(({ ranges }) => ranges.length === 0).length;
+  return [
+    `Tried ${counted(runs, 'run')} of ${counted(reports.length, 'file')}, and followed ${counted(followed, 'range')}.`,
+    unfollowed > 0 ? ` No date could be followed in ${counted(unfollowed, 'file')}.` : '',
+    checker.untried.size > 0 ? ` ${counted(checker.untried.size, 'parameter')} had no definition.\n` : '\n',
+  ].join('');
 }
 
 export const simulateCommand: Command = {
@@ -84,34 +113,27 @@ export const simulateCommand: Command = {
   formats: FINDING_FORMATS,
   async run(request) {
     const { flags, format } = request;
-    const failsOn = splitList(flags['fail-on']?.toLowerCase() ?? '').map((word) =>
+    const failsOn = splitList(flags['fail-on']?.trim().toLowerCase() || 'gap').map((word) =>
       oneOf(word.replace(/s$/, ''), KINDS, 'a value of --fail-on'),
     );
-    const reports = (await readInputs(request, findRequestedJobs(request, true))).map((input) =>
-      reportOf(input, flags),
-    );
-    const fails = (range: (typeof reports)[0]['ranges'][0]) => failsOn.some((kind) => range[`${kind}s`].length > 0);
-    const lines = reports.flatMap(({ file: job, faults, ranges, unread }) => {
-      const notes = [
-        ...ranges.map((range) => ({
-          ...range,
-          code: 'range',
-          level: fails(range) ? 'error' : range.gaps.length + range.overlaps.length > 0 ? 'warning' : undefined,
-        })),
-        ...unread.map((note) => ({ ...note, code: 'unread', level: 'notice' })),
-      ]
-        .map((note) => (note.file === job ? note : { ...note, message: `In ${job}, ${note.message}` }))
-        .sort((a, b) => a.line - b.line);
-      return format === 'github'
-        ? [
-            ...faults.map((fault) => asAnnotation(fault)),
-            ...notes.flatMap((note) => (note.level ? asAnnotation({ ...note, hint: '' }, note.level) : [])),
-          ]
-        : [...faults.map(asLine), ...notes.map(({ file, line, message }) => `${file}:${line}: ${message}\n`)];
-    });
+    if (failsOn.includes('none') && failsOn.length > 1) throw new UsageError('Give --fail-on none on its own.');
+    const inputs = await readInputs(request, findRequestedJobs(request, true));
+    const reports = inputs.map((input) => reportOf(input, flags, failsOn));
+    const lines = reports.flatMap(({ file: job, faults, ranges, unread }) => [
+      ...faults.map((fault) => (format === 'github' ? asAnnotation(fault) : asLine(fault))),
+      ...[...ranges, ...unread]
+        .filter(({ fails }) => fails || flags.verbose)
+        .sort((a, b) => a.line - b.line)
+        .map((note) => {
+          const message = `${note.file === job ? '' : `In ${job}, `}${note.message}.`;
+          const code = 'subject' in note ? 'range' : 'unread';
+          if (format === 'github') return asAnnotation({ ...note, code, message }, note.fails ? 'error' : 'notice');
+          return `${note.file}:${note.line}: ${message}\n${note.hint && `  ${note.hint}\n`}`;
+        }),
+    ]);
     await print(format === 'json' ? asJson(reports) : lines.join('')).catch(ignoreClosedPipe);
-    const runs = reports.reduce((sum, report) => sum + report.runs, 0);
-    process.stderr.write(`Tried ${counted(runs, 'run')} of ${counted(reports.length, 'file')}.\n`);
-    return reports.some(({ faults, ranges }) => faults.length > 0 || ranges.some(fails)) ? 1 : 0;
+    process.stderr.write(describeTotals(inputs, reports));
+    const notes = reports.flatMap(({ ranges, unread }) => [...ranges, ...unread]);
+    return reports.some(({ faults }) => faults.length > 0) || notes.some(({ fails }) => fails) ? 1 : 0;
   },
 };

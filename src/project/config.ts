@@ -32,13 +32,19 @@ export interface Config extends Section {
 
 export const NO_CONFIG: Config = { layer: {}, overrides: [], profiles: new Map() };
 
-const KEYS = OPTION_NAMES.filter((name) => name !== 'clock' && name !== 'includes');
+const ALLOW_KEYS = ['allowGaps', 'allowOverlaps'];
+const KEYS = [...OPTION_NAMES.filter((name) => name !== 'clock' && name !== 'includes'), ...ALLOW_KEYS];
 /** The keys whose meaning depends on other keys. */
 const READ_BY_OTHERS = ['schedule', 'delimiters'];
 
 function requireTable(value: unknown, what: string, example: string): AnyRecord {
   if (isTable(value)) return value;
   throw badOption(`${what} must be an object.`, `Write it as in ${example}.`);
+}
+
+function checkAllowance(key: string, value: unknown): void {
+  if (typeof value === 'boolean' || (Array.isArray(value) && value.every((each) => typeof each === 'string'))) return;
+  throw badOption(`${key} must be true, false or a list of subjects.`, `Write it as in "${key}": ["dt"].`);
 }
 
 /** Checks each key of a config separately, so that an error can give the line of the key. */
@@ -87,9 +93,7 @@ class ConfigReader {
     return { layer, overrides: this.at(at, () => this.keysInOrder(byGlob, at)).map(overrideOf) };
   }
 
-  /**
-   * Returns the keys as ordered in the file. The last override wins, but JavaScript moves a key such as "2024" first.
-   */
+  /** Returns the keys in the file's order. The last override wins, but JavaScript moves a key such as "2024" first. */
   private keysInOrder(table: AnyRecord, path: Path): string[] {
     const keys = Object.keys(table);
     const number = keys.length > 1 ? keys.find((key) => /^\d+$/.test(key)) : undefined;
@@ -115,6 +119,7 @@ class ConfigReader {
             'Export the config from a module, and name that with --config.',
           );
         if (key === 'define') this.checkDefinitions(value, below, [...path, key]);
+        else if (ALLOW_KEYS.includes(key)) checkAllowance(key, value);
         else if (!READ_BY_OTHERS.includes(key)) checkAllOptions({ [key]: value });
       });
     }

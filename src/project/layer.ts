@@ -14,7 +14,13 @@ import { isStepSchedule } from '../schedules/options.js';
 /** A config's definition may take its value from the environment. */
 export type ConfigDefinition = string | (ParamRules & { readonly fromEnv?: string | undefined });
 
-export interface Layer extends Options {
+/** The ranges that `timemacro simulate` does not fail on: all of them, or those with the listed subjects. */
+interface Allowances {
+  readonly allowGaps?: boolean | readonly string[] | undefined;
+  readonly allowOverlaps?: boolean | readonly string[] | undefined;
+}
+
+export interface Layer extends Options, Allowances {
   readonly define?: Readonly<Record<string, ConfigDefinition>> | undefined;
   /** Settings from --scheduler and --on-workdays, which are added to the merged cron schedule. */
   readonly cronRules?: Omit<CronSchedule, 'cron'> | undefined;
@@ -27,7 +33,7 @@ export interface Layer extends Options {
 export type Environment = Readonly<Record<string, string | undefined>>;
 
 /** The result of merging layers. */
-export interface MergedLayers {
+export interface MergedLayers extends Allowances {
   readonly options: Options;
   /** The parameters whose values came from environment variables. */
   readonly fromEnv: readonly string[];
@@ -136,5 +142,6 @@ export function mergeLayers(config: readonly Layer[], given: readonly Layer[], e
   for (const name of replacing)
     options = { ...options, define: { ...options.define, [name]: { type: 'expression', optional: true } } };
   const configNames = config.flatMap(({ params }) => Object.keys(params ?? {}));
-  return { options, fromEnv, unsetVariables, replacing, configNames };
+  const { allowGaps, allowOverlaps, ...rest }: Options & Allowances = options;
+  return { options: rest, allowGaps, allowOverlaps, fromEnv, unsetVariables, replacing, configNames };
 }

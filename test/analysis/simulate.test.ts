@@ -49,6 +49,24 @@ test.each([
   ]).toEqual([subjects, macros, []]);
 });
 
+test.each([
+  ['a weekly read of yesterday is a sample', "dt = '$<yyyymmdd-1>'", '0 2 * * MON', true],
+  ['a weekday load of yesterday is not', "dt = '$<yyyymmdd-1>'", '0 2 * * MON-FRI', false],
+  ['two periods are not', "dt in ('$<yyyymmdd-1>', '$<yyyymmdd-3>')", '0 2 * * MON', false],
+  ['a pair of bounds is not', "dt >= '$<yyyymmdd-1>' and dt < '$<yyyymmdd>'", '0 2 * * MON', false],
+  ['a loop is not', "$<for d in dates(yyyyMMdd, -2, -1, DAY) join ' or '>dt = '${d}'$<endfor>", '0 2 * * MON', false],
+])('%s, and keeps its gaps', (_, clause, schedule, isSample) => {
+  const [range] = inSql(clause, { schedule }).ranges;
+  expect([range?.isSample, range?.gaps.length]).toEqual([isSample, expect.toSatisfy((count) => count > 0)]);
+});
+
+test.each([
+  ["ts > '$<yyyy-mm-dd-1>' and ts < '$<yyyy-mm-dd>'", 'loses the rows at midnight if it holds times'],
+  ["ts > '$<yyyy-mm-dd>' and ts < '$<yyyy-mm-dd>'", 'is empty in this run'],
+])('the fault of %s says that it %s', (clause, reason) => {
+  expect(inSql(clause).faults.map(({ error }) => error.reason)).toEqual([expect.stringContaining(reason)]);
+});
+
 test('in text, the subject is the macros as written', () => {
   expect(simulate('cp /in/$<yyyy>/$<mm> /out/$<yyyymmdd>', JANUARY).ranges.map(({ subject }) => subject)).toEqual([
     '$<yyyy>/$<mm>',
@@ -181,23 +199,77 @@ describe('the command', () => {
     },
   });
 
-  test('prints a line for each range, and for each macro that it could not analyse', () => {
-    expect(timemacro('simulate orders.sql week.sql --at 2024-01-01')).toEqual({
-      status: 0,
-      stderr: 'Tried 524 runs of 2 files.\n',
-      stdout: `orders.sql:2: $<yyyy> is in no range that can be followed, so its gaps are not known
-orders.sql:4: dt leaves out 2 days, 52 times; first Fri 5 Jan to Sat 6 Jan 2024
-week.sql:1: dt takes in 371 days more than once: Tue 26 Dec 2023 to Mon 30 Dec 2024 (this takes dt to hold whole days, with no time of day)
-week.sql:2: ts has no gap and no overlap
-`,
+  const GAP = `orders.sql:4: dt leaves out 2 days, 52 times; first Fri 5 Jan to Sat 6 Jan 2024.
+  If that is intended, add "allowGaps": ["dt"] to this file's override in the config.\n`;
+
+  test('prints only what fails, and one line of totals', () => {
+    const other = ['-e', 'select ${a}, ${b}'];
+    expect(timemacro(['simulate', 'orders.sql', 'week.sql', '--at', '2024-01-01', ...other])).toEqual({
+      status: 1,
+      stdout: GAP,
+      stderr:
+        'Tried 786 runs of 3 files, and followed 3 ranges. No date could be followed in 1 file. 2 parameters had no definition.\n',
     });
   });
 
-  test('fails on a fault, and on gaps or overlaps only if asked', () => {
-    const statuses = ['orders.sql --fail-on overlap', 'orders.sql --fail-on gap,overlap', 'month.json'].map(
-      (rest) => timemacro(`simulate --at 2024-01-02 ${rest}`).status,
+  test('--verbose lists each range with its length, and each date that was not followed', () => {
+    expect(timemacro('simulate orders.sql week.sql --at 2024-01-01 --verbose --fail-on none').stdout).toBe(
+      `orders.sql:2: $<yyyy> is in no range that can be followed, so its gaps are not known.
+orders.sql:4: dt leaves out 2 days, 52 times; first Fri 5 Jan to Sat 6 Jan 2024. It covers 1 day in each run.
+week.sql:1: dt takes in 371 days more than once: Tue 26 Dec 2023 to Mon 30 Dec 2024 (assuming that dt holds whole days). It covers 8 days in each run.
+week.sql:2: ts has no gap and no overlap. It covers 1 day to 73 hours in each run.
+`,
     );
-    expect(statuses).toEqual([0, 1, 1]);
+  });
+
+  test.each([
+    ['orders.sql', 1],
+    ['orders.sql --fail-on None', 0],
+    ['orders.sql --fail-on overlap', 0],
+    ['orders.sql --fail-on unread', 1],
+    ['orders.sql --fail-on none,gap', 2],
+    ['orders.sql --schedule @weekly', 0],
+    ['week.sql', 0],
+    ['week.sql --fail-on gap,overlap', 1],
+    ['month.json --fail-on none', 1],
+  ])('simulate %s exits with %i', (rest, status) => {
+    expect(timemacro(`simulate --at 2024-01-02 ${rest}`).status).toBe(status);
+  });
+
+  test.each([
+    ['ts >= $<window.start> and ts < $<window.end>', 0],
+    ['dt in ($<dates(yyyy-MM-dd, window, DAY)>)', 0],
+    ["dt >= '$<yyyy-mm-dd-7>' and dt < '$<yyyy-mm-dd>'", 1],
+    ["ts >= $<window.start> - interval '1 day' and ts < $<window.end>", 1],
+    ['ts >= $<datetime(from(window.end), -7, DAY)> and ts < $<window.end>', 1],
+  ])('a lookback excuses only the overlap that it makes: %s', (clause, status) => {
+    const flags = ['--lookback', '2 days', '--align', 'DAY', '--fail-on', 'overlap', '--at', '2024-01-01'];
+    expect(timemacro(['simulate', '-e', clause, ...flags]).status).toBe(status);
+  });
+
+  test.each([
+    ["ts between '$<yyyy-mm-dd> 00:00:00' and '$<yyyy-mm-dd> 23:59:59'", '(assuming that ts holds whole seconds)'],
+    ["dt between '$<yyyy-mm-dd>' and '$<yyyy-mm-dd>'", '(assuming that dt holds whole days)'],
+    ["ts >= '$<yyyy-mm-dd-1>' and ts < '$<yyyy-mm-dd>'", 'ts has no gap and no overlap. It covers 1 day'],
+    ["ts > '$<yyyy-mm-dd-1>' and ts < '$<yyyy-mm-dd>'", 'ts may have gaps, because the job has a fault.\n'],
+  ])('claims only what it has shown of %s', (clause, sentence) => {
+    const flags = ['--schedule', '@daily', '--at', '2024-01-01', '--verbose'];
+    expect(timemacro(['simulate', '-e', clause, ...flags]).stdout).toContain(sentence);
+  });
+
+  test.each([
+    [{ allowGaps: true, allowOverlaps: true }, 0, ''],
+    [{ overrides: { 'a.sql': { allowGaps: [' DT '], allowOverlaps: ['day'] } } }, 0, ''],
+    [{ allowGaps: ['day'], allowOverlaps: true }, 1, '"allowGaps": ["day","dt"]'],
+    [{ allowGaps: true }, 1, '"allowOverlaps": ["day"]'],
+    [{ allowGaps: true, allowOverlaps: true, overrides: { 'a.sql': { allowGaps: false } } }, 1, '"allowGaps": ["dt"]'],
+    [{ allowGaps: 'dt' }, 2, 'allowGaps must be true, false or a list'],
+  ])('the config %j states what is intended', (config, status, text) => {
+    const result = folderOf({
+      'timemacro.config.json': { timeZone: 'UTC', schedule: '0 2 * * MON-FRI', dialect: 'hive', ...config },
+      'a.sql': "select * from t where dt = '$<yyyymmdd-1>' and day between '$<yyyymmdd-7>' and '$<yyyymmdd-1>'",
+    }).timemacro('simulate a.sql --at 2024-01-01 --fail-on gap,overlap');
+    expect([result.status, result.stdout + result.stderr]).toEqual([status, expect.stringContaining(text)]);
   });
 
   test("names a fault's first run, and joins the times of one object", () => {
@@ -212,6 +284,6 @@ week.sql:2: ts has no gap and no overlap
     const { stderr } = folderOf({ 'c.json': { holidays: ['2024-12-25'] } }).timemacro(
       'simulate -e /$<yyyymmdd> --calendar c.json --every day --zone UTC --at 2024-12-01',
     );
-    expect(stderr).toBe('Tried 31 runs of 1 file.\n');
+    expect(stderr).toBe('Tried 31 runs of 1 file, and followed 1 range.\n');
   });
 });

@@ -16,6 +16,8 @@ const FULL = {
   timeZone: 'Asia/Shanghai',
   schedule: { every: '2 days', from: '2017-10-02' },
   order: 'newest',
+  allowGaps: ['dt'],
+  allowOverlaps: true,
   fiscal: { startMonth: 4 },
   params: { who: "O'Neil" },
   define: { month: 'yyyy-mm-1', size: { type: 'number', value: 5 } },
@@ -51,7 +53,9 @@ describe('the schema', () => {
   const { properties } = schema.definitions.options;
 
   test("has the library's own options, dialects and flavors", () => {
-    const names = OPTION_NAMES.filter((name) => !['clock', 'functions', 'includes'].includes(name)).sort();
+    const names = [...OPTION_NAMES, 'allowGaps', 'allowOverlaps']
+      .filter((name) => !['clock', 'functions', 'includes'].includes(name))
+      .sort();
     expect([Object.keys(properties).sort(), schema.definitions.name.enum.toSorted()]).toEqual([names, names]);
     expect(properties.dialect.anyOf[0]?.enum?.toSorted()).toEqual(DIALECT_NAMES.toSorted());
     expect(properties.flavor.anyOf[0]?.enum).toEqual(Object.keys(FLAVORS.named));
