@@ -7,6 +7,7 @@ import { race } from './measure.mjs';
 import { STAMPS } from './rows.mjs';
 import { measureGrowth, measureRefusals, measureScaling } from './scale.mjs';
 import { measureBundle, measureStartup } from './startup.mjs';
+import { measureVerifyLoad } from './verify-load.mjs';
 
 function printTable(heading, rows) {
   console.log(`\n${[heading, heading.map(() => '---'), ...rows].map((row) => `| ${row.join(' | ')} |`).join('\n')}`);
@@ -65,3 +66,4 @@ printTable(
 printTable(['Compile and render', '10,000 macros', '100,000 macros'], measureGrowth());
 printTable(['Work, and the memory that stays', 'At that size', 'At ten times the size'], measureScaling());
 printTable(['Refused input', 'ms to the error'], measureRefusals());
+printTable(['`verifyLoad`', 'Runs', 'Rows', 'Cost'], await measureVerifyLoad());

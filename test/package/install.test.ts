@@ -1,9 +1,12 @@
 import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { afterAll, describe, expect, test } from 'vitest';
+import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
+import { openDrivers } from '../support/drivers.js';
+import { blocksOf, toScript } from '../support/markdown.js';
 
 const scratch = mkdtempSync(join(tmpdir(), 'timemacro-'));
 afterAll(() => rmSync(scratch, { recursive: true }));
@@ -78,7 +81,27 @@ test("the example project's own tests pass, from the tarball", { timeout: 600_00
   cpSync('examples/project', app, { recursive: true });
   run(app, 'npm', 'install', tarball());
   // In CI, vitest writes no snapshot that is missing.
-  expect(run(app, 'env', 'CI=true', 'NO_COLOR=1', 'npm', 'test')).toContain('8 passed');
+  expect(run(app, 'env', 'CI=true', 'NO_COLOR=1', 'npm', 'test')).toContain('9 passed');
+});
+
+test('the guide to incremental loads does what it says, from the tarball', { timeout: 600_000 }, async () => {
+  const app = mkdtempSync(join(scratch, 'guide-'));
+  writeFileSync(join(app, 'package.json'), '{}');
+  run(app, 'npm', 'install', tarball());
+  const { clients, close } = await openDrivers();
+  onTestFinished(close);
+  const page = readFileSync(join(app, 'node_modules/timemacro/docs/how-to/incremental-load.md'), 'utf8');
+  const code = blocksOf(page, 'ts')
+    .map((block) => block.code)
+    .join('\n');
+  const names = {
+    pgClient: clients.pgClient,
+    importModule: createRequire(join(app, 'main.js')),
+    expectValue: (actual: unknown, expected: unknown) => expect(actual).toEqual(expected),
+  };
+  expect.assertions(code.split('// => ').length - 1);
+  const AsyncFunction = (async () => {}).constructor as FunctionConstructor;
+  await AsyncFunction(...Object.keys(names), toScript(code))(...Object.values(names));
 });
 
 test('publint and Are the Types Wrong are clean', () => {
