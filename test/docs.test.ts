@@ -12,7 +12,7 @@ import { DATAARTS_FUNCTIONS as BUILTINS } from '../src/vendors/dataarts/builtins
 import { openDrivers } from './support/drivers.js';
 import { MARIADB_SOCKET } from './support/engines.js';
 import { blocksOf, tableExamplesOf, toScript } from './support/markdown.js';
-import { at, errorOf, RUN } from './support/run.js';
+import { errorOf, RUN } from './support/run.js';
 
 const read = (path: string) => readFileSync(path, 'utf8');
 const PAGES = [
@@ -43,7 +43,8 @@ describe.each(PAGES)('%s', (path) => {
           name
         ],
       expectValue: (actual: unknown, expected: unknown) => expect(actual).toEqual(expected),
-      expectError: (body: () => unknown, expected: string) => expect(errorOf(body).code).toBe(expected),
+      expectError: (body: () => unknown, code: string, message: string) =>
+        expect(errorOf(body)).toMatchObject({ code, message: expect.stringContaining(message) }),
     };
     expect.assertions(code.match(/\/\/ (=>|throws) /g)?.length ?? 0);
     await AsyncFunction(...Object.keys(names), toScript(code))(...Object.values(names));
@@ -51,13 +52,15 @@ describe.each(PAGES)('%s', (path) => {
 
   for (const { template, column, result, options } of tableExamplesOf(page)) {
     test(`${template} in the column ${column}`, () => {
-      const { at: time, ...rest } = options;
-      const run = { ...(time ? at(time) : RUN), ...rest };
+      const run = { ...RUN, ...options };
       const render = () =>
         column === 'SQL'
           ? timemacro.renderSql(template, { ...run, dialect: 'postgres' })
           : timemacro.render(template, { ...run, flavor: column === 'Macro' ? undefined : column });
-      expect(result.endsWith(' error') ? `\`${errorOf(render).code}\` error` : `\`${render()}\``).toBe(result);
+      const [, code, message = ''] = /^`([\w-]+)` error: (.*)/.exec(result) ?? [];
+      if (code === undefined) expect(`\`${render()}\``).toBe(result);
+      else
+        expect(errorOf(render)).toMatchObject({ code, message: expect.stringContaining(message.replaceAll('`', '')) });
     });
   }
 
@@ -122,5 +125,7 @@ test('the README leads to every page', () => {
 test('the manual names every export and every built-in', () => {
   const isIn = (path: string) => (name: string) => read(path).includes(`\`${name}`);
   expect(Object.keys(timemacro).filter((name) => !isIn('docs/api.md')(name))).toEqual([]);
-  expect([...BUILTINS.keys()].filter((name) => !isIn('docs/expressions.md')(name.split('.')[1] as string))).toEqual([]);
+  expect(
+    [...BUILTINS.keys()].filter((name) => !isIn('docs/vendors/dataarts.md')(name.split('.')[1] as string)),
+  ).toEqual([]);
 });
