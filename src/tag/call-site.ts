@@ -2,12 +2,13 @@
 // are parsed once. The template's source has `${…}` in place of each interpolation, and so never shows a value.
 
 import { Fault, type Span } from '../core/errors/index.js';
+import type { Evaluate } from '../core/evaluate/scope.js';
 import type { Form } from '../core/syntax/grammar.js';
 import type { InterpolationNode } from '../core/syntax/nodes.js';
 import type { MacroOrTag, MacroReader } from '../core/syntax/reader.js';
 import type { ReadContext } from '../core/template/program.js';
 import type { TemplateReadOptions } from '../core/template/program-cache.js';
-import { evaluateInterpolation } from './interpolation.js';
+import { resultOfInterpolated } from './interpolation.js';
 
 export const PLACEHOLDER = '${…}';
 
@@ -46,7 +47,10 @@ export class CallSite {
     const extend = (context: ReadContext): ReadContext => {
       const parsed = new Set<number>();
       const { language, target } = context;
-      const linkInterpolation = ({ index }: InterpolationNode) => evaluateInterpolation(index, getValues);
+      const linkInterpolation = ({ index }: InterpolationNode): Evaluate => {
+        const name = `interpolation ${index + 1}`;
+        return (scope) => resultOfInterpolated(getValues()[index], name, scope);
+      };
       const findMacros = (reader: MacroReader, template: string) => {
         if (reader.source !== this.source) return target.findMacros(reader, template);
         this.checkEscapes(reader);

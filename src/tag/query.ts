@@ -22,7 +22,7 @@ import { cachedProgram } from '../language.js';
 import { DIALECTS, resolveDialectName } from '../sql/dialects/index.js';
 import { rulesOfSql } from '../sql/target.js';
 import { type CallSite, PLACEHOLDER } from './call-site.js';
-import { resultOfInterpolated } from './interpolation.js';
+import { Joined, resultOfInterpolated } from './interpolation.js';
 
 const expandQuery = (macro: EvaluatedMacro): Expansion => new QueryExpander(macro.scope.base).addTree(macro);
 
@@ -160,7 +160,7 @@ class QueryExpander extends Expander {
     const joinsConditions = /\b(and|or)\b/i.test(separator);
     const addItem = (index: number) => {
       const result = atMacro(list, () => {
-        const item = resultOfInterpolated(items[index], () => `item ${index + 1} of sql.join`, this.scope);
+        const item = resultOfInterpolated(items[index], `item ${index + 1} of sql.join`, this.scope, Joined);
         if (!joinsConditions || isFragment(item.value) || item.value instanceof Raw) return item;
         const hint = 'Give each condition as a tagged query, and sql`` for none.';
         throw new Fault('unsafe-sql', `Item ${index + 1} of sql.join is a value, and not a condition.`, hint);

@@ -25,7 +25,7 @@ test.each<[string, SqlQuery, Failure]>([
   ['text as a condition in brackets', sql`select 1 where a and (${v}) order by 1`, NEEDS_CONDITION],
   ['text after an expression', sql`select 1 order by a ${v}`, NEEDS_SQL],
   ['false in place of an empty fragment', sql`select 1 where a = ${v} ${false}`, NEEDS_SQL],
-  ['an array as one value', sql`select 1 where a = ${[v]}`, unsafeSql('An array', 'sql.join')],
+  ['an array as one value', sql`select 1 where a = ${[v]}`, unsafeSql('An array', 'in (…)')],
   ['an object', sql`select 1, ${{ v }}`, fails('value', 'an object', 'json(')],
   ['queries in an array', sql`select 1 where a in (${[sql`${v}`]})`, fails('value', 'cannot be written', 'sql.join')],
   ['bytes', sql`select 1, ${Buffer.from(v)}`, fails('value', 'Bytes', 'hex')],

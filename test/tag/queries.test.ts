@@ -67,9 +67,9 @@ test('a compiled query takes new parameters and a new clock', () => {
   expect(template.render({ clock: '2024-03-02', params: { n: 1 } })).toBe("select '2024', 'a', 1");
 });
 
-test('check passes a sound query, and finds a fault in a branch that is not taken', () => {
+test('check passes a sound query, and finds a fault in a branch that a run could take', () => {
   expect(check(sql`select 1 where k = ${'a'} ${sql`and dt = '$<yyyy>'`}`, job)).toEqual([]);
-  const problems = check(sql`select 1 $<if x>, ${undefined}$<endif>`, { ...job, params: { x: false } });
+  const problems = check(sql`select 1 $<if x>, ${undefined}$<endif>`, job);
   expect(problems.map(({ reason }) => reason)).toEqual(['The value of interpolation 1 is undefined.']);
 });
 

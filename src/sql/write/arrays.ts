@@ -1,5 +1,6 @@
 // Writes a list where SQL expects one array, as in `= any(▮)`.
 
+import { matchesAt } from '../../core/util/regex.js';
 import { convertTimeObject, ForSql, joinTexts, parseTextList } from '../../core/values/index.js';
 import { textOf } from './quoted.js';
 import { type MacroWriter, QUANTIFIERS } from './writer.js';
@@ -20,16 +21,21 @@ function writeElement(writer: MacroWriter, item: unknown): string {
   return /^(-?[\d.]+|true|false)$/.test(text) ? text : `"${text.replace(/["\\]/g, '\\$&')}"`;
 }
 
+/** Returns true for `▮::int[]`, in a dialect that reads an array from text. */
+export const isCastToArray = ({ dialect, outline, place }: MacroWriter) =>
+  dialect.arrays === 'text' && matchesAt(/\s*::\s*[\w."]+(?: [a-z ]{1,20}|\([\d, ]+\))?\[/iy, outline, place.token.end);
+
 /** Returns undefined if the place does not take an array, or the value is not a list. */
 export function writeArray(writer: MacroWriter, value: unknown): string | undefined {
   const { previous, earlier, next } = writer.place.role;
   const { arrays } = writer.dialect;
-  if (previous !== '(') return undefined;
+  const isTyped = Array.isArray(value) && isCastToArray(writer);
+  if (previous !== '(' && !isTyped) return undefined;
   const isCast = next === ':' || earlier === 'cast';
   const takesArray = earlier === 'unnest' || (arrays !== undefined && QUANTIFIERS.has(earlier));
   // In `cast(▮ as int)`, text such as `1` is one value.
   const isArray = earlier === 'cast' ? arrays === 'text' && typeof value !== 'string' : takesArray;
-  const items = isArray && (isCast || next === ')') && itemsOf(value);
+  const items = (isArray || isTyped) && (isCast || next === ')') && itemsOf(value);
   if (!items) return undefined;
   // `unnest` cannot tell the type of an array that has no cast.
   if (arrays !== 'text' || (earlier === 'unnest' && !isCast)) writer.refuse('notAnArray');
