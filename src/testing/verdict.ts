@@ -22,6 +22,7 @@ export interface LoadError extends MacroError {
 export interface Findings {
   readonly lost: readonly PlannedRow[];
   readonly doubled: readonly PlannedRow[];
+  readonly isByPeriod?: true;
   /** The lines of the message. There are none if the load is right. */
   readonly lines: readonly string[];
 }
@@ -108,6 +109,7 @@ function compareCounts(rows: readonly PlannedRow[], entries: readonly PeriodCoun
     return `  ${period}: expected ${inside.length}, found ${found}`;
   });
   return {
+    isByPeriod: true,
     lost: wrong.flatMap(({ found, inside }) => (found < inside.length ? inside : [])),
     doubled: wrong.flatMap(({ found, inside }) => (found > inside.length ? inside : [])),
     lines:

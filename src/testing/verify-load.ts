@@ -74,6 +74,8 @@ function prepare(test: LoadTest) {
       'keep leaves no row, so the test would prove nothing.',
       'Return true for the rows that the source can hold.',
     );
+  if (late !== undefined && !rows.some(({ after }) => after))
+    throw badOption('No late row falls in the range, so late would prove nothing.', 'Make the range longer than late.');
   return {
     starts,
     runs,
@@ -138,13 +140,14 @@ class Player {
   }
 }
 
-function hintFor({ lost, doubled }: Findings, total: number, hasMishaps: boolean): string {
+function hintFor({ lost, doubled, isByPeriod }: Findings, total: number, hasMishaps: boolean): string {
   const firstLost = doubled.length > 0 ? undefined : lost[0]?.row.id;
-  if (firstLost !== undefined && firstLost > 1 && firstLost + lost.length > total)
-    return "Only the last rows were lost. If the job stays behind on purpose, say how far, as in within: '2 days'.";
+  // A period counts as lost if any of its rows is, so most periods being short is no sign of a job that stays behind.
+  if (firstLost !== undefined && firstLost > (isByPeriod ? total / 2 : 1) && firstLost + lost.length > total)
+    return "Only the last rows were lost. If the job stays behind on purpose, say how far, as in within: '2 days'. Otherwise widen the range, to see the pattern.";
   if (hasMishaps) return 'Try the test without mishaps, and then with each alone.';
   if (firstLost !== undefined && lost.every(({ after }) => after))
-    return "Only late rows were lost. Give the job's window a lag or a lookback that is as long as late.";
+    return 'Only late rows were lost. Select rows by the window, and give it a lag or a lookback as long as late, with an hour more for a clock change.';
   return "Look for what these times share, such as a run's time, midnight, a weekday or a clock change. Then check the job's bounds, and the types and zones of its columns.";
 }
 

@@ -134,6 +134,7 @@ test.each<[string, object, string]>([
   ['a period is a Date', { read: readAtEnd({ period: new Date(0), count: 1 }) }, 'day::text'],
   ['the range has no run', { job: { ...JOB, schedule: '@yearly' } }, 'no run'],
   ['keep leaves no row', { keep: () => false }, 'keep leaves no row'],
+  ['late is longer than the range', { late: '1 year' }, 'No late row'],
   ['mishaps have ten runs', { mishaps: ['retry'], to: '2024-04-03' }, 'eleven runs'],
   ['mayCrash is never called', { mishaps: ['crash'], run() {} }, 'mayCrash was never called'],
   ['the window has since', { job: { ...JOB, window: { since: '2024-01-01' } } }, 'inside run'],
