@@ -41,5 +41,3 @@ export function copyOptions<Given extends object>(options: Given): Given {
   }
   return copy as Given;
 }
-
-/** The options that are tables of names. */

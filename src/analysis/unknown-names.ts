@@ -2,14 +2,13 @@
 
 import { type Failure, Fault, isSlipOf, optionHint, quote, rewriting } from '../core/errors/index.js';
 import { builtinParameter } from '../core/evaluate/builtins.js';
+import { hostFunction, unknownFunction } from '../core/evaluate/calls.js';
 import {
   bareName,
   dottedNames,
-  hostFunction,
   isGiven,
   namesToSuggest,
   parameterReadBy,
-  unknownFunction,
   unknownParameter,
 } from '../core/evaluate/names.js';
 import type { Expression } from '../core/syntax/nodes.js';

@@ -1,7 +1,7 @@
 import { rethrowAsMacroError, toMacroError } from '../core/errors/index.js';
 import type { Clock, Options, Schedule, Time, WindowOptions } from '../core/options/types.js';
 import { planRuns } from '../language.js';
-import type { RunWindow } from '../schedules/backfill-by-data.js';
+import type { RunWindow } from '../schedules/backfill.js';
 
 /** A range of run times. */
 interface ByRuns {

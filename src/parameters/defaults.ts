@@ -24,15 +24,7 @@ export interface Compiler {
 }
 
 const TIME_CALL = new RegExp(String.raw`^\$<\s*(${TIME_FUNCTIONS.join('|')})\s*\(`, 'i');
-const NOT_A_DATE = badOption(
-  'The value is not a date.',
-  "Write a format such as yyyy-mm-dd-1 or a real date such as 2017-10-16. For other text, give type: 'text'.",
-);
 const OTHER_MACRO = /\$\[|[#!]\{|\$(bizdate|bizmonth|cyctime|gmtdate)\b/;
-const HOLDS_MACRO = badOption(
-  'The value holds a macro.',
-  "Give type: 'expression', and the macro's flavor if it has one.",
-);
 
 /** Parses `$<text>` and returns the body of the macro. Returns undefined unless the text is exactly one macro. */
 export function parseMacroBody(text: string, { flavors }: Language): Expression | undefined {
@@ -51,7 +43,11 @@ function compileDate(text: string, isList: boolean, { language, compileProgram }
     const { code, reason, hint } = toFault(thrown);
     if (code === 'pattern' || TIME_CALL.test(`$<${text}>`)) throw new Fault(code, reason, hint);
   }
-  throw OTHER_MACRO.test(text) ? HOLDS_MACRO : NOT_A_DATE;
+  if (OTHER_MACRO.test(text))
+    throw badOption('The value holds a macro.', "Give type: 'expression', and the macro's flavor if it has one.");
+  const hint =
+    "Write a format such as yyyy-mm-dd-1 or a real date such as 2017-10-16. For other text, give type: 'text'.";
+  throw badOption('The value is not a date.', hint);
 }
 
 export class DateDefault implements ProgramTemplate {

@@ -8,6 +8,7 @@ import {
   listOf,
   oneOf,
   optionHint,
+  orNothing,
   quote,
   toFault,
   UNKNOWN,
@@ -16,7 +17,6 @@ import { isNumeric } from '../core/evaluate/operators.js';
 import { Result } from '../core/evaluate/result.js';
 import { type Definition, isTemplate, Scope } from '../core/evaluate/scope.js';
 import { NO_OPTIONS, type Options, type ParamRules, type ParamType } from '../core/options/types.js';
-import type { Language } from '../core/template/link.js';
 import { isProgramTemplate } from '../core/template/program.js';
 import { parseTimeText } from '../core/time/time-text.js';
 import {
@@ -80,13 +80,10 @@ export function normalizeDefinition(definition: unknown): ParamRules {
   return Object.fromEntries(entries);
 }
 
-function checkName(name: string, language: Language): void {
-  try {
-    const body = parseMacroBody(name, language);
-    if ((body?.kind === 'parameter' || body?.kind === 'time') && body.name === name) return;
-  } catch {
-    // The error below is clearer than the syntax error.
-  }
+function checkName(name: string, { language }: Compiler): void {
+  // The error below is clearer than a syntax error.
+  const body = orNothing(() => parseMacroBody(name, language));
+  if ((body?.kind === 'parameter' || body?.kind === 'time') && body.name === name) return;
   const hint = 'Use letters, digits, _, . and -, and nothing that reads as a date format.';
   throw badOption('No macro could refer to that name.', hint);
 }
@@ -95,22 +92,15 @@ const textOf = (value: unknown) => (Number.isFinite(value) ? numberText(value as
 /** Returns the same key for values that are equal, such as 2 and 2.0. */
 function keyOf(value: unknown): unknown {
   if (value instanceof QuotedName) return value.parts.join('.');
-  return isValidDate(value)
-    ? value.toISOString()
-    : value instanceof Decimal
-      ? exactNumber(value.text.replace(/\.?0+$/, ''))
-      : value;
+  if (isValidDate(value)) return value.toISOString();
+  return value instanceof Decimal ? exactNumber(value.text.replace(/\.?0+$/, '')) : value;
 }
 
 /** Splits text at its commas. Items in quotes, as in `'eu','uk'`, lose the quotes and may hold commas. */
 function splitList(text: string): string[] {
   const quoted = /^\s*['"]/.test(text) ? parseTextList(text, true) : undefined;
-  return (
-    quoted?.map((item) => item.text) ??
-    splitAtCommas(text)
-      .map((item) => item.trim())
-      .filter(Boolean)
-  );
+  if (quoted) return quoted.map((item) => item.text);
+  return splitAtCommas(text).flatMap((item) => item.trim() || []);
 }
 
 function itemsOf(list: Result): readonly Result[] {
@@ -139,7 +129,7 @@ export class DefinedParameter implements Definition {
     private readonly compiler: Compiler,
   ) {
     const { value, list = false } = rules;
-    checkName(name, compiler.language);
+    checkName(name, compiler);
     this.isSecret = rules.secret;
     this.type = oneOf(rules.type?.toLowerCase() ?? (value === undefined ? 'text' : 'date'), TYPE_NAMES, 'a type');
     if (Array.isArray(value) && !list) throw badOption('Its value is a list.', 'Add list: true.');
@@ -176,11 +166,10 @@ export class DefinedParameter implements Definition {
   private defaultIn(scope: Scope, isLeftOut: boolean): Result {
     const { value, rules, name } = this;
     const miscased = isLeftOut ? scope.findMiscasedName(name) : undefined;
-    if (miscased !== undefined)
-      throw badValue(
-        `The parameter ${quote(miscased)} is given, but nothing reads it.`,
-        `Did you mean ${quote(name)}? Letter case counts.`,
-      );
+    if (miscased !== undefined) {
+      const hint = `Did you mean ${quote(name)}? Letter case counts.`;
+      throw badValue(`The parameter ${quote(miscased)} is given, but nothing reads it.`, hint);
+    }
     if (scope.mode === 'blind' || (scope.isTimeless && value === undefined)) return this.sample();
     if (value instanceof DateDefault)
       return this.conform(value.isPlain ? value.evaluate(scope) : scope.resultOf(value, name), scope, true);
@@ -188,9 +177,8 @@ export class DefinedParameter implements Definition {
     if (value !== undefined) return new Result(value, rules.list ? DATA | REUSED : DATA);
     if (rules.optional) return NULL;
     const hint = `${optionHint('addParam')}. If it may be left out, give its definition a value or optional: true.`;
-    throw scope.missingInputFailure(
-      new Fault('unknown-name', `The parameter ${quote(name)} is required, and has no value.`, hint),
-    );
+    const fault = new Fault('unknown-name', `The parameter ${quote(name)} is required, and has no value.`, hint);
+    throw scope.missingInputFailure(fault);
   }
 
   private compileDefault(text: string, options: Options): DateDefault | TemplateDefault | undefined {
@@ -202,10 +190,7 @@ export class DefinedParameter implements Definition {
     return type === 'date' && !isConstant ? new DateDefault(text, rules.list === true, this.compiler) : undefined;
   }
 
-  private converterFor(
-    template: DateDefault | TemplateDefault | undefined,
-    written: string | string[] | undefined,
-  ): Convert {
+  private converterFor(template: unknown, written: string | string[] | undefined): Convert {
     if (this.type !== 'date') return TYPES[this.type].convert;
     const convert =
       template instanceof DateDefault

@@ -34,11 +34,8 @@ export function mergeDefinitions(...layers: Options['define'][]): Record<string,
   for (const [name, definition] of layers.flatMap((define) => Object.entries(define ?? {}))) {
     const { type, ...before } = merged.get(name) ?? {};
     const isTypeKept = type !== undefined && (type.toLowerCase() === 'date' || !isDateFormat(definition));
-    merged.set(name, {
-      ...(isTypeKept && { type }),
-      ...before,
-      ...inDefinition(name, false, () => normalizeDefinition(definition)),
-    });
+    const rules = inDefinition(name, false, () => normalizeDefinition(definition));
+    merged.set(name, { ...(isTypeKept && { type }), ...before, ...rules });
   }
   return Object.fromEntries(merged);
 }
@@ -47,11 +44,7 @@ export function mergeDefinitions(...layers: Options['define'][]): Record<string,
 const prepared = new WeakMap<object, { readonly from: unknown; readonly definitions: DefinedParameters }>();
 
 /** Returns the checked definitions of a call, merged over those in the default options of its template. */
-export function prepareDefinitions(
-  compiler: Compiler,
-  options: Options,
-  defaults: Options,
-): DefinedParameters | undefined {
+export function prepareDefinitions(compiler: Compiler, options: Options, defaults: Options) {
   const key = options.define ?? defaults.define;
   if (!key) return undefined;
   const { flavor = defaults.flavor, delimiters = defaults.delimiters, onUnknown = defaults.onUnknown } = options;

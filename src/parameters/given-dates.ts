@@ -34,11 +34,8 @@ function readOwnText(pattern: Pattern, text: string): WallTime | undefined {
   const groups = new RegExp(`^${patternSourceOf(pattern)}$`).exec(text)?.slice(1);
   const wallMs = groups && buildWallTime({ y: 2000, ...readGroups(pattern, groups) });
   if (wallMs === undefined || !isInRange(wallMs)) return undefined;
-  const time = {
-    wallMs,
-    nanos: nanosIn(groups?.[pattern.fields.findIndex(({ isFraction }) => isFraction)] ?? ''),
-    hasTime: true,
-  };
+  const fraction = groups?.[pattern.fields.findIndex(({ isFraction }) => isFraction)];
+  const time = { wallMs, nanos: nanosIn(fraction ?? ''), hasTime: true };
   return printWall(pattern.text, time) === text ? time : undefined;
 }
 
@@ -79,10 +76,9 @@ function toOutput(output: Output, zoneStepIn: (scope: Scope) => ResolvedStep[]):
       return output.kind !== 'date' && typeof value === 'string' && ownNumber.test(value) ? Number(value) : undefined;
     const steps = zoneStepIn(scope);
     const zone = zoneOf(steps);
-    const date = output.kind === 'date' && !zone ? placeAsData(time, scope) : placeInZone(time, zone ?? scope.zone());
-    return output.kind === 'date' && !zone
-      ? date
-      : new DatePipeline(steps, output).from(scope, new Result(date, CONSTANT)).value;
+    if (output.kind === 'date' && !zone) return placeAsData(time, scope);
+    const date = placeInZone(time, zone ?? scope.zone());
+    return new DatePipeline(steps, output).from(scope, new Result(date, CONSTANT)).value;
   };
 }
 

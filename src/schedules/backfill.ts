@@ -3,14 +3,15 @@
 import { badOption, orNothing } from '../core/errors/index.js';
 import { Scope } from '../core/evaluate/scope.js';
 import { clockOf, readClock, readTime, storableTime, timeAt } from '../core/options/clock.js';
-import type { Clock, Options, Time } from '../core/options/types.js';
+import type { Clock, Options, Time, WindowOptions } from '../core/options/types.js';
+import { compareInstants, nanosOf } from '../core/time/exact-time.js';
 import type { Series } from '../core/time/series.js';
 import { endOf } from '../core/time/steps.js';
 import { isWallTime, placeInZone } from '../core/time/time-text.js';
 import { UNITS } from '../core/time/units.js';
 import { toWall, type Zone } from '../core/time/zone.js';
-import { planDataBackfill } from './backfill-by-data.js';
-import { readWindow } from './options.js';
+import { placeAsData } from '../core/values/index.js';
+import { isStepSchedule, readWindow } from './options.js';
 import { timetableOf } from './timetable.js';
 import { WindowCalculator } from './window.js';
 
@@ -21,22 +22,20 @@ export interface Plan extends Options {
   readonly every?: string | undefined;
 }
 
+const SWAP_HINT = "Swap them. To go backwards, add order: 'newest'.";
+
 type CreateScope = (options: Options) => Scope;
 
 /** Returns the last instant of the range. A date without a time, such as `2024-03-31`, covers its whole day. */
 function lastInstant(to: Plan['to'], zone: Zone): number {
   const reading = readTime(readClock(to ?? ''), 'The end "to"');
   const epochMs = placeInZone(reading, zone).getTime();
-  return typeof to !== 'function' && isWallTime(reading) && !reading.hasTime
-    ? endOf(zone, epochMs, UNITS.day)
-    : epochMs;
+  const isBareDate = typeof to !== 'function' && isWallTime(reading) && !reading.hasTime;
+  return isBareDate ? endOf(zone, epochMs, UNITS.day) : epochMs;
 }
 
 function* timesOf(series: Series, fromMs: number, toMs: number, order: Options['order']): Generator<number> {
-  const step =
-    order === 'newest'
-      ? (epochMs: number) => series.floor(epochMs - 1, fromMs)
-      : (epochMs: number) => series.next(epochMs, toMs);
+  const step = (ms: number) => (order === 'newest' ? series.floor(ms - 1, fromMs) : series.next(ms, toMs));
   let epochMs = step(order === 'newest' ? toMs + 1 : fromMs - 1);
   for (; epochMs !== undefined && epochMs >= fromMs && epochMs <= toMs; epochMs = step(epochMs)) yield epochMs;
 }
@@ -45,16 +44,13 @@ function* timesOf(series: Series, fromMs: number, toMs: number, order: Options['
 function byRuns(given: Options, plan: Plan, createScope: CreateScope): Iterable<Options> {
   const from = readClock(plan.from ?? '');
   const start = readTime(from, 'The start "from"');
-  const options = {
-    ...given,
-    schedule: plan.every === undefined ? given.schedule : { every: plan.every, from: storableTime(from) },
-  };
+  const schedule = plan.every === undefined ? given.schedule : { every: plan.every, from: storableTime(from) };
+  const options = { ...given, schedule };
   const scope = createScope(options);
   const zone = scope.zone();
   const [fromMs, toMs] = [placeInZone(start, zone).getTime(), lastInstant(plan.to, zone)];
   for (const epochMs of [fromMs, toMs]) toWall(zone, epochMs);
-  if (toMs < fromMs)
-    throw badOption('The end "to" is before the start "from".', "Swap them. To go backwards, add order: 'newest'.");
+  if (toMs < fromMs) throw badOption('The end "to" is before the start "from".', SWAP_HINT);
   const times = timesOf(timetableOf(scope), fromMs, toMs, options.order);
   return (function* () {
     for (const epochMs of times) {
@@ -72,7 +68,81 @@ export function listBackfillRuns(given: Options, plan: Plan, createScope: Create
   if (given.schedule === undefined && plan.every === undefined)
     throw badOption('A backfill needs a schedule or a step.', "Add schedule: '30 2 * * *' or every: '1 day'.");
   if (since === undefined && until === undefined) return byRuns(given, plan, createScope);
-  if (plan.from === undefined && plan.to === undefined) return planDataBackfill(given, plan.every);
+  if (plan.from === undefined && plan.to === undefined) return byData(given, plan.every);
   const hint = 'Give from and to for the times of the runs, or since and until for the data that they load.';
   throw badOption("A backfill cannot have from or to beside the window's since or until.", hint);
+}
+
+// A backfill by data cuts the range from `since` to `until` into consecutive windows that cover it exactly.
+
+/** The `window` option of one backfill run. */
+export interface RunWindow extends WindowOptions {
+  readonly since: Date;
+  readonly until: Date;
+  readonly lookback: null;
+}
+
+function rangeOf(scope: Scope): [since: Date, until: Date] {
+  const { since, until } = new WindowCalculator(scope).rules;
+  if (since === undefined || until === undefined || until === 'clock')
+    throw badOption(
+      'A backfill by its data needs both since and until, as times.',
+      "Give them as in window: { since: '2024-01-01', until: '2025-01-01' }.",
+    );
+  const [start, end] = [placeAsData(since, scope), placeAsData(until, scope)];
+  if (compareInstants(start, end) <= 0) return [start, end];
+  throw badOption('The end "until" is before the start "since".', SWAP_HINT);
+}
+
+/** Returns the options with a step schedule built from `every`. A resumed backfill keeps its original start. */
+function withStepSchedule(given: Options, every: string, sinceMs: number): Options {
+  const { schedule, window: { lag, align, since } = {} } = given;
+  const isResumed =
+    isStepSchedule(schedule) && schedule.every === every && timetableOf(new Scope(given)).floor(sinceMs) === sinceMs;
+  // Steps use the job's time zone, even if `since` was read in `dataZone`.
+  const from = given.dataZone === undefined ? storableTime(since as Time) : timeAt(sinceMs);
+  const window = { ...given.window, ...(lag && { lag: null }), ...(align && { align: null }) };
+  return { ...given, schedule: isResumed ? schedule : { every, from }, window };
+}
+
+/** Returns the options of each run. The range is cut at each step of `every`, or else where a scheduled window ends. */
+function byData(given: Options, every: string | undefined): Iterable<Options> {
+  const [since, until] = rangeOf(new Scope(given));
+  const [sinceMs, untilMs] = [since.getTime(), until.getTime() + Math.sign(nanosOf(until))];
+  const options = every === undefined ? given : withStepSchedule(given, every, sinceMs);
+  const scope = new Scope(options);
+  for (const epochMs of [sinceMs, untilMs]) toWall(scope.zone(), epochMs);
+  const [timetable, windows] = [timetableOf(scope), new WindowCalculator(scope)];
+  // The runs between these two times have windows that end inside the range.
+  const [firstMs, lastMs] = [windows.firstRunEndingAfter(sinceMs), windows.firstRunEndingAfter(untilMs - 1) - 1];
+  const isInside = (ms: number | undefined): ms is number => ms !== undefined && ms >= firstMs && ms <= lastMs;
+  const cutAt = (ms: number | undefined) => (isInside(ms) ? Math.max(sinceMs, windows.endAt(ms)) : undefined);
+  const cutAfter = (edgeMs: number) => cutAt(findRunEndingAfter(edgeMs, lastMs)) ?? untilMs;
+  const cutBefore = (edgeMs: number) =>
+    cutAt(timetable.floor(windows.firstRunEndingAfter(edgeMs - 1) - 1, firstMs)) ?? sinceMs;
+
+  function findRunEndingAfter(edgeMs: number, limitMs?: number): number | undefined {
+    let timeMs = timetable.next(windows.firstRunEndingAfter(edgeMs) - 1, limitMs);
+    // Where the clocks go back from 03:45 to 02:45, a later run is aligned to an hour that had already ended.
+    while (timeMs !== undefined && windows.endAt(timeMs) <= edgeMs) timeMs = timetable.next(timeMs, limitMs);
+    return timeMs;
+  }
+
+  function runOf(startMs: number, endMs: number): Options {
+    const timeMs = orNothing(() => findRunEndingAfter(endMs - 1)) ?? endMs;
+    const start = startMs === sinceMs ? since : new Date(startMs);
+    const end = endMs === untilMs ? until : new Date(endMs);
+    const runWindow: RunWindow = { ...options.window, since: start, until: end, lookback: null };
+    return Object.assign({}, options, { clock: clockOf(timeAt(timeMs)), window: runWindow });
+  }
+
+  return (function* () {
+    if (compareInstants(since, until) === 0) return;
+    const isNewest = options.order === 'newest';
+    for (let edgeMs = isNewest ? untilMs : sinceMs; edgeMs !== (isNewest ? sinceMs : untilMs); ) {
+      const cutMs = isNewest ? cutBefore(edgeMs) : cutAfter(edgeMs);
+      yield runOf(Math.min(edgeMs, cutMs), Math.max(edgeMs, cutMs));
+      edgeMs = cutMs;
+    }
+  })();
 }

@@ -48,11 +48,10 @@ export class CronReader {
       if (last && to === from && this.isAirflow)
         throw this.refuse(`has ${quote(item)}, which Airflow reads as *`, 'Write one value, or *.');
       const [size, most] = [Number(step ?? 1), field.max - field.min + 1];
-      if (size < 1 || size > most)
-        throw this.refuse(
-          `has the step ${quote(item)}`,
-          `Give one from 1 to ${most}, or ${optionHint('stepSchedule')}.`,
-        );
+      if (size < 1 || size > most) {
+        const hint = `Give one from 1 to ${most}, or ${optionHint('stepSchedule')}.`;
+        throw this.refuse(`has the step ${quote(item)}`, hint);
+      }
       for (let value = from; value <= to; value += size) allowed[value > field.max ? value - 7 : value] = 1;
     }
     return allowed;

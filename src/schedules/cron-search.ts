@@ -4,14 +4,9 @@ import type { Series } from '../core/time/series.js';
 import { dayNumber, fieldsOf, HOUR_MS, isoWeekday, MINUTE_MS, midnightOf, SECOND_MS } from '../core/time/wall.js';
 import type { AllowedValues, DaysOfMonth } from './cron-fields.js';
 
-interface AllowedFields {
-  readonly years: AllowedValues;
-  readonly months: AllowedValues;
-  readonly days: DaysOfMonth;
-  readonly hours: AllowedValues;
-  readonly minutes: AllowedValues;
-  readonly seconds: AllowedValues;
-}
+type AllowedFields = Record<'years' | 'months' | 'hours' | 'minutes' | 'seconds', AllowedValues> & {
+  days: DaysOfMonth;
+};
 
 function wallAt([year = 0, month = 1, day = 1, hour = 0, minute = 0, second = 0]: readonly number[]): number {
   return midnightOf(year, month, day) + hour * HOUR_MS + minute * MINUTE_MS + second * SECOND_MS;

@@ -9,20 +9,7 @@ import { createCronSeries } from './cron-search.js';
 import { type WallSeries, withLastInterval } from './firings.js';
 
 /** The fields of an expression. Five fields are Unix cron, and six or seven are Quartz or Spring. */
-interface Fields {
-  readonly hasSeconds: boolean;
-  readonly scheduler: Scheduler | undefined;
-  readonly all: readonly string[];
-  readonly second: string;
-  readonly minute: string;
-  readonly hour: string;
-  readonly day: string;
-  readonly month: string;
-  readonly weekday: string;
-  readonly year: string;
-  /** Whether weekday 1 is known to be Monday, as in DataWorks. In Quartz it is Sunday. */
-  readonly countsFromMonday: boolean;
-}
+type Fields = ReturnType<typeof splitFields>;
 
 const isRestricted = (field: string) => field !== '*' && field !== '?';
 const hasStar = (field: string) => /^[*/]|,\*(\/1)?(,|$)/.test(field);
@@ -149,7 +136,8 @@ const REFUSED_FORMS: readonly (readonly [applies: (fields: Fields) => boolean, r
   ],
 ];
 
-export function splitFields(expression: string, countsFromMonday = false, scheduler?: Scheduler): Fields {
+/** `countsFromMonday` says that weekday 1 is known to be Monday, as in DataWorks. In Quartz it is Sunday. */
+export function splitFields(expression: string, countsFromMonday = false, scheduler?: Scheduler) {
   const all = (NICKNAMES.get(expression.toLowerCase()) ?? expression).split(/\s+/);
   const hasSeconds = all.length > 5;
   const seven = hasSeconds ? all : ['0', ...all];
@@ -174,18 +162,14 @@ function readCron(expression: string, countsFromMonday: boolean, scheduler?: Sch
   const [, reason, hint = ''] = REFUSED_FORMS.find(([applies]) => applies(fields)) ?? [];
   if (reason !== undefined) throw refuse(reason, hint);
   const reader = new CronReader(refuse, scheduler === 'airflow');
-  const allowed = {
-    seconds: reader.parseValues(fields.second, CRON_FIELDS.second),
-    minutes: reader.parseValues(fields.minute, CRON_FIELDS.minute),
-    hours: reader.parseValues(fields.hour, CRON_FIELDS.hour),
-    days: daysOfCron(fields, reader),
-    months: reader.parseValues(fields.month, CRON_FIELDS.month),
-    years: reader.parseValues(fields.year, CRON_FIELDS.year),
-  };
-  const times = createCronSeries(allowed);
+  const valuesOf = (name: keyof Fields & keyof typeof CRON_FIELDS) =>
+    reader.parseValues(fields[name], CRON_FIELDS[name]);
+  const [seconds, minutes, hours] = [valuesOf('second'), valuesOf('minute'), valuesOf('hour')];
+  const days = daysOfCron(fields, reader);
+  const times = createCronSeries({ seconds, minutes, hours, days, months: valuesOf('month'), years: valuesOf('year') });
   if (times.next(FIRST_DAY * DAY_MS) === undefined) throw refuse('never fires', 'Check that its months have that day.');
   return {
-    hasEveryHour: allowed.hours.every(Boolean),
+    hasEveryHour: hours.every(Boolean),
     hasWildcard: fields.minute.startsWith('*') || fields.hour.startsWith('*'),
     scheduler: scheduler ?? (fields.hasSeconds && expression.includes('?') ? 'quartz' : 'unix'),
     ...withLastInterval(times),

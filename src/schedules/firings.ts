@@ -50,31 +50,22 @@ export function withLastInterval(series: Series): Series {
 /** Returns the clock change in the day after `fromMs`, if any, and how far it moves the clocks forward. */
 function shiftWithinDay(zone: Zone, fromMs: number): { changeMs: number; forwardMs: number } | undefined {
   const changeMs = changeWithinDay(zone, fromMs);
-  return changeMs === undefined
-    ? undefined
-    : { changeMs, forwardMs: zone.offsetMsAt(changeMs) - zone.offsetMsAt(fromMs) };
+  if (changeMs === undefined) return undefined;
+  return { changeMs, forwardMs: zone.offsetMsAt(changeMs) - zone.offsetMsAt(fromMs) };
 }
 
 /** Returns a series in which a skipped time does not fire, and a repeated time fires at its second occurrence. */
 function atLastMatch(walls: Series, zone: Zone): Series {
   const each = atEachMatch(walls, zone);
-  /** Returns the coming clock change, if that change will repeat the wall-clock time of `epochMs`. */
-  const firstPass = (epochMs: number | undefined) => {
-    const change = epochMs === undefined ? undefined : shiftWithinDay(zone, epochMs);
-    return change && (epochMs as number) >= change.changeMs + change.forwardMs ? change : undefined;
+  const search = (side: keyof Series) => (epochMs: number) => {
+    const found = each[side](epochMs);
+    if (found === undefined) return undefined;
+    const change = shiftWithinDay(zone, found);
+    if (!change || found < change.changeMs + change.forwardMs) return found;
+    // The coming clock change will repeat this wall-clock time, so search again from outside its first occurrence.
+    return each[side](change.changeMs + (side === 'floor' ? change.forwardMs : 0) - 1);
   };
-  return {
-    floor(epochMs) {
-      const found = each.floor(epochMs);
-      const pass = firstPass(found);
-      return pass ? each.floor(pass.changeMs + pass.forwardMs - 1) : found;
-    },
-    next(epochMs) {
-      const found = each.next(epochMs);
-      const pass = firstPass(found);
-      return pass ? each.next(pass.changeMs - 1) : found;
-    },
-  };
+  return { floor: search('floor'), next: search('next') };
 }
 
 /** Works like `atLastMatch`, but a skipped time fires later by the length of the gap: 02:30 becomes 03:30. */

@@ -7,16 +7,8 @@ import type { Schedule, StepSchedule } from '../core/options/types.js';
 import type { ParsedTime } from '../core/time/time-text.js';
 import { PERIOD_NAMES, type Period, UNITS, unitNamed } from '../core/time/units.js';
 import { checkKeys, isTable } from '../core/values/index.js';
-import { type Duration, parseDuration } from './every.js';
+import { parseDuration } from './every.js';
 import { SCHEDULER_NAMES } from './firings.js';
-
-export interface WindowRules {
-  readonly until: ParsedTime | 'clock' | undefined;
-  readonly lagMs: number;
-  readonly since: ParsedTime | undefined;
-  readonly lookback: Duration | undefined;
-  readonly align: Period | undefined;
-}
 
 const WINDOW_KEYS = ['until', 'lag', 'since', 'lookback', 'align'] as const;
 
@@ -24,10 +16,8 @@ function readLag(lag: unknown): number {
   const { count, unit } = parseDuration(lag, "The window's lag", 0);
   const measure = unit === 'workday' ? undefined : UNITS[unit];
   if (measure && 'sizeMs' in measure) return count * measure.sizeMs;
-  throw badOption(
-    "The window's lag is elapsed time, so its unit is hours at most.",
-    `Write it as in '24 hours'. For whole days, ${optionHint('alignToDay')}.`,
-  );
+  const hint = `Write it as in '24 hours'. For whole days, ${optionHint('alignToDay')}.`;
+  throw badOption("The window's lag is elapsed time, so its unit is hours at most.", hint);
 }
 
 function readSince(since: unknown): ParsedTime {
@@ -45,13 +35,15 @@ function readAlign(align: unknown): Period {
 }
 
 /** Parses the `window` option. Null or undefined means that a key is not set, except for `since`, where it is an error. */
-export function readWindow(window: unknown): WindowRules {
+export function readWindow(window: unknown) {
   checkKeys(window, WINDOW_KEYS, 'The option window');
   const read = <Rule>(value: unknown, reader: (value: unknown) => Rule) =>
     value === undefined || value === null ? undefined : reader(value);
   return {
     until: read(window.until, (until) =>
-      typeof until === 'string' && /^\s*clock\s*$/i.test(until) ? 'clock' : readTime(until, "The window's until"),
+      typeof until === 'string' && /^\s*clock\s*$/i.test(until)
+        ? ('clock' as const)
+        : readTime(until, "The window's until"),
     ),
     lagMs: read(window.lag, readLag) ?? 0,
     since: 'since' in window ? readSince(window.since) : undefined,
@@ -79,10 +71,8 @@ function isSchedule(value: unknown): boolean {
   const isNth = (count: unknown) => Number.isInteger(count) && count !== 0 && Math.abs(count as number) <= 31;
   const isNthList = Array.isArray(onWorkdays) && onWorkdays.length > 0 && onWorkdays.every(isNth);
   if (typeof onWorkdays === 'boolean' || isNthList) return true;
-  throw badOption(
-    "The schedule's onWorkdays has the wrong form.",
-    'Give true, or which working days of each month, as in [3, -1].',
-  );
+  const hint = 'Give true, or which working days of each month, as in [3, -1].';
+  throw badOption("The schedule's onWorkdays has the wrong form.", hint);
 }
 
 export const schedulerNamed = (name: string) => oneOf(name.trim().toLowerCase(), SCHEDULER_NAMES, 'a scheduler');

@@ -10,11 +10,7 @@ import { SECOND_MS } from '../core/time/wall.js';
 import { isDayOff, timetableOf } from './timetable.js';
 import { WindowCalculator } from './window.js';
 
-const DAY_OFF = new Fault(
-  'empty-window',
-  'This is a day off for the schedule, so it has no run.',
-  'Skip it: the next run covers this day.',
-);
+const DAY_OFF = 'This is a day off for the schedule, so it has no run.';
 
 class ScheduledScope extends Scope {
   /** A bare date means the scheduler's first start on that day. The real clock may be just short of a start. */
@@ -32,7 +28,7 @@ class ScheduledScope extends Scope {
     if (!(this.option('schedule') as CronSchedule).onWorkdays || this.hidesSecrets) return;
     const dependsOnTime = this.hasPlannedTime() || this.nowMs !== undefined;
     if (dependsOnTime && !this.until() && !this.has('window.end') && isDayOff(timetableOf(this), this.now()))
-      throw DAY_OFF;
+      throw new Fault('empty-window', DAY_OFF, 'Skip it: the next run covers this day.');
   }
 
   private until() {
@@ -42,7 +38,6 @@ class ScheduledScope extends Scope {
 
 /** Returns the scope of one run. */
 export function createScope(options: Options, defaults = NO_OPTIONS, mode?: Mode, definitions?: Definitions): Scope {
-  return (options.schedule ?? defaults.schedule) === undefined
-    ? new Scope(options, defaults, mode, definitions)
-    : new ScheduledScope(options, defaults, mode, definitions);
+  const Kind = (options.schedule ?? defaults.schedule) === undefined ? Scope : ScheduledScope;
+  return new Kind(options, defaults, mode, definitions);
 }

@@ -28,22 +28,21 @@ function readGivenBound(given: Result, scope: Scope): Result {
   return new Result(placeAsData(parseTime(value) ?? toTime(value, scope.zone()), scope), origin | WINDOW);
 }
 
-function windowParameter(side: 'start' | 'end', meaning: string): BuiltinParameter {
-  const evaluate = (scope: Scope) => {
-    if (!hasWindow(scope)) return undefined;
-    const name = `window.${side}`;
-    return scope.isTimeless
-      ? dateFrom(new Date(0), scope, name, WINDOW | SAMPLE)
-      : dateFrom(nonEmptyBoundsOf(scope)[side], scope, name, WINDOW);
-  };
-  return { evaluate, meaning, needs: 'needsSchedule', readGiven: readGivenBound };
+/** Returns a built-in parameter that has a value only if the run has a window. */
+function windowParameter(read: (scope: Scope) => Result, meaning: string, readGiven?: typeof readGivenBound) {
+  const evaluate = (scope: Scope) => (hasWindow(scope) ? read(scope) : undefined);
+  return { evaluate, meaning, needs: 'needsSchedule', ...(readGiven && { readGiven }) } satisfies BuiltinParameter;
 }
 
-/** `window.startDate` or `window.endDate`, for a column that holds dates. */
-function windowDateParameter(side: 'start' | 'end', meaning: string): BuiltinParameter {
+const boundAt = (side: 'start' | 'end') => (scope: Scope) =>
+  scope.isTimeless
+    ? dateFrom(new Date(0), scope, `window.${side}`, WINDOW | SAMPLE)
+    : dateFrom(nonEmptyBoundsOf(scope)[side], scope, `window.${side}`, WINDOW);
+
+/** Reads `window.startDate` or `window.endDate`, for a column that holds dates. */
+function dateAt(side: 'start' | 'end') {
   const [name, pipeline] = [`window.${side}Date`, new DatePipeline([], asFormat('yyyy-MM-dd'))];
-  const evaluate = (scope: Scope) => {
-    if (!hasWindow(scope)) return undefined;
+  return (scope: Scope) => {
     if (scope.isTimeless) return pipeline.from(scope, SAMPLE_TIME, name, WINDOW);
     const bound = nonEmptyBoundsOf(scope)[side];
     if (compareInstants(bound, new Date(startOf(scope.zone(), bound.getTime(), UNITS.day))) === 0)
@@ -51,14 +50,13 @@ function windowDateParameter(side: 'start' | 'end', meaning: string): BuiltinPar
     const hint = `To load whole days, ${optionHint('alignToDay')}. Give any since or until as a date.`;
     throw badValue(`The window's ${side} is not the start of a day, so its date would lose or double rows.`, hint);
   };
-  return { evaluate, meaning, needs: 'needsSchedule' };
 }
 
 export const WINDOW_PARAMETERS = {
-  'window.start': windowParameter('start', "the start of the run's window"),
-  'window.end': windowParameter('end', "the end of the run's window"),
-  'window.startDate': windowDateParameter('start', "the first day of the run's window"),
-  'window.endDate': windowDateParameter('end', "the day after the run's window"),
+  'window.start': windowParameter(boundAt('start'), "the start of the run's window", readGivenBound),
+  'window.end': windowParameter(boundAt('end'), "the end of the run's window", readGivenBound),
+  'window.startDate': windowParameter(dateAt('start'), "the first day of the run's window"),
+  'window.endDate': windowParameter(dateAt('end'), "the day after the run's window"),
 };
 
 /** Links `$<dates(…, window, …)>`, which lists the start of each period that overlaps the window. */

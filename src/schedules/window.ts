@@ -2,9 +2,10 @@
 // its end. A mark (watermark) is the end of the last loaded window, which the calling application passes as `since`.
 
 import { badOption, Fault, optionHint } from '../core/errors/index.js';
+import { checkMayReplace } from '../core/evaluate/builtins.js';
 import { measureOf } from '../core/evaluate/fiscal.js';
 import { knownValue } from '../core/evaluate/result.js';
-import { checkMayReplace, type Scope, type WindowBounds } from '../core/evaluate/scope.js';
+import type { Scope, WindowBounds } from '../core/evaluate/scope.js';
 import { workdaysOf } from '../core/options/calendar.js';
 import { compareInstants, createTime, nanosOf } from '../core/time/exact-time.js';
 import { endOf, shift, shiftAmong, startOf } from '../core/time/steps.js';
@@ -12,14 +13,14 @@ import type { Unit } from '../core/time/units.js';
 import { isInRange } from '../core/time/wall.js';
 import { toWall } from '../core/time/zone.js';
 import { parseTime, placeAsData } from '../core/values/index.js';
-import { readWindow, type WindowRules } from './options.js';
+import { readWindow } from './options.js';
 import { isDayOff, timetableOf } from './timetable.js';
 
 const NO_RULES = readWindow({});
 
 /** Calculates windows from run times, by the `window` and `schedule` options of a scope. */
 export class WindowCalculator {
-  readonly rules: WindowRules;
+  readonly rules: typeof NO_RULES;
 
   constructor(private readonly scope: Scope) {
     this.rules = scope.option('window') ? readWindow(scope.windowOption()) : NO_RULES;
@@ -32,11 +33,9 @@ export class WindowCalculator {
 
   /** Returns the earliest run time whose window would end after `boundMs`. */
   firstRunEndingAfter(boundMs: number): number {
-    const { scope, rules } = this;
-    const lastMs = rules.align
-      ? Math.max(boundMs, endOf(scope.zone(), boundMs, measureOf(rules.align, scope)))
-      : boundMs;
-    return lastMs + 1 + rules.lagMs;
+    const { align, lagMs } = this.rules;
+    const lastMs = align ? endOf(this.scope.zone(), boundMs, measureOf(align, this.scope)) : boundMs;
+    return Math.max(boundMs, lastMs) + 1 + lagMs;
   }
 
   /** Returns the window of this run. The arguments are the values of parameters that replace its start or end. */
@@ -73,8 +72,7 @@ export class WindowCalculator {
     if (!scope.hasPlannedTime()) {
       const reason =
         "A window needs the run's planned time, since an early start or a late retry would load another run's rows.";
-      const hint = optionHint('addClock');
-      throw scope.missingInputFailure(badOption(reason, hint));
+      throw scope.missingInputFailure(badOption(reason, optionHint('addClock')));
     }
     toWall(scope.zone(), scope.now());
     return scope.now();
@@ -96,10 +94,8 @@ export class WindowCalculator {
 function missingSinceFault(scope: Scope): Fault {
   if (scope.option('schedule') !== undefined)
     return badOption('A window that ends at the clock needs since.', optionHint('addSince'));
-  return badOption(
-    'A window needs a schedule or since, and there is neither.',
-    `${optionHint('addSchedule')}, ${optionHint('orAddSince')}.`,
-  );
+  const hint = `${optionHint('addSchedule')}, ${optionHint('orAddSince')}.`;
+  return badOption('A window needs a schedule or since, and there is neither.', hint);
 }
 
 /** Moves an instant by any unit, in the scope's zone. */

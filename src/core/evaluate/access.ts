@@ -16,9 +16,8 @@ export function memberOf(target: unknown, key: unknown): unknown {
     throw wrongKind('a list', target, 'Parse JSON text first, as in JSONUtil.parse(text)[0].');
   const index = toWhole(key);
   if (index >= 0 && index < target.length) return target[index] ?? null;
-  const hint =
-    target.length === 0 ? 'Test for that first, with "empty".' : `Use an index from 0 to ${target.length - 1}.`;
-  throw badValue(target.length === 0 ? 'The list is empty.' : 'The index is outside the list.', hint);
+  if (target.length === 0) throw badValue('The list is empty.', 'Test for that first, with "empty".');
+  throw badValue('The index is outside the list.', `Use an index from 0 to ${target.length - 1}.`);
 }
 
 /** Returns the error for a missing member. A computed key, as in `a[k]`, is not printed, since it may be a secret. */
@@ -26,9 +25,8 @@ export function missingMember(target: unknown, node: Expression, scope: Scope): 
   const key = node.kind === 'literal' ? String(node.value) : undefined;
   if (target === null) return wrongKind('an object', target, 'Give it a fallback with ??, or test it with "empty".');
   const otherwise = "Only the data's own keys can be read. For one that may be missing, add a fallback with ??.";
-  const slips = hasMembers(target)
-    ? scope.usage.keysToSuggest(target).filter((other) => isSlipOf(key ?? '', other))
-    : [];
+  const keys = hasMembers(target) ? scope.usage.keysToSuggest(target) : [];
+  const slips = keys.filter((other) => isSlipOf(key ?? '', other));
   const hint = suggest(key ?? '', slips, otherwise);
   const reason = `There is no member ${key === undefined ? 'of that name' : quote(key)} in ${kindOf(target)}.`;
   return new Fault('unknown-name', reason, hint).near(node.span);

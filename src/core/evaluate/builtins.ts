@@ -1,6 +1,6 @@
 // The built-in names that features add to the evaluator. The core itself has only `null`, `true` and `false`.
 
-import type { OptionPhrase } from '../errors/index.js';
+import { badValue, type OptionPhrase, quote } from '../errors/index.js';
 import type { CallNode, DatesNode, Expression, InterpolationNode, PropertyNode } from '../syntax/nodes.js';
 import { CONSTANT } from '../values/index.js';
 import { type ResolvedStep, Result } from './result.js';
@@ -47,4 +47,21 @@ export function builtinParameter(name: string, builtins: Builtins): BuiltinParam
   const constant = name.length > 5 ? undefined : CONSTANTS.get(name.toLowerCase());
   if (constant !== undefined) return { evaluate: () => new Result(constant, CONSTANT), meaning: 'a constant' };
   return builtins.parameters.get(name) ?? builtins.parameterLike(name);
+}
+
+/**
+ * Throws if a given parameter would replace a date format or a built-in, in a job whose `define` does not list it. A job
+ * may pass on a whole query string, and `?yyyymmdd=19990101` must not change its dates.
+ */
+export function checkMayReplace(name: string, meaning: string, scope: Scope): void {
+  if (!scope.option('define') || scope.isLocal(name)) return;
+  if (scope.isDefined(name) || scope.isDefined(name.split('.')[0] as string)) return;
+  const hint = 'To use the parameter, list it in define. Otherwise leave it out.';
+  throw badValue(`${quote(name)} is ${meaning}, and also a given parameter that is not defined.`, hint);
+}
+
+/** Returns the parameter that replaces a date format or a built-in. An optional parameter with no value replaces none. */
+export function findReplacement(name: string, scope: Scope): Result | undefined {
+  const given = scope.parameter(name);
+  return given?.value === null && scope.isDefined(name) ? undefined : given;
 }

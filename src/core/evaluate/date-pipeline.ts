@@ -53,11 +53,9 @@ function epochSecondsPrinter(pattern: string): Print {
       const hint = "Check the pattern's literal digits. For a month's last day, use month_end(…).";
       throw badValue('The pattern prints a time that does not exist.', hint);
     }
-    const { wallMs } = parsed;
     // If the pattern keeps the hour and daylight saving repeats that hour, use the same occurrence as the input.
-    return (
-      (pattern.includes('H') ? toInstantNear(zone, wallMs, epochMs) : toInstant(zone, wallMs, endOfGap)) / SECOND_MS
-    );
+    if (pattern.includes('H')) return toInstantNear(zone, parsed.wallMs, epochMs) / SECOND_MS;
+    return toInstant(zone, parsed.wallMs, endOfGap) / SECOND_MS;
   };
 }
 
@@ -100,23 +98,20 @@ class LinkedStep {
   ) {}
 }
 
+function linkWorkdayStep(move: typeof shiftAmong, amount: number, days?: ResolvedStep['days']): ApplyStep {
+  return (zone, epochMs, scope, isSample) => {
+    const counted = days ?? workdaysOf(scope.option('calendar'));
+    return isSample ? epochMs : move(zone, epochMs, amount, counted);
+  };
+}
+
 function linkStep(step: Exclude<ResolvedStep, { kind: 'zone' }>): ApplyStep {
   if (step.kind === 'dayOf')
     return (zone, epochMs) => dayOfPeriod(zone, epochMs, { ...step, unit: UNITS[step.period] });
-  if (step.kind === 'workday') {
-    return (zone, epochMs, scope, isSample) => {
-      const workdays = workdaysOf(scope.option('calendar'));
-      return isSample ? epochMs : nthOfMonth(zone, epochMs, step.amount, workdays);
-    };
-  }
+  if (step.kind === 'workday') return linkWorkdayStep(nthOfMonth, step.amount);
   if (step.kind !== 'shift') return (zone, epochMs, scope) => findPeriodEdge(step, zone, epochMs, scope);
   const { amount, unit } = step;
-  if (unit === 'workday') {
-    return (zone, epochMs, scope, isSample) => {
-      const counted = step.days ?? workdaysOf(scope.option('calendar'));
-      return isSample ? epochMs : shiftAmong(zone, epochMs, amount, counted);
-    };
-  }
+  if (unit === 'workday') return linkWorkdayStep(shiftAmong, amount, step.days);
   const measure = UNITS[unit];
   if ('of' in measure) return (zone, epochMs, scope) => shift(zone, epochMs, amount, measureOf(unit, scope));
   return (zone, epochMs) => shift(zone, epochMs, amount, measure);
@@ -169,19 +164,11 @@ export class DatePipeline {
     // A Date from another pipeline has lost no precision, so record that pipeline's steps and these as one sequence.
     const before = time?.output.kind === 'date' && time.zone === zone ? time : undefined;
     const [start, steps] = before ? [before.start, [...before.steps, ...this.steps]] : [name, this.steps];
-    if ((origin | inputs) & SAMPLE || zone === UNKNOWN_ZONE)
-      return this.fromSample(scope, start, origin | inputs, steps);
+    const origins = origin | inputs;
+    if (origins & SAMPLE || zone === UNKNOWN_ZONE) return this.fromSample(scope, start, origins, steps);
     const date = value as Date;
     const epochMs = this.applySteps(zone, date.getTime(), scope, false);
-    return this.toResult(
-      scope,
-      start,
-      before?.startMs ?? date.getTime(),
-      steps,
-      epochMs,
-      origin | inputs,
-      nanosOf(date),
-    );
+    return this.toResult(scope, start, before?.startMs ?? date.getTime(), steps, epochMs, origins, nanosOf(date));
   }
 
   /** Returns the sample date for a dry run. The steps are applied only to find errors, and their result is dropped. */
@@ -215,11 +202,8 @@ export class DatePipeline {
   ): Result {
     const zone = this.lastZone ?? scope.zone();
     const time = { start, startMs, steps, epochMs, zone, output: this.output };
-    return new Result(
-      this.print(zone, epochMs, this.keepsNanos ? nanos : 0, scope),
-      asTime(inputs) | this.origin,
-      time,
-    );
+    const value = this.print(zone, epochMs, this.keepsNanos ? nanos : 0, scope);
+    return new Result(value, asTime(inputs) | this.origin, time);
   }
 }
 
@@ -250,9 +234,6 @@ export function readStart(start: Result, scope: Scope, takesMonth = false): Resu
   const pattern = typeof value === 'string' && time?.output.kind === 'format' ? time.output.pattern : undefined;
   if (!time || pattern === undefined) return start.with(toTime(value, scope.zone(), takesMonth));
   const period = orNothing(() => periodNamedBy(parsePattern(pattern)));
-  return start.with(
-    period
-      ? new Date(startOf(time.zone, time.epochMs, measureOf(period, scope)))
-      : toTime(value, time.zone, takesMonth),
-  );
+  if (!period) return start.with(toTime(value, time.zone, takesMonth));
+  return start.with(new Date(startOf(time.zone, time.epochMs, measureOf(period, scope))));
 }

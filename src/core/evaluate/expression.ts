@@ -1,60 +1,28 @@
 // Links expressions. Linking turns an AST into a closure once, so that a render does not walk the tree.
 // Start at `linkNode`, which has one case for each kind of node.
 
-import {
-  badOption,
-  badValue,
-  clip,
-  Fault,
-  hostFault,
-  isUnknown,
-  optionHint,
-  pointing,
-  quote,
-  suggest,
-  UNKNOWN,
-  Unresolved,
-} from '../errors/index.js';
-import type {
-  AccessNode,
-  CallNode,
-  Expression,
-  FallbackNode,
-  OperationNode,
-  ParameterNode,
-  PropertyNode,
-  UnaryNode,
-} from '../syntax/nodes.js';
+import { badOption, badValue, type Fault, optionHint, pointing, UNKNOWN, Unresolved } from '../errors/index.js';
+import type { AccessNode, CallNode, Expression, ParameterNode, PropertyNode } from '../syntax/nodes.js';
 import { childrenOf } from '../syntax/walk.js';
-import {
-  CONSTANT,
-  concat,
-  convertTimeObject,
-  DATA,
-  DECIMAL,
-  type Encoder,
-  encoderNamed,
-  SECRET,
-  toText,
-} from '../values/index.js';
+import { CONSTANT, concat, convertTimeObject, encoderNamed, SECRET, toText } from '../values/index.js';
 import { memberOf, missingMember } from './access.js';
-import { type Builtins, builtinParameter, type Link } from './builtins.js';
-import { callEncoder } from './calls.js';
-import { bareName, dottedNames, hostFunction, unknownFunction, unknownParameter } from './names.js';
+import { type Builtins, builtinParameter, checkMayReplace, findReplacement, type Link } from './builtins.js';
+import { linkFunctionCall, unknownProperty } from './calls.js';
+import { bareName, dottedNames, unknownParameter } from './names.js';
 import {
   asOperand,
-  checkDigitsAgree,
-  EAGER_OPERATORS,
   isEmpty,
-  isNumeric,
   isPresent,
+  linkEagerOperation,
+  linkLogic,
   negate,
   parseNumber,
   toBoolean,
   unwrapNumeral,
+  unwrapResult,
 } from './operators.js';
-import { checkNotRepeated, knownValue, originOf, Result, valueForCaller } from './result.js';
-import { checkMayReplace, type Evaluate, findReplacement, type Scope } from './scope.js';
+import { checkNotRepeated, knownValue, originOf, Result } from './result.js';
+import type { Evaluate, Scope } from './scope.js';
 import { linkDates, linkTime } from './time.js';
 
 /** The rules that apply at one position in an expression. */
@@ -70,12 +38,9 @@ interface Context {
   readonly truthOf: (value: unknown) => boolean;
 }
 
-const contextOf = (builtins: Builtins, mayBeForeign = false, truthOf = toBoolean): Context => ({
-  builtins,
-  mayBeForeign,
-  mayBeMissing: false,
-  truthOf,
-});
+function contextOf(builtins: Builtins, mayBeForeign = false, truthOf = toBoolean): Context {
+  return { builtins, mayBeForeign, mayBeMissing: false, truthOf };
+}
 
 const NULL = new Result(null, CONSTANT);
 
@@ -100,8 +65,6 @@ function unwrapNumerals(node: Expression, evaluate: Evaluate): Evaluate {
   return MAY_GIVE_NUMERAL.has(node.kind) ? (scope) => unwrapResult(evaluate(scope)) : evaluate;
 }
 
-const unwrapResult = (result: Result) => result.with(unwrapNumeral(result.value));
-
 /** Returns a closure that applies `derive` to the value of `evaluate`, and keeps its origin. */
 function mapValue(evaluate: Evaluate, derive: (value: unknown) => unknown): Evaluate {
   return (scope) => {
@@ -111,10 +74,9 @@ function mapValue(evaluate: Evaluate, derive: (value: unknown) => unknown): Eval
 }
 
 /** Links the arguments of a built-in, where an unknown name is an error and never another tool's macro. */
-const argumentLinker =
-  ({ builtins }: Context): Link =>
-  (node) =>
-    linkValue(node, contextOf(builtins));
+function argumentLinker({ builtins }: Context): Link {
+  return (node) => linkValue(node, contextOf(builtins));
+}
 
 /** Links a node, and adds the node's source position to any error from linking or evaluating it. */
 function link(node: Expression, context: Context): Evaluate {
@@ -161,16 +123,22 @@ function linkNode(node: Expression, context: Context): Evaluate {
     case 'dates':
       return linkDates(node, argumentLinker(context), context.builtins);
     case 'fallback':
-      return linkFallback(node, context);
+      return linkFallback(node.choices, context);
     case 'call':
     case 'property':
       return linkCall(node, context);
     case 'access':
       return linkAccess(node, context);
-    case 'unary':
-      return linkUnary(node, required);
-    case 'operation':
-      return linkOperation(node, required);
+    case 'unary': {
+      const derive = { empty: isEmpty, '-': negate, '!': (value: unknown) => !context.truthOf(value) }[node.operator];
+      return mapValue(link(node.operand, { ...context, mayBeMissing: node.operator === 'empty' }), derive);
+    }
+    case 'operation': {
+      const level = node.rest[0]?.operator;
+      if (level !== '&&' && level !== '||') return linkEagerOperation(node, (operand) => link(operand, required));
+      const tests = childrenOf(node).map((operand) => linkTest(operand, required));
+      return linkLogic(tests, level === '||');
+    }
     case 'conditional': {
       const test = linkTest(node.condition, required);
       const [whenTrue, whenFalse] = [link(node.whenTrue, required), link(node.whenFalse, required)];
@@ -214,16 +182,13 @@ function linkParameter(node: ParameterNode, context: Context): Evaluate {
   };
 }
 
-const EMPTY_DATE = badValue(
-  'The value is empty text, which is no date and does not take the fallback.',
-  optionHint('omitParam'),
-);
+const EMPTY_DATE = 'The value is empty text, which is no date and does not take the fallback.';
 
 function isTimeMacro(node: Expression): boolean {
   return node.kind === 'operand' ? isTimeMacro(node.body) : node.kind === 'time' || node.kind === 'dates';
 }
 
-function linkFallback({ choices }: FallbackNode, context: Context): Evaluate {
+function linkFallback(choices: readonly Expression[], context: Context): Evaluate {
   const evaluates = choices.map((choice, index) =>
     link(choice, index < choices.length - 1 ? { ...context, mayBeMissing: true } : context),
   );
@@ -232,7 +197,7 @@ function linkFallback({ choices }: FallbackNode, context: Context): Evaluate {
     for (const [index, evaluate] of evaluates.entries()) {
       const { value, origin, time, parts } = evaluate(scope);
       if (index < lastTime && typeof value === 'string' && value.trim() === '')
-        throw EMPTY_DATE.near(choices[index]?.span);
+        throw badValue(EMPTY_DATE, optionHint('omitParam')).near(choices[index]?.span);
       if (value !== null) return new Result(value, origin, time, parts, index === 0 ? undefined : choices[index]);
     }
     return new Result(null, CONSTANT, undefined, undefined, choices.at(-1));
@@ -241,8 +206,7 @@ function linkFallback({ choices }: FallbackNode, context: Context): Evaluate {
 
 function linkCall(node: CallNode | PropertyNode, context: Context): Evaluate {
   const { name } = node;
-  const { functions } = context.builtins;
-  const builtin = functions.get(name);
+  const builtin = context.builtins.functions.get(name);
   if (builtin) {
     const evaluate = builtin.link(node, argumentLinker(context));
     return (scope) => {
@@ -250,30 +214,10 @@ function linkCall(node: CallNode | PropertyNode, context: Context): Evaluate {
       return result.value instanceof Unresolved ? nullOrThrow(context, 'missing', result.value.fault) : result;
     };
   }
-  if (node.kind === 'property') {
-    const hint = suggest(name, functions.keys(), 'See the list of built-ins in the manual.');
-    throw new Fault('unknown-name', `There is no built-in ${quote(name)}.`, hint);
-  }
-  const encoder = encoderNamed(name);
-  const args = node.args.map((arg) => linkValue(arg, encoder ? context : contextOf(context.builtins)));
-  const isBuiltinObject = () => [...functions.keys()].some((each) => each.startsWith(`${name.split('.', 1)[0]}.`));
-  const why = context.mayBeForeign && !isBuiltinObject() ? 'foreign' : 'missing';
-  return (scope) => {
-    const call = hostFunction(name, scope);
-    if (!call && !encoder) throw new Unresolved(why, () => unknownFunction(name, scope, context.builtins));
-    const results = args.map((arg) => arg(scope));
-    return call ? callHostFunction(name, call, results, scope) : callEncoder(encoder as Encoder, results, scope);
-  };
-}
-
-/** Calls a function from the option `functions`. A dry run never runs the calling application's code. */
-function callHostFunction(name: string, call: (args: unknown[]) => unknown, args: Result[], scope: Scope): Result {
-  if (scope.mode !== 'real') throw UNKNOWN;
-  try {
-    return new Result(convertTimeObject(call(args.map(valueForCaller))) ?? null, originOf(args) | DATA);
-  } catch (cause) {
-    throw hostFault('value', `The function ${quote(name)}`, cause);
-  }
+  if (node.kind === 'property') throw unknownProperty(name, context.builtins);
+  const argumentContext = encoderNamed(name) ? context : contextOf(context.builtins);
+  const args = node.args.map((arg) => linkValue(arg, argumentContext));
+  return linkFunctionCall(name, args, context.builtins, context.mayBeForeign);
 }
 
 function linkAccess(node: AccessNode, context: Context): Evaluate {
@@ -294,86 +238,9 @@ function linkAccess(node: AccessNode, context: Context): Evaluate {
       const value = index && pointing(key.span, () => memberOf(holder, knownValue(index)));
       if (!index || value === undefined)
         return nullOrThrow(context, 'missing', () => missingMember(holder, key, scope));
-      result = scope.markIfSecret(
-        String(index.value),
-        new Result(convertTimeObject(value), result.origin | index.origin),
-      );
+      const member = new Result(convertTimeObject(value), result.origin | index.origin);
+      result = scope.markIfSecret(String(index.value), member);
     }
     return result;
-  };
-}
-
-function linkUnary({ operator, operand }: UnaryNode, context: Context): Evaluate {
-  const derive = { empty: isEmpty, '-': negate, '!': (value: unknown) => !context.truthOf(value) }[operator];
-  return mapValue(link(operand, { ...context, mayBeMissing: operator === 'empty' }), derive);
-}
-
-/**
- * Links `and` or `or`. `decisive` is the operand value that decides the result: false for `and`, and true for `or`. In
- * a dry run, `unknown and false` is still false.
- */
-function linkLogic(tests: readonly Evaluate[], decisive: boolean): Evaluate {
-  return (scope) => {
-    let origin = CONSTANT;
-    let unknown: unknown;
-    for (const test of tests) {
-      try {
-        const result = test(scope);
-        origin |= result.origin;
-        if (result.value === decisive) return new Result(decisive, origin);
-      } catch (thrown) {
-        if (!unknown && !isUnknown(thrown)) throw thrown;
-        unknown ??= thrown;
-      }
-    }
-    if (unknown) throw unknown;
-    return new Result(!decisive, origin);
-  };
-}
-
-function isBareName(node: Expression): boolean {
-  if (node.kind === 'fallback') return node.choices.some(isBareName);
-  if (node.kind === 'access') return dottedNames(node).length === node.keys.length;
-  return node.kind === 'parameter' || (node.kind === 'time' && node.name !== undefined);
-}
-
-/** Throws for `page + 1` if `page` is the text "5", as from a command line. Joining would give "51", and adding 6. */
-function checkAddend(node: Expression, side: Result, other: Result): void {
-  const text = knownValue(side);
-  if (typeof text !== 'string' || !isNumeric(other.value) || !DECIMAL.test(text.trim()) || !isBareName(node)) return;
-  const name = node.kind === 'parameter' ? clip(node.name) : 'name';
-  const hint = `To add, write \${${name}} in its place, or define it with type: 'number'. To join, write "\${${name}}".`;
-  throw badValue('This is text that holds a number, so + could mean to add or to join.', hint).near(node.span);
-}
-
-function linkOperation(node: OperationNode, context: Context): Evaluate {
-  const level = node.rest[0]?.operator;
-  if (level === '&&' || level === '||') {
-    const tests = childrenOf(node).map((operand) => linkTest(operand, context));
-    return linkLogic(tests, level === '||');
-  }
-  const first = link(node.first, context);
-  const rest = node.rest.map(({ operator, operand }) => ({
-    apply: EAGER_OPERATORS[operator as keyof typeof EAGER_OPERATORS],
-    evaluate: link(operand, context),
-    operand: operator === '+' ? operand : undefined,
-  }));
-  return (scope) => {
-    let left = first(scope);
-    let parts: Result[] | undefined;
-    for (const [index, { apply, evaluate, operand }] of rest.entries()) {
-      const right = evaluate(scope);
-      if (operand && index === 0) checkAddend(node.first, left, right);
-      if (operand) checkAddend(operand, right, left);
-      const value = apply(knownValue(left), knownValue(right), scope);
-      if (typeof value === 'boolean') checkDigitsAgree(left, right, (a, b) => apply(a, b, scope) === value, scope);
-      if (typeof value === 'string') {
-        for (const side of [left, right]) checkNotRepeated(side, scope);
-        parts ??= [unwrapResult(left)];
-        parts.push(unwrapResult(right));
-      } else parts = undefined;
-      left = new Result(value, left.origin | right.origin, undefined, parts);
-    }
-    return left;
   };
 }

@@ -1,24 +1,23 @@
-// Finds the parameters and functions that a template names, and builds the errors for those that do not exist.
+// Finds the parameters that a template names, and builds the errors for those that do not exist.
 
 import {
   type Advice,
-  badOption,
   clip,
   Fault,
   isSlipOf,
   LIMITS,
   optionHint,
+  orNothing,
   quote,
   rewriting,
-  suggest,
 } from '../errors/index.js';
 import { EXPRESSION_HINT } from '../syntax/macro/body.js';
 import { FormatFault } from '../syntax/macro/cyctime-format.js';
-import { CALENDAR_FUNCTION_HINTS, TIME_FUNCTIONS } from '../syntax/macro/time-functions.js';
+import { TIME_FUNCTIONS } from '../syntax/macro/time-functions.js';
 import type { AccessNode, Expression, ParameterNode } from '../syntax/nodes.js';
 import { BARE_TAG } from '../syntax/tags.js';
 import { walk } from '../syntax/walk.js';
-import { ENCODERS, hasMembers, isRecord, memberAt, own } from '../values/index.js';
+import { hasMembers, memberAt } from '../values/index.js';
 import { type Builtins, builtinParameter } from './builtins.js';
 import type { Scope } from './scope.js';
 
@@ -54,13 +53,12 @@ export function namesToSuggest(name: string, scope: Scope): string[] {
  * Suggests a similar name, but never one that the template already reads. Otherwise the hint could turn `insert into
  * ${table2} … from ${table1}` into a statement that writes to its source.
  */
-function suggestParameter(name: string, others: readonly string[], scope: Scope, otherwise: string): Advice {
-  const meant = [...namesToSuggest(name, scope), ...others].filter((other) => isSlipOf(name, other));
-  const [only, second] = meant.filter((other) => !scope.template?.reads(other));
-  if (only === undefined) return otherwise;
-  return second === undefined
-    ? rewriting(`Did you mean ${quote(only)}?`, name, only)
-    : `Did you mean ${quote(only)} or ${quote(second)}?`;
+function suggestParameter(name: string, scope: Scope, builtins: Builtins): Advice {
+  const names = [...namesToSuggest(name, scope), 'cyctime', ...builtins.parameters.keys()];
+  const [only, second] = names.filter((other) => isSlipOf(name, other) && !scope.template?.reads(other));
+  if (only === undefined) return hintFor(name, scope, builtins);
+  if (second === undefined) return rewriting(`Did you mean ${quote(only)}?`, name, only);
+  return `Did you mean ${quote(only)} or ${quote(second)}?`;
 }
 
 function hintFor(name: string, scope: Scope, builtins: Builtins): string {
@@ -77,64 +75,25 @@ function hintFor(name: string, scope: Scope, builtins: Builtins): string {
   // An offset counts days in DolphinScheduler, so `yyyyMM-1` is not offered in square brackets.
   if (/^yyyy/i.test(name) && scope.option('flavor') === 'dolphinscheduler')
     return `Write the date in square brackets, as in $[${/^\D+$|dd/.test(name) ? clip(name) : 'yyyyMMdd'}].`;
-  if (/^yyyy/i.test(name)) {
+  if (/^yyyy/i.test(name))
     return 'It is no date format either: write one such as $<yyyymmdd-1> or $<yyyymmdd-$<n>>, or use $<dateformat(…)>.';
-  }
   if (TIME_FUNCTIONS.includes(name)) return `Call the function with brackets, as in ${name}(…).`;
   return `${optionHint('addParam')}, ${optionHint('addParamOrFallback')}, as in $<${clip(name)} ?? 'text'>.`;
 }
 
-export function unknownParameter(
-  { name, refusal }: Pick<ParameterNode, 'name' | 'refusal'>,
-  scope: Scope,
-  builtins: Builtins,
-): Fault {
+export function unknownParameter(node: Pick<ParameterNode, 'name' | 'refusal'>, scope: Scope, builtins: Builtins) {
+  const { name, refusal } = node;
   if (refusal) return new FormatFault(refusal);
-  if (BARE_TAG.test(name))
-    return new Fault(
-      'syntax',
-      'This tag has no $<if> or $<for> before it.',
-      'Remove it, or start its block. Each file closes its own.',
-    );
-  const bare = bareName(name);
-  const hint = suggestParameter(
-    bare,
-    ['cyctime', ...builtins.parameters.keys()],
-    scope,
-    hintFor(bare, scope, builtins),
-  );
+  const tagHint = 'Remove it, or start its block. Each file closes its own.';
+  if (BARE_TAG.test(name)) return new Fault('syntax', 'This tag has no $<if> or $<for> before it.', tagHint);
+  const hint = suggestParameter(bareName(name), scope, builtins);
   return new Fault('unknown-name', `There is no parameter ${quote(name)}.`, hint);
-}
-
-/** Returns a function from the option `functions`. `A.b` is the key "A.b" or, failing that, method `b` of `A`. */
-export function hostFunction(name: string, scope: Scope): ((args: unknown[]) => unknown) | undefined {
-  const functions = scope.option('functions');
-  const dot = name.indexOf('.');
-  const holder = dot < 0 || own(functions, name) ? functions : own(functions, name.slice(0, dot));
-  const found = isRecord(holder) ? own(holder, holder === functions ? name : name.slice(dot + 1)) : undefined;
-  if (found === undefined) return undefined;
-  if (typeof found === 'function') return (args) => Reflect.apply(found, holder, args);
-  throw badOption(`${quote(name)} among the functions is not a function.`, 'Values go inside params.');
-}
-
-export function unknownFunction(name: string, scope: Scope, builtins: Builtins): Fault {
-  const ours = [...TIME_FUNCTIONS, ...Object.keys(CALENDAR_FUNCTION_HINTS), ...ENCODERS, ...builtins.functions.keys()];
-  const known = [...ours, ...scope.usage.keysToSuggest(scope.option('functions'))];
-  const isInWrongMacro = TIME_FUNCTIONS.includes(name);
-  const hint = isInWrongMacro
-    ? `Write it as a macro of its own: $<${name}(…)>.`
-    : suggest(name, known, `${optionHint('addFunction')}.`);
-  return new Fault('unknown-name', `There is no function ${quote(name)}${isInWrongMacro ? ' in #{…}' : ''}.`, hint);
 }
 
 /** Returns true if the parameter exists, even if evaluating it fails. */
 export function isGiven(name: string, scope: Scope): boolean {
   if (scope.has(name) || scope.has(bareName(name))) return true;
-  try {
-    return name.includes('.') && scope.parameter(bareName(name)) !== undefined;
-  } catch {
-    return true;
-  }
+  return name.includes('.') && (orNothing(() => scope.parameter(bareName(name)) !== undefined) ?? true);
 }
 
 /** Returns the dotted names that an access starts with, shortest first: `a.b` and `a.b.c` for `a.b.c[0]`. */

@@ -1,11 +1,12 @@
 // The operators of `#{…}`, with Java's arithmetic.
 
-import { badValue, type Fault } from '../errors/index.js';
-import type { Operator } from '../syntax/nodes.js';
+import { badValue, clip, type Fault, isUnknown } from '../errors/index.js';
+import type { Expression, OperationNode, Operator } from '../syntax/nodes.js';
 import { compareInstants } from '../time/exact-time.js';
 import { isWallTime, type ParsedTime, parseMonthText, parseTimeText, placeInZone } from '../time/time-text.js';
 import {
   asBoolean,
+  CONSTANT,
   checkDigits,
   compareDecimals,
   concat,
@@ -23,8 +24,10 @@ import {
   wrongKind,
   type ZoneSource,
 } from '../values/index.js';
-import type { Result } from './result.js';
-import type { Scope } from './scope.js';
+import type { Link } from './builtins.js';
+import { dottedNames } from './names.js';
+import { checkNotRepeated, knownValue, Result } from './result.js';
+import type { Evaluate, Scope } from './scope.js';
 
 /** Digits alone are an id, and not a date, unless they start with a year from 1900 to 2199, or with 9999. */
 const ID = /^\s*(?!19|2[01]|9999)\d+\s*$/;
@@ -154,21 +157,17 @@ function compareValues(left: unknown, right: unknown, scope: Scope): number | un
   return typeof x === 'string' && typeof y === 'string' ? Number(x > y) - Number(x < y) : undefined;
 }
 
+const isDigits = (value: unknown): value is number | string =>
+  typeof value === 'number' || (typeof value === 'string' && /^\s*\d+\s*$/.test(value));
+
 /**
  * Throws if two runs of digits, neither known to be a date, compare one way as dates and another way as numbers, as
- * 20000101 and 200012 do. `isSameFor` says whether the comparison gives the same result for two numbers.
+ * 20000101 and 200012 do. `outcome` is what the comparison `apply` gave.
  */
-export function checkDigitsAgree(
-  left: Result,
-  right: Result,
-  isSameFor: (a: bigint, b: bigint) => boolean,
-  scope: Scope,
-): void {
+function checkDigitsAgree(left: Result, right: Result, apply: Apply, outcome: boolean, scope: Scope): void {
   const [a, b] = [originalOf(left.value), originalOf(right.value)];
-  const isDigits = (value: unknown) =>
-    typeof value === 'number' || (typeof value === 'string' && /^\s*\d+\s*$/.test(value));
   if ((left.origin | right.origin) & (TIME | DEFINED_DATE) || !isDigits(a) || !isDigits(b)) return;
-  if (compareTimes(a, b, scope) === undefined || isSameFor(BigInt(a as string), BigInt(b as string))) return;
+  if (compareTimes(a, b, scope) === undefined || apply(BigInt(a), BigInt(b), scope) === outcome) return;
   const hint = "Define the parameter with type: 'number' or type: 'date'.";
   throw badValue('These digits compare one way as dates, and another way as numbers.', hint);
 }
@@ -218,11 +217,10 @@ export function isEmpty(value: unknown): boolean {
   return value === null || value === '' || (isPlainRecord(value) && Object.keys(value).length === 0);
 }
 
+type Apply = (left: unknown, right: unknown, scope: Scope) => unknown;
+
 /** The operators that always evaluate both sides. */
-export const EAGER_OPERATORS: Record<
-  Exclude<Operator, '&&' | '||'>,
-  (left: unknown, right: unknown, scope: Scope) => unknown
-> = {
+const EAGER_OPERATORS: Record<Exclude<Operator, '&&' | '||'>, Apply> = {
   '*': arithmetic((a, b) => a * b),
   '/': arithmetic((a, b) => a / divisor(b)),
   '%': arithmetic((a, b) => a % divisor(b)),
@@ -238,3 +236,70 @@ export const EAGER_OPERATORS: Record<
   '==': equals,
   '!=': (left, right, scope) => !equals(left, right, scope),
 };
+
+export const unwrapResult = (result: Result) => result.with(unwrapNumeral(result.value));
+
+/**
+ * Links `and` or `or`. `decisive` is the operand value that decides the result: false for `and`, and true for `or`. In
+ * a dry run, `unknown and false` is still false.
+ */
+export function linkLogic(tests: readonly Evaluate[], decisive: boolean): Evaluate {
+  return (scope) => {
+    let origin = CONSTANT;
+    let unknown: unknown;
+    for (const test of tests) {
+      try {
+        const result = test(scope);
+        origin |= result.origin;
+        if (result.value === decisive) return new Result(decisive, origin);
+      } catch (thrown) {
+        if (!unknown && !isUnknown(thrown)) throw thrown;
+        unknown ??= thrown;
+      }
+    }
+    if (unknown) throw unknown;
+    return new Result(!decisive, origin);
+  };
+}
+
+function isBareName(node: Expression): boolean {
+  if (node.kind === 'fallback') return node.choices.some(isBareName);
+  if (node.kind === 'access') return dottedNames(node).length === node.keys.length;
+  return node.kind === 'parameter' || (node.kind === 'time' && node.name !== undefined);
+}
+
+/** Throws for `page + 1` if `page` is the text "5", as from a command line. Joining would give "51", and adding 6. */
+function checkAddend(node: Expression, side: Result, other: Result): void {
+  const text = knownValue(side);
+  if (typeof text !== 'string' || !isNumeric(other.value) || !DECIMAL.test(text.trim()) || !isBareName(node)) return;
+  const name = node.kind === 'parameter' ? clip(node.name) : 'name';
+  const hint = `To add, write \${${name}} in its place, or define it with type: 'number'. To join, write "\${${name}}".`;
+  throw badValue('This is text that holds a number, so + could mean to add or to join.', hint).near(node.span);
+}
+
+export function linkEagerOperation(node: OperationNode, link: Link): Evaluate {
+  const first = link(node.first);
+  const rest = node.rest.map(({ operator, operand }) => ({
+    apply: EAGER_OPERATORS[operator as keyof typeof EAGER_OPERATORS],
+    evaluate: link(operand),
+    operand: operator === '+' ? operand : undefined,
+  }));
+  return (scope) => {
+    let left = first(scope);
+    let parts: Result[] | undefined;
+    for (const [index, { apply, evaluate, operand }] of rest.entries()) {
+      const right = evaluate(scope);
+      if (operand && index === 0) checkAddend(node.first, left, right);
+      if (operand) checkAddend(operand, right, left);
+      const value = apply(knownValue(left), knownValue(right), scope);
+      if (typeof value === 'boolean') checkDigitsAgree(left, right, apply, value, scope);
+      if (typeof value === 'string') {
+        for (const side of [left, right]) checkNotRepeated(side, scope);
+        parts ??= [unwrapResult(left)];
+        parts.push(unwrapResult(right));
+      } else parts = undefined;
+      left = new Result(value, left.origin | right.origin, undefined, parts);
+    }
+    return left;
+  };
+}

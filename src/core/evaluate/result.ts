@@ -64,9 +64,8 @@ export function knownValue({ value, origin }: Result): unknown {
 export function textPartsOf(result: Result): readonly Result[] {
   const { value, parts } = result;
   const isText = typeof (value instanceof Encoded ? value.value : value) === 'string';
-  return parts && isText
-    ? parts.flatMap((part) => (typeof part.value === 'string' ? textPartsOf(part) : part))
-    : [result];
+  if (!parts || !isText) return [result];
+  return parts.flatMap((part) => (typeof part.value === 'string' ? textPartsOf(part) : part));
 }
 
 /**
@@ -84,10 +83,8 @@ export const originOf = (results: readonly Result[]) => results.reduce((bits, { 
 
 /** Returns the value for the calling application, which may change it. A value that the library reuses is copied. */
 export function valueForCaller({ value, origin }: Result): unknown {
-  const isDecimal = (item: unknown) => item instanceof Decimal;
-  return origin & REUSED || isDecimal(value) || (Array.isArray(value) && value.some(isDecimal))
-    ? toPlain(value)
-    : value;
+  const hasDecimal = Array.isArray(value) ? value.some((item) => item instanceof Decimal) : value instanceof Decimal;
+  return origin & REUSED || hasDecimal ? toPlain(value) : value;
 }
 
 /** Returns a copy in which each `Decimal` is a number. */

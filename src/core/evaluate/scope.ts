@@ -1,17 +1,7 @@
 // A scope is what an expression reads during one render: the options, the clock, the time zone and the parameters.
 // A dry run (`check`, `simulate`, the editor) evaluates the same expressions with fewer inputs. `Mode` says which.
 
-import {
-  amended,
-  badOption,
-  badValue,
-  type Failure,
-  type Fault,
-  optionHint,
-  quote,
-  UNKNOWN,
-  Unresolved,
-} from '../errors/index.js';
+import { amended, badOption, type Fault, optionHint, quote, UNKNOWN, Unresolved } from '../errors/index.js';
 import { mergeByName } from '../options/check.js';
 import { isFixed, isPlanned, readClock, readTime } from '../options/clock.js';
 import { NO_OPTIONS, type Options, type Params } from '../options/types.js';
@@ -94,7 +84,7 @@ export class Scope {
   private cachedZone: Zone | undefined = undefined;
   private cachedUsage: Usage | undefined = undefined;
   /** The result or the error of each parameter that is a template, once it has been evaluated. */
-  private outcomes: Map<ParameterTemplate, Result | Failure> | undefined = undefined;
+  private outcomes: Map<ParameterTemplate, Result | Fault | Unresolved> | undefined = undefined;
   private readInLoops: Map<string, Result | undefined> | undefined = undefined;
 
   /** @param outer The enclosing scope. It is given for a parameter that is a template, and for a `LocalScope`. */
@@ -158,7 +148,7 @@ export class Scope {
   /**
    * Returns the error for an input that was not given. In a dry run it is not final, as a real run may have the input.
    */
-  missingInputFailure(fault: Fault): Failure {
+  missingInputFailure(fault: Fault): Fault | Unresolved {
     return this.mode === 'real' ? fault : new Unresolved('awaited', () => fault);
   }
 
@@ -236,10 +226,8 @@ export class Scope {
 
   /** Returns true if a definition such as `db.k` marks a member of the parameter `name` as secret. */
   private hasSecretMember(name: string): boolean {
-    const isMarked = [...(this.definitions ?? [])].some(
-      ([key, { isSecret }]) => isSecret && key.startsWith(`${name}.`),
-    );
-    return isMarked || this.outer?.hasSecretMember(name) === true;
+    for (const [key, { isSecret }] of this.definitions ?? []) if (isSecret && key.startsWith(`${name}.`)) return true;
+    return this.outer?.hasSecretMember(name) === true;
   }
 
   /** Like `parameter`, but looks a name up only once, so that a loop does not check a long list again for each item. */
@@ -251,10 +239,8 @@ export class Scope {
 
   /** Returns true if the option `define` lists the name. */
   isDefined(name: string): boolean {
-    return (
-      (own(this.options.define, name) ?? own(this.defaults.define, name)) !== undefined ||
-      this.outer?.isDefined(name) === true
-    );
+    const definition = own(this.options.define, name) ?? own(this.defaults.define, name);
+    return definition !== undefined || this.outer?.isDefined(name) === true;
   }
 
   /** Returns a given name that differs from `name` only in letter case, and that nothing defines or reads. */
@@ -270,11 +256,10 @@ export class Scope {
   }
 
   parameterNames(): string[] {
-    const keysOf = ({ params }: Options) => this.usage.keysToSuggest(params);
-    const defined = [this.options, this.defaults].flatMap(({ define }) => this.usage.keysToSuggest(define));
-    return [
-      ...new Set([...(this.outer?.parameterNames() ?? keysOf(this.options)), ...keysOf(this.defaults), ...defined]),
-    ];
+    const { options, defaults, outer, usage } = this;
+    const given = outer?.parameterNames() ?? usage.keysToSuggest(options.params);
+    const others = [defaults.params, options.define, defaults.define].flatMap((table) => usage.keysToSuggest(table));
+    return [...new Set([...given, ...others])];
   }
 
   /** Adds the origin `SECRET` to `result` if this scope hides secrets and `name` is the name of a secret. */
@@ -325,16 +310,15 @@ export class Scope {
     return value === undefined ? own(this.defaults.params as Params, name) : value;
   }
 
-  private evaluateTemplate(template: ParameterTemplate, name: string): Result | Failure {
+  private evaluateTemplate(template: ParameterTemplate, name: string): Result | Fault | Unresolved {
     try {
       const { value, origin, time, parts } = template[AS_PARAMETER](this);
       return new Result(value, origin || DATA, time, parts);
     } catch (thrown) {
-      return amended(thrown, (fault) =>
-        fault.code === 'cycle' || fault.code === 'limit'
-          ? fault.unplaced()
-          : fault.unplaced().within(`the parameter ${quote(name)}`),
-      );
+      return amended(thrown, (fault) => {
+        const isOfWholeRender = fault.code === 'cycle' || fault.code === 'limit';
+        return isOfWholeRender ? fault.unplaced() : fault.unplaced().within(`the parameter ${quote(name)}`);
+      });
     }
   }
 }
@@ -396,26 +380,4 @@ export class LocalScope extends Scope {
   private owns(name: string): boolean {
     return name.startsWith(this.name) && (name.length === this.name.length || name[this.name.length] === '.');
   }
-}
-
-/**
- * Throws if a given parameter would replace a date format or a built-in, in a job whose `define` does not list it. A job
- * may pass on a whole query string, and `?yyyymmdd=19990101` must not change its dates.
- */
-export function checkMayReplace(name: string, meaning: string, scope: Scope): void {
-  if (
-    !scope.option('define') ||
-    scope.isLocal(name) ||
-    scope.isDefined(name) ||
-    scope.isDefined(name.split('.')[0] as string)
-  )
-    return;
-  const hint = 'To use the parameter, list it in define. Otherwise leave it out.';
-  throw badValue(`${quote(name)} is ${meaning}, and also a given parameter that is not defined.`, hint);
-}
-
-/** Returns the parameter that replaces a date format or a built-in. An optional parameter with no value replaces none. */
-export function findReplacement(name: string, scope: Scope): Result | undefined {
-  const given = scope.parameter(name);
-  return given?.value === null && scope.isDefined(name) ? undefined : given;
 }

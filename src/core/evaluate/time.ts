@@ -1,16 +1,16 @@
 // Links date macros and `dates(…)` lists to a `DatePipeline`. The start, amounts and zone may come from parameters.
 
-import { badValue, checkLimit, Fault, isUnknown, pointing } from '../errors/index.js';
+import { badValue, checkLimit, Fault, isUnknown, orNothing, pointing } from '../errors/index.js';
 import { divideExactly, fractionalSecondsFault } from '../syntax/macro/offsets.js';
 import type { Amount, DatesNode, Expression, Step, TimeNode } from '../syntax/nodes.js';
 import { amountsOf, mapAmounts } from '../syntax/walk.js';
 import { UNKNOWN_ZONE, ZONE_EXAMPLES, zoneNamed } from '../time/zone.js';
-import { asTime, CONSTANT, type Origin, SAMPLE, toWhole } from '../values/index.js';
-import type { Builtins, DateItems, Link } from './builtins.js';
+import { asTime, CONSTANT, SAMPLE, toWhole } from '../values/index.js';
+import { type Builtins, checkMayReplace, type DateItems, findReplacement, type Link } from './builtins.js';
 import { countResultSize } from './calls.js';
 import { asFormat, DatePipeline, readStart, SAMPLE_TIME, shiftBy } from './date-pipeline.js';
 import { knownValue, originOf, type ResolvedStep, Result } from './result.js';
-import { checkMayReplace, type Evaluate, findReplacement, type Scope } from './scope.js';
+import type { Evaluate, Scope } from './scope.js';
 
 const SAMPLE_COUNT = new Result(1, SAMPLE);
 const SAMPLE_ZONE = new Result(UNKNOWN_ZONE.name, SAMPLE);
@@ -58,38 +58,27 @@ function linkZone(node: Expression, link: Link): Evaluate {
   return orSample((scope) => {
     const result = evaluate(scope);
     const name = knownValue(result);
-    try {
-      zoneNamed(name as string);
-      return result;
-    } catch {
-      throw badValue('The value is not a time zone.', ZONE_EXAMPLES).near(node.span);
-    }
+    if (orNothing(() => zoneNamed(name as string))) return result;
+    throw badValue('The value is not a time zone.', ZONE_EXAMPLES).near(node.span);
   }, SAMPLE_ZONE);
 }
 
 /** Links steps that depend on parameters. The closure returns a new pipeline, and the origin of those parameters. */
-function linkPipeline(
-  { steps, output }: TimeNode,
-  link: Link,
-): (scope: Scope) => { pipeline: DatePipeline; inputs: Origin } {
+function linkPipeline({ steps, output }: TimeNode, link: Link) {
   const linked = steps.map((step) => ({
     step: mapAmounts(step, (amount) => linkAmount(amount, link)),
     zone: step.kind === 'zone' && step.value ? linkZone(step.value, link) : undefined,
   }));
-  return (scope) => {
+  return (scope: Scope) => {
     let inputs = CONSTANT;
     const read = (evaluate: Evaluate) => {
       const { value, origin } = evaluate(scope);
       inputs |= origin;
       return value;
     };
-    const resolved = linked.map(({ step, zone }) =>
-      pointing(
-        step.span,
-        (): ResolvedStep =>
-          zone ? { kind: 'zone', name: read(zone) as string } : mapAmounts(step, (amount) => read(amount) as number),
-      ),
-    );
+    const resolve = ({ step, zone }: (typeof linked)[number]): ResolvedStep =>
+      zone ? { kind: 'zone', name: read(zone) as string } : mapAmounts(step, (amount) => read(amount) as number);
+    const resolved = linked.map((each) => pointing(each.step.span, () => resolve(each)));
     return { pipeline: new DatePipeline(resolved, output), inputs };
   };
 }
@@ -119,10 +108,8 @@ export function isOverridden(node: TimeNode, scope: Scope): node is TimeNode & {
 
 function refuseShiftedName({ shiftedName, steps, output }: TimeNode): never {
   const last = steps.at(-1);
-  const shift =
-    last?.kind === 'shift' && typeof last.amount === 'number'
-      ? `${last.amount}, ${last.unit.toUpperCase()}`
-      : '-1, DAY';
+  const isFixedShift = last?.kind === 'shift' && typeof last.amount === 'number';
+  const shift = isFixedShift ? `${last.amount}, ${last.unit.toUpperCase()}` : '-1, DAY';
   const pattern = output.kind === 'format' ? output.pattern : 'yyyyMMdd';
   const hint = `Write $<dateformat(${pattern}, from(${shiftedName}), ${shift})> to shift the parameter, or rename it.`;
   throw new Fault('pattern', `There is a parameter "${shiftedName}", but this would start from the clock.`, hint);

@@ -21,9 +21,8 @@ function formatStep(step: ResolvedStep): string | undefined {
   if (step.kind !== 'shift')
     return `${step.kind}(${step.size === undefined ? '' : `${step.size}, `}${step.period.toUpperCase()})`;
   if (step.unit === 'second' && step.amount % 3600 === 0) return `${step.amount / 3600}, HOUR`;
-  return step.unit === 'second' && step.amount % 60 === 0
-    ? `${step.amount / 60}, MINUTE`
-    : `${step.amount}, ${step.unit.toUpperCase()}`;
+  if (step.unit === 'second' && step.amount % 60 === 0) return `${step.amount / 60}, MINUTE`;
+  return `${step.amount}, ${step.unit.toUpperCase()}`;
 }
 
 /**
@@ -47,25 +46,18 @@ function formatWithSteps(parent: MacroTime, steps: readonly ResolvedStep[]): str
   const texts = [...(from ? [`from(${source.slice(from.span.start, from.span.end)})`] : []), ...steps.map(formatStep)];
   if (!output || !isPlainStart || texts.includes(undefined) || !syntax.delimiters.includes('$<')) return undefined;
   if (output.kind === 'fiscal') return `$<fiscal(${output.part.toUpperCase()}, ${texts.join(', ')})>`;
-  return output.kind === 'format' && !/[,)]/.test(output.pattern)
-    ? `$<dateformat(${output.pattern}, ${texts.join(', ')})>`
-    : undefined;
+  if (output.kind !== 'format' || /[,)]/.test(output.pattern)) return undefined;
+  return `$<dateformat(${output.pattern}, ${texts.join(', ')})>`;
 }
 
 /** Returns the edit that gives the partial date's steps to all its parent parts. */
-function suggestRewrite(
-  parents: readonly MacroTime[],
-  partial: MacroTime,
-  extra: readonly ResolvedStep[],
-): Rewrite | undefined {
+function suggestRewrite(parents: MacroTime[], partial: MacroTime, extra: Split['extra']): Rewrite | undefined {
   const { file } = partial.macro.linked;
   const nearest = movesOf((parents.at(-1) as MacroTime).time);
   const edits = parents.map((parent) => {
     const steps = isSameMoves(movesOf(parent.time), nearest) ? movesOf(partial.time) : [...parent.time.steps, ...extra];
-    return {
-      ...parent.macro.linked.node.span,
-      text: parent.macro.linked.file === file ? formatWithSteps(parent, steps) : undefined,
-    };
+    const { node, file: parentFile } = parent.macro.linked;
+    return { ...node.span, text: parentFile === file ? formatWithSteps(parent, steps) : undefined };
   });
   if (!rewritableNodeOf(partial) || edits.some(({ text }) => text === undefined)) return undefined;
   edits.sort((a, b) => a.start - b.start);

@@ -91,8 +91,7 @@ export function findSplits(printedTimes: readonly PrintedTime[], scope: Scope, i
     const isWhole = parts[0]?.shape.parents.length === 0 && !parts.some(({ origin }) => origin & SAMPLE);
     // Only the first part that makes the date impossible is reported.
     const isImpossible = (part: readonly PrintedTime[]) => Number.isNaN(combineDateParts(part, scope));
-    return isWhole && isImpossible(parts) && !isImpossible(parts.slice(0, -1))
-      ? { chain, kind: 'impossible', extra: [] }
-      : [];
+    if (!isWhole || !isImpossible(parts) || isImpossible(parts.slice(0, -1))) return [];
+    return { chain, kind: 'impossible', extra: [] };
   });
 }

@@ -112,10 +112,8 @@ export function combineDateParts([first, ...partials]: readonly PrintedTime[], s
     if (!isOutsideParentPeriod(partial, wallMs, level, scope)) wallMs = partialWallMs;
     else if (fieldIndexOf(level) < 0 || fieldIndexOf(largest) !== fieldIndexOf(level) + 1) return undefined;
     else {
-      const [above, fields] = [
-        fieldsOf(wallMs),
-        { ...fieldsOf(periodAround(partialWallMs, partial.shape.finest, scope).start) },
-      ];
+      const above = fieldsOf(wallMs);
+      const fields = { ...fieldsOf(periodAround(partialWallMs, partial.shape.finest, scope).start) };
       for (const field of WALL_FIELDS.slice(0, fieldIndexOf(level) + 1))
         fields[field.level as 'year'] = above[field.level as 'year'];
       wallMs = wallOf(fields) ?? Number.NaN;
@@ -132,9 +130,8 @@ export function combineDateParts([first, ...partials]: readonly PrintedTime[], s
  */
 function lastEdgeOf({ steps }: TimeOrigin): { readonly period: Period; readonly size?: number } | undefined {
   const step = steps.findLast(({ kind }) => kind !== 'zone');
-  return step?.kind === 'startOf' || step?.kind === 'endOf' || (step?.kind === 'dayOf' && step.daysOn === 0)
-    ? step
-    : undefined;
+  if (step?.kind === 'dayOf') return step.daysOn === 0 ? step : undefined;
+  return step?.kind === 'startOf' || step?.kind === 'endOf' ? step : undefined;
 }
 
 /**

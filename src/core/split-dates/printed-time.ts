@@ -40,22 +40,12 @@ export function findParentParts(printedTimes: readonly PrintedTime[]): (number |
    * counts.
    */
   const taken = new Set<number>();
-  function search(
-    index: number,
-    steps: readonly number[],
-    accepts: (partial: PrintedTime, parent: PrintedTime, at: number) => boolean,
-  ): void {
+  function search(index: number, steps: number[], accepts: (partial: PrintedTime, parent: PrintedTime) => boolean) {
     const partial = printedTimes[index] as PrintedTime;
-    for (let distance = 1; distance <= SEARCH_DISTANCE && parents[index] === undefined; distance++) {
-      parents[index] = steps
-        .map((step) => index + step * distance)
-        .find(
-          (at) =>
-            printedTimes[at] &&
-            partial.shape.parents.includes(printedTimes[at].shape.finest) &&
-            accepts(partial, printedTimes[at], at),
-        );
-    }
+    const fits = (parent?: PrintedTime) =>
+      parent && partial.shape.parents.includes(parent.shape.finest) && accepts(partial, parent);
+    for (let distance = 1; distance <= SEARCH_DISTANCE && parents[index] === undefined; distance++)
+      parents[index] = steps.map((step) => index + step * distance).find((at) => fits(printedTimes[at]));
   }
   const partials = [...printedTimes.keys()].filter((index) => printedTimes[index]?.shape.parents.length);
   const hasParentInWord = new Set<number>();

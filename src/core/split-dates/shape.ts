@@ -19,19 +19,13 @@ export interface Shape {
   readonly tail: string;
 }
 
-const shapeWithYear = (finest: Level, isInstant: boolean): Shape => ({
-  parents: [],
-  coarsest: 'year',
-  finest,
-  hasOffset: isInstant,
-  isInstant,
-  tail: '',
-});
-const fiscalShape = (level: Level, ...parents: Level[]): Shape => ({
-  ...shapeWithYear(level, false),
-  coarsest: level,
-  parents,
-});
+function shapeWithYear(finest: Level, isInstant: boolean): Shape {
+  return { parents: [], coarsest: 'year', finest, hasOffset: isInstant, isInstant, tail: '' };
+}
+
+function fiscalShape(level: Level, ...parents: Level[]): Shape {
+  return { ...shapeWithYear(level, false), coarsest: level, parents };
+}
 
 const FISCAL: Readonly<Record<FiscalPart, Shape>> = {
   year: fiscalShape('fiscal_year'),
@@ -39,11 +33,9 @@ const FISCAL: Readonly<Record<FiscalPart, Shape>> = {
   month: fiscalShape('fiscal_month', 'fiscal_year', 'fiscal_quarter'),
   week: fiscalShape('fiscal_week', 'fiscal_year'),
 };
-const [MILLISECONDS, SECONDS, ISO_WEEK] = [
-  shapeWithYear('millisecond', true),
-  shapeWithYear('second', true),
-  shapeWithYear('week', false),
-];
+const MILLISECONDS = shapeWithYear('millisecond', true);
+const SECONDS = shapeWithYear('second', true);
+const ISO_WEEK = shapeWithYear('week', false);
 
 const shapeOfPattern = memoize(20_000, (text): Shape | undefined => {
   const pattern = parsePattern(text);
@@ -55,31 +47,14 @@ const shapeOfPattern = memoize(20_000, (text): Shape | undefined => {
   const finest = present.reduce((level, [, next, parents]) => (parents.includes(level) ? next : level), first[1]);
   if (finest !== present.at(-1)?.[1]) return undefined;
   const tail = pattern.literalOffsetMs === undefined ? (pattern.fields.at(-1)?.suffix ?? '') : '';
-  return {
-    parents: first[2],
-    coarsest: first[1],
-    finest,
-    hasOffset: hasLetter(pattern, 'zZX'),
-    isInstant: false,
-    tail,
-  };
+  const [, coarsest, parents] = first;
+  return { parents, coarsest, finest, hasOffset: hasLetter(pattern, 'zZX'), isInstant: false, tail };
 });
 
 /** Returns the shape of an output, or undefined if its fields leave a gap, as in `yyyy-dd`. */
 export function shapeOf(output: Output): Shape | undefined {
-  switch (output.kind) {
-    case 'format':
-      return shapeOfPattern(output.pattern);
-    case 'fiscal':
-      return FISCAL[output.part];
-    case 'date':
-    case 'milliseconds':
-      return MILLISECONDS;
-    case 'seconds':
-      return SECONDS;
-    case 'yearAndWeek':
-      return output.firstDay === 1 ? ISO_WEEK : undefined;
-    case 'printedSeconds':
-      return undefined;
-  }
+  if (output.kind === 'format') return shapeOfPattern(output.pattern);
+  if (output.kind === 'fiscal') return FISCAL[output.part];
+  if (output.kind === 'yearAndWeek') return output.firstDay === 1 ? ISO_WEEK : undefined;
+  return { date: MILLISECONDS, milliseconds: MILLISECONDS, seconds: SECONDS, printedSeconds: undefined }[output.kind];
 }

@@ -1,28 +1,15 @@
 // What expanding a template gives: its texts, and each macro with its value in one render.
 
-import {
-  type Advice,
-  amended,
-  brand,
-  clip,
-  type Failure,
-  type Fault,
-  pointed,
-  rewriting,
-  Unresolved,
-} from '../errors/index.js';
+import { amended, brand, clip, type Failure, type Fault, pointed, rewriting, Unresolved } from '../errors/index.js';
 import { Result } from '../evaluate/result.js';
 import type { Scope } from '../evaluate/scope.js';
 import { CONSTANT, checkValue, type Encoder, KIND, nullFault, type Origin, PARTIAL_DATE } from '../values/index.js';
 import type { IncludedFile, LinkedLeaf, LinkedMacro } from './linked.js';
 
 /** Returns a hint that suggests replacing the macro `written` with `corrected`, which is shown at `%` in `sentence`. */
-export function suggestMacroRewrite(written: string, corrected: string, sentence: string): Advice {
-  return rewriting(
-    sentence.replace('%', () => clip(corrected)),
-    written,
-    corrected,
-  );
+export function suggestMacroRewrite(written: string, corrected: string, sentence: string) {
+  const text = sentence.replace('%', () => clip(corrected));
+  return rewriting(text, written, corrected);
 }
 
 /**
@@ -106,23 +93,16 @@ export function locateInTemplate(fault: Fault, region: Region | undefined): Faul
   if (!region) return fault;
   const { file, macro } = region;
   const tag = macro.linked.node.span;
-  return locateInTemplate(
-    file ? fault.through({ file: file.path, source: file.source, tag }) : fault.unplaced().at(tag),
-    macro.region,
-  );
+  const outer = file ? fault.through({ file: file.path, source: file.source, tag }) : fault.unplaced().at(tag);
+  return locateInTemplate(outer, macro.region);
 }
 
 /** Adds a macro's position to an error. An error inside a fragment points to the macro that inserted the fragment. */
-export function withSourceLocation(
-  thrown: unknown,
-  { linked, region }: Pick<EvaluatedMacro, 'linked' | 'region'>,
-): Failure {
-  return amended(thrown, (fault) =>
-    locateInTemplate(
-      region?.kind === 'fragment' ? fault.within(`the fragment's ${clip(linked.written)}`) : fault.at(linked.node.span),
-      region,
-    ),
-  );
+export function withSourceLocation(thrown: unknown, macro: Pick<EvaluatedMacro, 'linked' | 'region'>): Failure {
+  const { linked, region } = macro;
+  const locate = (fault: Fault) =>
+    region?.kind === 'fragment' ? fault.within(`the fragment's ${clip(linked.written)}`) : fault.at(linked.node.span);
+  return amended(thrown, (fault) => locateInTemplate(locate(fault), region));
 }
 
 /** Runs `body`, and adds the macro's position to any error that it throws. */
@@ -148,11 +128,8 @@ export function typedValue(macro: EvaluatedMacro): unknown {
 
 /** Throws for a null value. The hint shows a fallback date, as null is most often the maximum of an empty table. */
 export function refuseNull({ linked: { node, written } }: EvaluatedMacro, advice?: string): never {
-  const { body } = node;
-  throw nullFault(
-    body.kind === 'parameter' ? `\${${clip(body.name)} ?? '1970-01-01'}` : `${written[0]}{… ?? '1970-01-01'}`,
-    advice,
-  );
+  const opening = node.body.kind === 'parameter' ? `\${${clip(node.body.name)}` : `${written[0]}{…`;
+  throw nullFault(`${opening} ?? '1970-01-01'}`, advice);
 }
 
 /** A template after its tags have been applied: a flat list of texts and macros, and the value of each macro. */

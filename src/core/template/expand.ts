@@ -15,21 +15,9 @@ import {
   type Region,
   typedValue,
 } from './evaluated-macro.js';
-import { indentAt, reindent } from './indent.js';
-import {
-  type IncludedFile,
-  type LinkedBlock,
-  type LinkedBranch,
-  type LinkedInclude,
-  type LinkedLeaf,
-  type LinkedLoop,
-  type LinkedMacro,
-  type LinkedNode,
-  type LinkedText,
-  leavesOf,
-} from './linked.js';
+import { endsInComment, indentAt, reindent } from './includes.js';
+import type { LinkedBlock, LinkedInclude, LinkedLeaf, LinkedLoop, LinkedMacro, LinkedNode } from './linked.js';
 import { itemsOf, refuseNoItem, separatorSpacer } from './loop-items.js';
-import { outlineOf, textsOf } from './outline.js';
 import type { SqlRules } from './target.js';
 
 /** The rules of the target that expansion needs. */
@@ -98,13 +86,11 @@ export class Expander implements Expansion {
 
   /** Adds the loop's body for each item, or else its `$<else>` branch. Returns false if it added neither. */
   protected addItemsOrElse(loop: LinkedLoop, items: readonly Result[], scope: Scope, list: EvaluatedMacro): boolean {
-    const [body, otherwise] = loop.branches as [LinkedBranch, LinkedBranch?];
+    const [body, otherwise] = loop.branches;
     const addItem = (position: number) => {
       const inner = new LocalScope(scope, loop.item, items[position] as Result);
-      this.add(
-        body.nodes,
-        loop.index === null ? inner : new LocalScope(inner, loop.index, new Result(position, CONSTANT)),
-      );
+      const indexed = loop.index === null ? inner : new LocalScope(inner, loop.index, new Result(position, CONSTANT));
+      this.add(body.nodes, indexed);
     };
     const region = loop.join && this.open({ kind: 'loop', macro: list, join: loop.join.text });
     const hasItems = this.addItems(items.length, addItem, loop.join, list);
@@ -122,7 +108,7 @@ export class Expander implements Expansion {
   protected addItems(
     count: number,
     addItem: (position: number) => void,
-    join: LinkedText | undefined,
+    join: LinkedLoop['join'],
     list: EvaluatedMacro,
   ): boolean {
     const { nodes } = this;
@@ -175,15 +161,8 @@ export class Expander implements Expansion {
   }
 
   protected open({ kind, macro, join, file }: Omit<Region, 'from' | 'to' | 'firstMacro'>): Region {
-    const opened = {
-      kind,
-      macro,
-      join,
-      file,
-      from: this.nodes.length,
-      to: this.nodes.length,
-      firstMacro: this.macros.length,
-    };
+    const from = this.nodes.length;
+    const opened = { kind, macro, join, file, from, to: from, firstMacro: this.macros.length };
     this.regions.push(opened);
     return opened;
   }
@@ -211,13 +190,4 @@ export class Expander implements Expansion {
     for (const node of nodes) this.nodes.push(node);
     for (const { linked, scope, result } of macros) this.macros.push(new EvaluatedMacro(linked, scope, result, region));
   }
-}
-
-const endsInCommentCache = new WeakMap<IncludedFile, boolean>();
-
-/** Returns true if a file ends in a SQL line comment, which would swallow the rest of the line after the include. */
-function endsInComment(file: IncludedFile, sql: SqlRules): boolean {
-  const ends = endsInCommentCache.get(file) ?? sql.endsInLineComment(outlineOf(textsOf(leavesOf(file.nodes))));
-  endsInCommentCache.set(file, ends);
-  return ends;
 }

@@ -5,30 +5,11 @@ import type { Builtins } from '../evaluate/builtins.js';
 import { linkBody, linkCondition } from '../evaluate/expression.js';
 import type { Evaluate } from '../evaluate/scope.js';
 import type { Flavors } from '../syntax/grammar.js';
-import type {
-  BlockNode,
-  Branch,
-  Expression,
-  IncludeNode,
-  LoopNode,
-  MacroNode,
-  Part,
-  TemplateNode,
-} from '../syntax/nodes.js';
+import type { BlockNode, Expression, IncludeNode, LoopNode, MacroNode, Part, TemplateNode } from '../syntax/nodes.js';
 import { type FaultSink, type MacroOrTag, MacroReader } from '../syntax/reader.js';
 import { buildTemplateNode } from '../syntax/scanner.js';
 import { type Includes, includedText, includePath, missingInclude } from './includes.js';
-import {
-  type IncludedFile,
-  type LinkedBlock,
-  type LinkedBranch,
-  type LinkedInclude,
-  type LinkedLoop,
-  LinkedMacro,
-  type LinkedNode,
-  LinkedText,
-  type SourceFile,
-} from './linked.js';
+import { type IncludedFile, LinkedMacro, type LinkedNode, LinkedText, type SourceFile } from './linked.js';
 
 /** What the features add to the core's parser and evaluator. */
 export interface Language {
@@ -67,6 +48,8 @@ export class Linker {
   /** The includes that led to the file that is being linked, outermost first. */
   private readonly includeChain: Inclusion[] = [];
   private file: SourceFile;
+  /** The last condition in this file that is tested before the part that is being linked. */
+  private lastCondition: LinkedMacro | undefined = undefined;
 
   constructor(
     private readonly tree: TemplateNode,
@@ -75,17 +58,17 @@ export class Linker {
     this.file = { source: tree.source, syntax: tree.syntax, path: linking.path };
   }
 
-  link(parts: readonly Part[], lastCondition?: LinkedMacro): LinkedNode[] {
+  link(parts: readonly Part[]): LinkedNode[] {
     const nodes = parts.map((part) => {
       if (part.kind === 'text') return new LinkedText(part.text, part.span, this.file);
-      if (part.kind === 'macro') return this.linkMacro(part, 'macro', lastCondition);
-      if (part.kind === 'include') return this.linkInclude(part, lastCondition);
-      return part.kind === 'loop' ? this.linkLoop(part, lastCondition) : this.linkBlock(part, lastCondition);
+      if (part.kind === 'macro') return this.linkMacro(part, 'macro');
+      if (part.kind === 'include') return this.linkInclude(part);
+      return part.kind === 'loop' ? this.linkLoop(part) : this.linkBlock(part);
     });
     return nodes.filter((node) => node !== undefined);
   }
 
-  private linkMacro(node: MacroNode, role: LinkedMacro['role'], lastCondition?: LinkedMacro): LinkedMacro {
+  private linkMacro(node: MacroNode, role: LinkedMacro['role']): LinkedMacro {
     const { file } = this;
     const { body, span } = node;
     let evaluate: Evaluate;
@@ -101,45 +84,38 @@ export class Linker {
       };
     }
     const written = node.text ?? file.source.slice(span.start, span.end);
-    return new LinkedMacro(role, node, written, file, evaluate, lastCondition);
+    return new LinkedMacro(role, node, written, file, evaluate, this.lastCondition);
   }
 
-  private linkInTag(body: Expression, span: Span, role: LinkedMacro['role'], lastCondition?: LinkedMacro): LinkedMacro {
-    return this.linkMacro({ kind: 'macro', body, keepIfUnknown: false, span }, role, lastCondition);
+  private linkInTag(body: Expression, span: Span, role: LinkedMacro['role']): LinkedMacro {
+    return this.linkMacro({ kind: 'macro', body, keepIfUnknown: false, span }, role);
   }
 
-  private linkBlock({ branches }: BlockNode, outer: LinkedMacro | undefined): LinkedBlock {
-    let lastCondition = outer;
-    const linkBranch = ({ condition: body, span, parts }: Branch): LinkedBranch => {
-      const condition = body ? this.linkInTag(body, span, 'condition', lastCondition) : undefined;
-      lastCondition = condition ?? lastCondition;
-      return { condition, nodes: this.link(parts, lastCondition) };
-    };
-    return { kind: 'block', branches: branches.map(linkBranch) };
+  private linkBlock(node: BlockNode): LinkedNode {
+    const outer = this.lastCondition;
+    const branches = node.branches.map(({ condition: body, span, parts }) => {
+      const condition = body ? this.linkInTag(body, span, 'condition') : undefined;
+      this.lastCondition = condition ?? this.lastCondition;
+      return { condition, nodes: this.link(parts) };
+    });
+    this.lastCondition = outer;
+    return { kind: 'block', branches };
   }
 
-  private linkLoop(node: LoopNode, lastCondition?: LinkedMacro): LinkedLoop {
-    const { kind, tag, item, index, list, join, parts, otherwise } = node;
+  private linkLoop({ kind, tag, item, index, list: body, join: separator, parts, otherwise }: LoopNode): LinkedNode {
     this.hasLoops = true;
+    const list = this.linkInTag(body, tag, 'list');
+    const join = separator === null ? undefined : new LinkedText(separator, tag, this.file);
     // If the tag did not parse, the loop's variables are unknown, so its body is skipped.
-    const bodies = list.kind === 'faulty' ? [[]] : otherwise ? [parts, otherwise] : [parts];
-    return {
-      kind,
-      item,
-      index,
-      list: this.linkInTag(list, tag, 'list', lastCondition),
-      join: join === null ? undefined : new LinkedText(join, tag, this.file),
-      branches: bodies.map((each) => ({ condition: undefined, nodes: this.link(each, lastCondition) })),
-    };
+    const [first, ...rest] = body.kind === 'faulty' ? [[]] : otherwise ? [parts, otherwise] : [parts];
+    const branchOf = (each: readonly Part[]) => ({ condition: undefined, nodes: this.link(each) });
+    return { kind, item, index, list, join, branches: [branchOf(first), ...rest.map(branchOf)] };
   }
 
-  private linkInclude(
-    { kind, name, names, lineBreak, span }: IncludeNode,
-    lastCondition?: LinkedMacro,
-  ): LinkedInclude | undefined {
+  private linkInclude({ kind, name, names, lineBreak, span }: IncludeNode): LinkedNode | undefined {
     if (name === null) return undefined;
-    const tag = this.linkInTag({ kind: 'literal', value: name, span }, span, 'value', lastCondition);
-    const values = names.map((each) => [each.name, this.linkInTag(each.value, span, 'value', lastCondition)] as const);
+    const tag = this.linkInTag({ kind: 'literal', value: name, span }, span, 'value');
+    const values = names.map((each) => [each.name, this.linkInTag(each.value, span, 'value')] as const);
     try {
       const file = this.loadFile(includePath(name, this.file.path), span);
       checkLimit('expanded', this.size);
@@ -174,9 +150,9 @@ export class Linker {
   }
 
   private parseAndLink(inclusion: Inclusion): IncludedFile {
-    const { file: outer, linking, tree } = this;
+    const { file: outer, lastCondition, linking, tree } = this;
     const file = { source: inclusion.source, syntax: tree.syntax, path: inclusion.file };
-    this.file = file;
+    [this.file, this.lastCondition] = [file, undefined];
     this.includeChain.push(inclusion);
     try {
       const sink = linking.sink && ((fault: Fault) => this.report(fault));
@@ -188,7 +164,7 @@ export class Linker {
       throw fault.span ? fault.through(inclusion) : fault;
     } finally {
       this.includeChain.pop();
-      this.file = outer;
+      [this.file, this.lastCondition] = [outer, lastCondition];
     }
   }
 

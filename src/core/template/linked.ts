@@ -54,7 +54,7 @@ export interface LinkedLoop extends Pick<LoopNode, 'kind' | 'item' | 'index'> {
   readonly list: LinkedMacro;
   readonly join: LinkedText | undefined;
   /** The loop's body, followed by its `$<else>` branch if it has one. */
-  readonly branches: readonly LinkedBranch[];
+  readonly branches: readonly [LinkedBranch, ...LinkedBranch[]];
 }
 
 /** A file is linked once, however often it is included. */

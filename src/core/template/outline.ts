@@ -60,13 +60,8 @@ export interface Extent extends Span, Pick<Region, 'kind'> {
 export function extentsOf({ nodes, regions }: Omit<Expansion, 'macros'>): Extent[] {
   const offsets = [0];
   if (regions.length > 0) for (const node of nodes) offsets.push((offsets.at(-1) as number) + lengthOf(node));
-  return regions.map(({ kind, join, from, to }, index) => ({
-    kind,
-    join,
-    index,
-    start: offsets[from] as number,
-    end: offsets[to] as number,
-  }));
+  const at = (node: number) => offsets[node] as number;
+  return regions.map(({ kind, join, from, to }, index) => ({ kind, join, index, start: at(from), end: at(to) }));
 }
 
 /** Returns the loops and includes inside a range of an outline, with offsets in the decoded text of that range. */
@@ -88,18 +83,14 @@ export function extentsIn(
   if (inside.length === 0) return inside;
   const edges = [...new Set(inside.flatMap((extent) => [extent.start, extent.end]))].sort((a, b) => a - b);
   // Put a marker character at each start and end, to find their offsets again after decoding.
-  const segments = [start, ...edges].map((edge, index) =>
-    outline.slice(edge, edges[index] ?? end).replaceAll('\x02', ' '),
-  );
+  const segments = [start, ...edges].map((edge, index) => outline.slice(edge, edges[index] ?? end));
+  const decoded = decode(segments.map((segment) => segment.replaceAll('\x02', ' ')).join('\x02'));
+  const moved = new Map<number | undefined, number>();
   let offset = 0;
-  const moved = new Map(
-    decode(segments.join('\x02'))
-      .split('\x02')
-      .map(({ length }, index) => {
-        offset += length;
-        return [edges[index], offset];
-      }),
-  );
+  for (const [index, { length }] of decoded.split('\x02').entries()) {
+    offset += length;
+    moved.set(edges[index], offset);
+  }
   return inside.map((extent) => ({ ...extent, start: moved.get(extent.start) ?? 0, end: moved.get(extent.end) ?? 0 }));
 }
 
@@ -114,10 +105,8 @@ export function textAt(
   let [index, offset] = [0, start];
   while (offset >= lengthOf(nodes[index] as LinkedText)) offset -= lengthOf(nodes[index++] as LinkedText);
   const text = nodes[index] as LinkedText;
-  const span = {
-    start: text.span.start + offset,
-    end: Math.min(text.span.start + offset + end - start, text.span.end),
-  };
+  const inSource = text.span.start + offset;
+  const span = { start: inSource, end: Math.min(inSource + end - start, text.span.end) };
   const region = regions.findLast(({ kind, from, to }) => kind !== 'loop' && from <= index && index < to);
   return [text, (fault) => locateInTemplate(fault.at(span), region), span];
 }

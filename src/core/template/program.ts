@@ -220,23 +220,16 @@ export class Program {
     return expander;
   }
 
-  private layOut(expansion: Expansion, layout?: Layout): Draft {
+  private layOut(expansion: Expansion, given?: Layout): Draft {
     const { nodes, macros, regions, secrecy = CONSTANT } = expansion;
     const known = this.shapes?.find((shape) => hasShape(expansion, shape));
     const texts = known?.texts ?? textsOf(nodes);
-    const draft = {
-      nodes,
-      macros,
-      regions,
-      secrecy,
-      texts,
-      layout: known?.layout ?? layout ?? this.layoutOf(expansion, texts),
-    };
-    if (!known && !layout && nodes.length <= LONGEST_SHAPE) {
+    const layout = known?.layout ?? given ?? this.layoutOf(expansion, texts);
+    if (!known && !given && nodes.length <= LONGEST_SHAPE) {
       const edges = regions.map(({ kind, join, from, to }) => ({ kind, join, from, to }));
-      this.shapes = [{ nodes, edges, texts, layout: draft.layout }, ...(this.shapes?.slice(0, KEPT_LAYOUTS / 2) ?? [])];
+      this.shapes = [{ nodes, edges, texts, layout }, ...(this.shapes?.slice(0, KEPT_LAYOUTS / 2) ?? [])];
     }
-    return draft;
+    return { nodes, macros, regions, secrecy, texts, layout };
   }
 
   private layoutOf(expansion: Omit<Expansion, 'macros'>, texts: readonly string[] = textsOf(expansion.nodes)): Layout {
