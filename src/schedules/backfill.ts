@@ -1,6 +1,7 @@
 // The runs of a backfill, chosen by their times or by the data that they load.
 
 import { badOption, orNothing } from '../core/errors/index.js';
+import { measureOf } from '../core/evaluate/fiscal.js';
 import { Scope } from '../core/evaluate/scope.js';
 import { clockOf, readClock, readTime, storableTime, timeAt } from '../core/options/clock.js';
 import type { Clock, Options, Time, WindowOptions } from '../core/options/types.js';
@@ -114,15 +115,14 @@ function byData(given: Options, every: string | undefined): Iterable<Options> {
   for (const epochMs of [sinceMs, untilMs]) toWall(scope.zone(), epochMs);
   const [timetable, windows] = [timetableOf(scope), new WindowCalculator(scope)];
   // The runs between these two times have windows that end inside the range.
-  const [firstMs, lastMs] = [windows.firstRunEndingAfter(sinceMs), windows.firstRunEndingAfter(untilMs - 1) - 1];
+  const [firstMs, lastMs] = [firstRunEndingAfter(sinceMs), firstRunEndingAfter(untilMs - 1) - 1];
   const isInside = (ms: number | undefined): ms is number => ms !== undefined && ms >= firstMs && ms <= lastMs;
   const cutAt = (ms: number | undefined) => (isInside(ms) ? Math.max(sinceMs, windows.endAt(ms)) : undefined);
   const cutAfter = (edgeMs: number) => cutAt(findRunEndingAfter(edgeMs, lastMs)) ?? untilMs;
-  const cutBefore = (edgeMs: number) =>
-    cutAt(timetable.floor(windows.firstRunEndingAfter(edgeMs - 1) - 1, firstMs)) ?? sinceMs;
+  const cutBefore = (edgeMs: number) => cutAt(timetable.floor(firstRunEndingAfter(edgeMs - 1) - 1, firstMs)) ?? sinceMs;
 
   function findRunEndingAfter(edgeMs: number, limitMs?: number): number | undefined {
-    let timeMs = timetable.next(windows.firstRunEndingAfter(edgeMs) - 1, limitMs);
+    let timeMs = timetable.next(firstRunEndingAfter(edgeMs) - 1, limitMs);
     // Where the clocks go back from 03:45 to 02:45, a later run is aligned to an hour that had already ended.
     while (timeMs !== undefined && windows.endAt(timeMs) <= edgeMs) timeMs = timetable.next(timeMs, limitMs);
     return timeMs;
@@ -134,6 +134,12 @@ function byData(given: Options, every: string | undefined): Iterable<Options> {
     const end = endMs === untilMs ? until : new Date(endMs);
     const runWindow: RunWindow = { ...options.window, since: start, until: end, lookback: null };
     return Object.assign({}, options, { clock: clockOf(timeAt(timeMs)), window: runWindow });
+  }
+
+  /** Returns the earliest run time whose window would end after `boundMs`. */
+  function firstRunEndingAfter(boundMs: number): number {
+    const { align, lagMs } = windows.rules;
+    return Math.max(boundMs, align ? endOf(scope.zone(), boundMs, measureOf(align, scope)) : boundMs) + 1 + lagMs;
   }
 
   return (function* () {

@@ -8,7 +8,7 @@ import { knownValue } from '../core/evaluate/result.js';
 import type { Scope, WindowBounds } from '../core/evaluate/scope.js';
 import { workdaysOf } from '../core/options/calendar.js';
 import { compareInstants, createTime, nanosOf } from '../core/time/exact-time.js';
-import { endOf, shift, shiftAmong, startOf } from '../core/time/steps.js';
+import { shift, shiftAmong, startOf } from '../core/time/steps.js';
 import type { Unit } from '../core/time/units.js';
 import { isInRange } from '../core/time/wall.js';
 import { toWall } from '../core/time/zone.js';
@@ -29,13 +29,6 @@ export class WindowCalculator {
   /** Returns the end of the window of a run at `timeMs`. */
   endAt(timeMs: number): number {
     return this.align(timeMs - this.rules.lagMs);
-  }
-
-  /** Returns the earliest run time whose window would end after `boundMs`. */
-  firstRunEndingAfter(boundMs: number): number {
-    const { align, lagMs } = this.rules;
-    const lastMs = align ? endOf(this.scope.zone(), boundMs, measureOf(align, this.scope)) : boundMs;
-    return Math.max(boundMs, lastMs) + 1 + lagMs;
   }
 
   /** Returns the window of this run. The arguments are the values of parameters that replace its start or end. */

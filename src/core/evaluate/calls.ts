@@ -2,17 +2,7 @@
 
 import { badOption, Fault, hostFault, optionHint, quote, suggest, UNKNOWN, Unresolved } from '../errors/index.js';
 import { CALENDAR_FUNCTION_HINTS, TIME_FUNCTIONS } from '../syntax/macro/time-functions.js';
-import {
-  convertTimeObject,
-  DATA,
-  ENCODERS,
-  Encoded,
-  type Encoder,
-  encode,
-  encoderNamed,
-  isRecord,
-  own,
-} from '../values/index.js';
+import { convertTimeObject, DATA, ENCODERS, Encoded, encode, encoderNamed, isRecord, own } from '../values/index.js';
 import type { Builtins } from './builtins.js';
 import { checkNotRepeated, originOf, Result, valueForCaller } from './result.js';
 import type { Evaluate, Scope } from './scope.js';
@@ -24,15 +14,6 @@ const ITEM_CHARACTERS = 32;
 export function countResultSize(value: unknown, { usage }: Scope): void {
   if (typeof value === 'string') usage.countCharacters(value.length);
   else if (Array.isArray(value)) usage.countCharacters(value.length * ITEM_CHARACTERS);
-}
-
-function callEncoder(encoder: Encoder, [arg, ...more]: Result[], scope: Scope): Result {
-  if (!arg || more.length > 0)
-    throw new Fault('syntax', `${encoder}(…) takes one value.`, `Write it as in $<${encoder}(name)>.`);
-  const encoded = encode(encoder, arg.value, scope);
-  if (encoded instanceof Encoded) checkNotRepeated(arg, scope);
-  if ('text' in encoded) countResultSize(encoded.text, scope);
-  return arg.with(encoded);
 }
 
 /** Returns a function from the option `functions`. `A.b` is the key "A.b" or, failing that, method `b` of `A`. */
@@ -67,9 +48,16 @@ export function linkFunctionCall(name: string, args: Evaluate[], builtins: Built
   const why = mayBeForeign && !isBuiltinObject() ? 'foreign' : 'missing';
   return (scope) => {
     const call = hostFunction(name, scope);
-    if (!call && !encoder) throw new Unresolved(why, () => unknownFunction(name, scope, builtins));
-    const results = args.map((arg) => arg(scope));
-    return call ? callHostFunction(name, call, results, scope) : callEncoder(encoder as Encoder, results, scope);
+    const evaluateArgs = () => args.map((arg) => arg(scope));
+    if (call) return callHostFunction(name, call, evaluateArgs(), scope);
+    if (!encoder) throw new Unresolved(why, () => unknownFunction(name, scope, builtins));
+    const [arg, ...more] = evaluateArgs();
+    if (!arg || more.length > 0)
+      throw new Fault('syntax', `${encoder}(…) takes one value.`, `Write it as in $<${encoder}(name)>.`);
+    const encoded = encode(encoder, arg.value, scope);
+    if (encoded instanceof Encoded) checkNotRepeated(arg, scope);
+    if ('text' in encoded) countResultSize(encoded.text, scope);
+    return arg.with(encoded);
   };
 }
 

@@ -1,16 +1,6 @@
 // Finds the parameters that a template names, and builds the errors for those that do not exist.
 
-import {
-  type Advice,
-  clip,
-  Fault,
-  isSlipOf,
-  LIMITS,
-  optionHint,
-  orNothing,
-  quote,
-  rewriting,
-} from '../errors/index.js';
+import { clip, Fault, isSlipOf, LIMITS, optionHint, orNothing, quote, rewriting } from '../errors/index.js';
 import { EXPRESSION_HINT } from '../syntax/macro/body.js';
 import { FormatFault } from '../syntax/macro/cyctime-format.js';
 import { TIME_FUNCTIONS } from '../syntax/macro/time-functions.js';
@@ -53,7 +43,7 @@ export function namesToSuggest(name: string, scope: Scope): string[] {
  * Suggests a similar name, but never one that the template already reads. Otherwise the hint could turn `insert into
  * ${table2} … from ${table1}` into a statement that writes to its source.
  */
-function suggestParameter(name: string, scope: Scope, builtins: Builtins): Advice {
+function suggestParameter(name: string, scope: Scope, builtins: Builtins) {
   const names = [...namesToSuggest(name, scope), 'cyctime', ...builtins.parameters.keys()];
   const [only, second] = names.filter((other) => isSlipOf(name, other) && !scope.template?.reads(other));
   if (only === undefined) return hintFor(name, scope, builtins);

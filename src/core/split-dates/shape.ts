@@ -34,7 +34,7 @@ const FISCAL: Readonly<Record<FiscalPart, Shape>> = {
   week: fiscalShape('fiscal_week', 'fiscal_year'),
 };
 const MILLISECONDS = shapeWithYear('millisecond', true);
-const SECONDS = shapeWithYear('second', true);
+const INSTANTS = { date: MILLISECONDS, milliseconds: MILLISECONDS, seconds: shapeWithYear('second', true) };
 const ISO_WEEK = shapeWithYear('week', false);
 
 const shapeOfPattern = memoize(20_000, (text): Shape | undefined => {
@@ -56,5 +56,5 @@ export function shapeOf(output: Output): Shape | undefined {
   if (output.kind === 'format') return shapeOfPattern(output.pattern);
   if (output.kind === 'fiscal') return FISCAL[output.part];
   if (output.kind === 'yearAndWeek') return output.firstDay === 1 ? ISO_WEEK : undefined;
-  return { date: MILLISECONDS, milliseconds: MILLISECONDS, seconds: SECONDS, printedSeconds: undefined }[output.kind];
+  return output.kind === 'printedSeconds' ? undefined : INSTANTS[output.kind];
 }
