@@ -46,6 +46,8 @@ export interface GuardInput {
    * skipped if there is none.
    */
   checkText(span: Span, check: (text: string, macro: EvaluatedMacro, macros: readonly EvaluatedMacro[]) => void): void;
+  /** Like `checkText`, for a check that refuses the range if it matches `pattern`. */
+  banText(span: Span, pattern: Pick<RegExp, 'test'>, reason: string, hint: string): void;
   /**
    * Guards an embedded text. Call this before `checkValue`: an error from the embedded text suggests an encoder, which
    * may satisfy the outer text too.
@@ -72,21 +74,20 @@ export function unwrapEncoder(encoder: Encoded['encoder']): (macro: EvaluatedMac
 
 export const unsafeText = (reason: string, advice: Advice) => new Fault('unsafe-text', reason, advice);
 
+/** Returns an error whose automatic fix replaces `from` with `to`. */
+export const needsRewrite = (reason: string, from: string, to: string) =>
+  unsafeText(reason, suggestMacroRewrite(from, to, 'Write %.'));
+
 /**
  * Returns an error whose hint is to wrap the value in `encoder`.
  * @param otherwise Advice for a value that may mean something else. If it is given, the error has no automatic fix.
  */
-export function needsEncoder(
-  reason: string,
-  { linked: { written } }: EvaluatedMacro,
-  encoder: Encoder,
-  otherwise?: string,
-): Fault {
+export function needsEncoder(reason: string, macro: EvaluatedMacro, encoder: Encoder, otherwise?: string): Fault {
+  const { written } = macro.linked;
   const encoded = encodedMacro(written, encoder);
-  return unsafeText(
-    reason,
-    otherwise ? `Write ${clip(encoded)}. ${otherwise}` : suggestMacroRewrite(written, encoded, 'Write %.'),
-  );
+  return otherwise
+    ? unsafeText(reason, `Write ${clip(encoded)}. ${otherwise}`)
+    : needsRewrite(reason, written, encoded);
 }
 
 const ESCAPES: Readonly<Record<string, string>> = { n: '\n', r: '\r', t: '\t' };

@@ -2,15 +2,14 @@
 
 import type { GuardName } from '../core/options/types.js';
 import type { KindHint } from '../core/template/program-cache.js';
+import { guardHocon, guardToml } from './assignments.js';
 import { detectKind } from './detect.js';
 import type { Guard } from './guard.js';
-import { guardHocon } from './hocon.js';
 import { guardJson } from './json.js';
 import { guardProperties } from './properties.js';
 import { guardShell } from './shell.js';
 import { guardSql } from './sql.js';
 import { guardAnyText, guardPathText } from './text.js';
-import { guardToml } from './toml.js';
 import { guardUrl } from './url.js';
 import { guardXml } from './xml.js';
 import { guardYaml } from './yaml.js';

@@ -4,7 +4,6 @@
 
 import { checkLimit, FOREIGN, type Span, Unresolved } from '../core/errors/index.js';
 import { checkNotRepeated, textPartsOf } from '../core/evaluate/result.js';
-import type { DialectName } from '../core/options/types.js';
 import { isLiteral } from '../core/split-dates/macro-times.js';
 import type { TimeGrouping } from '../core/split-dates/printed-time.js';
 import { type EvaluatedMacro, keptText, MACRO_MARK, refuseNull } from '../core/template/evaluated-macro.js';
@@ -19,14 +18,13 @@ import {
 } from '../core/template/outline.js';
 import type { KindHint } from '../core/template/program-cache.js';
 import type { Layout, TextCheck, Write } from '../core/template/target.js';
+import { memoize } from '../core/util/cache.js';
 import { firstIndex } from '../core/util/lists.js';
 import { isForSql, toText } from '../core/values/index.js';
 import { DIALECTS, resolveDialectName } from '../sql/dialects/index.js';
-import { foreignMacroChecks } from '../sql/foreign-macros.js';
-import { layOutSql, SqlLayout } from '../sql/layout.js';
-import { createRegionChecks } from '../sql/regions.js';
+import { layOutSql, SqlLayout, textChecksOf } from '../sql/layout.js';
 import type { Script } from '../sql/scan/script.js';
-import type { EmbeddedText, GuardInput, ValueCheck } from './guard.js';
+import { type EmbeddedText, type GuardInput, unsafeText, type ValueCheck } from './guard.js';
 import { guardFor } from './kinds.js';
 import { findTextsInSql } from './sql.js';
 
@@ -53,11 +51,11 @@ const PASTED_WITH_TIMES: Layout = {
 /** What the guards have recorded for one macro. */
 interface MacroSlot {
   /** Writes the value as SQL. Set for a macro in embedded SQL, and used if the render has a dialect. */
-  writeSql: Write | undefined;
+  writeSql?: Write;
   readonly checks: ValueCheck[];
-  isForeign: Layout['isForeign'] | undefined;
+  isForeign?: Layout['isForeign'];
   /** The layout of the embedded text that holds the macro, and the index of the macro in that text. */
-  embedded: readonly [GuardedLayout, number] | undefined;
+  embedded?: readonly [GuardedLayout, number];
 }
 
 class GuardedLayout implements Layout, GuardInput {
@@ -84,12 +82,7 @@ class GuardedLayout implements Layout, GuardInput {
     checkLimit('nesting', depth);
     this.offsets = macroOffsetsIn(outline);
     this.textChecks = [...base.textChecks];
-    this.slots = this.offsets.map(() => ({
-      writeSql: undefined,
-      checks: [],
-      isForeign: undefined,
-      embedded: undefined,
-    }));
+    this.slots = this.offsets.map(() => ({ checks: [] }));
   }
 
   applyGuard(hint: EmbeddedText): this {
@@ -148,6 +141,12 @@ class GuardedLayout implements Layout, GuardInput {
     });
   }
 
+  banText(span: Span, pattern: Pick<RegExp, 'test'>, reason: string, hint: string): void {
+    this.checkText(span, (text) => {
+      if (pattern.test(text)) throw unsafeText(reason, hint);
+    });
+  }
+
   guardEmbedded(span: Span, hint: EmbeddedText): void {
     const indexes = this.macrosIn(span);
     const regions = this.regions.length > 0 ? extentsIn(this.outline, this.regions, span, hint.decode) : [];
@@ -173,7 +172,7 @@ class GuardedLayout implements Layout, GuardInput {
       slot.writeSql = (_, macros) => {
         const macro = macros[index] as EvaluatedMacro;
         const copy = copiesOf(macros)[index - first] as EvaluatedMacro;
-        copy.text = sqlLayoutFor(macro.scope.option('dialect')).write(index - first, copiesOf(macros));
+        copy.text = sqlLayoutFor(macro.scope.option('dialect') as string).write(index - first, copiesOf(macros));
         macro.takesQuotes = copy.takesQuotes;
         return copy.text;
       };
@@ -194,9 +193,7 @@ class GuardedLayout implements Layout, GuardInput {
   }
 
   markAsSql(script: Script): void {
-    this.textChecks = createRegionChecks(script, this.regions, this.embedding);
-    // Offsets in embedded text are not offsets in the template, so a foreign macro there could not be located.
-    if (!this.embedding) this.textChecks.push(...foreignMacroChecks(script));
+    this.textChecks = textChecksOf(script, this.regions, this.embedding);
     this.sql = new SqlLayout(script, this.base, []);
     this.base = this.sql;
   }
@@ -245,11 +242,5 @@ export function withGuardsInSql(sql: SqlLayout, regions: readonly Extent[]): Lay
 }
 
 /** Returns a function that lays out embedded SQL for the dialect of a render, once for each dialect. */
-function createSqlLayouts({ outline }: GuardInput): (name: string | undefined) => Layout {
-  const layouts: Partial<Record<DialectName, Layout>> = {};
-  return (name) => {
-    const dialect = resolveDialectName(name);
-    layouts[dialect] ??= withGuardsInSql(layOutSql(outline, [], DIALECTS[dialect]), []);
-    return layouts[dialect];
-  };
-}
+const createSqlLayouts = ({ outline }: GuardInput) =>
+  memoize(1_000, (name) => withGuardsInSql(layOutSql(outline, [], DIALECTS[resolveDialectName(name)]), []));

@@ -30,10 +30,8 @@ export function checkSegments(
 /** Refuses empty values at the start of a path, since `${dir}/a` would then start at the root. */
 export function checkLeadingMacros(input: GuardInput): void {
   const end = endOfMatch(/\0+(?=[\\/])/y, input.outline, 0) ?? 0;
-  input.checkText({ start: 0, end }, (text) => {
-    if (text.trim() === '')
-      throw unsafeText('The value is empty, so the path would start at the root.', 'Give it a value.');
-  });
+  const reason = 'The value is empty, so the path would start at the root.';
+  input.banText({ start: 0, end }, /^\s*$/, reason, 'Give it a value.');
 }
 
 export function guardPath(input: GuardInput, start = 0, end = input.outline.length): void {

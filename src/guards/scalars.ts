@@ -2,10 +2,18 @@
 
 import { clip, type Fault, optionHint, type Span } from '../core/errors/index.js';
 import { originOf } from '../core/evaluate/result.js';
-import { type EvaluatedMacro, encodedMacro, suggestMacroRewrite } from '../core/template/evaluated-macro.js';
+import { type EvaluatedMacro, encodedMacro } from '../core/template/evaluated-macro.js';
 import { DEFINED_TEXT, type Encoded, type Origin, TIME, toText } from '../core/values/index.js';
 import { kindOfKey } from './detect.js';
-import { decodeBackslashes, followsEscape, type GuardInput, isEncodedBy, needsEncoder, unsafeText } from './guard.js';
+import {
+  decodeBackslashes,
+  followsEscape,
+  type GuardInput,
+  isEncodedBy,
+  needsEncoder,
+  needsRewrite,
+  unsafeText,
+} from './guard.js';
 
 /** A key, a value or a comment. The span excludes the quotes. */
 export interface Scalar extends Span {
@@ -36,6 +44,7 @@ export interface ScalarStyle {
 }
 
 export const CONTROL = /[\p{Cc}\u2028\u2029\ufeff]/u;
+export const orControl = (source: string) => new RegExp(`${source}|${CONTROL.source}`, 'u');
 export const JSON_STRING: ScalarStyle = { bans: /["\\]|[^ -\uffff]/, decode: decodeBackslashes };
 export const COMMENT: ScalarStyle = { bans: CONTROL, hint: 'Take the macro out of the comment.' };
 
@@ -44,21 +53,15 @@ export function losesSpelling(text: string, origin: Origin): boolean {
   if (origin & TIME && /^\d+\.\d+$/.test(text)) return true;
   if (!(origin & DEFINED_TEXT)) return false;
   const isNumber = /^[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?$/i.test(text);
-  return isNumber
-    ? String(Number(text)) !== text
-    : /^(True|TRUE|False|FALSE|[-+]?\.(inf|Inf|INF|nan|NaN|NAN))$/.test(text);
+  if (isNumber) return String(Number(text)) !== text;
+  return /^(True|TRUE|False|FALSE|[-+]?\.(inf|Inf|INF|nan|NaN|NAN))$/.test(text);
 }
 
 const BREAKS_OUT = 'The value has text that would end its place in the file, or be read as syntax.';
-const REPLACE_STRING = 'Write % in place of the whole string.';
+const replaceString = (from: string, to: string) =>
+  suggestMacroRewrite(from, to, 'Write % in place of the whole string.');
 
-function breaksOutFault(
-  macro: EvaluatedMacro,
-  { quote, start, end }: Scalar,
-  { hint }: ScalarStyle,
-  isSql = false,
-): Fault {
-  if (isSql) return unsafeText(BREAKS_OUT, `${optionHint('parseFirst')}.`);
+function breaksOutFault(macro: EvaluatedMacro, { quote, start, end }: Scalar, { hint }: ScalarStyle): Fault {
   if (hint) return unsafeText(BREAKS_OUT, hint);
   const { written } = macro.linked;
   const [isWhole, isList] = [end - start === 1, Array.isArray(macro.value)];
@@ -66,10 +69,7 @@ function breaksOutFault(
     return needsEncoder(BREAKS_OUT, macro, 'json', 'For a list or an object, pass one and not its text.');
   if (!isWhole || isList)
     return unsafeText(BREAKS_OUT, `Write #{json("…${clip(written)}…")} in place of the whole string.`);
-  return unsafeText(
-    BREAKS_OUT,
-    suggestMacroRewrite(quote + written + quote, encodedMacro(written, 'json'), REPLACE_STRING),
-  );
+  return unsafeText(BREAKS_OUT, replaceString(quote + written + quote, encodedMacro(written, 'json')));
 }
 
 const MISREAD = 'Outside quotes, the value would be read as another: a number, a boolean, a time in UTC or null.';
@@ -86,22 +86,17 @@ export function guardScalar(input: GuardInput, scalar: Scalar, style: ScalarStyl
   const indexes = input.macrosIn(scalar);
   const { outline, offsets } = input;
   const { bans, bansUnlessSql, breaks, misreads, decode, takesJson } = style;
-  const isWhole = scalar.end - scalar.start === 1;
-  const { key, isInList, foldsLines } = scalar;
+  const { start, end, quote, key, isInList, foldsLines } = scalar;
+  const isWhole = end - start === 1;
   if (key !== undefined)
     input.guardEmbedded(scalar, { decode, fallback: kindOfKey(key, isInList), mayWriteSql: true, foldsLines });
   if (indexes.length === 0) return;
 
   const isJson = (macro: EvaluatedMacro) => isWhole && isEncodedBy(macro, 'json') && takesJson !== undefined;
+  const before = isWhole && isInList && !quote ? outline.slice(Math.max(0, start - 200), start) : '';
   /** Returns the texts to check. A list in brackets is checked item by item, since we print its commas. */
   const textsOf = ({ value, scope }: EvaluatedMacro, text: string) =>
-    isWhole &&
-    scalar.isInList &&
-    !scalar.quote &&
-    Array.isArray(value) &&
-    /[[,]\s*$/.test(outline.slice(Math.max(0, scalar.start - 200), scalar.start))
-      ? value.map((item) => toText(item, scope))
-      : [text];
+    Array.isArray(value) && /[[,]\s*$/.test(before) ? value.map((item) => toText(item, scope)) : [text];
 
   for (const index of indexes) {
     const offset = offsets[index] as number;
@@ -109,12 +104,12 @@ export function guardScalar(input: GuardInput, scalar: Scalar, style: ScalarStyl
     input.checkValue(index, (macro) => {
       if (isAfterEscape) throw unsafeText('The macro follows an unfinished backslash escape.', 'Double the backslash.');
       if (isJson(macro) && takesJson?.((macro.value as Encoded).value)) return;
-      if (isEncodedBy(macro, 'json')) throw misplacedJsonFault(macro, scalar, style);
+      if (isEncodedBy(macro, 'json')) throw misplacedJsonFault(macro.linked.written, scalar, style);
       const isSql = input.isWrittenAsSql(index, macro);
       const isBanned = (text: string) => bans.test(text) || (!isSql && bansUnlessSql?.test(text));
       // If the SQL writer replaces the quotes around the macro, it can only replace one character, and `\"` is two.
       if (textsOf(macro, macro.text).some(isBanned) || (macro.takesQuotes && outline[offset + 1] === '\\'))
-        throw breaksOutFault(macro, scalar, style, isSql);
+        throw isSql ? unsafeText(BREAKS_OUT, `${optionHint('parseFirst')}.`) : breaksOutFault(macro, scalar, style);
     });
   }
   if (!breaks && !misreads) return;
@@ -128,14 +123,10 @@ export function guardScalar(input: GuardInput, scalar: Scalar, style: ScalarStyl
   });
 }
 
-function misplacedJsonFault(
-  { linked: { written } }: EvaluatedMacro,
-  { quote, start, end }: Scalar,
-  { hint, takesJson }: ScalarStyle,
-): Fault {
+function misplacedJsonFault(written: string, { quote, start, end }: Scalar, { hint, takesJson }: ScalarStyle): Fault {
   if (end - start === 1 && takesJson)
     return unsafeText('This file has no null, and no object as JSON writes one.', 'Give each member a key of its own.');
   const reason = 'json(…) writes its own quotes.';
   if (end - start > 1 || !quote) return unsafeText(reason, hint ?? 'Let it be the whole value.');
-  return unsafeText(reason, suggestMacroRewrite(quote + written + quote, written, REPLACE_STRING));
+  return unsafeText(reason, replaceString(quote + written + quote, written));
 }

@@ -43,6 +43,15 @@ const DECLARES = /^(declare|typeset|local|readonly|export)$/;
 /** Words after which a command can still start. */
 const LEADS_IN = /^(if|then|elif|else|while|until|do|time|[!{]|\w+=.*)$/s;
 
+/** The command that is being read. */
+class Command {
+  verb = '';
+  flags = '';
+  last: Word | undefined = undefined;
+  /** Whether the reader is between `[[` and `]]`. */
+  isInTest = false;
+}
+
 export class ShellReader {
   /** The place of each macro, by its offset in the outline. */
   readonly places = new Map<number, ShellPlace>();
@@ -67,7 +76,7 @@ export class ShellReader {
   private readCommands(close: string | undefined, outer: ShellPlace | undefined, depth: number): void {
     checkLimit('nesting', depth);
     const { outline } = this;
-    const command: Command = { verb: '', flags: '', last: undefined, isInTest: false };
+    let command = new Command();
     let [start, firstMacro, brackets, openCases, around] = [this.offset, this.macros.length, 0, 0, outer];
     const endWord = () => {
       if (this.offset === start || outer === 'arithmetic' || close === '}') return;
@@ -81,11 +90,8 @@ export class ShellReader {
       const character = outline.charAt(this.offset);
       if (isClosed() && (openCases === 0 || outline.slice(start, this.offset) === 'esac')) break;
       if (character === '#' && this.offset === start && close !== '}' && outer !== 'arithmetic') {
-        this.advanceTo(
-          endOfMatch(close === '`' ? /[^\n`]*/y : /[^\n]*/y, outline, this.offset) as number,
-          'comment',
-          depth,
-        );
+        const comment = close === '`' ? /[^\n`]*/y : /[^\n]*/y;
+        this.advanceTo(endOfMatch(comment, outline, this.offset) as number, 'comment', depth);
         [start, firstMacro] = [this.offset, this.macros.length];
       } else if (character === "'" || character === '"') this.readQuoted(character, around, depth);
       else if (this.offset === start && !around && this.readSubscript(depth)) continue;
@@ -94,8 +100,7 @@ export class ShellReader {
         endWord();
         brackets = Math.max(0, brackets + Number('(['.includes(character)) - Number(')]'.includes(character)));
         this.offset++;
-        if (!/[ \t<>]/.test(character) && !command.isInTest)
-          Object.assign(command, { verb: '', flags: '', last: undefined });
+        if (!/[ \t<>]/.test(character) && !command.isInTest) command = new Command();
         if (character === '\n') this.readDocuments(depth);
         [start, firstMacro] = [this.offset, this.macros.length];
       } else this.advanceTo(this.offset + (character === '\\' ? 2 : 1), around ?? 'word', depth);
@@ -211,13 +216,4 @@ interface Word extends Span {
   readonly text: string;
   /** The number of macros before the word. */
   readonly firstMacro: number;
-}
-
-/** The command that is being read. */
-interface Command {
-  verb: string;
-  flags: string;
-  last: Word | undefined;
-  /** Whether the reader is between `[[` and `]]`. */
-  isInTest: boolean;
 }

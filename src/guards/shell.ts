@@ -3,12 +3,7 @@
 import { clip, type Fault, type Span } from '../core/errors/index.js';
 import type { Expression } from '../core/syntax/nodes.js';
 import { childrenOf } from '../core/syntax/walk.js';
-import {
-  type EvaluatedMacro,
-  encodedMacro,
-  MACRO_MARK,
-  suggestMacroRewrite,
-} from '../core/template/evaluated-macro.js';
+import { type EvaluatedMacro, encodedMacro, MACRO_MARK } from '../core/template/evaluated-macro.js';
 import type { Layout } from '../core/template/target.js';
 import { matchesAt, unicode } from '../core/util/regex.js';
 import { DEFAULTED, toText } from '../core/values/index.js';
@@ -20,6 +15,7 @@ import {
   type GuardInput,
   isEncodedBy,
   needsEncoder,
+  needsRewrite,
   unsafeText,
   unwrapEncoder,
   type ValueCheck,
@@ -53,7 +49,7 @@ function specialCharacterFault(macro: EvaluatedMacro, place: ShellPlace, isWhole
   if (place !== '"' && place !== "'")
     return unsafeText(REASON, `Assign it first, as in name=${clip(encoded)}, and use $name here.`);
   const [from, to] = isWhole ? [place + written + place, encoded] : [written, place + encoded + place];
-  return unsafeText(REASON, suggestMacroRewrite(from, to, 'Write %.'));
+  return needsRewrite(REASON, from, to);
 }
 
 function checkAt(place: ShellPlace, outline: string, offset: number): ValueCheck {
@@ -117,12 +113,8 @@ function guardWordText(input: GuardInput, word: ShellWord): void {
 function guardWord(input: GuardInput, word: ShellWord): void {
   guardWordText(input, word);
   const [text, next] = [input.outline.slice(word.start, word.end), input.outline.charAt(word.end)];
-  if (next === '<' || next === '>') {
-    input.checkText(word, (written) => {
-      if (/^\d+$/.test(written))
-        throw unsafeText('The shell would read the number as a file descriptor.', `Put a space before the ${next}.`);
-    });
-  }
+  const asDescriptor = 'The shell would read the number as a file descriptor.';
+  if (next === '<' || next === '>') input.banText(word, /^\d+$/, asDescriptor, `Put a space before the ${next}.`);
   if (!/^\0+$/.test(text)) return;
   input.checkText(word, (written, macro) => {
     const reason = 'The value is empty, so the shell would drop the argument.';
@@ -136,19 +128,16 @@ function guardDocument(input: GuardInput, document: HereDocument): void {
   const decode = isLiteral ? undefined : (inside: string) => inside.replace(/\\([$`\\])|\\\n/g, '$1');
   input.guardEmbedded({ start, end: start + text.trimEnd().length }, { decode });
   guardInnerCommands(input, document, text, { decode });
+  const endsDocument = { test: (written: string) => written.trim() === endLine };
   for (const { 0: line, index } of text.matchAll(/.+/g)) {
-    input.checkText({ start: start + index, end: start + index + line.length }, (written) => {
-      if (written.trim() === endLine)
-        throw unsafeText('The value would end the here-document.', 'Choose another word to end it.');
-    });
+    const span = { start: start + index, end: start + index + line.length };
+    input.banText(span, endsDocument, 'The value would end the here-document.', 'Choose another word to end it.');
   }
 }
 
 function mentions(node: Expression, name: string | undefined): boolean {
-  return (
-    ('name' in node && node.name?.match(/\w+/g)?.includes(name as string)) ||
-    childrenOf(node).some((child) => mentions(child, name))
-  );
+  if ('name' in node && node.name?.match(/\w+/g)?.includes(name as string)) return true;
+  return childrenOf(node).some((child) => mentions(child, name));
 }
 
 /**
@@ -193,7 +182,6 @@ export const guardShell: Guard = (input) => {
   if (reader.variables.size > 0) guardVariables(input, reader);
   for (const word of reader.words) guardWord(input, word);
   for (const document of reader.documents) guardDocument(input, document);
-  for (const [index, offset] of offsets.entries()) {
+  for (const [index, offset] of offsets.entries())
     input.checkValue(index, checkAt(reader.places.get(offset) ?? 'unsure', outline, offset));
-  }
 };

@@ -50,6 +50,7 @@ export const ANY_ENGINE: Dialect = {
     ].join('|'),
     'iy',
   ),
+  isPasted: true,
   hasBackslashCommands: true,
   lineCommand: /!/y,
   plainLineCommand: /\\copy\b/iy,
@@ -114,9 +115,8 @@ function checkAt(script: Script, index: number, writer: ScriptWriter): ValueChec
 }
 
 function expectsPath({ previous, statement: { verb } }: Role): boolean {
-  return (
-    BEFORE_A_PATH.has(previous) || ((previous === 'to' || previous === 'from') && (verb === 'copy' || verb === '\\'))
-  );
+  if (BEFORE_A_PATH.has(previous)) return true;
+  return (previous === 'to' || previous === 'from') && (verb === 'copy' || verb === '\\');
 }
 
 /** Returns the texts embedded in SQL: JSON and paths in strings, and the arguments of client commands. */
@@ -142,7 +142,7 @@ export function findTextsInSql({ outline, places }: Script): [Span, EmbeddedText
 
 export const guardSql: Guard = (input) => {
   const script = new Script(input.outline, ANY_ENGINE);
-  const writer = new ScriptWriter(script, true);
+  const writer = new ScriptWriter(script);
   input.markAsSql(script);
   for (const [span, inner] of findTextsInSql(script)) input.guardEmbedded(span, inner);
   for (const index of script.places.keys()) input.checkValue(index, checkAt(script, index, writer));

@@ -84,6 +84,5 @@ export function targetFor(
   const { kind, isAssumed } = kindOfSource(language, source, options, readOptions);
   if (kind !== 'sql') return textTarget(readOptions);
   if (!isAssumed) return sql;
-  const { layOutShortened: _, ...target } = sql;
-  return { ...target, layOut: (outline, regions) => withKindInHints(sql.layOut(outline, regions), () => kind) };
+  return { ...sql, layOut: (outline, regions) => withKindInHints(sql.layOut(outline, regions), () => kind) };
 }

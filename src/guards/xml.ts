@@ -15,11 +15,8 @@ const NAME = unicode`^[\p{L}\p{Nd}_.:-]+$`;
 const REASON = 'The value has a character that XML would act on.';
 
 function decodeEntities(text: string): string {
-  return text.replace(ENTITY, (_, name?: string, code = '') =>
-    name
-      ? (ENTITIES[name] as string)
-      : String.fromCodePoint((Number(`0${code}`) <= 0x10ffff && Number(`0${code}`)) || 1),
-  );
+  const characterOf = (code: number) => String.fromCodePoint((code <= 0x10ffff && code) || 1);
+  return text.replace(ENTITY, (_, name = '', code = '') => ENTITIES[name] ?? characterOf(Number(`0${code}`)));
 }
 
 /** Returns a value as an embedded text receives it: with entities decoded, whether or not `xml(…)` wrote them. */
@@ -41,10 +38,7 @@ function guardCharacters(input: GuardInput, span: Span, name: string, bans: RegE
 
 /** Refuses values that contain `terminator`, or that form it together with the text beside them. */
 function forbidTerminator(input: GuardInput, span: Span, terminator: RegExp, what: string): void {
-  input.checkText(span, (text) => {
-    if (terminator.test(text))
-      throw unsafeText(`The value holds or forms the end of ${what}.`, 'Write it as text, with xml(…).');
-  });
+  input.banText(span, terminator, `The value holds or forms the end of ${what}.`, 'Write it as text, with xml(…).');
 }
 
 function guardTag(input: GuardInput, tag: string, start: number): void {

@@ -5,16 +5,47 @@ import type { Draft } from '../core/template/target.js';
 import { joinOutput, writeMacros } from '../core/template/write.js';
 import { scriptOf } from './layout.js';
 import { refuse } from './refusals.js';
-import type { Script } from './scan/script.js';
+import { QUANTIFIERS, wordSet } from './scan/keywords.js';
+import type { Place, Script } from './scan/script.js';
 import { BOUND } from './write/writer.js';
+
+/**
+ * The tokens that a placeholder may follow. Elsewhere a string may be a typed literal, an alias or part of a clause.
+ */
+const BEFORE_A_VALUE = wordSet(
+  'select where having on and or not case when then else like ilike rlike regexp glob between = < > + - * / % | ~ ! ^',
+);
+const HOLDS_ITEMS = wordSet('select list row array');
+/** Before these tokens, a placeholder would have an unknown type, be used twice, or be converted by the driver. */
+const NEEDS_A_LITERAL = wordSet('is isnull notnull in between not collate at : [');
+
+function takesPlaceholder({ role, token, next, bodies }: Place, { outline, dialect }: Script): boolean {
+  const { binds, statement, previous, expects, clause, isItem } = role;
+  if (binds === 'never' || (binds === 'unlessRepeated' && statement.repeats) || bodies.length > 0 || token.within)
+    return false;
+  // A placeholder would merge with an adjacent word. Most engines treat all non-ASCII characters as letters.
+  if (/[\w$.\x80-\uffff]/.test(outline.charAt(token.start - 1) + outline.charAt(token.end))) return false;
+  if (next?.quoting?.isName === false || NEEDS_A_LITERAL.has(role.next)) return false;
+  if (clause === 'select' && dialect.placeholders?.notInSelectList) return false;
+  if (dialect.placeholders?.notAfter?.test(outline.slice(Math.max(0, token.start - 40), token.start).trimEnd()))
+    return false;
+  return (
+    expects === 'list' ||
+    (dialect.arrays === 'text' && previous === '(' && QUANTIFIERS.has(role.earlier)) ||
+    BEFORE_A_VALUE.has(previous) ||
+    (expects === 'item' && (HOLDS_ITEMS.has(clause) || (clause === 'brackets' && !isItem)))
+  );
+}
 
 /** Writes each macro, with `BOUND` in place of each bind parameter, and returns those parameters. */
 function bindMacros(draft: Draft): string[] {
-  const { statements, dialect } = scriptOf(draft.layout) as Script;
-  const { placeholders } = dialect;
+  const script = scriptOf(draft.layout) as Script;
+  const { statements, places } = script;
+  const { placeholders } = script.dialect;
   const values: string[] = [];
   // Databases accept placeholders only in a single query or DML statement.
   const takesAny = statements.length === 1 && placeholders?.statements.test(statements[0]?.verb ?? '');
+  for (const place of places) place.takesPlaceholder ??= takesPlaceholder(place, script);
   writeMacros(draft, undefined, takesAny ? values : undefined);
   const isAmbiguous =
     placeholders?.arePasted && values.length > 0 && joinOutput(draft.texts, draft.macros).includes('?');

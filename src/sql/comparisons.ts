@@ -4,9 +4,9 @@ import { LIMITS } from '../core/errors/index.js';
 import type { TimeGrouping } from '../core/split-dates/printed-time.js';
 import { MACRO_MARK } from '../core/template/evaluated-macro.js';
 import { firstIndex } from '../core/util/lists.js';
-import { type Mutable, own } from '../core/values/index.js';
+import type { Mutable } from '../core/values/index.js';
 import { AND, ENDS_EXPRESSION, type Term, toTerms } from './operators.js';
-import { INTERVAL_UNIT } from './scan/keywords.js';
+import { INTERVAL_UNIT, wordSet } from './scan/keywords.js';
 import { tokenizeSql } from './scan/lexer.js';
 import type { Script } from './scan/script.js';
 
@@ -29,16 +29,8 @@ export interface Comparison {
   readonly operands: readonly (readonly Phrase[])[];
 }
 
-const MIRRORED: Readonly<Record<string, Comparison['operator']>> = {
-  '=': '=',
-  '==': '=',
-  '<>': '<>',
-  '!=': '!=',
-  '<': '>',
-  '<=': '>=',
-  '>': '<',
-  '>=': '<=',
-};
+const SYMBOLS = wordSet('= == <> != < <= > >=');
+const MIRRORED: Readonly<Record<string, string>> = { '<': '>', '<=': '>=', '>': '<', '>=': '<=' };
 
 function nestTerms(terms: readonly Term[]): Phrase[] {
   const open: Mutable<Phrase>[] = [];
@@ -80,6 +72,8 @@ function firstOperand(phrases: readonly Phrase[]): Phrase[] {
 export const textOfPhrases = (phrases: readonly Phrase[], outline: string) =>
   outline.slice(phrases[0]?.start ?? 0, phrases.at(-1)?.end ?? 0);
 
+const isComma = ({ text }: Phrase) => text === ',';
+
 class ComparisonReader {
   readonly found: Comparison[] = [];
 
@@ -112,29 +106,24 @@ class ComparisonReader {
       else if (chain) this.readComparison(conjunct, chain, isOptional);
       for (const [index, { text, inside: inner }] of conjunct.entries()) {
         if (!inner || (goesOn && index === 0)) continue;
-        if (conjunct[index - 1]?.text !== 'partition')
-          this.read(inner, isOptional || text === 'case' || conjunct[0]?.text === 'not', depth + 1);
-        else {
-          const partition = {};
-          for (const item of splitAt(inner, (each) => each.text === ','))
-            this.readComparison(item, partition, isOptional);
-        }
+        const partition = conjunct[index - 1]?.text === 'partition' && {};
+        if (partition) for (const item of splitAt(inner, isComma)) this.readComparison(item, partition, isOptional);
+        else this.read(inner, isOptional || text === 'case' || conjunct[0]?.text === 'not', depth + 1);
       }
     }
   }
 
   private readComparison(conjunct: readonly Phrase[], chain: object, isOptional: boolean): void {
-    const at = conjunct.findIndex(({ text }) => Object.hasOwn(MIRRORED, text) || text === 'in' || text === 'between');
+    const at = conjunct.findIndex(({ text }) => SYMBOLS.has(text) || text === 'in' || text === 'between');
     const [term, before, after] = [conjunct[at], conjunct.slice(0, at), conjunct.slice(at + 1)];
     if (!term || at === 0 || before.some(({ text }) => text === 'not')) return;
     const hasMacro = (phrases: readonly Phrase[]) => textOfPhrases(phrases, this.outline).includes(MACRO_MARK);
-    const mirrored = own(MIRRORED, term.text);
-    const isMirrored = mirrored !== undefined && hasMacro(before);
+    const isMirrored = SYMBOLS.has(term.text) && hasMacro(before);
     const [subject, rest] = isMirrored ? [firstOperand(after), before] : [before, after];
     const and = term.text === 'between' ? rest.find(({ text }) => text === 'and') : undefined;
     const operands = splitAt(rest, (phrase) => phrase === and).map(firstOperand);
     if (subject.length === 0 || hasMacro(subject) || !operands.some(hasMacro)) return;
-    const operator = (isMirrored ? mirrored : term.text === '==' ? '=' : term.text) as Comparison['operator'];
+    const operator = ((isMirrored && MIRRORED[term.text]) || term.text.replace('==', '=')) as Comparison['operator'];
     const terms = and ? [term, and] : [term];
     this.found.push({ chain, isOptional, subject: textOfPhrases(subject, this.outline), operator, terms, operands });
   }

@@ -4,6 +4,7 @@
 
 import { type EvaluatedMacro, type Expansion, hasPartialDate } from '../core/template/evaluated-macro.js';
 import type { LinkedMacro, LinkedText } from '../core/template/linked.js';
+import type { TemplateReadOptions } from '../core/template/program-cache.js';
 import type { Layout } from '../core/template/target.js';
 import { firstIndex } from '../core/util/lists.js';
 import { SqlLayout } from './layout.js';
@@ -75,12 +76,10 @@ function isSameStateAt(script: Script, index: number, other: number): boolean {
   return isSame;
 }
 
+type Items = [start: number, each: number];
+
 /** Returns `all` with only the first `KEPT` items of each repeat. */
-function shorten<Item>(
-  all: readonly Item[],
-  repeats: readonly Repeat[],
-  of: (repeat: Repeat) => [start: number, each: number],
-): Item[] {
+function shorten<Item>(all: readonly Item[], repeats: readonly Repeat[], of: (repeat: Repeat) => Items): Item[] {
   let next = 0;
   const parts = repeats.map((repeat) => {
     const [start, each] = of(repeat);
@@ -132,10 +131,7 @@ class FoldedLayout implements Layout {
 }
 
 /** Returns a layout built from the expansion with its loops shortened, or undefined if the output could differ. */
-export function foldLoops(
-  expansion: Expansion,
-  layOut: (short: Omit<Expansion, 'macros'>) => Layout,
-): Layout | undefined {
+function foldLoops(expansion: Expansion, layOut: (short: Omit<Expansion, 'macros'>) => Layout): Layout | undefined {
   const { nodes, macros, regions } = expansion;
   // The check for split dates needs the place of every macro.
   const repeats = macros.length < 2 * KEPT || hasPartialDate(expansion) ? [] : findRepeats(expansion);
@@ -156,3 +152,9 @@ export function foldLoops(
   }
   return new FoldedLayout(short, repeats, macros);
 }
+
+/** Reads SQL with its loops folded. Only the SQL calls use this, so a bundle of `render` leaves it out. */
+export const AS_FOLDED_SQL: TemplateReadOptions = {
+  writes: 'sql',
+  extend: (context) => ({ ...context, target: { ...context.target, layOutShortened: foldLoops } }),
+};

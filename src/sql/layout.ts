@@ -10,7 +10,7 @@ import { isTimeAlone } from '../core/values/index.js';
 import { timeGroupingsIn } from './comparisons.js';
 import type { Dialect } from './dialects/facts.js';
 import { foreignMacroChecks } from './foreign-macros.js';
-import { createRegionChecks } from './regions.js';
+import { createRegionChecks, type Embedding } from './regions.js';
 import { fillsQuotes, type Place, Script } from './scan/script.js';
 import { ScriptWriter } from './write/script-writer.js';
 import type { Variables } from './write/variables.js';
@@ -84,11 +84,15 @@ export class SqlLayout implements Layout {
 
 brand(SqlLayout, 'SqlLayout');
 
+/** @param outer Given if the SQL is embedded in other text, where a foreign macro could not be located. */
+export function textChecksOf(script: Script, regions: readonly Extent[], outer?: Embedding): TextCheck[] {
+  return [...createRegionChecks(script, regions, outer), ...(outer ? [] : foreignMacroChecks(script))];
+}
+
 export function layOutSql(outline: string, regions: readonly Extent[], dialect: Dialect): SqlLayout {
   const script = new Script(outline, dialect);
   const writer = new ScriptWriter(script);
-  const textChecks = [...createRegionChecks(script, regions), ...foreignMacroChecks(script)];
-  return new SqlLayout(script, writer, textChecks, writer.variables);
+  return new SqlLayout(script, writer, textChecksOf(script, regions), writer.variables);
 }
 
 /** Returns the SQL that a layout has read, or undefined if its text is not SQL. */

@@ -10,7 +10,7 @@ const LEVELS = [
   'and',
   'not',
   '= == < > <= >= <> != <=> ~ !~ ~* is in like ilike rlike regexp glob similar between',
-  '|| | & << >> -> ->>',
+  '|| | && & << >> -> ->>',
   '+ -',
   '* / % div mod',
   '^',
@@ -40,22 +40,24 @@ export const ENDS_EXPRESSION = wordSet(
 /** The symbols and keywords that end an operand. After any other, an operand is expected. */
 const ENDS_OPERAND = wordSet(') ] end null true false');
 
+/** Joins the symbols that form one operator, such as `<` and `=`. */
+function joinSymbols(tokens: readonly SqlToken[]): SqlToken[] {
+  const joined: SqlToken[] = [];
+  for (const token of tokens) {
+    const last = joined.at(-1);
+    const text =
+      last?.kind === 'symbol' && token.kind === 'symbol' && last.end === token.start && last.text + token.text;
+    joined.push(text && LEVEL_OF.has(text) ? { ...(joined.pop() as SqlToken), text, end: token.end } : token);
+  }
+  return joined;
+}
+
 export function toTerms(tokens: readonly SqlToken[], { pipesAreOr }: Dialect): Term[] {
   const terms: Term[] = [];
   let [isAfterOperand, betweens] = [false, 0];
-  for (let index = 0; index < tokens.length; index++) {
-    let { kind, text, start, end } = tokens[index] as SqlToken;
+  for (const { kind, text, start, end } of joinSymbols(tokens)) {
     if (kind === 'comment' || kind === 'hint') continue;
-    for (
-      let next = tokens[index + 1];
-      kind === 'symbol' && next?.start === end && next.kind === 'symbol';
-      next = tokens[index + 1]
-    ) {
-      if (!LEVEL_OF.has(text + next.text) && text + next.text !== '&&') break;
-      [text, end, index] = [text + next.text, next.end, index + 1];
-    }
     let level = LEVEL_OF.get(pipesAreOr && text === '||' ? 'or' : pipesAreOr && text === '&&' ? 'and' : text);
-    if (text === '&&') level ??= LEVEL_OF.get('&');
     if (text === 'and' && betweens > 0) [level, betweens] = [COMPARISON_LEVEL, betweens - 1];
     else if (text === 'not') level = isAfterOperand || terms.at(-1)?.text === 'is' ? COMPARISON_LEVEL : NOT;
     else if (!isAfterOperand && terms.at(-1)?.text !== 'not')

@@ -2,13 +2,19 @@
 
 import { Fault, optionHint } from '../core/errors/index.js';
 import { encodedMacro, suggestMacroRewrite } from '../core/template/evaluated-macro.js';
-import type { Encoder } from '../core/values/index.js';
+import type { Ban } from '../core/template/outline.js';
 
 /** In a hint, `%` is replaced by the macro as `mend` rewrites it. */
 type Row = readonly [reason: string, hint: string, mend?: (written: string) => string];
 
-const encoded = (encoder: Encoder) => (written: string) => encodedMacro(written, encoder);
+const asIdentifier = (written: string) => encodedMacro(written, 'identifier');
 const inQuotes = (written: string) => `'${written}'`;
+const inBrackets = (written: string) => `(${written})`;
+
+const BARE_TEXT = 'The value is text, and the macro stands outside quotes.';
+const BARE_DATE = 'This date is outside quotes, where the database would work it out as arithmetic.';
+const NO_NAME = 'A name belongs here, and the value is no plain name';
+const LOOSER = 'that binds no tighter than one beside it, as "or" does beside "and"';
 
 const REFUSALS = {
   // The template
@@ -137,13 +143,9 @@ const REFUSALS = {
     'The value is empty, which would change the SQL around it.',
     'Give it a value, or put this part in $<if …>.',
   ],
-  notAName: [
-    'A name belongs here, and the value is no plain name, or is a keyword.',
-    'To quote it as a name, write %.',
-    encoded('identifier'),
-  ],
+  notAName: [`${NO_NAME}, or is a keyword.`, 'To quote it as a name, write %.', asIdentifier],
   codeAsName: [
-    'A name belongs here, and the value is no plain name.',
+    `${NO_NAME}.`,
     `If it is a name, use identifier(…). If it is meant to be SQL, ${optionHint('passFragment')}.`,
   ],
   notADirection: [
@@ -156,26 +158,19 @@ const REFUSALS = {
   ],
 
   // Values
-  bareText: ['The value is text, and the macro stands outside quotes.', 'Write %.', inQuotes],
-  bareWord: [
-    'The value is text, and the macro stands outside quotes.',
-    'For a string or a date, put the macro in quotes. For a column, use identifier(…).',
-  ],
+  bareText: [BARE_TEXT, 'Write %.', inQuotes],
+  bareWord: [BARE_TEXT, 'For a string or a date, put the macro in quotes. For a column, use identifier(…).'],
   bareCode: [
-    'The value is text, and the macro stands outside quotes.',
+    BARE_TEXT,
     `For a string, put the macro in quotes. If it is meant to be SQL, ${optionHint('passFragment')}.`,
   ],
   leadingZero: [
     'The value has a leading zero, which the database would drop.',
     'For a code or a date, put quotes around the whole of it. For a number, pass a number.',
   ],
-  bareDate: [
-    'This date is outside quotes, where the database would work it out as arithmetic.',
-    'Put the whole date in quotes: %.',
-    inQuotes,
-  ],
+  bareDate: [BARE_DATE, 'Put the whole date in quotes: %.', inQuotes],
   unquotedDate: [
-    'This date is outside quotes, where the database would work it out as arithmetic.',
+    BARE_DATE,
     "Put the whole date in quotes, as in '$<yyyy-mm-dd>'. To subtract from a macro, put spaces around the sign.",
   ],
   notAList: [
@@ -241,11 +236,7 @@ const REFUSALS = {
     'The fragment leaves a quote, a bracket or a comment open, or holds a semicolon.',
     'Close it, end any line comment with a line break, and leave the semicolon out.',
   ],
-  looseOperator: [
-    'The fragment has an operator outside brackets that binds no tighter than one beside it, as "or" does beside "and".',
-    'Write %.',
-    (written) => `(${written})`,
-  ],
+  looseOperator: [`The fragment has an operator outside brackets ${LOOSER}.`, 'Write %.', inBrackets],
 
   // Loops and includes
   openInclude: ['The included text leaves a string or a block comment open.', 'Close it in that file.'],
@@ -255,22 +246,19 @@ const REFUSALS = {
     'The inserted text starts or ends with "and", and has "or" outside brackets.',
     'Put brackets inside that text, as in "and (a or b)".',
   ],
-  looseInclude: [
-    'The included text has an operator outside brackets that binds no tighter than one beside it, as "or" does beside "and".',
-    'Write %.',
-    (written) => `(${written})`,
-  ],
+  looseInclude: [`The included text has an operator outside brackets ${LOOSER}.`, 'Write %.', inBrackets],
   looseDivision: [
     'The inserted text divides, which binds no tighter than the * before it.',
     'Put brackets around it, and make it divide decimals, as in 1.0 * a / b. Whole numbers would lose the fraction.',
   ],
   looseJoin: [
-    'The loop is joined by an operator that binds no tighter than one beside it, as "or" does beside "and", so a second item would change its meaning.',
+    `The loop is joined by an operator ${LOOSER}, so a second item would change its meaning.`,
     'Put brackets around the loop, from before $<for> to after $<endfor>.',
   ],
 } as const satisfies Record<string, Row>;
 
 export type Refusal = keyof typeof REFUSALS;
+export type SqlBan = Ban<Refusal>;
 
 /** Returns the fault for a refusal. `written` is the macro's source text, which some hints rewrite. */
 export function refuse(refusal: Refusal, written = '${name}'): Fault {

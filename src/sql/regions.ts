@@ -3,7 +3,7 @@
 // precedence must not split it, as when `a or b` follows `x and`.
 
 import type { Span } from '../core/errors/index.js';
-import { type Expansion, MACRO_MARK, type Region, withSourceLocation } from '../core/template/evaluated-macro.js';
+import { MACRO_MARK, type Region, withSourceLocation } from '../core/template/evaluated-macro.js';
 import { type Extent, textAt } from '../core/template/outline.js';
 import type { TextCheck } from '../core/template/target.js';
 import { firstIndex } from '../core/util/lists.js';
@@ -24,19 +24,18 @@ const CONTINUES_STATEMENT = wordSet(
   ') , + - * % = < > <= >= <> != || :: and or is in like between then as on join left right inner cross full where prewhere group order having qualify limit offset union except intersect minus',
 );
 
+/** The items that overlap a span, and the item on each side of them. */
+type Split<Item> = { inside: Item[]; before: Item | undefined; after: Item | undefined };
+
 const isLineComment = ({ kind, text }: SqlToken) => kind === 'comment' && text !== '/*';
 
 /**
  * Returns a refusal unless the fragment is separate from its neighbours and closes every quote, bracket and comment
- * that it opens. `inside` holds the tokens that overlap the fragment.
+ * that it opens.
  */
-function checkFragmentEdges(
-  { start, end }: Extent,
-  inside: readonly SqlToken[],
-  around: readonly (SqlToken | undefined)[],
-  outline: string,
-): Refusal | undefined {
-  const [first, last, [before, after]] = [inside[0], inside.at(-1), around];
+function checkFragmentEdges({ start, end }: Span, tokens: Split<SqlToken>, outline: string): Refusal | undefined {
+  const { inside, before, after } = tokens;
+  const [first, last] = [inside[0], inside.at(-1)];
   if (matchesAt(IN_TOKEN, outline, start) || matchesAt(IN_TOKEN, outline, end)) return 'misplacedFragment';
   if (!first || !last) return undefined;
   if (first.start < start || first.within === 'hint') return 'misplacedFragment';
@@ -47,10 +46,12 @@ function checkFragmentEdges(
     depth += Number(text === '(' || text === '[') - Number(text === ')' || text === ']');
     if (depth < 0 || text === ';') return 'openFragment';
   }
-  return depth > 0 || last.end > end || !last.isClosed || endsInLineComment || staysInComment
-    ? 'openFragment'
-    : undefined;
+  const isOpen = depth > 0 || last.end > end || !last.isClosed || endsInLineComment || staysInComment;
+  return isOpen ? 'openFragment' : undefined;
 }
+
+const DIRECTIONS = [1, -1] as const;
+const edgeOf = (terms: readonly Term[], direction: 1 | -1) => terms.at(direction === 1 ? 0 : -1);
 
 /** Returns the terms outside brackets in the first expression of `terms`, or in the last if `direction` is -1. */
 function outerTermsOf(terms: readonly Term[], direction: 1 | -1): Term[] {
@@ -74,10 +75,7 @@ const divides = (terms: readonly Term[]) => outerTermsOf(terms, 1).some(({ text 
 
 /** Returns true for text such as `and a or b`, whose `or` would undo the condition that the text is added to. */
 function hasOrBesideAnd(inside: readonly Term[]): boolean {
-  return (
-    (inside[0]?.level === AND && lowestPrecedenceIn(inside, 1) < AND) ||
-    (inside.at(-1)?.level === AND && lowestPrecedenceIn(inside, -1) < AND)
-  );
+  return DIRECTIONS.some((way) => edgeOf(inside, way)?.level === AND && lowestPrecedenceIn(inside, way) < AND);
 }
 
 /**
@@ -89,10 +87,7 @@ function isSplitByNeighbour(loosest: number, neighbour: Term | undefined): boole
   return level !== undefined && (loosest < level || (loosest === level && level !== OR && level !== AND));
 }
 
-function checkFragmentOperators(
-  inside: readonly Term[],
-  [before, after]: readonly (Term | undefined)[],
-): Refusal | undefined {
+function checkFragmentOperators({ inside, before, after }: Split<Term>): Refusal | undefined {
   // An opening bracket before the fragment takes all of it as an operand.
   const isLoose =
     (before?.nests !== 1 && isSplitByNeighbour(lowestPrecedenceIn(inside, 1), before)) ||
@@ -106,10 +101,9 @@ function rangeOf(items: readonly Span[], { start, end }: Span): [from: number, t
   return [from, firstIndex(items, (each) => each.start >= end, from)];
 }
 
-/** Returns the items that overlap the span, and the item on each side of them. */
-function split<Item extends Span>(items: readonly Item[], span: Span): [Item[], (Item | undefined)[]] {
+function split<Item extends Span>(items: readonly Item[], span: Span): Split<Item> {
   const [from, to] = rangeOf(items, span);
-  return [items.slice(from, to), [items[from - 1], items[to]]];
+  return { inside: items.slice(from, to), before: items[from - 1], after: items[to] };
 }
 
 /**
@@ -119,16 +113,16 @@ function split<Item extends Span>(items: readonly Item[], span: Span): [Item[], 
  */
 function createFragmentSplitter<Item extends Span & { readonly text: string }>(items: readonly Item[]) {
   const ends = new Map<number, number>();
-  return (span: Span): [Item[], (Item | undefined)[]] => {
+  return (span: Span): Split<Item> => {
     const [from, to] = rangeOf(items, span);
     const inside: Item[] = [];
     for (let at = from; at < to; at = ends.get(at) ?? at + 1) {
-      const edges =
-        ends.has(at) && [items[at], items[(ends.get(at) as number) - 1]].filter((item) => item?.text === 'and');
-      inside.push(...((edges || [items[at]]) as Item[]));
+      const end = ends.get(at);
+      if (end === undefined) inside.push(items[at] as Item);
+      else inside.push(...[items[at], items[end - 1]].filter((item): item is Item => item?.text === 'and'));
     }
     if (to > from) ends.set(from, to);
-    return [inside, [items[from - 1], items[to]]];
+    return { inside, before: items[from - 1], after: items[to] };
   };
 }
 
@@ -176,16 +170,13 @@ function isRegionSplit(terms: readonly Term[], extent: Extent, dialect: Dialect)
   const [from, to] = rangeOf(terms, extent);
   const inside = terms.slice(from, to);
   const join = extent.join === undefined ? undefined : operatorOfJoin(extent.join, dialect);
-  const sides = ([1, -1] as const).map((direction): RegionOperator => {
-    if (join) return { ...join, divides: join.divides || divides(inside) };
+  const hasDivision = join?.divides || divides(inside);
+  return DIRECTIONS.some((direction) => {
     // Text such as `or b = 2` deliberately continues the expression before it.
-    const isJoint = (direction === 1 ? inside[0] : inside.at(-1))?.level === OR;
-    return { level: isJoint ? Infinity : lowestPrecedenceIn(inside, direction), depth: 0, divides: divides(inside) };
+    const level = edgeOf(inside, direction)?.level === OR ? Infinity : lowestPrecedenceIn(inside, direction);
+    const loose = { level, depth: 0, ...join, divides: hasDivision };
+    return direction === 1 ? meetsTighter(terms, from - 1, -1, loose) : meetsTighter(terms, to, 1, loose);
   });
-  return (
-    meetsTighter(terms, from - 1, -1, sides[0] as RegionOperator) ||
-    meetsTighter(terms, to, 1, sides[1] as RegionOperator)
-  );
 }
 
 /** Returns the string or block comment that an included text leaves open, if any. */
@@ -215,24 +206,19 @@ function cutsStatement(terms: readonly Term[], extent: Extent, outline: string):
 
 /** Returns true if a line comment in an included text reaches code that is not meant to be part of it. */
 function hidesCode(tokens: readonly SqlToken[], extent: Extent, outline: string, foldsLines: boolean): boolean {
-  const comment = split(tokens, extent)[0].find(
-    (token) => isLineComment(token) && token.start >= extent.start && (foldsLines || token.end > extent.end),
-  );
+  const { start, end } = extent;
+  const mayHide = (token: SqlToken) => isLineComment(token) && token.start >= start && (foldsLines || token.end > end);
+  const comment = split(tokens, extent).inside.find(mayHide);
   if (!comment) return false;
-  return /\S/.test(
-    foldsLines ? outline.slice(Math.min(comment.end, extent.end)) : outline.slice(extent.end, comment.end),
-  );
+  return /\S/.test(foldsLines ? outline.slice(Math.min(comment.end, end)) : outline.slice(end, comment.end));
 }
 
-/**
- * Returns a failing check for each region that does not fit the SQL around it.
- * @param outer Given if the SQL is embedded in other text. `foldsLines` says that its line breaks become spaces.
- */
-export function createRegionChecks(
-  { outline, dialect }: Script,
-  all: readonly Extent[],
-  outer?: { readonly foldsLines?: boolean | undefined },
-): TextCheck[] {
+/** Describes the text that holds embedded SQL. `foldsLines` says that its line breaks become spaces. */
+export type Embedding = { readonly foldsLines?: boolean | undefined };
+
+/** Returns a failing check for each region that does not fit the SQL around it. */
+export function createRegionChecks(script: Script, all: readonly Extent[], outer?: Embedding): TextCheck[] {
+  const { outline, dialect } = script;
   const extents = all.filter(({ join }) => join === undefined || operatorOfJoin(join, dialect).level < Infinity);
   if (extents.length === 0) return [];
   const tokens = tokenizeSql(outline, dialect, (body) => {
@@ -243,16 +229,13 @@ export function createRegionChecks(
   const [splitTokens, splitTerms] = [createFragmentSplitter(tokens), createFragmentSplitter(terms)];
 
   function findRefusal(extent: Extent): Refusal | undefined {
-    if (extent.join !== undefined)
-      return isRegionSplit(terms, extent, dialect)
-        ? extent.kind === 'loop'
-          ? 'looseJoin'
-          : 'looseOperator'
-        : undefined;
-    const [inside, around] = extent.kind === 'fragment' ? splitTerms(extent) : split(terms, extent);
-    if (hasOrBesideAnd(inside)) return 'orBesideAnd';
-    if (extent.kind === 'fragment')
-      return checkFragmentEdges(extent, ...splitTokens(extent), outline) ?? checkFragmentOperators(inside, around);
+    const { join, kind } = extent;
+    if (join !== undefined && !isRegionSplit(terms, extent, dialect)) return undefined;
+    if (join !== undefined) return kind === 'loop' ? 'looseJoin' : 'looseOperator';
+    const own = kind === 'fragment' ? splitTerms(extent) : split(terms, extent);
+    if (hasOrBesideAnd(own.inside)) return 'orBesideAnd';
+    if (kind === 'fragment')
+      return checkFragmentEdges(extent, splitTokens(extent), outline) ?? checkFragmentOperators(own);
     if (hidesCode(tokens, extent, outline, outer?.foldsLines ?? false)) return 'commentInInclude';
     if (cutsStatement(terms, extent, outline)) return 'semicolonInInclude';
     return isRegionSplit(terms, extent, dialect) ? 'looseInclude' : undefined;
@@ -261,14 +244,12 @@ export function createRegionChecks(
   // Inner regions come first.
   const checks = extents.toReversed().flatMap((extent): TextCheck | [] => {
     const open = extent.kind === 'include' && !outer && findUnclosedToken(tokens, extent);
-    if (open)
-      return (expansion: Expansion) =>
-        textAt(expansion, { start: open.start, end: open.start + 1 })[1](refuse('openInclude'));
+    if (open) return (text) => textAt(text, { start: open.start, end: open.start + 1 })[1](refuse('openInclude'));
     const found = findRefusal(extent);
     if (!found) return [];
-    const [inside, [before]] = split(terms, extent);
+    const { inside, before } = split(terms, extent);
     const refusal = found.startsWith('loose') && before?.text === '*' && divides(inside) ? 'looseDivision' : found;
-    return ({ regions }: Expansion) => {
+    return ({ regions }) => {
       const { macro } = regions[extent.index] as Region;
       return withSourceLocation(refuse(refusal, macro.linked.written), macro);
     };

@@ -6,32 +6,21 @@ import type { Extent } from '../core/template/outline.js';
 import type { Layout, SqlRules, Target } from '../core/template/target.js';
 import type { Dialect } from './dialects/facts.js';
 import { DIALECTS, resolveDialectName } from './dialects/index.js';
-import { foldLoops } from './fold.js';
 import { layOutSql, type SqlLayout } from './layout.js';
 import { refuse } from './refusals.js';
-import { type MacroSource, SqlLexer, tokenizeSql } from './scan/lexer.js';
+import { SqlLexer, tokenizeSql } from './scan/lexer.js';
 import { insideOf } from './scan/tokens.js';
 
 /** Returns the macros and tags of an SQL template, except those in comments. */
-export function findSqlMacros(reader: MacroReader, dialect: Dialect): MacroOrTag[] {
+function findSqlMacros(reader: MacroReader, dialect: Dialect): MacroOrTag[] {
   const { source } = reader;
   const nul = source.indexOf('\0');
   if (nul >= 0) reader.report(refuse('nulInTemplate').at({ start: nul, end: nul + 1 }));
   const found: MacroOrTag[] = [];
-  const macros: MacroSource = {
-    spanAt: (offset) => reader.macroAt(offset)?.span,
-    isTag: (offset) => (reader.macroAt(offset)?.kind ?? 'macro') !== 'macro',
-    take(offset, isInQuotes) {
-      const macro = reader.macroAt(offset) as MacroOrTag;
-      if (macro.kind !== 'macro' && isInQuotes) reader.report(refuse('tagInQuotes').at(macro.span));
-      found.push(macro);
-    },
-    report: (fault) => reader.report(fault),
-  };
 
   function search(range: Span, depth: number): void {
     checkLimit('nesting', depth);
-    const lexer = new SqlLexer(source, dialect, range, macros);
+    const lexer = new SqlLexer(source, dialect, range, reader, found);
     for (let token = lexer.next(); token; token = lexer.next()) {
       if (token.kind === 'body') search(insideOf(token), depth + 1);
       lexer.skipInert();
@@ -62,6 +51,5 @@ export function sqlTarget(
     findMacros: (reader) => findSqlMacros(reader, dialect),
     sqlRules: () => rulesOfSql(dialect),
     layOut: (outline, regions) => addGuards(layOutSql(outline, regions, dialect), regions),
-    layOutShortened: foldLoops,
   };
 }

@@ -1,8 +1,7 @@
 // The facts that describe an SQL dialect. The scanner and the writers use these facts, and never test a dialect's name.
 
-import type { Ban } from '../../core/template/outline.js';
 import type { Zone } from '../../core/time/zone.js';
-import type { Refusal } from '../refusals.js';
+import type { SqlBan } from '../refusals.js';
 import type { Escaping, Quoting } from './quotings.js';
 
 /** The parts from which a dialect writes a Date. */
@@ -51,9 +50,9 @@ export interface Dialect {
 
   // What the database's client, or a first pass of the engine, does to the text
   /** Text that the client acts on, such as `&name`. A value must not contain it, nor form it with adjacent text. */
-  readonly substitutes?: Ban<Refusal>;
+  readonly substitutes?: SqlBan;
   /** Text that a value must not contain after a string or comment that matches `after`. */
-  readonly misreads?: Ban<Refusal> & { readonly after: RegExp };
+  readonly misreads?: SqlBan & { readonly after: RegExp };
   /** Whether a backslash starts a command that ends with its line, as in psql. */
   readonly hasBackslashCommands?: true;
   /** Sticky, where a statement starts: another command that ends with its line. */
@@ -73,10 +72,12 @@ export interface Dialect {
   readonly variables?: 'anyPrefix' | 'byPrefix';
 
   // How values are written
+  /** True for the dialect of the SQL guard, which only checks text that will be pasted unchanged. */
+  readonly isPasted?: true;
   /** How `identifier` is written. */
   readonly name: Escaping;
   /** Statements that a different parser reads, with different quoting rules, as in Athena. `start` is sticky. */
-  readonly ddl?: { readonly start: RegExp; readonly name: Escaping; readonly ban: Ban<Refusal> };
+  readonly ddl?: { readonly start: RegExp; readonly name: Escaping; readonly ban: SqlBan };
   /** The literals for false and true. Without them, a boolean is refused. */
   readonly booleans: readonly [string, string] | undefined;
   /** How a list is written in `any(…)` or `all(…)`, where those take an array. `text` is the form `'{1,2}'`. */

@@ -2,33 +2,21 @@
 
 import { badOption, listOf, quote } from '../../core/errors/index.js';
 import type { DialectName } from '../../core/options/types.js';
-import type { Ban } from '../../core/template/outline.js';
 import { formatInstant } from '../../core/time/pattern/format.js';
 import { isRepeated, zoneNamed } from '../../core/time/zone.js';
-import type { Refusal } from '../refusals.js';
+import type { SqlBan } from '../refusals.js';
 import { HIVE_COMMAND } from '../statements.js';
 import type { Dialect, Timestamp } from './facts.js';
-import {
-  asName,
-  backslashed,
-  bothStrings,
-  C_ESCAPE,
-  cLike,
-  doubled,
-  type Escaping,
-  type Quoting,
-  rawString,
-  wordsOnly,
-} from './quotings.js';
+import { asName, backslashed, bothStrings, C_ESCAPE, cLike, doubled, rawString, wordsOnly } from './quotings.js';
 
 const STRING = doubled("'");
 const QUOTED_NAME = asName(doubled('"'));
 const BACKTICK_NAME = asName(doubled('`'));
 /** Standard SQL's `array[…]` is no quoted name. */
-export const BRACKETED_NAME: Quoting = { ...asName(rawString(']')), opensAt: /(?<!\barray\s{0,20})/iy };
+export const BRACKETED_NAME = { ...asName(rawString(']')), opensAt: /(?<!\barray\s{0,20})/iy };
 const RAW_STRINGS = { "r'": rawString("'"), 'r"': rawString('"') };
 
-const unicode = (close: string): Quoting => ({
+const unicode = (close: string) => ({
   ...wordsOnly(doubled(close)),
   isName: close === '"',
   unfinishedEscape: /\\(\+[\da-f]{0,5}|[\da-f]{1,3})?/iy,
@@ -84,7 +72,7 @@ const POSTGRES = {
   placeholders: NUMBERED,
 } satisfies Dialect;
 
-const BEYOND_UTF8MB3: Ban<Refusal> = { pattern: /[\ud800-\udfff]/, refusal: 'beyondCharset' };
+const BEYOND_UTF8MB3: SqlBan = { pattern: /[\ud800-\udfff]/, refusal: 'beyondCharset' };
 const MYSQL_NAME = asName(BACKTICK_NAME, BEYOND_UTF8MB3);
 const MYSQL_PLACEHOLDERS = { ...QUESTION_MARKS, arePasted: true, notAfter: /->>?$/ } as const;
 
@@ -114,14 +102,14 @@ const TRINO = {
   dateLiteral: typed('TIMESTAMP'),
 } satisfies Dialect;
 
-const NO_BACKSLASH: Ban<Refusal> = { pattern: /\\/, refusal: 'backslash' };
+const NO_BACKSLASH: SqlBan = { pattern: /\\/, refusal: 'backslash' };
 /** These commands need no semicolon, and a final hyphen continues them. The lookahead rules out SQL and PL/SQL. */
 const SQLPLUS_COMMAND =
   /(?:exec(?:ute)?|(?:un)?def(?:ine)?|set|whenever|conn(?:ect)?|col(?:umn)?|var(?:iable)?|acc(?:ept)?|print|show|[tb]title)(?=[ \t])(?!\s*(?::=|(?:immediate|transaction|role|constraints?|varchar2?|constant)\b))(?:.*-[ \t]*\r?\n)*/iy;
 const ORACLE_NAME = asName(QUOTED_NAME, { pattern: /"/, refusal: 'quoteInName' });
 
 /** In BigQuery, a backslash escapes a quote in every string, including triple-quoted and prefixed strings. */
-const bigquery = (close: string): Escaping => ({ ...cLike(close.charAt(0)), close, doubles: false });
+const bigquery = (close: string) => ({ ...cLike(close.charAt(0)), close, doubles: false });
 
 /**
  * Writes a ClickHouse literal, which takes a zone name but no offset. Uses UTC for an unnamed zone or a repeated hour.

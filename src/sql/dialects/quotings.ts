@@ -1,8 +1,7 @@
 // The kinds of string and quoted name that dialects are made of.
 
 import { checkLength } from '../../core/errors/index.js';
-import type { Ban } from '../../core/template/outline.js';
-import type { Refusal } from '../refusals.js';
+import type { SqlBan } from '../refusals.js';
 
 export interface Quoting {
   readonly isName: boolean;
@@ -18,7 +17,7 @@ export interface Quoting {
   /** Escapes text for these quotes. Without this, a value may have only letters, digits and `_`. */
   readonly escape?: (text: string) => string;
   /** Text that no escape makes safe here. */
-  readonly refuses?: Ban<Refusal>;
+  readonly refuses?: SqlBan;
   /** The prefix that a string needs for non-ASCII text, such as SQL Server's `N`. */
   readonly widePrefix?: string;
 }
@@ -58,11 +57,8 @@ export function doubled(close: string): Escaping {
 
 /** Returns the rules of a string with backslash escapes and doubled quotes. `more` adds or overrides replacements. */
 export function backslashed(close: string, more: Replacements = {}, unfinishedEscape = /\\/y): Escaping {
-  return {
-    ...doubled(close),
-    unfinishedEscape,
-    escape: escaper({ '\\': '\\\\', [close]: close + close, ...LINE_ENDS, ...more }),
-  };
+  const replacements = { '\\': '\\\\', [close]: close + close, ...LINE_ENDS, ...more };
+  return { ...doubled(close), unfinishedEscape, escape: escaper(replacements) };
 }
 
 /** Like `backslashed`, for an engine that may not read a doubled quote as one. */
@@ -70,18 +66,14 @@ export function cLike(close: string, more: Replacements = {}, unfinishedEscape =
   return backslashed(close, { [close]: `\\${close}`, ...more }, unfinishedEscape);
 }
 
-export function asName<Kind extends Quoting>(quoting: Kind, refuses?: Ban<Refusal>): Kind {
+export function asName<Kind extends Quoting>(quoting: Kind, refuses?: SqlBan): Kind {
   return refuses ? { ...quoting, isName: true, refuses } : { ...quoting, isName: true };
 }
 
 export const rawString = (close: string): Quoting => ({ isName: false, close, doubles: false });
 
 /** Returns the same rules without `escape`, so that a value may have only letters, digits and `_`. */
-export function wordsOnly({ escape: _, ...rest }: Quoting): Quoting {
-  return rest;
-}
+export const wordsOnly = ({ escape: _, ...rest }: Quoting): Quoting => rest;
 
 /** Returns the rules for a dialect in which both single and double quotes make strings. */
-export function bothStrings(make: (close: string) => Escaping): { "'": Escaping; '"': Escaping } {
-  return { "'": make("'"), '"': make('"') };
-}
+export const bothStrings = (make: (close: string) => Escaping) => ({ "'": make("'"), '"': make('"') });

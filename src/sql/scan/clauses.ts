@@ -55,14 +55,17 @@ export class Role implements Context {
 }
 
 /** The state of one level of brackets. */
-interface Frame {
-  clause: Clause;
+class Frame {
   /** The last keyword at this level. */
-  keyword: string;
-  awaitsFrom: boolean;
-  awaitsAnd: boolean;
-  pattern: Context['pattern'];
-  readonly outer: Context;
+  keyword = '';
+  awaitsFrom = false;
+  awaitsAnd = false;
+  pattern: Context['pattern'] = undefined;
+
+  constructor(
+    public clause: Clause,
+    readonly outer: Context,
+  ) {}
 }
 
 /** Matches at the end of a comparison operator, such as `<=`, but not at the end of `->`. */
@@ -74,21 +77,12 @@ const BINDS_AS_OUTSIDE = wordSet('filter values list row array brackets');
 const OUTERMOST: Context = { binds: 'always', pattern: undefined };
 const NEVER_BINDS: Context = { binds: 'never', pattern: undefined };
 
-const newFrame = (clause: Clause, outer: Context): Frame => ({
-  clause,
-  keyword: '',
-  awaitsFrom: false,
-  awaitsAnd: false,
-  pattern: undefined,
-  outer,
-});
-
 export class ClauseReader {
   statement = new Statement();
   previous = '';
   private expects: Expectation = 'statement';
   private earlier = '';
-  private frame = newFrame('none', OUTERMOST);
+  private frame = new Frame('none', OUTERMOST);
   private frames: Frame[] = [];
 
   constructor(private readonly outline: string) {}
@@ -107,8 +101,12 @@ export class ClauseReader {
     const { kind, text } = token;
     if (kind === 'hint' || token.within === 'hint') return;
     const { statement, frame, previous } = this;
-    if (this.expects === 'statement' || statement.verb === '(' || command?.start === token.start)
-      this.begin(token, command);
+    if (this.expects === 'statement' || statement.verb === '(' || command?.start === token.start) {
+      const { key, rawStart } = command ?? {};
+      statement.verb = text;
+      statement.start = token.start;
+      if (rawStart !== undefined) statement.command = { key, start: rawStart, end: rawStart, hasBrackets: false };
+    }
     if (statement.command && text !== ';') statement.command.end = token.end;
     if (previous === 'language')
       statement.language = this.outline.slice(token.start, token.end).toLowerCase().replaceAll("'", '');
@@ -123,14 +121,6 @@ export class ClauseReader {
     const { clause, outer, pattern = outer.pattern } = this.frame;
     if (outer.binds === 'never' || BINDS_AS_OUTSIDE.has(clause)) return { binds: outer.binds, pattern };
     return { binds: clause === 'select' || clause === 'having' ? 'unlessRepeated' : 'never', pattern };
-  }
-
-  private begin({ start, text }: SqlToken, command: ClientCommand | undefined): void {
-    const { statement } = this;
-    const { key, rawStart } = command ?? {};
-    statement.verb = text;
-    statement.start = start;
-    if (rawStart !== undefined) statement.command = { key, start: rawStart, end: rawStart, hasBrackets: false };
   }
 
   private afterOperand({ text: word, meanings }: SqlToken): Expectation {
@@ -158,7 +148,7 @@ export class ClauseReader {
     }
     if (text === ';') {
       this.statement = new Statement();
-      this.frame = newFrame('none', OUTERMOST);
+      this.frame = new Frame('none', OUTERMOST);
       this.frames = [];
       return 'statement';
     }
@@ -173,7 +163,7 @@ export class ClauseReader {
     const isDerivedRow = inner === 'row' && this.frames.length > 0;
     const outer = isDerivedRow ? NEVER_BINDS : isSubquery ? frame.outer : this.context();
     this.frames.push(frame);
-    this.frame = newFrame(inner, outer);
+    this.frame = new Frame(inner, outer);
     if (statement.command) statement.command.hasBrackets = true;
     return 'item';
   }

@@ -69,24 +69,25 @@ function inHeadOf(verbs: string): (situation: Situation) => boolean {
 }
 
 const isFirst = ({ expects }: Situation) => expects === 'statement';
+const startsQuery = ({ expects, previous }: Situation) => expects === 'statement' || previous === '(';
+const followsIf = ({ previous, earlier }: Situation) => previous === 'if' || (earlier === 'if' && previous === 'not');
+const followsNewName = (at: Situation) => at.expects === 'afterName' && at.verb === 'create' && at.clause === 'none';
 
 /**
  * Returns true if `from` starts a clause, unlike in `extract(… from …)` or `is distinct from`. In Hive it may come
  * first.
  */
 function startsFrom({ awaitsFrom, previous, expects, clause }: Situation): boolean {
-  return (
-    (awaitsFrom && previous !== 'distinct') || expects === 'statement' || (clause === 'brackets' && previous === '(')
-  );
+  if (awaitsFrom && previous !== 'distinct') return true;
+  return expects === 'statement' || (clause === 'brackets' && previous === '(');
 }
 
 /** Returns true if a word such as `role` is followed by a name: in `create role`, `set tablespace` or any grant. */
 function precedesName({ verb, previous, clause, expects }: Situation): boolean {
   if (verb === 'grant' || verb === 'revoke') return true;
   if (!/^(create|drop|alter|use|set)$/.test(verb)) return false;
-  return (
-    /^(create|drop|alter|use|set|replace|local|default)$/.test(previous) || (clause === 'none' && expects !== 'name')
-  );
+  if (clause === 'none' && expects !== 'name') return true;
+  return /^(create|drop|alter|use|set|replace|local|default)$/.test(previous);
 }
 
 /** The first row that has the word, and whose `when` holds, gives its meaning. */
@@ -95,10 +96,7 @@ const ROWS: readonly (readonly [words: string, meaning: Meaning])[] = [
   ['distinct all', { when: after('select'), expects: 'item' }],
   ['insert', { expects: 'value', clause: 'none' }],
   ['delete', { expects: 'value', awaitsFrom: true }],
-  [
-    'with',
-    { when: (situation) => isFirst(situation) || situation.previous === '(', expects: 'name', awaitsFrom: true },
-  ],
+  ['with', { when: startsQuery, expects: 'name', awaitsFrom: true }],
   ['update', { when: after('for on do'), expects: 'value' }],
   ['update', { expects: 'name', awaitsFrom: true }],
   ['from in', { when: inHeadOf('show'), expects: 'database' }],
@@ -106,25 +104,13 @@ const ROWS: readonly (readonly [words: string, meaning: Meaning])[] = [
   ['from', { when: startsFrom, expects: 'name', clause: 'from', awaitsFrom: false }],
   ['join', { expects: 'name', clause: 'from' }],
   ['use database schema', { expects: 'database' }],
-  [
-    'exists',
-    {
-      when: ({ previous, earlier }) => previous === 'if' || (earlier === 'if' && previous === 'not'),
-      expects: 'database',
-    },
-  ],
+  ['exists', { when: followsIf, expects: 'database' }],
   ['into table view truncate describe as', { expects: 'name' }],
   ['desc refresh', { when: isFirst, expects: 'name' }],
   ['overwrite', { when: after('insert'), expects: 'name' }],
   ['to', { when: after('rename owner'), expects: 'name' }],
   ['on to catalog', { when: ({ verb }) => verb === 'grant' || verb === 'revoke', expects: 'name' }],
-  [
-    'like',
-    {
-      when: ({ expects, verb, clause }) => expects === 'afterName' && verb === 'create' && clause === 'none',
-      expects: 'name',
-    },
-  ],
+  ['like', { when: followsNewName, expects: 'name' }],
   ['user role tablespace warehouse', { when: precedesName, expects: 'name' }],
   ['authorization', { when: ({ verb }) => verb === 'create' || verb === 'set' || verb === 'alter', expects: 'name' }],
   ['using', { when: inHeadOf('create merge'), expects: 'name' }],
@@ -170,6 +156,8 @@ export function meaningIn(meanings: readonly Meaning[], situation: Situation): M
 export const ENDS_ITEM = wordSet(
   `, ) ] ; ${MACRO_MARK} asc desc nulls as from into where group order sort distribute cluster having qualify window with limit offset fetch for rows range groups union except intersect minus settings on insert`,
 );
+
+export const QUANTIFIERS = wordSet('any some all');
 
 export const INTERVAL_UNIT =
   /^((year|quarter|month|week|day|hour|minute|second|millisecond|microsecond)s?|(year|day|hour|minute|second)_(month|hour|minute|second|microsecond))$/i;

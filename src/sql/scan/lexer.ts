@@ -2,25 +2,16 @@
 // text with one `MACRO_MARK` in place of each macro) or a template's source. In a source, a macro opener has priority
 // over SQL's `#` and `$$`, and quotes inside a macro are ignored.
 
-import { checkLimit, type Fault, type Span } from '../../core/errors/index.js';
+import { checkLimit, type Span } from '../../core/errors/index.js';
+import type { MacroOrTag, MacroReader } from '../../core/syntax/reader.js';
 import { MACRO_MARK } from '../../core/template/evaluated-macro.js';
 import { copyForCache } from '../../core/util/cache.js';
 import { endOfMatch, matchesAt } from '../../core/util/regex.js';
 import type { Dialect } from '../dialects/facts.js';
 import type { Quoting } from '../dialects/quotings.js';
-import { refuse } from '../refusals.js';
+import { type Refusal, refuse } from '../refusals.js';
 import { KEYWORDS, type Meaning } from './keywords.js';
-import { quotingAt } from './quote-opener.js';
-import { COPY_ROWS, hasWeakDelimiter, insideOf, SqlToken } from './tokens.js';
-
-/** The macros of a template's source. */
-export interface MacroSource {
-  spanAt(offset: number): Span | undefined;
-  isTag(offset: number): boolean;
-  /** Records that the macro at `offset` must be evaluated. */
-  take(offset: number, isInQuotes: boolean): void;
-  report(fault: Fault): void;
-}
+import { COPY_ROWS, hasWeakDelimiter, insideOf, quotingAt, SqlToken } from './tokens.js';
 
 // The classes of ASCII characters. `OPENER` may open a macro. A character in no class may open a string or a comment.
 const [SPACE, LOWER, IN_WORD, PLAIN_SYMBOL, OPENER] = [1, 2, 3, 4, 5];
@@ -29,6 +20,7 @@ const CLASSES = new Uint8Array(128).map(
   (_, code) => MEMBERS.findIndex((set) => set.test(String.fromCharCode(code))) + 1,
 );
 const classOf = (code: number) => (code < 128 ? CLASSES[code] : /\s/.test(String.fromCharCode(code)) ? SPACE : IN_WORD);
+const isInWord = (kind: number | undefined) => kind === LOWER || kind === IN_WORD;
 
 /** Matches text that cannot open a macro, a string or a comment in any dialect. */
 const INERT_CODE = /[^\0!"#$'\-/`[{*;\\]*/y;
@@ -46,15 +38,10 @@ const QUOTE = "'".charCodeAt(0);
  * compare.
  */
 const addToHash = (hash: number, code: number) => (hash * 31 + (code | 32)) & 1023;
-const KEYWORDS_BY_HASH = new Array<Keyword[] | undefined>(1024).fill(undefined);
+const KEYWORDS_BY_HASH = new Array<readonly { word: string; meanings: Meaning[] }[]>(1024).fill([]);
 for (const [word, meanings] of KEYWORDS) {
   const hash = [...word].reduce((sum, letter) => addToHash(sum, letter.charCodeAt(0)), 0);
   KEYWORDS_BY_HASH[hash] = [...(KEYWORDS_BY_HASH[hash] ?? []), { word: copyForCache(word), meanings }];
-}
-
-interface Keyword {
-  readonly word: string;
-  readonly meanings: readonly Meaning[];
 }
 
 function isWordAt(word: string, source: string, start: number): boolean {
@@ -99,16 +86,18 @@ export class SqlLexer {
   /** Where the last string continues after a line break, and its quoting rules. */
   private continued: { readonly at: number; readonly quoting: Quoting } | undefined = undefined;
 
+  /** @param reader Given for a template's source. The macros that must be evaluated are then added to `found`. */
   constructor(
     source: string,
     private readonly dialect: Dialect,
     range: Span = { start: 0, end: source.length },
-    private readonly macros?: MacroSource,
+    private readonly reader?: MacroReader,
+    private readonly found?: MacroOrTag[],
   ) {
     // Cut off at the range's end, so that nothing can read past a dollar-quoted body.
     this.source = source.slice(0, range.end);
     this.offset = range.start;
-    this.doubtful = macros || dialect.doubtfulMark?.test(this.source) === false ? undefined : dialect.doubtful;
+    this.doubtful = reader || dialect.doubtfulMark?.test(this.source) === false ? undefined : dialect.doubtful;
   }
 
   /** Skips the words and symbols that cannot affect which macros are evaluated. */
@@ -116,7 +105,7 @@ export class SqlLexer {
     if (this.offset < this.inertTo || this.isAtStart || this.command || this.copy) return;
     let end = this.endOf(INERT_CODE) ?? this.offset;
     this.inertTo = end;
-    while (end > this.offset && this.isInWord(end - 1)) end--;
+    while (end > this.offset && isInWord(classOf(this.source.charCodeAt(end - 1)))) end--;
     this.offset = end;
   }
 
@@ -147,14 +136,14 @@ export class SqlLexer {
     this.copy = undefined;
     // psql reads the rows before it finishes a string or a comment that opens on the command's line.
     this.isInDoubt ||= this.offset > start;
-    const end = start < this.noMarkerFrom ? endOfMatch(this.macros ? ROWS_IN_SOURCE : ROWS, source, start) : undefined;
+    const end = start < this.noMarkerFrom ? endOfMatch(this.reader ? ROWS_IN_SOURCE : ROWS, source, start) : undefined;
     // An indented marker ends the rows only if the indent is removed, as it is in YAML.
     this.mayBeInRows = end === undefined || source[end - 3] !== '\n';
     if (end === undefined) {
       this.noMarkerFrom = start;
       return undefined;
     }
-    for (let at = this.offset; this.macros && at < end; ) at = this.takeMacro(at) ?? at + 1;
+    for (let at = this.offset; this.reader && at < end; ) at = this.takeMacro(at) ?? at + 1;
     const token = this.token('comment', start, end, COPY_ROWS);
     token.copyCommand = source.slice(commandStart, start);
     return token;
@@ -194,14 +183,14 @@ export class SqlLexer {
       if (rows) return rows;
       this.offset = start;
       if (kind === SPACE) break;
-      if (this.isAtStart && kind === OPENER && this.macros?.isTag(start)) {
+      if (this.isAtStart && kind === OPENER && (this.reader?.macroAt(start)?.kind ?? 'macro') !== 'macro') {
         this.offset = this.takeMacro(start) as number;
         continue;
       }
       if ((this.isAtStart || source.charCodeAt(start) === BACKSLASH) && !this.command) this.startCommand(start);
       if (kind === PLAIN_SYMBOL) return this.token('symbol', start, start + 1, source.charAt(start));
       if (doubtful) this.isInDoubt ||= matchesAt(doubtful, source, start);
-      const isWord = kind === LOWER || kind === IN_WORD || (kind === OPENER && this.macros?.spanAt(start));
+      const isWord = isInWord(kind) || (kind === OPENER && this.reader?.macroAt(start));
       const token = isWord ? this.readWord() : this.readOther();
       if (token) return token;
       if (this.offset === start) return this.token('symbol', start, start + 1, source.charAt(start));
@@ -243,11 +232,6 @@ export class SqlLexer {
     return this.source.startsWith(text, this.offset);
   }
 
-  private isInWord(offset: number): boolean {
-    const kind = classOf(this.source.charCodeAt(offset));
-    return kind === LOWER || kind === IN_WORD;
-  }
-
   /** Returns the end of a match of the sticky `pattern` at the current offset. */
   private endOf(pattern: RegExp | undefined): number | undefined {
     return pattern && endOfMatch(pattern, this.source, this.offset);
@@ -261,12 +245,19 @@ export class SqlLexer {
 
   /** Records the macro that opens at `offset` and returns its end, or returns undefined if there is no macro. */
   private takeMacro(offset: number, isInQuotes = false): number | undefined {
-    const { macros, source } = this;
-    const span = offset < source.length ? macros?.spanAt(offset) : undefined;
-    if (!span) return undefined;
-    if (span.end > source.length) macros?.report(refuse('besideDollar').at(span));
-    else macros?.take(offset, isInQuotes);
-    return span.end;
+    const { reader, source } = this;
+    const macro = offset < source.length ? reader?.macroAt(offset) : undefined;
+    if (!macro) return undefined;
+    if (macro.span.end > source.length) this.report('besideDollar', macro.span);
+    else {
+      if (macro.kind !== 'macro' && isInQuotes) this.report('tagInQuotes', macro.span);
+      this.found?.push(macro);
+    }
+    return macro.span.end;
+  }
+
+  private report(refusal: Refusal, span: Span | undefined): void {
+    if (span) this.reader?.report(refuse(refusal).at(span));
   }
 
   private readWord(): SqlToken {
@@ -292,9 +283,7 @@ export class SqlLexer {
         end = macroEnd ?? end + 1;
       }
     }
-    const keywords = KEYWORDS_BY_HASH[hash];
-    for (let index = 0; keywords && index < keywords.length; index++) {
-      const { word, meanings } = keywords[index] as Keyword;
+    for (const { word, meanings } of KEYWORDS_BY_HASH[hash] ?? []) {
       if (word.length !== end - start || !isWordAt(word, source, start)) continue;
       const token = this.token('word', start, end, word);
       token.meanings = meanings;
@@ -322,28 +311,23 @@ export class SqlLexer {
       else if (this.sees('/*') && this.skip(dialect.nestedComment)) depth++;
       else if (!this.skip(/[^*/$#{!]+/y)) this.offset = (isHint && this.takeMacro(this.offset)) || this.offset + 1;
     }
-    if (depth > 0 && !isHint) this.refuseMacroFrom(start);
+    // An unclosed `/*` is probably a path, and would leave every later macro as text.
+    if (depth > 0 && !isHint) this.report('unclosedComment', this.firstMacroFrom(start));
     const hasMacros = isHint && source.slice(start, this.offset).includes(MACRO_MARK);
     return this.endComment(hasMacros ? 'hint' : 'comment', start, depth === 0);
   }
 
-  /**
-   * Reports the first macro after an unclosed `/*`, which is probably a path and would leave every later macro as text.
-   */
-  private refuseMacroFrom(start: number): void {
-    for (let offset = start; this.macros && offset < this.source.length; offset++) {
-      const span = this.macros.spanAt(offset);
-      if (!span) continue;
-      this.macros.report(refuse('unclosedComment').at(span));
-      return;
-    }
+  private firstMacroFrom(start: number): Span | undefined {
+    let span: Span | undefined;
+    for (let at = start; this.reader && !span && at < this.source.length; at++) span = this.reader.macroAt(at)?.span;
+    return span;
   }
 
   private endComment(kind: 'comment' | 'hint', start: number, isClosed: boolean): SqlToken {
     const { source, offset: end } = this;
     if (this.dialect.disputedComment?.test(source.slice(start, end))) {
       this.isInDoubt = true;
-      this.macros?.report(refuse('disputedComment').at({ start, end }));
+      this.report('disputedComment', { start, end });
     }
     return this.token(kind, start, end, source.slice(start, start + 2), isClosed);
   }
@@ -359,7 +343,7 @@ export class SqlLexer {
     while (!isClosed && end < limit) {
       const code = source.charCodeAt(end);
       holdsQuote ||= (code === BACKSLASH || code === QUOTE) && source.charCodeAt(end + 1) === QUOTE;
-      const macroEnd = this.macros && CLASSES[code] === OPENER ? this.takeMacro(end, true) : undefined;
+      const macroEnd = this.reader && CLASSES[code] === OPENER ? this.takeMacro(end, true) : undefined;
       if (macroEnd !== undefined) end = macroEnd;
       else if (code === BACKSLASH && unfinishedEscape) end = this.endOfEscape(end, unfinishedEscape);
       else if (code === closing && source.startsWith(close, end)) {
@@ -388,15 +372,14 @@ export class SqlLexer {
   private dollarTagAt(offset: number): string | undefined {
     const { dollarTag } = this.dialect;
     const end = dollarTag && endOfMatch(dollarTag, this.source, offset);
-    return end === undefined || this.macros?.spanAt(end - 1) ? undefined : this.source.slice(offset, end);
+    return end === undefined || this.reader?.macroAt(end - 1) ? undefined : this.source.slice(offset, end);
   }
 
   /** Reads a dollar-quoted body, which ends at its closing tag even if a string is open inside. */
   private readBody(tag: string): SqlToken {
     const { source, offset: start } = this;
     const closing = source.slice(0, this.limit).indexOf(tag, start + tag.length);
-    const overlapping = closing < 0 ? undefined : this.macros?.spanAt(closing + tag.length - 1);
-    if (overlapping) this.macros?.report(refuse('besideDollar').at(overlapping));
+    if (closing >= 0) this.report('besideDollar', this.reader?.macroAt(closing + tag.length - 1)?.span);
     return this.token('body', start, closing < 0 ? this.limit : closing + tag.length, tag, closing >= 0);
   }
 }

@@ -2,16 +2,14 @@
 // each macro. The examples show a macro as ▮.
 import { checkLimit, type Span } from '../../core/errors/index.js';
 import { MACRO_MARK } from '../../core/template/evaluated-macro.js';
-import type { Ban } from '../../core/template/outline.js';
 import { newList } from '../../core/util/allocation.js';
 import { endOfMatch, matchesAt } from '../../core/util/regex.js';
 import type { Dialect } from '../dialects/facts.js';
-import type { Refusal } from '../refusals.js';
+import type { Refusal, SqlBan } from '../refusals.js';
 import { ClauseReader, type Role, type Statement } from './clauses.js';
-import { findHazard } from './hazards.js';
 import { ENDS_ITEM } from './keywords.js';
 import { SqlLexer } from './lexer.js';
-import { COPY_ROWS, insideOf, type SqlToken } from './tokens.js';
+import { COPY_ROWS, hasWeakDelimiter, insideOf, type SqlToken } from './tokens.js';
 
 /** The inside of a dollar-quoted body. */
 export interface Body extends Span {
@@ -25,14 +23,14 @@ export interface Body extends Span {
 interface Surroundings {
   /** The enclosing dollar-quoted bodies, outermost first. */
   readonly bodies: readonly Body[];
-  readonly bans: readonly Ban<Refusal>[];
+  readonly bans: readonly SqlBan[];
   readonly isInDoubt: boolean;
 }
 
 /** The position of a macro in the SQL. */
 export class Place implements Surroundings {
   next: SqlToken | undefined = undefined;
-  /** Whether a bind parameter works here, once a writer has asked. */
+  /** Whether a bind parameter works here. Set when the statement is first written with bind parameters. */
   takesPlaceholder: boolean | undefined = undefined;
 
   constructor(
@@ -55,9 +53,9 @@ export class Place implements Surroundings {
 }
 
 const OPENS_PLACEHOLDER = new Uint8Array(128).map((_, code) => Number('?:@#$'.includes(String.fromCharCode(code))));
-const ON_PLAIN_LINE: Ban<Refusal> = { pattern: /[\r\n]/, refusal: 'onCommandLine' };
-const MAYBE_IN_ROWS: Ban<Refusal> = { pattern: /[\t\r\n\\]/, refusal: 'inRows' };
-const ON_COMMAND_LINE: Ban<Refusal> = { pattern: /[\r\n\\`$]/, refusal: 'onCommandLine' };
+const ON_PLAIN_LINE: SqlBan = { pattern: /[\r\n]/, refusal: 'onCommandLine' };
+const MAYBE_IN_ROWS: SqlBan = { pattern: /[\t\r\n\\]/, refusal: 'inRows' };
+const ON_COMMAND_LINE: SqlBan = { pattern: /[\r\n\\`$]/, refusal: 'onCommandLine' };
 
 function kindOfPlace({ kind, within, quoting, text }: SqlToken): Place['kind'] {
   if (kind === 'comment') return text === COPY_ROWS ? 'rows' : kind;
@@ -68,6 +66,54 @@ function kindOfPlace({ kind, within, quoting, text }: SqlToken): Place['kind'] {
 
 /** Returns true if the macro is the only content of its quotes, as in `'▮'`. */
 export const fillsQuotes = ({ token }: Place) => token.isClosed && token.end - token.start === 3;
+
+/** Matches at a macro that could complete an escape in the rows of `copy`, or leave the end marker alone on a line. */
+const BESIDE_ROW_ESCAPE = /(?<=(?<!\\)(?:\\\\)*\\(?:\.|x[\da-f]?|[0-7]{0,2}))|\0\\\./iy;
+
+/** Returns the reason why any value could change how the SQL beside the macro is read, if there is one. */
+function findHazard(place: Place, previous: SqlToken | undefined, { outline, dialect }: Script): Refusal | undefined {
+  const { offset, token, bodies } = place;
+  const body = bodies[0];
+  if (token.kind === 'comment')
+    return token.text === COPY_ROWS && matchesAt(BESIDE_ROW_ESCAPE, outline, offset) ? 'afterBackslash' : undefined;
+  if (token.quoting && hasWeakDelimiter(token.quoting, outline, token.start)) return 'besideQuote';
+  if (body && dialect.doubtsBodies) return 'inDoubt';
+  if (body && couldFormTag(offset, body, outline)) return 'besideDollar';
+  if (token.kind === 'quoted') return token.isClosed || body ? undefined : 'unclosedQuote';
+  if (token.kind !== 'word') return undefined;
+  if (touchesQuote(place, previous, outline)) return 'besideQuote';
+  if (dialect.dollarTag && touchesDollar(place)) return 'besideDollar';
+  return token.text === MACRO_MARK && followsSpecialString(previous, dialect) ? 'continuesString' : undefined;
+}
+
+/** Returns true if a value could complete a tag such as `$a$`, which ends a dollar-quoted body even inside a string. */
+function couldFormTag(offset: number, body: Span, outline: string): boolean {
+  let before = offset - 1;
+  while (before >= body.start && matchesAt(/[\w\x80-\uffff]/y, outline, before)) before--;
+  return (before >= body.start && outline[before] === '$') || (offset + 1 < body.end && outline[offset + 1] === '$');
+}
+
+/**
+ * Returns true if the word touches a quote, as in `${x}'a'`, where a value could become a prefix. A dot between is
+ * safe.
+ */
+function touchesQuote({ token, next }: Place, previous: SqlToken | undefined, outline: string): boolean {
+  if (previous?.kind === 'quoted' && previous.end === token.start && outline[token.start] !== '.') return true;
+  if (next?.start !== token.end || outline[token.end - 1] === '.') return false;
+  return next.kind === 'quoted' ? next.quoting?.close !== ']' : matchesAt(/&['"]/y, outline, token.end);
+}
+
+/** Returns true if the word has or touches a `$`, other than in the middle of a name such as `v$session`. */
+function touchesDollar({ token: { text, end }, next }: Place): boolean {
+  if (next?.kind === 'body' && next.start === end) return true;
+  return text.includes('$') && (text.includes('.') || !/^[a-z_]/.test(text));
+}
+
+/** Returns true after a string such as `E'…'`. A literal on the next line would continue it, with backslash escapes. */
+function followsSpecialString(previous: SqlToken | undefined, dialect: Dialect): boolean {
+  if (!dialect.continuation || !previous?.quoting) return false;
+  return !previous.quoting.isName && previous.quoting !== dialect.quotings["'"];
+}
 
 export class Script {
   /** One place for each macro, in order. */
@@ -109,9 +155,8 @@ export class Script {
 
     for (let token = lexer.next(); token; token = lexer.next()) {
       const { kind, text, start, end } = token;
-      if (misreads && kind !== 'word' && kind !== 'symbol' && !bans.includes(misreads)) {
-        if (misreads.after.test(outline.slice(start, end))) bans = [...bans, misreads];
-      }
+      const mayMislead = misreads && kind !== 'word' && kind !== 'symbol' && !bans.includes(misreads);
+      if (mayMislead && misreads.after.test(outline.slice(start, end))) bans = [...bans, misreads];
       if (kind === 'comment') this.comments.push(token);
       else {
         waiting?.(token);
@@ -142,7 +187,6 @@ export class Script {
     previous: SqlToken | undefined,
     { escapedMacros }: SqlLexer,
   ): (next: SqlToken | undefined) => void {
-    const { outline, dialect } = this;
     const kind = kindOfPlace(token);
     const added: Place[] = [];
     for (let offset = this.nextMacro; offset < token.end; offset = this.nextMacro) {
@@ -156,7 +200,7 @@ export class Script {
       role.isItem = role.expects === 'item' && (next === undefined || ENDS_ITEM.has(next.text));
       for (const place of added) {
         place.next = next;
-        place.hazard ??= findHazard(place.offset, { outline, dialect, previous, token, next, body: bodies[0] });
+        place.hazard ??= findHazard(place, previous, this);
       }
     };
   }

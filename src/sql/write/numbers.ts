@@ -2,7 +2,7 @@
 
 import { type EvaluatedMacro, MACRO_MARK } from '../../core/template/evaluated-macro.js';
 import { groupOf, textOfGroup } from '../../core/template/outline.js';
-import { CONSTANT, DATA, type Origin, TIME } from '../../core/values/index.js';
+import { CONSTANT, DATA, TIME } from '../../core/values/index.js';
 import type { MacroWriter } from './writer.js';
 
 const OPERATOR = /[-+*/<>=~!@#%^&|`?]/;
@@ -37,13 +37,13 @@ export function checkNoDateFormed(writer: MacroWriter, index: number, macros: re
 }
 
 /** Refuses a parameter such as `007`, which is probably a code. Allows `00` to `09` alone, as in `month = ${month}`. */
-export function checkLeadingZero(writer: MacroWriter, number: string, origin: Origin): void {
-  if (!(origin & DATA) || !/^0\d/.test(number)) return;
+export function checkLeadingZero(writer: MacroWriter, number: string, macro = writer.macro): void {
+  if (!(macro.result.origin & DATA) || !/^0\d/.test(number)) return;
   if (number.length > 2 || writer.isBesideSign) writer.refuse('leadingZero');
 }
 
 export function writeNumber(writer: MacroWriter, text: string): string {
-  checkLeadingZero(writer, text, writer.macro.result.origin);
+  checkLeadingZero(writer, text);
   if (!text.startsWith('-')) return text;
   const { outline, place } = writer;
   const isAfterOperator = OPERATOR.test(writer.beside(writer.beside(-1) === '=' ? -2 : -1));

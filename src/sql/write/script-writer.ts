@@ -2,23 +2,23 @@
 
 import { Unresolved } from '../../core/errors/index.js';
 import { type EvaluatedMacro, keptText } from '../../core/template/evaluated-macro.js';
-import { adjacentMacrosAt, type Ban, groupOf, isTrusted, textOfGroup } from '../../core/template/outline.js';
+import { adjacentMacrosAt, groupOf, isTrusted, textOfGroup } from '../../core/template/outline.js';
 import { unicode } from '../../core/util/regex.js';
 import { Encoded, Raw, scalarText } from '../../core/values/index.js';
 import type { Escaping } from '../dialects/quotings.js';
-import type { Refusal } from '../refusals.js';
+import type { SqlBan } from '../refusals.js';
 import type { RawCommand } from '../scan/clauses.js';
 import type { Place, Script } from '../scan/script.js';
 import type { SqlToken } from '../scan/tokens.js';
+import { checkWord, writeInStrictPlace, writeInWord } from './names.js';
 import { checkNoDateFormed, checkNotInDate } from './numbers.js';
 import { writeInQuotes, writeInRows } from './quoted.js';
 import { writeUnquotedValue } from './unquoted.js';
 import { Variables } from './variables.js';
-import { checkWord, writeInStrictPlace, writeInWord } from './words.js';
 import { BAD_CHARACTER, MacroWriter, type PlacedResult } from './writer.js';
 
 const SETTING = unicode`^[\p{L}\p{M}\p{Nd}_./:,=@+-]*$`;
-const COMMENT_MARK: Ban<Refusal> = { pattern: /--|\/\*/, refusal: 'notASetting' };
+const COMMENT_MARK: SqlBan = { pattern: /--|\/\*/, refusal: 'notASetting' };
 
 /** Returns true if `text` equals the SQL in `written` apart from spaces and case, and so can be pasted unchanged. */
 export function isPasteable(text: string, written: string): boolean {
@@ -29,11 +29,7 @@ export function isPasteable(text: string, written: string): boolean {
 export class ScriptWriter {
   readonly variables: Variables | undefined;
 
-  /** @param isPasting True if a guard is only checking text that will be pasted unchanged. */
-  constructor(
-    private readonly script: Script,
-    private readonly isPasting = false,
-  ) {
+  constructor(private readonly script: Script) {
     const setsAny = script.dialect.variables && script.statements.some(({ command }) => command?.key);
     this.variables = setsAny ? new Variables(script) : undefined;
   }
@@ -42,7 +38,7 @@ export class ScriptWriter {
     const { script, variables } = this;
     const macro = macros[index] as EvaluatedMacro;
     const place = script.places[index] as Place;
-    if (variables?.isForeign(index, macros)) variables.checkNotGiven(index, macros);
+    variables?.checkNotGiven(index, macros);
     const writer = new MacroWriter(script, place, macro, bound);
     const { token, role } = place;
     const mayBeInDate = token.kind === 'word' && writer.isBesideSign && !isTrusted(macro) && !role.statement.command;
@@ -64,9 +60,8 @@ export class ScriptWriter {
     const { command } = place.role.statement;
     const { valueAt } = macro.result as Partial<PlacedResult>;
     const placed = valueAt ? valueAt.call(macro.result, writer) : value;
-    return command && place.offset >= command.start
-      ? this.writeInCommand(writer, placed, command, macros)
-      : this.writeInSql(writer, placed);
+    if (command && place.offset >= command.start) return this.writeInCommand(writer, placed, macros);
+    return this.writeInSql(writer, placed);
   }
 
   private writeInSql(writer: MacroWriter, value: unknown): string {
@@ -76,19 +71,15 @@ export class ScriptWriter {
     if (place.kind === 'rows') return writeInRows(writer, value);
     if (place.kind === 'strict')
       return writeInStrictPlace(writer, value, quoting?.close.length === 1 && within !== 'hint');
-    return place.kind === 'word' ? writeInWord(writer, value) : writeUnquotedValue(writer, value, this.isPasting);
+    return place.kind === 'word' ? writeInWord(writer, value) : writeUnquotedValue(writer, value);
   }
 
   /**
    * Writes a value in a client command such as `set k=▮`. The engine pastes that text wherever the script reads `${k}`.
    */
-  private writeInCommand(
-    writer: MacroWriter,
-    value: unknown,
-    command: RawCommand,
-    macros: readonly EvaluatedMacro[],
-  ): string {
+  private writeInCommand(writer: MacroWriter, value: unknown, macros: readonly EvaluatedMacro[]): string {
     const { script } = this;
+    const command = writer.place.role.statement.command as RawCommand;
     const readers = this.variables ? this.variables.readersOf(command, macros) : [];
     const isReadIn = (kind: SqlToken['kind']) =>
       readers?.some((index) => script.places[index]?.token.kind === kind) ?? true;
@@ -101,17 +92,13 @@ export class ScriptWriter {
       if (SETTING.test(text) && (command.key !== undefined || !text.startsWith('-'))) return text;
       if (!text.startsWith("'")) writer.refuse('notASetting');
     } else if (isPlain && isWhole && readers) {
-      const fits = (index: number) =>
-        isPasteable(
-          text,
-          this.writeAtPlace(new MacroWriter(script, script.places[index] as Place, writer.macro), macros),
-        );
+      const writerAt = (index: number) => new MacroWriter(script, script.places[index] as Place, writer.macro);
+      const fits = (index: number) => isPasteable(text, this.writeAtPlace(writerAt(index), macros));
       return readers.every(fits) && !/[\r\n]/.test(text) ? text : writer.refuse('escapeInSetting');
     }
     const written = this.writeInSql(writer, value);
-    return written.includes('\\') || (isReadIn('quoted') && /['"`]/.test(written))
-      ? writer.refuse('escapeInSetting')
-      : written;
+    const hasEscape = written.includes('\\') || (isReadIn('quoted') && /['"`]/.test(written));
+    return hasEscape ? writer.refuse('escapeInSetting') : written;
   }
 
   /** Checks the text that the value forms with its neighbours, after the last of them is written. */
@@ -120,9 +107,8 @@ export class ScriptWriter {
     const { token, offset, kind, role } = writer.place;
     const { command } = role.statement;
     const isRaw = command !== undefined && token.kind === 'word' && !command.hasBrackets;
-    if (kind === 'word' && !isRaw && this.script.places[index + 1]?.token !== token) {
+    if (kind === 'word' && !isRaw && this.script.places[index + 1]?.token !== token)
       checkWord(writer, groupOf(outline.slice(token.start, token.end), index), macros);
-    }
     const ban = isRaw ? COMMENT_MARK : token.kind === 'quoted' ? dialect.substitutes : undefined;
     const seam = ban && adjacentMacrosAt(outline, offset, index);
     // A match in the template's literal text is deliberate, and is allowed.

@@ -16,8 +16,7 @@ import {
 } from '../../core/values/index.js';
 import type { Refusal } from '../refusals.js';
 import type { Role } from '../scan/clauses.js';
-import { ENDS_ITEM, INTERVAL_UNIT, wordSet } from '../scan/keywords.js';
-import { writeArray } from './arrays.js';
+import { ENDS_ITEM, INTERVAL_UNIT, QUANTIFIERS, wordSet } from '../scan/keywords.js';
 import { dateLiteral } from './dates.js';
 import { isKeyword, namePlaceOf, trimSpaces, writeIdentifiers, writeNames } from './names.js';
 import { writeNumber } from './numbers.js';
@@ -47,14 +46,13 @@ function writeLiteral(writer: MacroWriter, value: unknown): string {
   if (!Array.isArray(value)) return writeScalar(writer, value);
   const { expects, clause, isItem } = writer.place.role;
   const isBracketed = expects === 'list' || (isItem && HOLDS_LISTS.has(clause));
+  const takesRows = clause === 'values' && expects === 'item';
   // PostgreSQL cannot tell the types of a row's placeholders.
   const row = (item: readonly unknown[]) => `(${writeList(writer, item, (cell) => writeScalar(writer, cell, false))})`;
   return writeList(writer, value, (item) => {
-    if (Array.isArray(item))
-      return isBracketed || (clause === 'values' && expects === 'item') ? row(item) : writer.refuse('bareList');
-    return typeof convertTimeObject(item) === 'string' && !isBracketed
-      ? writer.refuse('bareList')
-      : writeScalar(writer, item);
+    const needsBrackets = Array.isArray(item) ? !takesRows : typeof convertTimeObject(item) === 'string';
+    if (needsBrackets && !isBracketed) writer.refuse('bareList');
+    return Array.isArray(item) ? row(item) : writeScalar(writer, item);
   });
 }
 
@@ -62,23 +60,23 @@ function writeLiteral(writer: MacroWriter, value: unknown): string {
 function isBoundByScheduler(writer: MacroWriter): boolean {
   const { expects, clause, isItem } = writer.place.role;
   const isValue = expects === 'comparand' || (clause === 'row' && isItem);
-  return (
-    isValue && writer.macro.linked.node.bindsText === true && !writer.isFromTemplate && !/[-/]/.test(writer.beside(1))
-  );
+  const { macro } = writer;
+  return isValue && macro.linked.node.bindsText === true && !writer.isFromTemplate && !/[-/]/.test(writer.beside(1));
 }
 
 /** Returns true for `in ▮`, and for a whole item of `in (…)`. */
 export const isListPlace = ({ expects, clause, isItem }: Role) => expects === 'list' || (clause === 'list' && isItem);
 
 /** Writes text that is a number, a quoted string or a list of those, such as `'a','b'`. Refuses a bare word. */
-function writeValueText(writer: MacroWriter, text: string, isPasting: boolean): string {
+function writeValueText(writer: MacroWriter, text: string): string {
   const { role } = writer.place;
   const takesList = isListPlace(role);
+  const { isPasted, quotings } = writer.dialect;
   // If the dialect is unknown, double quotes may mean a column name.
-  const takesDouble = !isPasting && writer.dialect.quotings['"']?.isName === false;
+  const takesDouble = !isPasted && quotings['"']?.isName === false;
   const items = parseTextList(role.expects === 'list' ? text.replace(/^\s*\((.*)\)\s*$/s, '$1') : text, takesDouble);
   const isOneString = items?.length === 1 && items[0]?.quote !== undefined;
-  if (!isOneString && !isPasting && isBoundByScheduler(writer)) return writer.writeString(text);
+  if (!isOneString && !isPasted && isBoundByScheduler(writer)) return writer.writeString(text);
   if (items && (takesList || items.length === 1)) {
     return joinTexts(items, ', ', (item) =>
       item.quote ? writer.writeString(item.text, true, item.quote) : writeNumber(writer, item.text),
@@ -101,10 +99,10 @@ function chooseTextRefusal(text: string, { expects }: Role): Refusal {
   return /[(*+=<>]|\s/.test(text) && !isPhrase ? 'bareCode' : 'bareWord';
 }
 
-function writeValue(writer: MacroWriter, value: unknown, isPasting: boolean): string {
+function writeValue(writer: MacroWriter, value: unknown): string {
   const array = writeArray(writer, value);
   if (array !== undefined) return array;
-  if (typeof value === 'string') return writeValueText(writer, value, isPasting);
+  if (typeof value === 'string') return writeValueText(writer, value);
   if (!(value instanceof ForSql)) return writeLiteral(writer, value);
   return value.encoder === 'like' ? writer.writeString(textOf(writer, value)) : writeLiteral(writer, value.value);
 }
@@ -113,18 +111,17 @@ export function isDirection({ expects, clause, next }: Role): boolean {
   return clause === 'orderBy' && expects === 'afterValue' && (next === '' || ENDS_ITEM.has(next));
 }
 
-/** @param isPasting True if the text will be pasted unchanged, so that `isBoundByScheduler` does not apply. */
-export function writeUnquotedValue(writer: MacroWriter, value: unknown, isPasting: boolean): string {
+export function writeUnquotedValue(writer: MacroWriter, value: unknown): string {
   const { role } = writer.place;
   const place = namePlaceOf(role);
   const takesList = place === 'columns' || place === 'items' || (role.clause === 'select' && role.isItem);
   if (value instanceof ForSql && value.encoder === 'identifier')
     return writeIdentifiers(writer, value.value, takesList);
-  if (place && !(value instanceof ForSql)) return writeNames(writer, value, place, (item) => writeScalar(writer, item));
+  if (place && !(value instanceof ForSql)) return writeNames(writer, value, place, writeScalar);
   const word = typeof value === 'string' && (role.mayBeUnit || isDirection(role)) ? trimSpaces(value) : '';
   if (role.mayBeUnit && INTERVAL_UNIT.test(word)) return word;
   if (isDirection(role)) return /^(asc|desc)$/i.test(word) ? word : writer.refuse('notADirection');
-  const text = writeValue(writer, value, isPasting);
+  const text = writeValue(writer, value);
   // After one of these characters, a string is read differently. For example, `@'a'` is a variable.
   if (/[@:&\\]/.test(writer.beside(-1)) && /^['"\0]/.test(text)) writer.refuse('besideQuote');
   return role.expects === 'list' && !(value instanceof QuotedName) ? `(${text})` : text;

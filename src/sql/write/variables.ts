@@ -35,20 +35,16 @@ export class Variables {
 
   /** Refuses a parameter with the same name as a variable, which would be silently ignored. Allows `set dt=${dt}`. */
   checkNotGiven(index: number, macros: readonly EvaluatedMacro[]): void {
-    const macro = macros[index] as EvaluatedMacro;
-    const name = macro.linked.node.variable as string;
-    if (
-      isGiven(name, macro.scope) &&
-      !this.forwardsParameter(this.readsOf(macros).definers.get(index) as RawCommand, macros)
-    )
+    const { linked, scope } = macros[index] as EvaluatedMacro;
+    const definer = this.readsOf(macros).definers.get(index);
+    if (definer && isGiven(linked.node.variable as string, scope) && !this.forwardsParameter(definer, macros))
       throw refuse('setTwice');
   }
 
   /** Returns the indexes of the macros that read a setting, or undefined if literal text reads the setting too. */
   readersOf(command: RawCommand, macros: readonly EvaluatedMacro[]): readonly number[] | undefined {
-    return this.mentioned.has(bareName(command.key ?? ''))
-      ? undefined
-      : (this.readsOf(macros).readers.get(command) ?? []);
+    if (this.mentioned.has(bareName(command.key ?? ''))) return undefined;
+    return this.readsOf(macros).readers.get(command) ?? [];
   }
 
   /** Returns true if the setting's whole value is the parameter of the same name, as in `set dt=${dt}`. */

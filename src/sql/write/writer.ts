@@ -2,19 +2,18 @@
 
 import { isOverridden } from '../../core/evaluate/time.js';
 import type { EvaluatedMacro } from '../../core/template/evaluated-macro.js';
-import type { Ban } from '../../core/template/outline.js';
 import { matchesAt } from '../../core/util/regex.js';
 import { DATA, joinTexts } from '../../core/values/index.js';
 import type { Dialect } from '../dialects/facts.js';
 import type { Escaping, Quoting } from '../dialects/quotings.js';
-import { type Refusal, refuse } from '../refusals.js';
+import { type Refusal, refuse, type SqlBan } from '../refusals.js';
 import { wordSet } from '../scan/keywords.js';
 import type { Body, Place, Script } from '../scan/script.js';
 
 // Finds the text that a value must not contain inside a dollar-quoted body or a `/*!` comment.
-const IN_BODY: Ban<Refusal> = { pattern: /[$'"`\\]/, refusal: 'inDollarBody' };
-const IN_RUNNABLE_COMMENT: Ban<Refusal> = { pattern: /\*\/|\/\*|^[*/]|[*/]$|^$/, refusal: 'inRunnableComment' };
-const STARTS_TAG: Ban<Refusal> = { pattern: /\$[\w\x80-\uffff]*$/, refusal: 'endsBody' };
+const IN_BODY: SqlBan = { pattern: /[$'"`\\]/, refusal: 'inDollarBody' };
+const IN_RUNNABLE_COMMENT: SqlBan = { pattern: /\*\/|\/\*|^[*/]|[*/]$|^$/, refusal: 'inRunnableComment' };
+const STARTS_TAG: SqlBan = { pattern: /\$[\w\x80-\uffff]*$/, refusal: 'endsBody' };
 
 /** Returns true if the body is SQL or PL/pgSQL, and so has the same quoting rules as the text around it. */
 function isRoutine({ statement: { verb, language }, previous }: Body): boolean {
@@ -25,7 +24,7 @@ function isRoutine({ statement: { verb, language }, previous }: Body): boolean {
 /** Returns true if the string is probably dynamic SQL, which would need a second level of escaping. */
 const isDynamicSql = ({ token, role }: Place) => role.previous === 'execute' || token.holdsQuote;
 
-function bansInBodies(place: Place, quoting: Quoting, outline: string): Ban<Refusal>[] {
+function bansInBodies(place: Place, quoting: Quoting, outline: string): SqlBan[] {
   const { bodies, offset } = place;
   if (quoting.isName || !bodies.every(isRoutine) || isDynamicSql(place)) return [IN_BODY];
   const tags = new RegExp(bodies.map(({ tag }) => tag.replaceAll('$', '\\$')).join('|'));
@@ -34,38 +33,9 @@ function bansInBodies(place: Place, quoting: Quoting, outline: string): Ban<Refu
 }
 
 /** Returns the bans on text that is written in these quotes at this place. */
-export function bansAt(place: Place, quoting: Quoting, outline: string): readonly Ban<Refusal>[] {
+function bansAt(place: Place, quoting: Quoting, outline: string): readonly SqlBan[] {
   if (place.token.within === 'runnableComment') return [...place.bans, IN_RUNNABLE_COMMENT];
   return place.bodies.length === 0 ? place.bans : [...place.bans, ...bansInBodies(place, quoting, outline)];
-}
-
-/**
- * The tokens that a placeholder may follow. Elsewhere a string may be a typed literal, an alias or part of a clause.
- */
-const BEFORE_A_VALUE = wordSet(
-  'select where having on and or not case when then else like ilike rlike regexp glob between = < > + - * / % | ~ ! ^',
-);
-export const QUANTIFIERS = wordSet('any some all');
-const HOLDS_ITEMS = wordSet('select list row array');
-/** Before these tokens, a placeholder would have an unknown type, be used twice, or be converted by the driver. */
-const NEEDS_A_LITERAL = wordSet('is isnull notnull in between not collate at : [');
-
-export function takesPlaceholder({ role, token, next, bodies }: Place, outline: string, dialect: Dialect): boolean {
-  const { binds, statement, previous, expects, clause, isItem } = role;
-  if (binds === 'never' || (binds === 'unlessRepeated' && statement.repeats) || bodies.length > 0 || token.within)
-    return false;
-  // A placeholder would merge with an adjacent word. Most engines treat all non-ASCII characters as letters.
-  if (/[\w$.\x80-\uffff]/.test(outline.charAt(token.start - 1) + outline.charAt(token.end))) return false;
-  if (next?.quoting?.isName === false || NEEDS_A_LITERAL.has(role.next)) return false;
-  if (clause === 'select' && dialect.placeholders?.notInSelectList) return false;
-  if (dialect.placeholders?.notAfter?.test(outline.slice(Math.max(0, token.start - 40), token.start).trimEnd()))
-    return false;
-  return (
-    expects === 'list' ||
-    (dialect.arrays === 'text' && previous === '(' && QUANTIFIERS.has(role.earlier)) ||
-    BEFORE_A_VALUE.has(previous) ||
-    (expects === 'item' && (HOLDS_ITEMS.has(clause) || (clause === 'brackets' && !isItem)))
-  );
 }
 
 /** A result that has its own rules for where it may stand, as an interpolation of the `sql` tag has. */
@@ -77,7 +47,7 @@ export interface PlacedResult {
 /** Marks the position of a bind parameter in the output. No template or value can contain this character. */
 export const BOUND = '\0';
 
-export const BAD_CHARACTER: Ban<Refusal> = { pattern: /\0|\p{Surrogate}/u, refusal: 'badCharacter' };
+export const BAD_CHARACTER: SqlBan = { pattern: /\0|\p{Surrogate}/u, refusal: 'badCharacter' };
 /** The refusals that quotes would cure. In a path, their usual hints would put the quotes around only part of it. */
 const NEEDS_QUOTES = wordSet(
   'bareText bareWord bareCode bareDate unquotedDate leadingZero notAWord notAName notANumber notASetting formsKeyword',
@@ -126,7 +96,7 @@ export class MacroWriter {
   }
 
   /** Returns the text, or throws if it matches the ban. */
-  checkText(text: string, ban: Ban<Refusal> | undefined): string {
+  checkText(text: string, ban: SqlBan | undefined): string {
     if (ban?.pattern.test(text)) this.refuse(ban.refusal);
     return text;
   }
@@ -154,9 +124,8 @@ export class MacroWriter {
   /** Adds the text to the bind parameters if a placeholder works here, and returns whether it did. */
   tryBind(text: string): boolean {
     const { bound, dialect } = this;
-    if (!bound || this.isFromTemplate || bound.length >= (dialect.placeholders?.most ?? 0)) return false;
-    this.place.takesPlaceholder ??= takesPlaceholder(this.place, this.outline, dialect);
-    if (!this.place.takesPlaceholder) return false;
+    if (!bound || !this.place.takesPlaceholder || this.isFromTemplate) return false;
+    if (bound.length >= (dialect.placeholders?.most ?? 0)) return false;
     bound.push(this.checkText(text, BAD_CHARACTER));
     return true;
   }
