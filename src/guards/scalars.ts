@@ -2,18 +2,10 @@
 
 import { clip, type Fault, optionHint, type Span } from '../core/errors/index.js';
 import { originOf } from '../core/evaluate/result.js';
-import { type EvaluatedMacro, encodedMacro } from '../core/template/evaluated-macro.js';
+import { type EvaluatedMacro, encodedMacro, suggestMacroRewrite } from '../core/template/evaluated-macro.js';
 import { DEFINED_TEXT, type Encoded, type Origin, TIME, toText } from '../core/values/index.js';
 import { kindOfKey } from './detect.js';
-import {
-  decodeBackslashes,
-  followsEscape,
-  type GuardInput,
-  isEncodedBy,
-  needsEncoder,
-  needsRewrite,
-  unsafeText,
-} from './guard.js';
+import { decodeBackslashes, followsEscape, type GuardInput, isEncodedBy, needsEncoder, unsafeText } from './guard.js';
 
 /** A key, a value or a comment. The span excludes the quotes. */
 export interface Scalar extends Span {

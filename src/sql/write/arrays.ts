@@ -2,8 +2,9 @@
 
 import { matchesAt } from '../../core/util/regex.js';
 import { convertTimeObject, ForSql, joinTexts, parseTextList } from '../../core/values/index.js';
+import { QUANTIFIERS } from '../scan/keywords.js';
 import { textOf } from './quoted.js';
-import { type MacroWriter, QUANTIFIERS } from './writer.js';
+import type { MacroWriter } from './writer.js';
 
 /** Returns the items of an array, or of text such as `1,2`. A single string such as `'{1,2}'` is an array already. */
 function itemsOf(value: unknown): readonly unknown[] | undefined {

@@ -16,7 +16,8 @@ import {
 } from '../../core/values/index.js';
 import type { Refusal } from '../refusals.js';
 import type { Role } from '../scan/clauses.js';
-import { ENDS_ITEM, INTERVAL_UNIT, QUANTIFIERS, wordSet } from '../scan/keywords.js';
+import { ENDS_ITEM, INTERVAL_UNIT, wordSet } from '../scan/keywords.js';
+import { writeArray } from './arrays.js';
 import { dateLiteral } from './dates.js';
 import { isKeyword, namePlaceOf, trimSpaces, writeIdentifiers, writeNames } from './names.js';
 import { writeNumber } from './numbers.js';
