@@ -5,10 +5,9 @@ import type { Scope } from '../core/evaluate/scope.js';
 import type { AnyParams, DialectName, Options, ParamsOf, Some, Template } from '../core/options/types.js';
 import { includedText } from '../core/template/includes.js';
 import type { Program } from '../core/template/program.js';
-import type { TemplateReadOptions } from '../core/template/program-cache.js';
+import { AS_SQL, type TemplateReadOptions } from '../core/template/program-cache.js';
 import { cachedProgram, compileProgram, createCallScope } from '../language.js';
 import { writeSqlParts, writeWithPlaceholders } from '../sql/bind.js';
-import { AS_FOLDED_SQL } from '../sql/fold.js';
 import { withTemplate } from './call.js';
 import { Compiled, renderProgram } from './compiled.js';
 import { asQuery, readSource, type SqlQuery } from './tag.js';
@@ -52,7 +51,7 @@ function runOnce<Outcome>(source: string | SqlQuery, given: Options, run: (progr
   return withTemplate(query?.source ?? (source as string), given, (text, options) =>
     query
       ? query.withValues(() => run(query.programFor(options), createCallScope(options)))
-      : run(cachedProgram(text, options, AS_FOLDED_SQL), createCallScope(options)),
+      : run(cachedProgram(text, options, AS_SQL), createCallScope(options)),
   );
 }
 
@@ -72,7 +71,7 @@ class CompiledSql extends Compiled implements SqlTemplate {
     const includes = (path: string) =>
       this.program.included?.get(path)?.text ?? includedText(this.defaults.includes, path);
     // A query's program holds its values, which must not stay in the shared cache.
-    const compile = this.readOptions === AS_FOLDED_SQL ? cachedProgram : compileProgram;
+    const compile = this.readOptions === AS_SQL ? cachedProgram : compileProgram;
     return compile(this.source, { ...this.defaults, dialect, includes }, this.readOptions).fragment(scope);
   }
 
@@ -112,6 +111,6 @@ export function compileSql<P extends ParamsOf<P> = AnyParams>(
   source: string | SqlQuery,
   options: SqlOptions<Some<NoInfer<P>>>,
 ): SqlTemplate<P> {
-  const { source: text, readOptions = AS_FOLDED_SQL } = readSource(source);
+  const { source: text, readOptions = AS_SQL } = readSource(source);
   return withTemplate(text, options, (_, checked) => new CompiledSql(text, checked, readOptions));
 }

@@ -4,7 +4,6 @@
 
 import { type EvaluatedMacro, type Expansion, hasPartialDate } from '../core/template/evaluated-macro.js';
 import type { LinkedMacro, LinkedText } from '../core/template/linked.js';
-import type { TemplateReadOptions } from '../core/template/program-cache.js';
 import type { Layout } from '../core/template/target.js';
 import { firstIndex } from '../core/util/lists.js';
 import { SqlLayout } from './layout.js';
@@ -131,7 +130,10 @@ class FoldedLayout implements Layout {
 }
 
 /** Returns a layout built from the expansion with its loops shortened, or undefined if the output could differ. */
-function foldLoops(expansion: Expansion, layOut: (short: Omit<Expansion, 'macros'>) => Layout): Layout | undefined {
+export function foldLoops(
+  expansion: Expansion,
+  layOut: (short: Omit<Expansion, 'macros'>) => Layout,
+): Layout | undefined {
   const { nodes, macros, regions } = expansion;
   // The check for split dates needs the place of every macro.
   const repeats = macros.length < 2 * KEPT || hasPartialDate(expansion) ? [] : findRepeats(expansion);
@@ -152,9 +154,3 @@ function foldLoops(expansion: Expansion, layOut: (short: Omit<Expansion, 'macros
   }
   return new FoldedLayout(short, repeats, macros);
 }
-
-/** Reads SQL with its loops folded. Only the SQL calls use this, so a bundle of `render` leaves it out. */
-export const AS_FOLDED_SQL: TemplateReadOptions = {
-  writes: 'sql',
-  extend: (context) => ({ ...context, target: { ...context.target, layOutShortened: foldLoops } }),
-};

@@ -237,6 +237,10 @@ const REFUSALS = {
     'Close it, end any line comment with a line break, and leave the semicolon out.',
   ],
   looseOperator: [`The fragment has an operator outside brackets ${LOOSER}.`, 'Write %.', inBrackets],
+  looseNested: [
+    `A nested fragment or an item of sql.join has an operator outside brackets ${LOOSER}.`,
+    'Put brackets around the SQL inside it, as in (a or b).',
+  ],
 
   // Loops and includes
   openInclude: ['The included text leaves a string or a block comment open.', 'Close it in that file.'],

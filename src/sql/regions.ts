@@ -3,7 +3,7 @@
 // precedence must not split it, as when `a or b` follows `x and`.
 
 import type { Span } from '../core/errors/index.js';
-import { MACRO_MARK, type Region, withSourceLocation } from '../core/template/evaluated-macro.js';
+import { isOutsideFragment, MACRO_MARK, type Region, withSourceLocation } from '../core/template/evaluated-macro.js';
 import { type Extent, textAt } from '../core/template/outline.js';
 import type { TextCheck } from '../core/template/target.js';
 import { firstIndex } from '../core/util/lists.js';
@@ -18,6 +18,7 @@ import type { SqlToken } from './scan/tokens.js';
 
 /** Matches between two characters that would form one word or a comment mark. */
 const IN_TOKEN = /(?<=[\w.$\0\x80-\uffff])[\w.$\0\x80-\uffff]|(?<=-)-|(?<=\/)[*/]|(?<=\*)\//y;
+const SET_OPERATOR = /\b(union|except|minus|intersect)\b/i;
 const DIVIDES = wordSet('/ % div mod');
 /** The tokens that cannot start a statement. */
 const CONTINUES_STATEMENT = wordSet(
@@ -179,6 +180,18 @@ function isRegionSplit(terms: readonly Term[], extent: Extent, dialect: Dialect)
   });
 }
 
+/** Returns true if a neighbour would take one query of several, as `except` does in `a except b union c`. */
+function isSplitBySetOperator(terms: readonly Term[], extent: Extent): boolean {
+  const [from, to] = rangeOf(terms, extent);
+  const before = terms[from - (/^(all|distinct)$/.test(terms[from - 1]?.text ?? '') ? 2 : 1)];
+  if (!/^(except|minus|intersect)$/.test(before?.text ?? '') && terms[to]?.text !== 'intersect') return false;
+  let depth = 0;
+  return terms.slice(from, to).some(({ text, nests }) => {
+    depth += nests;
+    return depth === 0 && text !== 'intersect' && SET_OPERATOR.test(text);
+  });
+}
+
 /** Returns the string or block comment that an included text leaves open, if any. */
 function findUnclosedToken(tokens: readonly SqlToken[], extent: Extent): SqlToken | undefined {
   const last = tokens[rangeOf(tokens, extent)[1] - 1];
@@ -219,7 +232,9 @@ export type Embedding = { readonly foldsLines?: boolean | undefined };
 /** Returns a failing check for each region that does not fit the SQL around it. */
 export function createRegionChecks(script: Script, all: readonly Extent[], outer?: Embedding): TextCheck[] {
   const { outline, dialect } = script;
-  const extents = all.filter(({ join }) => join === undefined || operatorOfJoin(join, dialect).level < Infinity);
+  const extents = all.filter(
+    ({ join }) => join === undefined || SET_OPERATOR.test(join) || operatorOfJoin(join, dialect).level < Infinity,
+  );
   if (extents.length === 0) return [];
   const tokens = tokenizeSql(outline, dialect, (body) => {
     const next = extents[firstIndex(extents, (each) => each.start >= body.start)];
@@ -230,6 +245,7 @@ export function createRegionChecks(script: Script, all: readonly Extent[], outer
 
   function findRefusal(extent: Extent): Refusal | undefined {
     const { join, kind } = extent;
+    if (kind === 'fragment' && isSplitBySetOperator(terms, extent)) return 'looseOperator';
     if (join !== undefined && !isRegionSplit(terms, extent, dialect)) return undefined;
     if (join !== undefined) return kind === 'loop' ? 'looseJoin' : 'looseOperator';
     const own = kind === 'fragment' ? splitTerms(extent) : split(terms, extent);
@@ -248,9 +264,11 @@ export function createRegionChecks(script: Script, all: readonly Extent[], outer
     const found = findRefusal(extent);
     if (!found) return [];
     const { inside, before } = split(terms, extent);
-    const refusal = found.startsWith('loose') && before?.text === '*' && divides(inside) ? 'looseDivision' : found;
+    const isDivision = found.startsWith('loose') && before?.text === '*' && divides(inside);
     return ({ regions }) => {
       const { macro } = regions[extent.index] as Region;
+      const isNested = found === 'looseOperator' && !isOutsideFragment(macro);
+      const refusal = isDivision ? 'looseDivision' : isNested ? 'looseNested' : found;
       return withSourceLocation(refuse(refusal, macro.linked.written), macro);
     };
   });

@@ -37,6 +37,16 @@ test.each<[string, SqlQuery, string]>([
 test.each<[string, SqlQuery, string]>([
   ['a join straight after in', sql`select id in ${sql.join([1, 2])} from t`, 'parentheses'],
   ['joined text as the select list', sql`select ${sql.join(['id', 'name'])} from t`, 'name of a column'],
+  [
+    'a union after except',
+    sql`select 1 except ${sql.join([sql`select 1`, sql`select 2`], sql` union all `)}`,
+    'operator',
+  ],
+  [
+    'an item with or in a join by and',
+    sql`select 1 where (${sql.join([sql`a or b`, sql`c`], sql` and `)})`,
+    'item of sql.join',
+  ],
   ['undefined in an array', sql`select 1 where id in (${[1, undefined]})`, 'undefined'],
 ])('%s is refused', (_, query, reason) => {
   expect(errorOf(() => bindSql(query, JOB)).reason).toContain(reason);

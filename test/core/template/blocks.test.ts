@@ -117,15 +117,16 @@ describe('a fragment', () => {
       ['a ${f} b', 'a  b', using('$<if false>x$<endif>')],
       ['${f}', '1 -- c\n', using('1 -- c\n')],
       ...['not ${f}', '${f} and a', '${f} ${n}'].map(
-        (template) => [template, fails('unsafe-sql', 'operator outside brackets', '(${f})'), using('${g}')] as const,
+        (template) => [template, fails('unsafe-sql', 'operator outside brackets', '(a or b)'), using('${g}')] as const,
       ),
       ['a and ${f}', fails('unsafe-sql', 'operator outside brackets'), using('a xor b')],
       ...['(1', '1)', ') (', "'a", '1 /* c', '1 -- c', '1 # c', '/*! 1', '1; select 2'].map(
         (source) => ['${f}\n', fails('unsafe-sql', 'open'), using(source)] as const,
       ),
-      ...["'${f}'", 't_${f}', '1 -${f}', '${f}* 2', '/*+ ${f} */'].map(
+      ...["'${f}'", '1 -${f}', '${f}* 2', '/*+ ${f} */'].map(
         (template) => [template, fails('unsafe-sql', 'stands alone'), using('-1 /')] as const,
       ),
+      ['t_${f}', fails('unsafe-sql', 'stands alone'), using('eu')],
       ['1 -${f}- 1', fails('unsafe-sql', 'fragment stands alone'), using('')],
       ['${f}', fails('cycle', 'refer to each other'), using('${f}')],
       ['${f}', fails('unknown-name', "In the fragment's"), using('${gone}')],
