@@ -2,8 +2,9 @@ import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { stripVTControlCharacters } from 'node:util';
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
 import { openDrivers } from '../support/drivers.js';
 import { blocksOf, toScript } from '../support/markdown.js';
@@ -102,6 +103,18 @@ test('the guide to incremental loads does what it says, from the tarball', { tim
   expect.assertions(code.split('// => ').length - 1);
   const AsyncFunction = (async () => {}).constructor as FunctionConstructor;
   await AsyncFunction(...Object.keys(names), toScript(code))(...Object.values(names));
+});
+
+test('the lesson prints what it shows, followed word for word in an empty folder', { timeout: 600_000 }, () => {
+  const app = mkdtempSync(join(scratch, 'lesson-'));
+  const page = readFileSync('docs/start.md', 'utf8');
+  const textOf = (language: string) =>
+    blocksOf(page, language)
+      .map((block) => block.code)
+      .join('');
+  run(app, 'sh', '-ec', textOf('sh').replace('path/to', dirname(tarball())));
+  writeFileSync(join(app, 'lesson.mjs'), textOf('javascript'));
+  expect(stripVTControlCharacters(run(app, process.execPath, 'lesson.mjs'))).toBe(textOf('text'));
 });
 
 test('publint and Are the Types Wrong are clean', () => {
