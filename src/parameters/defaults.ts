@@ -5,7 +5,7 @@ import type { Result } from '../core/evaluate/result.js';
 import type { Scope } from '../core/evaluate/scope.js';
 import { syntaxOf } from '../core/options/syntax.js';
 import { NO_OPTIONS, type Options } from '../core/options/types.js';
-import { FormatFault } from '../core/syntax/macro/cyctime-format.js';
+import { FormatFault } from '../core/syntax/macro/cyctime.js';
 import { TIME_FUNCTIONS } from '../core/syntax/macro/time-functions.js';
 import type { DatesNode, Expression, TimeNode } from '../core/syntax/nodes.js';
 import { parseText } from '../core/syntax/scanner.js';

@@ -4,8 +4,8 @@ import { badOption, suggestOneOf } from '../core/errors/index.js';
 import type { Series } from '../core/time/series.js';
 import { moveTo } from '../core/time/steps.js';
 import { isWallTime, type ParsedTime, placeInZone } from '../core/time/time-text.js';
-import { type ClockUnit, UNIT_NAMES, type Unit, unitNamed } from '../core/time/units.js';
-import { type CalendarUnit, DAY_MS, dayNumber, floorTo, isInRange } from '../core/time/wall.js';
+import { type CalendarUnit, type ClockUnit, UNIT_NAMES, type Unit, unitNamed } from '../core/time/units.js';
+import { DAY_MS, dayNumber, floorTo, isInRange } from '../core/time/wall.js';
 import { DaySet } from '../core/time/workdays.js';
 import { toWall, type Zone } from '../core/time/zone.js';
 

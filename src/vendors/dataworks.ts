@@ -1,39 +1,33 @@
 // Alibaba DataWorks scheduling parameters, which DataArts Factory offers as its "simple variable set".
 
-import { clip, Fault } from '../core/errors/index.js';
-import { expressionForm } from '../core/syntax/expression/expression.js';
-import type { Flavor, NamedTimes, Parser, StepsAndOutput } from '../core/syntax/grammar.js';
-import { bracesForm, namedTime, parseNamedTime } from '../core/syntax/macro/body.js';
-import { type FormatRule, parseFormatted, refuseMisleadingOffsets } from '../core/syntax/macro/cyctime.js';
+import { badPattern, clip } from '../core/errors/index.js';
+import { expressionForm } from '../core/syntax/expression.js';
+import { type Flavor, type NamedTimes, type Parser, printedAs, type StepsAndOutput } from '../core/syntax/grammar.js';
+import { ANGLE_FORM, bracesForm, namedTime } from '../core/syntax/macro/body.js';
 import {
   FIELD,
   type Format,
   FormatFault,
+  type FormatRule,
   finestUnit,
   isDate,
   lookAtFormat,
+  parseFormatted,
+  refuseMisleadingOffsets,
   toPattern,
-} from '../core/syntax/macro/cyctime-format.js';
-import {
-  closeVendorCall,
-  isFraction,
-  parseAmount,
-  parseOffsets,
-  shiftsOf,
-  textOf,
-} from '../core/syntax/macro/offsets.js';
-import type { Expression, Output, Step, TimeNode } from '../core/syntax/nodes.js';
-import { ANGLE_FORM, DAY_BEFORE } from '../core/syntax/standard-flavor.js';
+} from '../core/syntax/macro/cyctime.js';
+import { isFraction, parseAmount, parseOffsets, shiftsOf, textOf } from '../core/syntax/macro/offsets.js';
+import type { Expression } from '../core/syntax/nodes.js';
 import type { Lexeme } from '../core/syntax/tokenizer.js';
-import { OBJECT_NAMES } from './dataarts/objects.js';
+import { bracketsForm, closeVendorCall, DAY_BEFORE, OBJECT_NAMES, parseNamedTime } from './shared-syntax.js';
 
-const BIZDATE: StepsAndOutput = { steps: [DAY_BEFORE], output: { kind: 'format', pattern: 'yyyyMMdd' } };
-const CYCTIME: StepsAndOutput = { steps: [], output: { kind: 'format', pattern: 'yyyyMMddHHmmss' } };
+const BIZDATE = printedAs('yyyyMMdd', [DAY_BEFORE]);
+const CYCTIME = printedAs('yyyyMMddHHmmss');
 const NAMED_TIMES: NamedTimes = {
   bizdate: BIZDATE,
-  bizmonth: { steps: [{ kind: 'shift', amount: -1, unit: 'month' }], output: { kind: 'format', pattern: 'yyyyMM' } },
+  bizmonth: printedAs('yyyyMM', [{ kind: 'shift', amount: -1, unit: 'month' }]),
   cyctime: CYCTIME,
-  gmtdate: { steps: [], output: { kind: 'format', pattern: 'yyyyMMdd' } },
+  gmtdate: printedAs('yyyyMMdd'),
   'bdp.system.bizdate': BIZDATE,
   'bdp.system.cyctime': CYCTIME,
 };
@@ -47,13 +41,13 @@ const WORD_OF_FIELDS = new RegExp(String.raw`\s*(${FIELD.source})([_T]?(${FIELD.
 const readBusinessDate: FormatRule = (parser, format, offsets) => {
   if (!format.fields.every(isDate) || offsets.some(isFraction)) throw new FormatFault('timeInBusinessDate');
   refuseMisleadingOffsets(parser, format, offsets);
-  const output: Output = { kind: 'format', pattern: toPattern(format, 'hh12') };
+  const pattern = toPattern(format, 'hh12');
   const [shift] = shiftsOf(offsets, finestUnit(format));
   // Combine both day shifts into one, in case the day in between is one that the time zone skipped.
   if (shift?.unit === 'day' && typeof shift.amount === 'number') {
-    return { steps: [{ ...shift, amount: shift.amount - 1 }], output };
+    return printedAs(pattern, [{ ...shift, amount: shift.amount - 1 }]);
   }
-  return { steps: shift ? [DAY_BEFORE, shift] : [DAY_BEFORE], output };
+  return printedAs(pattern, shift ? [DAY_BEFORE, shift] : [DAY_BEFORE]);
 };
 
 function parseBusinessDate(parser: Parser): Expression | undefined {
@@ -67,7 +61,7 @@ function parseBareWord({ tokens }: Parser): Expression {
   if (!time) return { kind: 'parameter', name: word.text, span: word.span };
   if (tokens.lookAt(/[+-]\d/y)) {
     const hint = `Write $[yyyymmdd-2] to shift, or \${${word.text}} before the digits to print them.`;
-    throw new Fault('pattern', `$${word.text} takes no offset.`, hint);
+    throw badPattern(`$${word.text} takes no offset.`, hint);
   }
   return time;
 }
@@ -78,50 +72,45 @@ function takeFormat({ tokens }: Parser, takesOffsets: boolean): Format {
   tokens.advance(format.text.length, 'pattern');
   if (tokens.lookAt(/[a-z]/iy)) {
     const hint = 'The fields are yyyy yy mm dd hh24 hh12 mi ss. For others, use $<dateformat(…)>.';
-    throw new Fault('pattern', `The format has an unknown field after ${clip(format.text)}.`, hint);
+    throw badPattern(`The format has an unknown field after ${clip(format.text)}.`, hint);
   }
   if (/HH(?!24|12)/.test(format.text)) {
     const hint = `Write ${clip(format.text.replace(/HH(?!24|12)/, 'hh24'))}, or hh12 if you mean it.`;
-    throw new Fault('pattern', 'In DataWorks HH counts to 12, as hh does.', hint);
+    throw badPattern('In DataWorks HH counts to 12, as hh does.', hint);
   }
   if (format.fields.includes('hh') && format.fields.includes('dd')) {
     const hint = 'Write hh24, or hh12 if you mean it.';
-    throw new Fault('pattern', 'In DataWorks hh counts to 12, so a day would have each hour twice.', hint);
+    throw badPattern('In DataWorks hh counts to 12, so a day would have each hour twice.', hint);
   }
   return format;
 }
 
 /** addMonths := format ',' amount ')' */
-function parseAddMonths(parser: Parser): { format: Format; steps: Step[] } {
+function parseAddMonths(parser: Parser): StepsAndOutput {
   const { tokens } = parser;
   const format = takeFormat(parser, false);
   tokens.expect(',', 'Give the number of months, as in $[add_months(yyyymmdd, -1)].');
   const amount = parseAmount(parser);
   closeVendorCall(parser, 'add_months takes a format and a number of months.');
-  return { format, steps: [{ kind: 'shift', amount, unit: 'month' }] };
+  return printedAs(toPattern(format, 'hh12'), [{ kind: 'shift', amount, unit: 'month' }]);
 }
 
 /** shifted := format offsets */
-function parseShifted(parser: Parser): { format: Format; steps: Step[] } {
+function parseShifted(parser: Parser): StepsAndOutput {
   const format = takeFormat(parser, true);
   const offsets = parseOffsets(parser, format.text);
   if (!format.fields.includes('dd') && !offsets.every(isFraction)) {
     const [text, written] = [clip(format.text), clip(textOf(offsets))];
     const hint = `Write $[add_months(${text}, N)] for months, or $[${text}${written}/24] for hours.`;
-    throw new Fault('pattern', 'In $[…] a whole offset counts days, and this format has no day.', hint);
+    throw badPattern('In $[…] a whole offset counts days, and this format has no day.', hint);
   }
-  return { format, steps: shiftsOf(offsets, 'day') };
+  const steps = shiftsOf(offsets, 'day');
+  return printedAs(toPattern(format, 'hh12'), steps);
 }
 
 /** clockTime := 'add_months(' addMonths | shifted */
-function parseClockTime(parser: Parser): TimeNode {
-  const { tokens } = parser;
-  const start = tokens.start();
-  const { format, steps } = tokens.scan(/add_months\s*\(/iy, 'function')
-    ? parseAddMonths(parser)
-    : parseShifted(parser);
-  const output: Output = { kind: 'format', pattern: toPattern(format, 'hh12') };
-  return { kind: 'time', from: null, steps, output, span: tokens.spanFrom(start) };
+function parseClockTime(parser: Parser): StepsAndOutput {
+  return parser.tokens.scan(/add_months\s*\(/iy, 'function') ? parseAddMonths(parser) : parseShifted(parser);
 }
 
 export const DATAWORKS: Flavor = {
@@ -129,13 +118,7 @@ export const DATAWORKS: Flavor = {
     ANGLE_FORM,
     bracesForm(parseBusinessDate, Object.keys(NAMED_TIMES)),
     expressionForm(OBJECT_NAMES),
-    {
-      delimiter: '$[',
-      opener: '$[',
-      closer: ']',
-      onlyBefore: [/\s*(add_months\s*\(|yyyy)/iy, WORD_OF_FIELDS],
-      body: parseClockTime,
-    },
+    bracketsForm([/\s*(add_months\s*\(|yyyy)/iy, WORD_OF_FIELDS], parseClockTime),
     {
       delimiter: '${',
       opener: '$',

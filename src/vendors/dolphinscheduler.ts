@@ -1,31 +1,27 @@
 // Apache DolphinScheduler's built-in parameters.
 
-import { Fault, quote, suggestOneOf } from '../core/errors/index.js';
-import type { Flavor, NamedTimes, Parser, StepsAndOutput } from '../core/syntax/grammar.js';
-import { bracesForm, parseNamedTime } from '../core/syntax/macro/body.js';
+import { badPattern, badSyntax, quote, suggestOneOf } from '../core/errors/index.js';
+import { type Flavor, type NamedTimes, type Parser, printedAs, type StepsAndOutput } from '../core/syntax/grammar.js';
+import { ANGLE_FORM, bracesForm } from '../core/syntax/macro/body.js';
 import { parsePatternArgument, takePattern } from '../core/syntax/macro/java-pattern.js';
 import {
-  ambiguousOffsetFault,
-  closeVendorCall,
   findOffsetsStart,
-  isFraction,
   parseAmount,
   parseOffsets,
   refuseMisplacedOffset,
+  refuseTwoWholeOffsets,
   shiftsOf,
-  textOf,
 } from '../core/syntax/macro/offsets.js';
-import type { Amount, Expression, Step, TimeNode } from '../core/syntax/nodes.js';
-import { ANGLE_FORM, DAY_BEFORE } from '../core/syntax/standard-flavor.js';
+import type { Amount, Expression, Step } from '../core/syntax/nodes.js';
 import { checkPattern } from '../core/time/pattern/mistakes.js';
 import { hasLetter } from '../core/time/pattern/pattern.js';
 import { stickyUnicode } from '../core/util/regex.js';
-import { OBJECT_NAMES } from './dataarts/objects.js';
+import { bracketsForm, closeVendorCall, DAY_BEFORE, OBJECT_NAMES, parseNamedTime } from './shared-syntax.js';
 
 const NAMED_TIMES: NamedTimes = {
-  'system.biz.date': { steps: [DAY_BEFORE], output: { kind: 'format', pattern: 'yyyyMMdd' } },
-  'system.biz.curdate': { steps: [], output: { kind: 'format', pattern: 'yyyyMMdd' } },
-  'system.datetime': { steps: [], output: { kind: 'format', pattern: 'yyyyMMddHHmmss' } },
+  'system.biz.date': printedAs('yyyyMMdd', [DAY_BEFORE]),
+  'system.biz.curdate': printedAs('yyyyMMdd'),
+  'system.datetime': printedAs('yyyyMMddHHmmss'),
 };
 
 /** A function that takes a pattern and possibly a number `n`, such as `month_begin(yyyyMMdd, 1)`. */
@@ -90,7 +86,7 @@ function parseDayCall(parser: Parser, name: string): PatternAndSteps {
   const dayFunction = DAY_FUNCTIONS[name];
   if (!dayFunction) {
     const hint = suggestOneOf('', Object.keys(DAY_FUNCTIONS));
-    throw new Fault('pattern', `${quote(name)} does not print a time for timestamp(…) to read.`, hint);
+    throw badPattern(`${quote(name)} does not print a time for timestamp(…) to read.`, hint);
   }
   const { n, steps } = dayFunction;
   const pattern = parseFixedPattern(parser, name);
@@ -116,9 +112,7 @@ function parseShifted(parser: Parser, place: 'argument' | 'bracketBody'): Patter
     throw fault;
   }
   refuseMisplacedOffset(pattern);
-  if (!hasLetter(checkPattern(pattern), 'dDEuHkKhms') && offsets.filter((offset) => !isFraction(offset)).length > 1) {
-    throw ambiguousOffsetFault('Two whole offsets read as a date.', parser, pattern, textOf(offsets), `${pattern}-N`);
-  }
+  if (!hasLetter(checkPattern(pattern), 'dDEuHkKhms')) refuseTwoWholeOffsets(parser, pattern, offsets);
   return { pattern, steps: shiftsOf(offsets, 'day') };
 }
 
@@ -129,7 +123,7 @@ function parseTimestamp(parser: Parser): StepsAndOutput {
   closeVendorCall(parser, 'timestamp takes one expression.');
   if (!FOURTEEN_DIGITS.test(pattern.replaceAll("'", ''))) {
     const hint = 'Write all fourteen digits, as in timestamp(yyyyMMddHHmmss) or timestamp(yyyyMMdd000000).';
-    throw new Fault('pattern', 'The argument of timestamp(…) must print as yyyyMMddHHmmss.', hint);
+    throw badPattern('The argument of timestamp(…) must print as yyyyMMddHHmmss.', hint);
   }
   return { steps, output: { kind: 'printedSeconds', pattern } };
 }
@@ -140,23 +134,18 @@ function parseYearWeek(parser: Parser): StepsAndOutput {
   const firstDay = parser.tokens.eat(',') ? parseAmount(parser) : 1;
   closeVendorCall(parser, 'year_week takes a pattern and the first day of the week.');
   if (typeof firstDay !== 'number' || firstDay < 1 || firstDay > 7) {
-    throw new Fault('syntax', 'The first day of the week must be from 1 to 7.', 'Write 1 for Monday, or 7 for Sunday.');
+    throw badSyntax('The first day of the week must be from 1 to 7.', 'Write 1 for Monday, or 7 for Sunday.');
   }
   return { steps: [], output: { kind: 'yearAndWeek', firstDay, separator: pattern.includes('-') ? '-' : '' } };
 }
 
-function parseTime(parser: Parser): StepsAndOutput {
+/** clockTime := 'timestamp(' timestamp | 'year_week(' yearWeek | name '(' dayCall | shifted */
+function parseClockTime(parser: Parser): StepsAndOutput {
   const name = parser.tokens.takeCall(CALL)?.toLowerCase();
   if (name === 'timestamp') return parseTimestamp(parser);
   if (name === 'year_week') return parseYearWeek(parser);
   const { pattern, steps } = name ? parseDayCall(parser, name) : parseShifted(parser, 'bracketBody');
-  return { steps, output: { kind: 'format', pattern } };
-}
-
-/** clockTime := 'timestamp(' timestamp | 'year_week(' yearWeek | name '(' dayCall | shifted */
-function parseClockTime(parser: Parser): TimeNode {
-  const start = parser.tokens.start();
-  return { kind: 'time', from: null, ...parseTime(parser), span: parser.tokens.spanFrom(start) };
+  return printedAs(pattern, steps);
 }
 
 /** Matches a date pattern that cannot be the name of a parameter, such as `yyyy/MM/dd`. */
@@ -164,7 +153,7 @@ const PATTERN_IN_BRACES = /yyyy[\w-]{0,20}(\/| H)[\w/:. +-]{1,40}(?=\})/y;
 
 function parseTimeInBraces(parser: Parser): Expression | undefined {
   const pattern = parser.tokens.lookAt(PATTERN_IN_BRACES, parser.tokens.start());
-  if (pattern) throw new Fault('syntax', 'In this flavor, a date goes in square brackets.', `Write $[${pattern}].`);
+  if (pattern) throw badSyntax('In this flavor, a date goes in square brackets.', `Write $[${pattern}].`);
   return parseNamedTime(parser, NAMED_TIMES, '$[yyyyMMdd-2]');
 }
 
@@ -176,7 +165,7 @@ export const DOLPHINSCHEDULER: Flavor = {
     // ${setValue(k=…)} is not a macro. A task prints it to pass a value back to the scheduler.
     { ...BRACES, onlyBefore: [/(?!\s*setValue\s*\()/y], bindsText: true },
     { ...BRACES, delimiter: '!{', opener: '!{', onlyBefore: [stickyUnicode`\s*[\p{L}_][\p{L}\p{N}_.-]*\s*[}?(]`] },
-    { delimiter: '$[', opener: '$[', closer: ']', onlyBefore: [CALL, ...PATTERN_STARTS], body: parseClockTime },
+    bracketsForm([CALL, ...PATTERN_STARTS], parseClockTime),
   ],
   namedTimes: NAMED_TIMES,
   objects: OBJECT_NAMES,

@@ -14,16 +14,14 @@ const fromOption = (read: (scope: Scope) => unknown) => (scope: Scope) => {
   return value === undefined ? undefined : new Result(value, DATA);
 };
 
+function rowNumber(scope: Scope): number | undefined {
+  const loop = scope.input('loop');
+  return loop && loop.offset + 1;
+}
+
 export const VENDOR_PARAMETERS: Readonly<Record<string, BuiltinParameter>> = {
   workname: { evaluate: fromOption((scope) => scope.input('job')?.name), meaning: "the job's name", needs: 'needsJob' },
-  loopTimes: {
-    evaluate: fromOption((scope) => {
-      const loop = scope.input('loop');
-      return loop && loop.offset + 1;
-    }),
-    meaning: "the row's number, from 1",
-    needs: 'needsLoop',
-  },
+  loopTimes: { evaluate: fromOption(rowNumber), meaning: "the row's number, from 1", needs: 'needsLoop' },
 };
 
 const STATUS_SUFFIX = '.opresult';

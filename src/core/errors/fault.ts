@@ -40,27 +40,21 @@ export interface Inclusion {
   readonly tag: Span;
 }
 
-interface Details {
-  /** Innermost first. `span` and `focus` are positions in the innermost file. */
-  readonly way?: readonly Inclusion[] | undefined;
-  /** The macro. */
-  readonly span?: Span | undefined;
-  /** The part of the macro that is the cause. */
-  readonly focus?: Span | undefined;
-  readonly rewrite?: Rewrite | undefined;
-  readonly cause?: unknown;
-}
+type Details = Partial<Pick<Fault, 'way' | 'span' | 'focus' | 'rewrite' | 'cause'>>;
 
 /**
  * What the library throws inside itself; each public call turns it into a `MacroError`. It has no stack and no code
  * frame, so it is cheap to throw, and code that knows nothing of templates can leave the position to its caller.
  */
-export class Fault implements Details {
+export class Fault {
   readonly hint: string;
+  /** The macro. */
   readonly span: Span | undefined;
+  /** The part of the macro that is the cause. */
   readonly focus: Span | undefined;
   readonly rewrite: Rewrite | undefined;
   readonly cause: unknown;
+  /** Innermost first. `span` and `focus` are positions in the innermost file. */
   readonly way: readonly Inclusion[] | undefined;
 
   constructor(
@@ -138,6 +132,8 @@ brand(Fault, 'Fault');
 brand(Unresolved, 'Unresolved');
 
 export const badOption = (reason: string, advice: Advice) => new Fault('options', reason, advice);
+export const badSyntax = (reason: string, advice: Advice) => new Fault('syntax', reason, advice);
+export const badPattern = (reason: string, advice: Advice) => new Fault('pattern', reason, advice);
 export const badValue = (reason: string, advice: Advice) => new Fault('value', reason, advice);
 
 /** Wraps an exception from the application's own clock or function. */
@@ -157,9 +153,8 @@ export type Failure = Fault | Unresolved;
 
 /** Applies `change` to the fault of an exception. An `Unresolved` stays an `Unresolved`. */
 export function amended(thrown: unknown, change: (fault: Fault) => Fault): Failure {
-  return thrown instanceof Unresolved
-    ? new Unresolved(thrown.why, () => change(thrown.fault()))
-    : change(toFault(thrown));
+  if (thrown instanceof Unresolved) return new Unresolved(thrown.why, () => change(thrown.fault()));
+  return change(toFault(thrown));
 }
 
 export const pointed = (thrown: unknown, span: Span | undefined) => amended(thrown, (fault) => fault.near(span));

@@ -13,7 +13,7 @@ import {
   suggest,
 } from '../errors/index.js';
 import { EXPRESSION_HINT } from '../syntax/macro/body.js';
-import { FormatFault } from '../syntax/macro/cyctime-format.js';
+import { FormatFault } from '../syntax/macro/cyctime.js';
 import { CALENDAR_FUNCTION_HINTS, TIME_FUNCTIONS } from '../syntax/macro/time-functions.js';
 import type { AccessNode, Expression, ParameterNode } from '../syntax/nodes.js';
 import { BARE_TAG } from '../syntax/tags.js';

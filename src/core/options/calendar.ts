@@ -5,6 +5,7 @@ import { isWallTime } from '../time/time-text.js';
 import { dayNumber } from '../time/wall.js';
 import { type DaySet, workingDays, type Years, yearOfDay } from '../time/workdays.js';
 import { type AnyRecord, checkKeys, parseTime } from '../values/index.js';
+import { isWholeIn } from './check.js';
 import type { Calendar } from './types.js';
 
 function daysOf(dates: unknown, key: string): number[] {
@@ -26,14 +27,14 @@ function yearsOf(years: unknown, listed: readonly number[]): Years | undefined {
     const edge = (pick: typeof Math.min) => yearOfDay(listed.reduce((a, b) => pick(a, b)));
     return listed.length > 0 ? [edge(Math.min), edge(Math.max)] : undefined;
   }
-  const isYear = (year: unknown) => Number.isInteger(year) && (year as number) >= 1 && (year as number) <= 9999;
+  const isYear = (year: unknown) => isWholeIn(year, 1, 9999);
   if (Array.isArray(years) && years.length === 2 && years.every(isYear) && years[0] <= years[1])
     return [years[0], years[1]];
   throw badOption("The calendar's years are not its first and its last.", 'Give them as in years: [2020, 2030].');
 }
 
 function readCalendar({ weekend = [6, 7], holidays = [], workdays = [], years }: AnyRecord): DaySet {
-  if (!Array.isArray(weekend) || !weekend.every((day) => Number.isInteger(day) && day >= 1 && day <= 7)) {
+  if (!Array.isArray(weekend) || !weekend.every((day) => isWholeIn(day, 1, 7))) {
     const hint = 'Give ISO day numbers, from 1 for Monday to 7 for Sunday, as in weekend: [6, 7].';
     throw badOption("The calendar's weekend is not a list of weekdays.", hint);
   }

@@ -50,11 +50,8 @@ function isFiscal(value: unknown): boolean {
   if (!isWholeIn(startMonth, 1, 12) || (namedBy !== 'start' && namedBy !== 'end')) return false;
   if (weeks === undefined) return true;
   checkKeys(weeks, ['pattern', 'endDay', 'end'], "The fiscal option's weeks");
-  return (
-    ['4-4-5', '4-5-4', '5-4-4'].includes(weeks.pattern as string) &&
-    isWholeIn(weeks.endDay, 1, 7) &&
-    (weeks.end === 'last' || weeks.end === 'nearest')
-  );
+  const isPattern = ['4-4-5', '4-5-4', '5-4-4'].includes(weeks.pattern as string);
+  return isPattern && isWholeIn(weeks.endDay, 1, 7) && (weeks.end === 'last' || weeks.end === 'nearest');
 }
 
 export const CORE_OPTIONS = {

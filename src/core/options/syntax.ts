@@ -31,12 +31,8 @@ export function syntaxOf(flavors: Flavors, options: Options): Syntax {
 export function checkSameSyntax(flavors: Flavors, syntax: Syntax, { flavor, onUnknown, delimiters }: Options): void {
   if (flavor !== undefined && flavor !== syntax.flavor) throw changedOptionFault('flavor');
   if (onUnknown !== undefined && onUnknown !== syntax.onUnknown) throw changedOptionFault('onUnknown');
-  if (
-    delimiters !== undefined &&
-    String(delimitersOf(flavors, syntax.flavor, delimiters)) !== String(syntax.delimiters)
-  ) {
-    throw changedOptionFault('delimiters');
-  }
+  const chosen = delimiters && delimitersOf(flavors, syntax.flavor, delimiters);
+  if (chosen && String(chosen) !== String(syntax.delimiters)) throw changedOptionFault('delimiters');
 }
 
 export function changedOptionFault(name: string): Fault {

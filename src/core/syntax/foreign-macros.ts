@@ -1,7 +1,7 @@
 // Finds foreign macros: the macros of other tools, such as Airflow's `{{ ds }}`. If such a macro were left in the
 // output, a query would match no partition, and the job would still report success.
 
-import { Fault, optionHint } from '../errors/index.js';
+import { badSyntax, type Fault, optionHint } from '../errors/index.js';
 import { matchesAt } from '../util/regex.js';
 import type { Syntax } from './nodes.js';
 
@@ -48,15 +48,10 @@ const FOREIGN_MACROS: readonly ForeignMacro[] = [
 ];
 
 /** Returns the fault for the foreign macro at `offset`, or undefined if `syntax` lets the macro stay as text. */
-export function foreignMacroFault(
-  macro: ForeignMacro,
-  syntax: Syntax,
-  text: string,
-  offset: number,
-): Fault | undefined {
+export function foreignMacroFault(macro: ForeignMacro, syntax: Syntax, text: string, offset: number) {
   if (!syntax.refusesStrays || (syntax.flavor !== null && !macro.inEveryFlavor)) return undefined;
   const fix = matchesAt(JINJA_CODE, text, offset) ? SEE_COOKBOOK : macro.fix;
-  return new Fault('syntax', macro.reason, `${fix}. If another tool fills it in later, ${optionHint('keepUnknown')}.`);
+  return badSyntax(macro.reason, `${fix}. If another tool fills it in later, ${optionHint('keepUnknown')}.`);
 }
 
 /** Returns the fault for the foreign macro that starts at `offset`, if there is one. */

@@ -1,7 +1,7 @@
 // The types that the grammar rules share. Rules call each other through `Parser`, which avoids import cycles.
 
 import type { Regex } from '../util/regex.js';
-import type { Delimiter, Expression, FlavorName, TimeNode } from './nodes.js';
+import type { Delimiter, Expression, FlavorName, Step, TimeNode } from './nodes.js';
 import type { Tokenizer } from './tokenizer.js';
 
 export interface Parser {
@@ -49,6 +49,11 @@ export interface Flavor {
 
 /** A time macro without its starting time: the steps to apply, and how to print the result. */
 export type StepsAndOutput = Pick<TimeNode, 'steps' | 'output'>;
+
+/** Returns a time that takes `steps` and is then printed with a Java pattern. */
+export function printedAs(pattern: string, steps: readonly Step[] = []): StepsAndOutput {
+  return { steps, output: { kind: 'format', pattern } };
+}
 
 export type NamedTimes = Readonly<Record<string, StepsAndOutput>>;
 

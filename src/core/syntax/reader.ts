@@ -47,10 +47,8 @@ class MacroParser implements Parser {
     if (form.closer !== '' && !this.tokens.eat(form.closer, 'delimiter')) {
       const hint = `End the macro with ${form.closer}. If it is not meant for timemacro, write $<'${form.opener}'> for its opener.`;
       const isExpression = form.opener !== '#{' && body.kind !== 'time' && this.tokens.lookAt(OPERATOR);
-      throw this.tokens.unexpected(
-        `"${form.closer}" to close the macro`,
-        isExpression ? `${EXPRESSION_HINT} ${hint}` : hint,
-      );
+      const advice = isExpression ? `${EXPRESSION_HINT} ${hint}` : hint;
+      throw this.tokens.unexpected(`"${form.closer}" to close the macro`, advice);
     }
     this.form = outer;
     const first = body.kind === 'fallback' ? body.choices[0] : body;

@@ -1,7 +1,7 @@
 // Finds the macros and tags in a text, and builds the template's AST from them. A target can supply another scanner:
 // the SQL scanner ignores macros in comments.
 
-import { checkLimit, Fault, type Span } from '../errors/index.js';
+import { badSyntax, checkLimit, type Span } from '../errors/index.js';
 import { newSpan } from '../util/allocation.js';
 import { endOfMatch, matchesAt } from '../util/regex.js';
 import type { Flavors } from './grammar.js';
@@ -27,9 +27,8 @@ export function scanText(reader: MacroReader, foreign?: RegExp): MacroOrTag[] {
 function spanWithLine({ span }: Tag, source: string): Span {
   let { start } = span;
   while (source[start - 1] === ' ' || source[start - 1] === '\t') start--;
-  const end = matchesAt(/(?<=^\ufeff?|[\r\n])/y, source, start)
-    ? endOfMatch(/[ \t]*(\r\n?|\n|$)/y, source, span.end)
-    : undefined;
+  if (!matchesAt(/(?<=^\ufeff?|[\r\n])/y, source, start)) return span;
+  const end = endOfMatch(/[ \t]*(\r\n?|\n|$)/y, source, span.end);
   return end === undefined ? span : { start, end };
 }
 
@@ -48,79 +47,61 @@ interface OpenBlock {
 }
 
 /** Builds the tree of parts from a flat list of macros and tags, and the text between them. */
-class TreeBuilder {
-  private parts: Part[] = [];
-  private offset = 0;
-  private readonly open: OpenBlock[] = [];
-
-  constructor(private readonly reader: MacroReader) {}
-
-  build(macrosAndTags: readonly MacroOrTag[]): Part[] {
-    const { source } = this.reader;
-    for (const mark of macrosAndTags) {
-      const isTag = mark.kind !== 'macro' && mark.kind !== 'text';
-      const extent = isTag ? spanWithLine(mark, source) : mark.span;
-      this.addTextBefore(extent);
-      if (!isTag) this.parts.push(mark);
-      else if (mark.kind === 'include') this.parts.push({ ...mark, lineBreak: lineBreakOf(mark, extent, source) });
-      else this.addTag(mark);
-    }
-    this.addTextBefore({ start: source.length, end: source.length });
-    for (const { tag } of this.open.toReversed()) {
-      const hint = `End it with $<end${tag.kind}>. In SQL, a tag in a comment does not count.`;
-      this.report(tag, `This $<${tag.kind}> has no $<end${tag.kind}>.`, hint);
-      this.close(source.length);
-    }
-    return this.parts;
-  }
-
-  /** Adds the text before a span as a part, and moves past the span. */
-  private addTextBefore({ start, end }: Span): void {
-    const span = newSpan(this.offset, start);
-    if (start > this.offset) this.parts.push({ kind: 'text', text: this.reader.source.slice(span.start, start), span });
-    this.offset = end;
-  }
-
-  private addTag(tag: Exclude<Tag, { kind: 'include' }>): void {
-    const { kind, span } = tag;
-    if (depthChange(kind) > 0) checkLimit('nesting', this.open.push({ tag, branches: [], outer: this.parts }));
-    const block = this.open.at(-1);
-    const opener = block?.tag.kind;
-    if (!block) this.report(tag, 'This tag has no $<if> before it.', 'Start the block with $<if …>.');
-    else if (depthChange(kind) < 0) {
-      if (kind !== `end${opener}`)
-        this.report(tag, `The $<${opener}> before this tag is still open.`, `End that with $<end${opener}>.`);
-      this.close(span.end);
-    } else if (opener === 'for' && kind === 'elseif')
-      this.report(tag, 'A loop has no $<elseif>.', 'Put an $<if …> inside its $<else>.');
-    else if (block.branches.at(-1)?.condition === null)
-      this.report(tag, 'This tag follows $<else>.', 'Put $<else> last in its block.');
-    else {
-      this.parts = [];
-      block.branches.push({ span, condition: tag.kind === 'for' ? tag.list : tag.condition, parts: this.parts });
-    }
-  }
-
-  private close(end: number): void {
-    const { tag, branches, outer } = this.open.pop() as OpenBlock;
-    const span = { start: tag.span.start, end };
-    const [parts = [], otherwise = null] = branches.map((branch) => branch.parts);
-    this.parts = outer;
-    outer.push(
-      tag.kind === 'for'
-        ? { ...tag, kind: 'loop', tag: tag.span, parts, otherwise, span }
-        : { kind: 'block', branches, span },
-    );
-  }
-
-  private report({ span }: Tag, reason: string, hint: string): void {
-    this.reader.report(new Fault('syntax', reason, hint).at(span));
-  }
-}
-
 export function buildTemplateNode(reader: MacroReader, macrosAndTags: readonly MacroOrTag[]): TemplateNode {
   const { source, syntax } = reader;
-  const parts = new TreeBuilder(reader).build(macrosAndTags);
+  const open: OpenBlock[] = [];
+  let parts: Part[] = [];
+  let offset = 0;
+  const report = ({ span }: Tag, reason: string, hint: string) => reader.report(badSyntax(reason, hint).at(span));
+
+  function addTextUpTo(end: number): void {
+    if (end > offset) parts.push({ kind: 'text', text: source.slice(offset, end), span: newSpan(offset, end) });
+  }
+
+  function close(end: number): void {
+    const { tag, branches, outer } = open.pop() as OpenBlock;
+    const span = { start: tag.span.start, end };
+    const [body = [], otherwise = null] = branches.map((branch) => branch.parts);
+    parts = outer;
+    if (tag.kind === 'for') parts.push({ ...tag, kind: 'loop', tag: tag.span, parts: body, otherwise, span });
+    else parts.push({ kind: 'block', branches, span });
+  }
+
+  function addTag(tag: Exclude<Tag, { kind: 'include' }>): void {
+    const { kind, span } = tag;
+    if (depthChange(kind) > 0) checkLimit('nesting', open.push({ tag, branches: [], outer: parts }));
+    const block = open.at(-1);
+    const opener = block?.tag.kind;
+    if (!block) report(tag, 'This tag has no $<if> before it.', 'Start the block with $<if …>.');
+    else if (depthChange(kind) < 0) {
+      if (kind !== `end${opener}`)
+        report(tag, `The $<${opener}> before this tag is still open.`, `End that with $<end${opener}>.`);
+      close(span.end);
+    } else if (opener === 'for' && kind === 'elseif')
+      report(tag, 'A loop has no $<elseif>.', 'Put an $<if …> inside its $<else>.');
+    else if (block.branches.at(-1)?.condition === null)
+      report(tag, 'This tag follows $<else>.', 'Put $<else> last in its block.');
+    else {
+      parts = [];
+      block.branches.push({ span, condition: tag.kind === 'for' ? tag.list : tag.condition, parts });
+    }
+  }
+
+  for (const mark of macrosAndTags) {
+    const isTag = mark.kind !== 'macro' && mark.kind !== 'text';
+    const extent = isTag ? spanWithLine(mark, source) : mark.span;
+    addTextUpTo(extent.start);
+    offset = extent.end;
+    if (!isTag) parts.push(mark);
+    else if (mark.kind === 'include') parts.push({ ...mark, lineBreak: lineBreakOf(mark, extent, source) });
+    else addTag(mark);
+  }
+  addTextUpTo(source.length);
+  for (const { tag } of open.toReversed()) {
+    const hint = `End it with $<end${tag.kind}>. In SQL, a tag in a comment does not count.`;
+    report(tag, `This $<${tag.kind}> has no $<end${tag.kind}>.`, hint);
+    close(source.length);
+  }
   return { kind: 'template', source, syntax, parts, span: { start: 0, end: source.length } };
 }
 

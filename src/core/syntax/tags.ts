@@ -1,9 +1,8 @@
 // The tags of blocks, loops and includes.
 
-import { checkLimit, Fault, quote, type Span } from '../errors/index.js';
+import { badSyntax, checkLimit, quote, type Span } from '../errors/index.js';
 import { matchesAt, stickyUnicode } from '../util/regex.js';
-import { parseConditional } from './expression/expression.js';
-import { parseExpressionString } from './expression/string.js';
+import { parseConditional, parseExpressionString } from './expression.js';
 import type { Parser } from './grammar.js';
 import { parseBody, parseString } from './macro/body.js';
 import { parseCyctime } from './macro/cyctime.js';
@@ -62,7 +61,7 @@ function checkFallbacks(condition: Expression, source: string): void {
     !matchesAt(/\s*\)/y, source, choice.span.end);
   if (condition.kind !== 'fallback' || !condition.choices.slice(1).some(isBareLogic)) return;
   const hint = 'Add brackets, as in $<if (a ?? false) and b>.';
-  throw new Fault('syntax', '?? takes all of the "and" or "or" after it as its fallback.', hint);
+  throw badSyntax('?? takes all of the "and" or "or" after it as its fallback.', hint);
 }
 
 function eatWord(tokens: Tokenizer, word: string): boolean {
@@ -74,7 +73,7 @@ function parseName(tokens: Tokenizer, shape: 'word' | 'name', taken: readonly st
   const name = tokens.take(shape);
   if (!name) throw tokens.unexpected('a name', hint);
   if (!taken.includes(name.text) && !/^(true|false|null)$/i.test(name.text)) return name.text;
-  throw new Fault('syntax', `The name ${quote(name.text)} is taken.`, 'Choose another.').near(name.span);
+  throw badSyntax(`The name ${quote(name.text)} is taken.`, 'Choose another.').near(name.span);
 }
 
 function parseValue(parser: Parser): Expression {
@@ -95,7 +94,7 @@ function parseLoop(parser: Parser): LoopTag {
   const join = parseExpressionString(parser);
   if (join?.kind === 'literal' && !String(join.value).includes('\0'))
     return { kind: 'for', item, index, list, join: String(join.value) };
-  throw new Fault('syntax', 'join takes plain text in quotes.', LOOP_EXAMPLE).near(join?.span);
+  throw badSyntax('join takes plain text in quotes.', LOOP_EXAMPLE).near(join?.span);
 }
 
 /** include := string ('with' name '=' body (',' name '=' body)*)? */
@@ -104,7 +103,7 @@ function parseInclude(parser: Parser): IncludeTag {
   tokens.want('include');
   const name = parseString(tokens);
   if (!name || /\$[<{]|#\{/.test(String(name.value)))
-    throw new Fault('syntax', 'include takes a plain name in quotes.', INCLUDE_EXAMPLE).near(name?.span);
+    throw badSyntax('include takes a plain name in quotes.', INCLUDE_EXAMPLE).near(name?.span);
   const names: IncludeNode['names'][number][] = [];
   tokens.want({ keyword: 'with ' });
   for (let hasMore = eatWord(tokens, 'with'); hasMore; hasMore = tokens.eat(',')) {
@@ -121,9 +120,8 @@ function parseInclude(parser: Parser): IncludeTag {
 export function faultyTag(kind: Tag['kind'], span: Span): Tag {
   const faulty = { kind: 'faulty', span } as const;
   if (kind === 'for') return { kind, item: '', index: null, list: faulty, join: null, span };
-  return kind === 'include'
-    ? { kind, name: null, names: [], span }
-    : { kind, condition: hasCondition(kind) ? faulty : null, span };
+  if (kind === 'include') return { kind, name: null, names: [], span };
+  return { kind, condition: hasCondition(kind) ? faulty : null, span };
 }
 
 /** tag := '$<' (('if' | 'elseif') conditional | 'for' loop | 'include' include | 'else' | 'endif' | 'endfor') '>' */
@@ -143,7 +141,7 @@ export function parseTag(parser: Parser, kind: Tag['kind']): Tag {
   tokens.expect('>', hint, 'delimiter');
   if (condition && (isSpaced || tokens.lookAt(/=/y) || tokens.lookAt(RIGHT_SIDE))) {
     const forText = 'If text such as total>0 follows the tag, write total > 0.';
-    throw new Fault('syntax', 'This > ends the tag, but reads as a comparison.', `${hint} ${forText}`);
+    throw badSyntax('This > ends the tag, but reads as a comparison.', `${hint} ${forText}`);
   }
   if (condition) checkFallbacks(condition, tokens.source);
   return { kind, condition, span: { start, end: tokens.offset } };

@@ -1,4 +1,4 @@
-import { type Advice, checkLimit, Fault, LIMITS, quote, type Span } from '../errors/index.js';
+import { type Advice, badSyntax, checkLimit, type Fault, LIMITS, quote, type Span } from '../errors/index.js';
 import { newSpan } from '../util/allocation.js';
 import { endOfMatch, type Regex, stickyUnicode } from '../util/regex.js';
 import type { ExpectedToken, ParseTrace, TokenKind } from './parse-trace.js';
@@ -109,9 +109,8 @@ export class Tokenizer {
   unexpected(expected: string, hint: Advice): Fault {
     const found = this.lookAt(NEXT_WORD_OR_CHARACTER, this.start());
     const what = found === undefined ? 'the template ends' : `found ${quote(found)}`;
-    return new Fault('syntax', `Expected ${expected}, but ${what}.`, hint).near(
-      found?.trim() ? { start: this.offset, end: this.offset + found.length } : undefined,
-    );
+    const span = found?.trim() ? newSpan(this.offset, this.offset + found.length) : undefined;
+    return badSyntax(`Expected ${expected}, but ${what}.`, hint).near(span);
   }
 
   /** Returns the span from `start` to the end of the last token consumed. */

@@ -37,5 +37,8 @@ export const compareInstants = (a: Date, b: Date) => a.getTime() - b.getTime() |
 /** Returns the 0, 3 or 6 digits that follow the milliseconds, whichever is the fewest that lose nothing. */
 export const digitsBelowMs = (nanos: number) => (nanos === 0 ? '' : String(nanos).padStart(6, '0').replace(/000$/, ''));
 
+/** Returns the milliseconds in the digits of a fraction of a second: 500 for `5`, and 987 for `987654`. */
+export const millisecondsIn = (fraction: string) => Number(fraction.padEnd(3, '0').slice(0, 3));
+
 /** Returns the nanoseconds after the millisecond in the digits of a fraction of a second: 456,000 for `123456`. */
 export const nanosIn = (fraction: string) => Number(fraction.padEnd(9, '0').slice(3, 9));

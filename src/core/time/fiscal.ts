@@ -1,17 +1,8 @@
 // A fiscal calendar has twelve months a year. They are either calendar months or groups of whole weeks.
 
 import { badOption } from '../errors/index.js';
-import { addWallMonths } from './units.js';
-import {
-  type CalendarUnit,
-  DAY_MS,
-  dayNumber,
-  fieldsOf,
-  floorTo,
-  isoWeekday,
-  midnightOf,
-  startOfWeekFrom,
-} from './wall.js';
+import { addWallMonths, type CalendarUnit } from './units.js';
+import { DAY_MS, dayNumber, fieldsOf, floorTo, isoWeekday, midnightOf, startOfWeekFrom } from './wall.js';
 
 /**
  * A company's fiscal year. The US retail calendar is `{ startMonth: 2, namedBy: 'start', weeks: { pattern: '4-5-4',

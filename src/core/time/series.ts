@@ -21,9 +21,8 @@ const WIDEST_CHANGE_MS = 2 * DAY_MS;
 
 /** Returns the instant of the zone's clock change within a day after `fromMs`, if there is one. */
 export function changeWithinDay(zone: Zone, fromMs: number): number | undefined {
-  return zone.offsetMsAt(fromMs) === zone.offsetMsAt(fromMs + DAY_MS)
-    ? undefined
-    : changeBetween(zone, fromMs, fromMs + DAY_MS);
+  const toMs = fromMs + DAY_MS;
+  return zone.offsetMsAt(fromMs) === zone.offsetMsAt(toMs) ? undefined : changeBetween(zone, fromMs, toMs);
 }
 
 /**
@@ -69,11 +68,8 @@ export function atEachMatch(walls: Series, zone: Zone): Series {
 /** Returns the starts of buckets such as 15 minutes. A bucket longer than an hour starts once in a repeated hour. */
 export function bucketsOf(size: number, unitMs: number, zone: Zone): Series {
   const sizeMs = size * unitMs;
-  const floor = (wallMs: number) => floorTo(wallMs, sizeMs);
-  return (sizeMs <= HOUR_MS ? atEachMatch : onceAtEachWallTime)(
-    { floor, next: (wallMs) => floor(wallMs) + sizeMs },
-    zone,
-  );
+  const walls: Series = { floor: (ms) => floorTo(ms, sizeMs), next: (ms) => floorTo(ms, sizeMs) + sizeMs };
+  return sizeMs <= HOUR_MS ? atEachMatch(walls, zone) : onceAtEachWallTime(walls, zone);
 }
 
 /** Throws a fault with `code` unless the bucket divides the next larger unit: 15 minutes do, and 7 minutes do not. */

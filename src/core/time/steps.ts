@@ -1,8 +1,8 @@
 // The date steps, such as a shift or `startOf`. Each takes an instant to another instant in a zone.
 
 import { badValue } from '../errors/index.js';
-import type { ResolvedUnit } from './units.js';
-import { type CalendarUnit, DAY_MS, dayNumber, floorTo, isInRange, outOfRange } from './wall.js';
+import type { CalendarUnit, ResolvedUnit } from './units.js';
+import { DAY_MS, dayNumber, floorTo, isInRange, outOfRange } from './wall.js';
 import type { DaySet } from './workdays.js';
 import { changeBetween, endOfGap, keepDate, toInstant, toInstantNear, toWall, type Zone } from './zone.js';
 

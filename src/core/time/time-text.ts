@@ -1,6 +1,6 @@
 // Parses times as people and databases write them. The year must come first, because 01/02/2015 is ambiguous.
 
-import { createTime, nanosIn } from './exact-time.js';
+import { createTime, millisecondsIn, nanosIn } from './exact-time.js';
 import { parseOffset } from './offset.js';
 import { wallOf } from './wall.js';
 import { toInstant, type Zone } from './zone.js';
@@ -32,19 +32,13 @@ export function parseTimeText(written: string): ParsedTime | undefined {
   const text = written.trim().replace(/(?<=Z|[+-]\d\d:\d\d)\[[\w/:+-]+\]|\[u-ca=[\w-]+\]$/g, '');
   const match = SPELLINGS.map((spelling) => spelling.exec(text)).find(Boolean);
   if (!match || EPOCH_SECONDS.test(text)) return undefined;
-  const [, year, month, day, hour, minute = 0, second = 0, fraction = '', offset] = match;
-  const wallMs = wallOf({
-    year: Number(year),
-    month: Number(month),
-    day: Number(day),
-    hour: Number(hour ?? 0),
-    minute: Number(minute),
-    second: Number(second),
-    millisecond: Number(fraction.padEnd(3, '0').slice(0, 3)),
-  });
+  const numbers = match.slice(1, 7).map((digits) => Number(digits ?? 0));
+  const [year = 0, month = 0, day = 0, hour = 0, minute = 0, second = 0] = numbers;
+  const [fraction = '', offset] = match.slice(7);
+  const wallMs = wallOf({ year, month, day, hour, minute, second, millisecond: millisecondsIn(fraction) });
   if (wallMs === undefined) return undefined;
   const nanos = nanosIn(fraction);
-  if (offset === undefined) return { wallMs, nanos, hasTime: hour !== undefined };
+  if (offset === undefined) return { wallMs, nanos, hasTime: match[4] !== undefined };
   const offsetMs = parseOffset(offset.replace(/UTC/i, 'Z'));
   return offsetMs === undefined ? undefined : createTime(wallMs - offsetMs, nanos);
 }

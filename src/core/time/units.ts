@@ -1,15 +1,6 @@
 import { addMonths } from 'date-fns/addMonths';
 import { startOfMonth } from 'date-fns/startOfMonth';
-import {
-  type CalendarUnit,
-  DAY_MS,
-  fieldsOf,
-  floorTo,
-  HOUR_MS,
-  MINUTE_MS,
-  SECOND_MS,
-  startOfWeekFrom,
-} from './wall.js';
+import { DAY_MS, fieldsOf, floorTo, HOUR_MS, MINUTE_MS, SECOND_MS, startOfWeekFrom } from './wall.js';
 
 // Passes wall time to date-fns, as a Date whose local getters and setters work in UTC. @date-fns/utc does this with a
 // subclass, which falls back to the system's zone if it is imported while a test runner's fake timers are on.
@@ -32,6 +23,12 @@ export function wallDate(wallMs: number | Date): Date {
 /** Adds months to a wall time. A day that the new month lacks becomes its last day, so 31 March - 1 is in February. */
 export function addWallMonths(wallMs: number, count: number): number {
   return +addMonths(wallDate(wallMs), count);
+}
+
+/** A unit that moves the calendar and keeps the time of day. Both functions work on wall time. */
+export interface CalendarUnit {
+  add(wallMs: number, count: number): number;
+  start(wallMs: number): number;
 }
 
 /** A unit of elapsed time. */

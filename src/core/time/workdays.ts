@@ -69,10 +69,8 @@ export class DaySet {
       reached += Math.sign(count);
       if (this.has(reached)) remaining--;
     }
-    const found =
-      remaining === 0
-        ? reached
-        : this.withRank(count > 0 ? this.countThrough(day) + count : this.countThrough(day - 1) + count + 1);
+    const rank = () => (count > 0 ? this.countThrough(day) + count : this.countThrough(day - 1) + count + 1);
+    const found = remaining === 0 ? reached : this.withRank(rank());
     if (found >= FIRST_DAY && found <= LAST_DAY) {
       // The day is clamped so that the error names the first unknown year that the shift reaches.
       if (remaining > 0) this.checkKnown(Math.max(this.firstKnown - 1, Math.min(found, this.lastKnown + 1)));
@@ -84,39 +82,25 @@ export class DaySet {
 
   /** Returns the set of all the other days. */
   complement(): DaySet {
-    return new DaySet(
-      (day) => !this.contains(day),
-      (day) => day - FIRST_DAY + 1 - this.countThrough(day),
-      this.years,
-    );
+    const countThrough = (day: number) => day - FIRST_DAY + 1 - this.countThrough(day);
+    return new DaySet((day) => !this.contains(day), countThrough, this.years);
   }
 }
 
 /** Returns the working days. `weekend` has ISO weekdays, and `makeUp` has the weekend dates that are worked. */
-export function workingDays(
-  weekend: readonly number[],
-  holidays: readonly number[],
-  makeUp: readonly number[],
-  years: Years | undefined,
-): DaySet {
+export function workingDays(weekend: number[], holidays: number[], makeUp: number[], years?: Years): DaySet {
   const workingWeekdays = [1, 2, 3, 4, 5, 6, 7].filter((weekday) => !weekend.includes(weekday));
   const isUsuallyWorked = (day: number) => workingWeekdays.includes(isoWeekday(day));
   const [lostDays, gainedDays] = [holidays.filter(isUsuallyWorked), makeUp.filter((day) => !isUsuallyWorked(day))];
-  const [lost, gained, exceptions] = [
-    counterOf(lostDays),
-    counterOf(gainedDays),
-    new Set([...lostDays, ...gainedDays]),
-  ];
-  return new DaySet(
-    (day) => isUsuallyWorked(day) !== exceptions.has(day),
-    (day) => {
-      // The first day of year 1 is a Monday.
-      const days = day - FIRST_DAY + 1;
-      const inLastWeek = workingWeekdays.filter((weekday) => weekday <= days % 7).length;
-      return Math.floor(days / 7) * workingWeekdays.length + inLastWeek - lost(day) + gained(day);
-    },
-    years,
-  );
+  const [lost, gained] = [counterOf(lostDays), counterOf(gainedDays)];
+  const exceptions = new Set([...lostDays, ...gainedDays]);
+  function countThrough(day: number): number {
+    // The first day of year 1 is a Monday.
+    const days = day - FIRST_DAY + 1;
+    const inLastWeek = workingWeekdays.filter((weekday) => weekday <= days % 7).length;
+    return Math.floor(days / 7) * workingWeekdays.length + inLastWeek - lost(day) + gained(day);
+  }
+  return new DaySet((day) => isUsuallyWorked(day) !== exceptions.has(day), countThrough, years);
 }
 
 function counterOf(days: readonly number[]): (day: number) => number {

@@ -7,8 +7,6 @@ import { Cache, memoize } from '../util/cache.js';
 import { formatOffset, parseOffset } from './offset.js';
 import { DAY_MS, dayNumber, floorTo, isInRange, MINUTE_MS, outOfRange, SECOND_MS } from './wall.js';
 
-// This is the part of date-fns-tz's `format` that names a zone. The rest would add 6 kB to a gzipped bundle.
-
 export interface Zone {
   /** The name as the caller wrote it. */
   readonly name: string;
@@ -36,12 +34,12 @@ const NO_INTERVAL: OffsetInterval = { startMs: Number.NEGATIVE_INFINITY, changeM
 const covers = ({ startMs }: OffsetInterval, epochMs: number) => epochMs >= startMs && epochMs < startMs + INTERVAL_MS;
 
 /** Returns the instant at which the offset changes between `fromMs` and `toMs`. Clocks change on whole seconds. */
-export function findChange(offsetAt: (epochMs: number) => number, fromMs: number, toMs: number): number {
-  const before = offsetAt(fromMs);
+export function changeBetween(zone: Pick<Zone, 'offsetMsAt'>, fromMs: number, toMs: number): number {
+  const before = zone.offsetMsAt(fromMs);
   let [low, high] = [floorTo(fromMs, SECOND_MS), floorTo(toMs, SECOND_MS)];
   while (high - low > SECOND_MS) {
     const middle = floorTo((low + high) / 2, SECOND_MS);
-    if (offsetAt(middle) === before) low = middle;
+    if (zone.offsetMsAt(middle) === before) low = middle;
     else high = middle;
   }
   return high;
@@ -99,8 +97,7 @@ class NamedZone implements Zone {
 
   private intervalAt(epochMs: number): OffsetInterval {
     const index = Math.floor(epochMs / INTERVAL_MS);
-    const key = this.keyOf(index);
-    return intervals.get(key) ?? intervals.set(key, this.queryInterval(index));
+    return intervals.get(this.keyOf(index)) ?? intervals.set(this.keyOf(index), this.queryInterval(index));
   }
 
   private keyOf(index: number): number {
@@ -108,31 +105,28 @@ class NamedZone implements Zone {
   }
 
   private queryInterval(index: number): OffsetInterval {
-    const queryOffset = (epochMs: number) => this.queryOffset(epochMs);
+    const offsetMsAt = (epochMs: number) => {
+      const text = this.known.formatter.format(Math.max(epochMs, EARLIEST_ASKED_MS));
+      return parseOffset(text.slice(text.indexOf('GMT') + 'GMT'.length) || 'Z') as number;
+    };
     const [startMs, endMs] = [index * INTERVAL_MS, (index + 1) * INTERVAL_MS];
-    const before = intervals.get(this.keyOf(index - 1))?.after ?? queryOffset(startMs);
-    const after = intervals.get(this.keyOf(index + 1))?.before ?? queryOffset(endMs);
-    return { startMs, changeMs: before === after ? endMs : findChange(queryOffset, startMs, endMs), before, after };
-  }
-
-  private queryOffset(epochMs: number): number {
-    const text = this.known.formatter.format(Math.max(epochMs, EARLIEST_ASKED_MS));
-    return parseOffset(text.slice(text.indexOf('GMT') + 'GMT'.length) || 'Z') as number;
+    const before = intervals.get(this.keyOf(index - 1))?.after ?? offsetMsAt(startMs);
+    const after = intervals.get(this.keyOf(index + 1))?.before ?? offsetMsAt(endMs);
+    const changeMs = before === after ? endMs : changeBetween({ offsetMsAt }, startMs, endMs);
+    return { startMs, changeMs, before, after };
   }
 
   private queryLabel(epochMs: number, style: string): string {
     const options = { timeZone: this.id, locale: { code: 'en-US' } as Locale };
     const date = new Date(Math.max(epochMs, EARLIEST_ASKED_MS));
+    // This is the part of date-fns-tz's `format` that names a zone. The rest would add 6 kB to a gzipped bundle.
     return tzIntlTimeZoneName(style === 'z' ? 'short' : 'long', date, options) as string;
   }
 }
 
 function fixedZone(name: string, offsetMs: number, labels?: Record<'z' | 'zzzz', string>): Zone {
-  return {
-    name,
-    offsetMsAt: () => offsetMs,
-    labelAt: (_, style) => labels?.[style] ?? `GMT${formatOffset(offsetMs)}`,
-  };
+  const labelAt: Zone['labelAt'] = (_, style) => labels?.[style] ?? `GMT${formatOffset(offsetMs)}`;
+  return { name, offsetMsAt: () => offsetMs, labelAt };
 }
 
 /** The zone of a dry run that was given none. Its offset is negative, since any guard that accepts `+` accepts `-`. */
@@ -151,8 +145,7 @@ function offsetFormatter(name: string): Intl.DateTimeFormat {
   try {
     return new Intl.DateTimeFormat('en-US', { timeZone: name, second: 'numeric', timeZoneName: 'longOffset' });
   } catch {
-    const hint = suggest(name, zoneNames(), ZONE_EXAMPLES);
-    throw badOption(`${quote(name)} is not a time zone.`, hint);
+    throw badOption(`${quote(name)} is not a time zone.`, suggest(name, zoneNames(), ZONE_EXAMPLES));
   }
 }
 
@@ -189,10 +182,6 @@ export const keepDate: GapRule = (backMs, forwardMs, zone, wallMs) => {
 };
 
 export const endOfGap: GapRule = (backMs, forwardMs, zone) => changeBetween(zone, backMs, forwardMs);
-
-export function changeBetween(zone: Zone, fromMs: number, toMs: number): number {
-  return findChange((epochMs) => zone.offsetMsAt(epochMs), fromMs, toMs);
-}
 
 /** Returns the instant at which `zone` shows `wallMs`. In a repeated hour, this is the earlier instant. */
 export function toInstant(zone: Zone, wallMs: number, inGap: GapRule = moveForward): number {

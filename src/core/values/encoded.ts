@@ -2,9 +2,8 @@
 
 import { badValue, brand } from '../errors/index.js';
 import type { ZoneSource } from './dates.js';
-import { toJson } from './json.js';
 import { KIND } from './kinds.js';
-import { scalarText, toText } from './text.js';
+import { scalarText, toJson, toText } from './text.js';
 import { Encoded, Raw } from './trusted.js';
 
 /** Matches the characters that XML cannot contain, even as entities. */

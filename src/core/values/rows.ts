@@ -2,8 +2,8 @@
 
 import { isDate } from 'date-fns/isDate';
 import { badValue } from '../errors/index.js';
-import { toJson } from './json.js';
 import { isRecord } from './records.js';
+import { toJson } from './text.js';
 
 /** Arrays, or a database driver's row objects. */
 export type Rows = readonly unknown[];

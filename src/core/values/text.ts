@@ -1,11 +1,12 @@
-// Converts values to plain text.
+// Converts values to and from plain text and JSON, without rounding any number.
 
 import { isDate } from 'date-fns/isDate';
 import { badValue, checkLength, checkLimit, type Fault, LIMITS, optionHint } from '../errors/index.js';
 import { formatInstant } from '../time/pattern/format.js';
 import { convertTimeObject, type ZoneSource, zoneFor } from './dates.js';
 import { isValidDate, KIND, kindOf } from './kinds.js';
-import { Decimal, numberText } from './numbers.js';
+import { DECIMAL, Decimal, exactNumber, numberText } from './numbers.js';
+import { isPlainRecord } from './records.js';
 import { Encoded, QuotedName, Raw } from './trusted.js';
 
 /** Returns the error for printing null. `fallback` is the example with `??` that the hint shows. */
@@ -32,13 +33,10 @@ function unwritable(value: unknown): Fault {
  */
 export function checkValue(value: unknown): unknown {
   if (typeof value === 'string') checkLength(value.length);
-  const isBroken =
-    typeof value === 'object'
-      ? value instanceof Promise || (isDate(value) && !isValidDate(value))
-      : typeof value === 'function' ||
-        typeof value === 'symbol' ||
-        (typeof value === 'number' && !Number.isFinite(value));
-  if (isBroken) throw unwritable(value);
+  if (typeof value === 'function' || typeof value === 'symbol') throw unwritable(value);
+  if (typeof value === 'number' && !Number.isFinite(value)) throw unwritable(value);
+  if (typeof value === 'object' && (value instanceof Promise || (isDate(value) && !isValidDate(value))))
+    throw unwritable(value);
   return value;
 }
 
@@ -82,4 +80,67 @@ export function splitAtCommas(text: string): string[] {
   const items = text.split(',', LIMITS.pieces.most + 1);
   checkLimit('pieces', items.length);
   return items;
+}
+
+interface ListItem {
+  /** Undefined for a number. */
+  readonly quote: "'" | '"' | undefined;
+  readonly text: string;
+}
+
+const ITEM = /\s*(?:'([^']*(?:''[^']*)*)'|"([^"]*(?:""[^"]*)*)"|([-\d.]+))\s*(,|$)/y;
+
+/**
+ * Parses a list such as `'a','b'` or `1,2`, so that each item can be escaped again. Returns undefined for other text.
+ */
+export function parseTextList(text: string, takesDoubleQuotes: boolean): ListItem[] | undefined {
+  if (DECIMAL.test(text)) return [{ quote: undefined, text }];
+  const items: ListItem[] = [];
+  ITEM.lastIndex = 0;
+  for (let match = ITEM.exec(text); match; match = ITEM.exec(text)) {
+    const [, single, double, number, comma] = match;
+    if (number === undefined ? double !== undefined && !takesDoubleQuotes : !DECIMAL.test(number)) return undefined;
+    const quote = single === undefined ? '"' : "'";
+    const inside = (single ?? double)?.replaceAll(quote + quote, quote);
+    const item: ListItem = inside === undefined ? { quote: undefined, text: number ?? '' } : { quote, text: inside };
+    checkLimit('pieces', items.push(item));
+    if (comma === '') return items;
+  }
+  return undefined;
+}
+
+const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"?|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:e[-+]?\d+)?/gi;
+
+export function parseJson(text: string, parseNumber: (digits: string) => unknown = exactNumber): unknown {
+  checkLimit('json', text.length);
+  // `JSON.parse` rounds numbers, so it is given the index of each number in place of its digits.
+  const numbers: string[] = [];
+  const indexed = text
+    .trim()
+    .replace(STRING_OR_NUMBER, (token) => (token[0] === '"' ? token : ` ${numbers.push(token) - 1} `));
+  try {
+    return JSON.parse(indexed, (_, value) =>
+      typeof value === 'number' ? parseNumber(numbers[value] as string) : value,
+    );
+  } catch (thrown) {
+    // The parser's own message quotes the text, so it is not passed on.
+    throw thrown instanceof SyntaxError ? badValue('The text is not valid JSON.', 'Check what produced it.') : thrown;
+  }
+}
+
+export function toJson(given: unknown, dateText: (date: Date) => string, depth = 0): string {
+  const value = convertTimeObject(given);
+  if (value === null || value === undefined) return 'null';
+  if (value instanceof Decimal) return value.text;
+  if (typeof value === 'string') return JSON.stringify(value);
+  if (typeof value === 'boolean' || typeof value === 'bigint') return String(value);
+  if (typeof value === 'number' && Number.isFinite(value)) return numberText(value);
+  if (isValidDate(value)) return JSON.stringify(dateText(value));
+  if (value instanceof Raw || value instanceof Encoded) return JSON.stringify(value.text);
+  checkLimit('nesting', depth + 1);
+  const write = (item: unknown) => toJson(item, dateText, depth + 1);
+  if (Array.isArray(value)) return `[${joinTexts(value, ',', write)}]`;
+  if (isPlainRecord(value))
+    return `{${joinTexts(Object.keys(value), ',', (key) => `${write(key)}:${write(value[key])}`)}}`;
+  throw badValue(`The data holds ${kindOf(value)}, which has no JSON form.`, 'Convert it to text first.');
 }

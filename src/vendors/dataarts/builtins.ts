@@ -1,59 +1,27 @@
-// The table of DataArts Factory's built-in objects, with the members of `Loop` and `Env`.
+// The table of DataArts Factory's built-in objects, and the code that links a use of one.
 
-import { amended, badOption, Fault, optionHint, pointing, Unresolved } from '../../core/errors/index.js';
-import { memberOf } from '../../core/evaluate/access.js';
+import { amended, badSyntax, pointing } from '../../core/errors/index.js';
 import type { BuiltinFunction, Link } from '../../core/evaluate/builtins.js';
 import { countResultSize } from '../../core/evaluate/calls.js';
 import { knownValue, originOf, Result } from '../../core/evaluate/result.js';
 import type { Evaluate, Scope } from '../../core/evaluate/scope.js';
-import type { Loop } from '../../core/options/types.js';
 import type { CallNode, PropertyNode } from '../../core/syntax/nodes.js';
-import { CONSTANT, DATA, holdsSecret, own, SECRET } from '../../core/values/index.js';
+import { CONSTANT, DATA } from '../../core/values/index.js';
+import type { OBJECT_NAMES } from '../shared-syntax.js';
 import { DATE_UTIL } from './date-util.js';
-import {
-  type Argument,
-  type Builtin,
-  type Members,
-  method,
-  property,
-  text,
-  unknownName,
-  withTraits,
-} from './declare.js';
-import { JOB } from './job.js';
+import { type Argument, type Builtin, type Members, withTraits } from './declare.js';
+import { ENV, JOB, LOOP } from './job.js';
 import { JSON_UTIL } from './json-util.js';
-import type { OBJECT_NAMES } from './objects.js';
 import { callCached } from './reuse.js';
 import { STRING_UTIL } from './string-util.js';
 
-function loopOf(scope: Scope): Loop {
-  const loop = scope.input('loop');
-  if (loop) return loop;
-  const hint = `${optionHint('addLoop')}, or add loop: { dataArray, offset }.`;
-  throw badOption('Loop is used outside a For Each.', hint);
-}
-
-const LOOP: Members = {
-  dataArray: property((scope) => loopOf(scope).dataArray),
-  current: property((scope) => memberOf(loopOf(scope).dataArray, loopOf(scope).offset)),
-  offset: property((scope) => loopOf(scope).offset),
-};
-
-const GET_VARIABLE = method([text('name')], ([name], scope) => {
-  const env = scope.input('env');
-  const fault = () => unknownName('variable', name, scope.usage.keysToSuggest(env), 'addVariable');
-  const value = own(env, name);
-  if (value === undefined) return new Unresolved('missing', fault);
-  return scope.markIfSecret(name, new Result(value, scope.hidesSecrets && holdsSecret(value) ? DATA | SECRET : DATA));
-});
-
 const OBJECTS: Record<(typeof OBJECT_NAMES)[number], Members> = {
   Job: JOB,
-  Loop: withTraits({ origin: DATA }, LOOP),
+  Loop: LOOP,
   DateUtil: DATE_UTIL,
   StringUtil: withTraits({ makesText: true }, STRING_UTIL),
   JSONUtil: withTraits({ makesText: true }, JSON_UTIL),
-  Env: { get: GET_VARIABLE },
+  Env: ENV,
 };
 
 /** Every member of the built-in objects, by its full name, such as `Job.planTime`. */
@@ -67,19 +35,18 @@ export const DATAARTS_FUNCTIONS = new Map<string, Builtin & BuiltinFunction>(
 );
 
 export function signatureOf(name: string, args: readonly Argument[] | undefined): string {
-  return args
-    ? `${name}(${args.map(({ label, isOptional }) => (isOptional ? `[${label}]` : label)).join(', ')})`
-    : name;
+  const labels = args?.map(({ label, isOptional }) => (isOptional ? `[${label}]` : label));
+  return labels ? `${name}(${labels.join(', ')})` : name;
 }
 
 function checkUse(node: CallNode | PropertyNode, { args }: Builtin): void {
   const hint = `Write ${signatureOf(node.name, args)}.`;
   if (node.kind === 'property' ? args : !args) {
-    throw new Fault('syntax', `${node.name} ${args ? 'is a function, and needs' : 'takes no'} brackets.`, hint);
+    throw badSyntax(`${node.name} ${args ? 'is a function, and needs' : 'takes no'} brackets.`, hint);
   }
   if (node.kind === 'property' || !args) return;
   if (node.args.length > args.length || node.args.length < args.filter(({ isOptional }) => !isOptional).length) {
-    throw new Fault('syntax', `${node.name} has the wrong number of arguments.`, hint);
+    throw badSyntax(`${node.name} has the wrong number of arguments.`, hint);
   }
   for (const [index, given] of node.args.entries()) {
     const text = given.kind === 'literal' ? given.value : undefined;
@@ -87,11 +54,11 @@ function checkUse(node: CallNode | PropertyNode, { args }: Builtin): void {
   }
 }
 
-export function linkBuiltin(node: CallNode | PropertyNode, link: Link, builtin: Builtin): Evaluate {
+function linkBuiltin(node: CallNode | PropertyNode, link: Link, builtin: Builtin): Evaluate {
   checkUse(node, builtin);
   const args = node.kind === 'call' ? node.args : [];
   const evaluates = args.map(link);
-  const run = (values: unknown[], scope: Scope) => {
+  const run = (values: readonly unknown[], scope: Scope) => {
     const value = builtin.run(values, scope);
     if (builtin.makesText) countResultSize(value, scope);
     return value;
@@ -103,9 +70,7 @@ export function linkBuiltin(node: CallNode | PropertyNode, link: Link, builtin: 
         const { read, takesResult } = (builtin.args as Argument[])[index] as Argument;
         return pointing(args[index]?.span, () => read(takesResult ? result : knownValue(result), scope));
       });
-      const value = builtin.isReusable
-        ? callCached(builtin, values, scope, () => run(values, scope))
-        : run(values, scope);
+      const value = builtin.isReusable ? callCached(builtin, values, scope, run) : run(values, scope);
       const inputs = originOf(given);
       if (!(value instanceof Result)) return new Result(value, inputs | (builtin.origin ?? CONSTANT));
       return value.with(value.value, inputs & ~DATA);

@@ -62,11 +62,6 @@ export const anything = (label: string): Argument => ({ label, read: (value) => 
 export const whole = (label: string): Argument<number> => ({ label, read: toWhole });
 export const text = (label: string): Argument<string> => ({ label, read: scalarText });
 
-export const textOrNull = (label: string): Argument<string | null> => ({
-  label,
-  read: (value, scope) => (value === null ? null : scalarText(value, scope)),
-});
-
 export const DATE: Argument<Result> = {
   label: 'date',
   takesResult: true,

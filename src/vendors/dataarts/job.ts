@@ -1,27 +1,17 @@
-// The members of DataArts Factory's `Job` object.
+// The members of DataArts Factory's `Job`, `Loop` and `Env` objects, which read the options of the same names.
 
 import { badOption, badValue, optionHint, Unresolved } from '../../core/errors/index.js';
+import { memberOf } from '../../core/evaluate/access.js';
 import { asFormat, DatePipeline, dateFrom, shiftBy } from '../../core/evaluate/date-pipeline.js';
-import type { ResolvedStep, Result } from '../../core/evaluate/result.js';
+import { type ResolvedStep, Result } from '../../core/evaluate/result.js';
 import type { Scope } from '../../core/evaluate/scope.js';
 import { workdaysOf } from '../../core/options/calendar.js';
 import { readTime } from '../../core/options/clock.js';
-import type { JobNode } from '../../core/options/types.js';
+import type { JobNode, Loop } from '../../core/options/types.js';
 import { placeInZone } from '../../core/time/time-text.js';
 import type { DaySet } from '../../core/time/workdays.js';
-import { checkKeys, DATA, own, rowsToJson, scalarText, toJson } from '../../core/values/index.js';
-import {
-  type Argument,
-  type Builtin,
-  type Members,
-  method,
-  PATTERN,
-  property,
-  text,
-  unknownName,
-  whole,
-  withTraits,
-} from './declare.js';
+import { checkKeys, DATA, holdsSecret, own, rowsToJson, SECRET, scalarText, toJson } from '../../core/values/index.js';
+import { type Argument, method, PATTERN, property, text, unknownName, whole, withTraits } from './declare.js';
 
 /** Returns the job's node with that name, or undefined if there is none. */
 export function findNode(scope: Scope, name: string): JobNode | undefined {
@@ -52,7 +42,7 @@ const CALENDAR: Argument<DaySet> = {
   },
 };
 
-function jobField(name: 'name' | 'projectId' | 'eventData'): Builtin {
+function jobField(name: 'name' | 'projectId' | 'eventData') {
   const fault = () => badOption(`The job has no ${name}.`, `${optionHint('addJob')} { ${name} }.`);
   return property((scope) => scope.input('job')?.[name] ?? new Unresolved('missing', fault));
 }
@@ -62,7 +52,7 @@ export function startTime(scope: Scope): Result {
   return dateFrom(time === undefined ? time : placeInZone(readTime(time, "The job's startTime"), scope.zone()), scope);
 }
 
-function plannedTime(...steps: ResolvedStep[]): Builtin {
+function plannedTime(...steps: ResolvedStep[]) {
   return method([PATTERN], ([pattern], scope) => new DatePipeline(steps, asFormat(pattern.text)).fromClock(scope));
 }
 
@@ -101,16 +91,16 @@ const GET_PARAM = method([text('name')], ([name], scope) => {
   return scope.parameter(name) ?? new Unresolved('missing', fault);
 });
 
-const DATA_MEMBERS: Members = {
+const DATA_MEMBERS = {
   name: jobField('name'),
   projectId: jobField('projectId'),
   eventData: jobField('eventData'),
   getNodeStatus: method([NODE], ([node]) => node.status ?? null),
   getNodeOutput: { ...method([OUTPUT], ([output]) => outputText(output)), isReusable: true },
   getRunningData: method([NODE], ([node], scope) => runningDataText(node, scope)),
-};
+} as const;
 
-export const JOB: Members = {
+export const JOB = {
   ...withTraits({ origin: DATA }, DATA_MEMBERS),
   getParam: { ...GET_PARAM, namesParameter: true },
   planTime: property((scope) => dateFrom(undefined, scope)),
@@ -124,4 +114,29 @@ export const JOB: Members = {
   getCalendarPreviousNonWorkday: byNamedCalendar(nthDay(-1, 'other')),
   getCalendarNextWorkday: byNamedCalendar(nthDay(1, 'working')),
   getCalendarNextNonWorkday: byNamedCalendar(nthDay(1, 'other')),
+} as const;
+
+function loopOf(scope: Scope): Loop {
+  const loop = scope.input('loop');
+  if (loop) return loop;
+  const hint = `${optionHint('addLoop')}, or add loop: { dataArray, offset }.`;
+  throw badOption('Loop is used outside a For Each.', hint);
+}
+
+const LOOP_MEMBERS = {
+  dataArray: property((scope) => loopOf(scope).dataArray),
+  current: property((scope) => memberOf(loopOf(scope).dataArray, loopOf(scope).offset)),
+  offset: property((scope) => loopOf(scope).offset),
 };
+
+export const LOOP = withTraits({ origin: DATA }, LOOP_MEMBERS);
+
+const GET_VARIABLE = method([text('name')], ([name], scope) => {
+  const env = scope.input('env');
+  const fault = () => unknownName('variable', name, scope.usage.keysToSuggest(env), 'addVariable');
+  const value = own(env, name);
+  if (value === undefined) return new Unresolved('missing', fault);
+  return scope.markIfSecret(name, new Result(value, scope.hidesSecrets && holdsSecret(value) ? DATA | SECRET : DATA));
+});
+
+export const ENV = { get: GET_VARIABLE };

@@ -28,10 +28,7 @@ const PARSE = reusable(
 );
 
 /** An argument that is parsed as JSON if it is a string, and otherwise used as it is. */
-const JSON_DATA: Argument = {
-  label: 'json',
-  read: (json, scope) => callCached(PARSE, [json], scope, () => PARSE.run([json], scope)),
-};
+const JSON_DATA: Argument = { label: 'json', read: (json, scope) => callCached(PARSE, [json], scope) };
 
 export const JSON_UTIL: Members = {
   parse: PARSE,

@@ -2,6 +2,7 @@
 // `JSONUtil.parse(…)[Loop.offset]`, and parsing it again for every row would take quadratic time.
 
 import type { Scope } from '../../core/evaluate/scope.js';
+import type { Builtin } from './declare.js';
 
 interface Call {
   readonly values: readonly unknown[];
@@ -19,14 +20,14 @@ export function shareCalls(dataArray: object): void {
 }
 
 /** Returns the cached result of a recent call of `builtin` with the same `values`, or else calls `run`. */
-export function callCached(builtin: object, values: readonly unknown[], scope: Scope, run: () => unknown): unknown {
+export function callCached(builtin: Builtin, values: readonly unknown[], scope: Scope, run = builtin.run): unknown {
   const dataArray = scope.option('loop')?.dataArray;
   const owner = dataArray && recent.has(dataArray) ? dataArray : scope.usage;
   const byBuiltin = recent.get(owner) ?? new Map<object, Call[]>();
   const calls = byBuiltin.get(builtin) ?? [];
   const isSame = (call: Call) =>
     call.values.length === values.length && call.values.every((value, index) => value === values[index]);
-  const call = calls.find(isSame) ?? { values, value: run() };
+  const call = calls.find(isSame) ?? { values, value: run(values, scope) };
   recent.set(owner, byBuiltin.set(builtin, [call, ...calls.filter((other) => other !== call)].slice(0, KEPT_CALLS)));
   return call.value;
 }

@@ -3,18 +3,13 @@
 
 import { checkLength } from '../../core/errors/index.js';
 import { joinTexts, scalarText, wrongKind } from '../../core/values/index.js';
-import {
-  type Argument,
-  anything,
-  type Builtin,
-  type Members,
-  method,
-  optional,
-  reusable,
-  textOrNull,
-  whole,
-} from './declare.js';
+import { type Argument, anything, type Members, method, optional, reusable, whole } from './declare.js';
 import { isOneOf, isWhitespace, replace, splitAtAny, splitAtWhole } from './split.js';
+
+const textOrNull = (label: string): Argument<string | null> => ({
+  label,
+  read: (value, scope) => (value === null ? null : scalarText(value, scope)),
+});
 
 const TEXT = textOrNull('text');
 const SEPARATOR = textOrNull('separator');
@@ -26,11 +21,10 @@ function onText<const Types extends readonly unknown[]>(
   args: { readonly [Index in keyof Types]: Argument<Types[Index]> },
   run: (text: string, ...values: Types) => unknown,
   ifNull: unknown = null,
-): Builtin {
-  return {
-    args: [TEXT, ...args],
-    run: ([text, ...values]) => (text === null ? ifNull : run(text as string, ...(values as unknown as Types))),
-  };
+) {
+  return method<unknown[]>([TEXT, ...args], ([text, ...values]) =>
+    text === null ? ifNull : run(text as string, ...(values as unknown as Types)),
+  );
 }
 
 function strip(text: string, isStripped: (character: string) => boolean): string {
@@ -42,19 +36,20 @@ function strip(text: string, isStripped: (character: string) => boolean): string
 
 const isBlank = (text: string | null) => text === null || strip(text, isWhitespace) === '';
 
-function before(text: string, index: number): string {
-  return index < 0 ? text : text.slice(0, index);
-}
-
-function after(text: string, index: number, separator: string): string {
-  return index < 0 ? '' : text.slice(index + separator.length);
-}
+const before = (text: string, index: number) => (index < 0 ? text : text.slice(0, index));
+const after = (text: string, index: number, length: number) => (index < 0 ? '' : text.slice(index + length));
 
 function between(text: string, open: string | null, close: string | null = open): string | null {
   if (open === null || close === null || !text.includes(open)) return null;
-  const rest = after(text, text.indexOf(open), open);
+  const rest = after(text, text.indexOf(open), open.length);
   return rest.includes(close) ? before(rest, rest.indexOf(close)) : null;
 }
+
+/** Declares a method that returns the part of the text on one side of the first or last separator. */
+const cut = (side: typeof after, find: 'indexOf' | 'lastIndexOf') =>
+  onText([SEPARATOR], (text, separator) =>
+    separator === null ? side(text, -1, 0) : side(text, text[find](separator), separator.length),
+  );
 
 const pad = (side: 'padStart' | 'padEnd') =>
   onText([whole('size'), optional(textOrNull('padding'))], (text, size, padding) => {
@@ -82,18 +77,10 @@ export const STRING_UTIL: Members = {
     return joinTexts(list, separator ?? '', (item) => scalarText(item ?? '', scope));
   }),
   substring: onText([whole('start'), optional(whole('end'))], (text, start, end) => text.slice(start, end)),
-  substringBefore: onText([SEPARATOR], (text, separator) =>
-    separator === null ? text : before(text, text.indexOf(separator)),
-  ),
-  substringAfter: onText([SEPARATOR], (text, separator) =>
-    separator === null ? '' : after(text, text.indexOf(separator), separator),
-  ),
-  substringBeforeLast: onText([SEPARATOR], (text, separator) =>
-    separator ? before(text, text.lastIndexOf(separator)) : text,
-  ),
-  substringAfterLast: onText([SEPARATOR], (text, separator) =>
-    separator ? after(text, text.lastIndexOf(separator), separator) : '',
-  ),
+  substringBefore: cut(before, 'indexOf'),
+  substringAfter: cut(after, 'indexOf'),
+  substringBeforeLast: cut(before, 'lastIndexOf'),
+  substringAfterLast: cut(after, 'lastIndexOf'),
   substringBetween: onText([textOrNull('open'), optional(textOrNull('close'))], between),
   left: onText([whole('length')], (text, length) => text.slice(0, Math.max(length, 0))),
   right: onText([whole('length')], (text, length) => (length > 0 ? text.slice(-length) : '')),

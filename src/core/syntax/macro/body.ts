@@ -1,11 +1,12 @@
 // The body of `$<…>` and `${…}`.
 
-import { Fault, nearest, quote, suggest } from '../../errors/index.js';
+import { badSyntax, Fault, nearest, quote, suggest } from '../../errors/index.js';
 import { stickyUnicode } from '../../util/regex.js';
 import { DECIMAL } from '../../values/index.js';
 import type { BareTimeRule, Form, NamedTimes, Parser } from '../grammar.js';
 import type { Expression, LiteralNode } from '../nodes.js';
 import type { Lexeme, Tokenizer } from '../tokenizer.js';
+import { parseCyctime } from './cyctime.js';
 import { parseDates, parseFiscal, parseTimeFunction, TIME_FUNCTIONS } from './time-functions.js';
 
 const STRING = /'[^']*(?:''[^']*)*'|"[^"]*(?:""[^"]*)*"/y;
@@ -22,17 +23,18 @@ export const EXPRESSION_HINT =
  */
 export function bracesForm(bareTime: BareTimeRule, timeNames: readonly string[]): Form {
   const names = timeNames.map((name) => name.replaceAll('.', '\\.')).join('|');
-  return {
-    delimiter: '${',
-    opener: '${',
-    closer: '}',
-    oursBefore: new RegExp(
-      String.raw`\s*((${TIME_FUNCTIONS.join('|')})\s*\(|yyyy(?!\w*\s*\})|(${names})\s*[+-])`,
-      'iy',
-    ),
-    body: (parser) => parseBody(parser, bareTime),
-  };
+  const oursBefore = String.raw`\s*((${TIME_FUNCTIONS.join('|')})\s*\(|yyyy(?!\w*\s*\})|(${names})\s*[+-])`;
+  const body = (parser: Parser) => parseBody(parser, bareTime);
+  return { delimiter: '${', opener: '${', closer: '}', oursBefore: new RegExp(oursBefore, 'iy'), body };
 }
+
+/** The `$<…>` form, which means the same in every flavor. */
+export const ANGLE_FORM: Form = {
+  delimiter: '$<',
+  opener: '$<',
+  closer: '>',
+  body: (parser) => parseBody(parser, parseCyctime),
+};
 
 /** body := choice ('??' choice)* */
 export function parseBody(parser: Parser, bareTime: BareTimeRule, isInner = false): Expression {
@@ -57,12 +59,10 @@ export function parseChoice(parser: Parser, bareTime: BareTimeRule, isInner: boo
   const name = tokens.take('name');
   if (name?.text.includes(':') && TIME_FIELDS.test(name.text)) {
     const hint = 'Write it as in $<dateformat(HH:mm)>.';
-    throw new Fault('syntax', 'This is a time of day, which ${…} does not give in this flavor.', hint);
+    throw badSyntax('This is a time of day, which ${…} does not give in this flavor.', hint);
   }
-  if (name)
-    return isInner && DECIMAL.test(name.text)
-      ? numberOf(name)
-      : { kind: 'parameter', name: name.text, span: name.span };
+  if (name && isInner && DECIMAL.test(name.text)) return numberOf(name);
+  if (name) return { kind: 'parameter', name: name.text, span: name.span };
   const inner = isInner ? parser.innerMacro() : undefined;
   if (inner) return inner;
   const hint = tokens.sees('(') || tokens.sees('!') ? EXPRESSION_HINT : `Write one, as in ${parser.wrap('name')}.`;
@@ -81,7 +81,7 @@ export function parseString(tokens: Tokenizer): LiteralNode | undefined {
   const mark = tokens.source[start];
   if (mark !== "'" && mark !== '"') return undefined;
   const written = tokens.scan(STRING, 'string');
-  if (written === undefined) throw new Fault('syntax', 'The string is not closed.', `End it with ${mark}.`);
+  if (written === undefined) throw badSyntax('The string is not closed.', `End it with ${mark}.`);
   return { kind: 'literal', value: written.slice(1, -1).replaceAll(mark + mark, mark), span: tokens.spanFrom(start) };
 }
 
@@ -123,17 +123,4 @@ export function parseArguments(tokens: Tokenizer, argument: () => Expression): E
 export function namedTime(times: NamedTimes, { text, span }: Lexeme): Expression | undefined {
   const time = Object.hasOwn(times, text) ? times[text] : undefined;
   return time && { kind: 'time', from: null, ...time, name: text, span };
-}
-
-/** Parses a built-in time that takes no offset, such as `bizdate`. The hint offers `instead`, which does take one. */
-export function parseNamedTime({ tokens }: Parser, times: NamedTimes, instead: string): Expression | undefined {
-  const start = tokens.start();
-  const written = tokens.peek('name') ?? '';
-  const isWritten = (name: string) => written.startsWith(name) && /^(-[-\d]*)?$/.test(written.slice(name.length));
-  const text = Object.keys(times).find(isWritten) ?? '';
-  const time = namedTime(times, { text, span: { start, end: start + text.length } });
-  if (!time) return undefined;
-  tokens.advance(text.length, 'name');
-  if (tokens.peek('sign')) throw new Fault('pattern', `${text} takes no offset.`, `Use a format, as in ${instead}.`);
-  return time;
 }

@@ -1,6 +1,6 @@
 // Reads a Java date pattern that is a function's argument. A pattern is one token, and may hold almost any character.
 
-import { checkLimit, Fault } from '../../errors/index.js';
+import { badSyntax, checkLimit } from '../../errors/index.js';
 import { unitNamed } from '../../time/units.js';
 import type { Tokenizer } from '../tokenizer.js';
 
@@ -28,10 +28,10 @@ function refuseTypingSlips(pattern: string, example: string): string {
   const lastWord = /\d[\s，、]+([a-z_]+)$/i.exec(pattern)?.[1];
   if ((lastWord && unitNamed(lastWord)) || /，\s*[+-]?\d+$/.test(pattern)) {
     const hint = `Separate them with ASCII commas, as in ${example}.`;
-    throw new Fault('syntax', 'A shift has run into the pattern.', hint);
+    throw badSyntax('A shift has run into the pattern.', hint);
   }
   if (/^[“‘].*[”’]$/.test(pattern)) {
-    throw new Fault('syntax', 'The pattern is in curly quotes.', `Use straight quotes or none, as in ${example}.`);
+    throw badSyntax('The pattern is in curly quotes.', `Use straight quotes or none, as in ${example}.`);
   }
   return pattern;
 }

@@ -1,6 +1,6 @@
 // The offsets that end a format, as in `yyyymmdd-7*2-1/24`. Every flavor writes them this way.
 
-import { checkLimit, clip, Fault, type Span } from '../../errors/index.js';
+import { badPattern, badSyntax, checkLimit, clip, Fault, type Span } from '../../errors/index.js';
 import type { Unit } from '../../time/units.js';
 import { outOfRange } from '../../time/wall.js';
 import type { Parser } from '../grammar.js';
@@ -46,10 +46,8 @@ function parseFactor(parser: Parser, takesNames: boolean): number | Expression {
   const { tokens } = parser;
   if (takesNames) tokens.want('parameter');
   const whole = tokens.take('whole', 'number');
-  if (whole) {
-    if (!Number.isSafeInteger(Number(whole.text))) throw outOfRange();
-    return Number(whole.text);
-  }
+  if (whole && !Number.isSafeInteger(Number(whole.text))) throw outOfRange();
+  if (whole) return Number(whole.text);
   const name = takesNames && tokens.peek('word') ? tokens.take('name') : undefined;
   const factor = name ? ({ kind: 'parameter', name: name.text, span: name.span } as const) : parser.innerMacro();
   if (!factor) throw tokens.unexpected('a whole number', 'Write a number such as -1, or a parameter as -$<n>.');
@@ -74,7 +72,7 @@ export function parseAmount(parser: Parser): Amount {
   const { tokens } = parser;
   const quotient = parseQuotient(parser, tokens.take('sign', 'operator')?.text, true);
   if (isFraction(quotient) || tokens.sees('.')) {
-    throw new Fault('syntax', 'The amount must be a whole number.', 'For part of a unit, shift by a smaller unit.');
+    throw badSyntax('The amount must be a whole number.', 'For part of a unit, shift by a smaller unit.');
   }
   return foldConstants(quotient);
 }
@@ -90,41 +88,33 @@ export function parseOffsets(parser: Parser, format: string): Offset[] {
   }
   if (offsets.some(({ text }) => /^[+-]\s*0\d/.test(text))) {
     const written = textOf(offsets);
-    const unpadded = written.replace(/\b0+(?=\d)/g, '');
-    const reason = 'An offset with a leading zero reads as part of a date.';
-    throw ambiguousOffsetFault(reason, parser, format, written, format + unpadded);
+    const hint = ambiguityHint(parser, format, written, format + written.replace(/\b0+(?=\d)/g, ''));
+    throw badPattern('An offset with a leading zero reads as part of a date.', hint);
   }
   return offsets;
 }
 
-export function textOf(offsets: readonly Offset[]): string {
-  return offsets.map(({ text }) => text).join('');
+export const textOf = (offsets: readonly Offset[]) => offsets.map(({ text }) => text).join('');
+
+/** Returns the hint for digits that could be literal text or an offset. It shows how to write each meaning. */
+export function ambiguityHint(parser: Parser, format: string, offsets: string, shifted: string): string {
+  const asText = parser.wrap(clip(format)) + clip(offsets);
+  return `Write ${asText} to print the digits, or ${parser.wrap(clip(shifted))} to shift.`;
 }
 
-/** Returns the fault for digits that could be literal text or an offset. The hint shows how to write each meaning. */
-export function ambiguousOffsetFault(
-  reason: string,
-  parser: Parser,
-  format: string,
-  offsets: string,
-  shifted: string,
-): Fault {
-  const asText = parser.wrap(clip(format)) + clip(offsets);
-  const hint = `Write ${asText} to print the digits, or ${parser.wrap(clip(shifted))} to shift.`;
-  return new Fault('pattern', reason, hint);
+/** Rejects offsets such as the `-12-31` of `yyyy-12-31`. */
+export function refuseTwoWholeOffsets(parser: Parser, format: string, offsets: readonly Offset[]): void {
+  if (offsets.filter((offset) => !isFraction(offset)).length < 2) return;
+  throw badPattern('Two whole offsets read as a date.', ambiguityHint(parser, format, textOf(offsets), `${format}-N`));
 }
 
 /** Converts offsets to shift steps. A whole number counts `unit`, and a division is that fraction of 24 hours. */
 export function shiftsOf(offsets: readonly Offset[], unit: Unit): ShiftStep[] {
   return offsets.map((offset) => {
     const { denominator, span } = offset;
-    const numerator = isFraction(offset) ? [...offset.numerator, SECONDS_IN_DAY] : offset.numerator;
-    return {
-      kind: 'shift',
-      amount: foldConstants({ numerator, denominator }),
-      unit: isFraction(offset) ? 'second' : unit,
-      span,
-    };
+    if (!isFraction(offset)) return { kind: 'shift', amount: foldConstants(offset), unit, span };
+    const numerator = [...offset.numerator, SECONDS_IN_DAY];
+    return { kind: 'shift', amount: foldConstants({ numerator, denominator }), unit: 'second', span };
   });
 }
 
@@ -145,15 +135,6 @@ export function findOffsetsStart(format: string): number {
   return start;
 }
 
-/** Consumes the closing bracket of a vendor's function, such as `add_months(…)`, and rejects an offset after it. */
-export function closeVendorCall({ tokens }: Parser, usage: string): void {
-  tokens.expect(')', usage);
-  if (tokens.peek('sign')) {
-    const hint = 'For two shifts, use steps, as in $<dateformat(yyyyMMdd, -1, MONTH, -1, DAY)>.';
-    throw new Fault('pattern', 'An offset cannot follow a function.', hint);
-  }
-}
-
 /** Digits after a hyphen that stand for a month, a day or a time: `yyyy-MM-01`, `yyyy-12-31`, `dd-00`, `dd-08:00`. */
 const DIGITS_OF_A_DATE = /(?<=y|-m+|-\d\d)-\d\d(?![\d*/])|(?<=m)-0\d|-00|-\d\d:/gi;
 
@@ -164,6 +145,6 @@ export function refuseMisplacedOffset(format: string): void {
   checkLimit('pattern', format.length);
   if (/[+-]\s*([\d(]|$)|\*\s*\d/.test(format.replace(/'[^']*'/g, "'").replace(DIGITS_OF_A_DATE, '#'))) {
     const hint = 'An offset ends a plain format, and has no brackets, as in -7*2. Literal digits go outside the macro.';
-    throw new Fault('pattern', 'An offset here would be printed, not applied.', hint);
+    throw badPattern('An offset here would be printed, not applied.', hint);
   }
 }

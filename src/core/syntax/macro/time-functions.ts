@@ -1,6 +1,6 @@
 // The functions that give times: dateformat, timestamp, unixtime, datetime, dates and fiscal, with their steps.
 
-import { Fault, pointing, quote, suggestOneOf } from '../../errors/index.js';
+import { badSyntax, pointing, quote, suggestOneOf } from '../../errors/index.js';
 import type { FiscalPart } from '../../time/fiscal.js';
 import { checkPattern } from '../../time/pattern/mistakes.js';
 import { parsePattern } from '../../time/pattern/pattern.js';
@@ -23,6 +23,7 @@ export const STEP_FUNCTIONS = ['startOf', 'endOf', 'workday', 'zone', 'from'];
 const CALLED_WORD = stickyUnicode`\p{L}\w*\s*\(`;
 const ZONE = /[\w/:+-]+(?: ?[+-][\d:]+)?/y;
 const EXAMPLE = 'dateformat(yyyy-MM-dd, -1, DAY)';
+const SHIFT_HINT = 'A shift is an amount and a unit, as in -1, DAY. A pattern with a comma goes in double quotes.';
 const STEPS_HINT = `Separate the steps with commas and close the bracket, as in ${EXAMPLE}.`;
 
 type StartAndSteps = Pick<TimeNode, 'from' | 'steps'>;
@@ -31,7 +32,7 @@ type StartAndSteps = Pick<TimeNode, 'from' | 'steps'>;
  * Parses the argument of `from(…)`, which is a whole macro body. The caller supplies this rule to avoid an import
  * cycle.
  */
-export type BodyRule = () => Expression;
+type BodyRule = () => Expression;
 
 export function parseUnit(tokens: Tokenizer, names: readonly string[]): Unit {
   tokens.want(names);
@@ -40,15 +41,13 @@ export function parseUnit(tokens: Tokenizer, names: readonly string[]): Unit {
   const word = token.text;
   const unit = unitNamed(word);
   if (unit && (names === UNIT_NAMES || names.includes(unit.toUpperCase()))) return unit;
-  const reason =
-    unit === 'workday'
-      ? 'A workday has no start or end of its own.'
-      : `${quote(word)} is not a unit${unit ? ' here' : ''}.`;
-  throw new Fault('syntax', reason, suggestOneOf(word, names)).near(token.span);
+  const notAUnit = `${quote(word)} is not a unit${unit ? ' here' : ''}.`;
+  const reason = unit === 'workday' ? 'A workday has no start or end of its own.' : notAUnit;
+  throw badSyntax(reason, suggestOneOf(word, names)).near(token.span);
 }
 
 /** zone := name | macro, perhaps in quotes */
-export function parseZone(parser: Parser): ZoneStep {
+function parseZone(parser: Parser): ZoneStep {
   const { tokens } = parser;
   const mark = ["'", '"'].find((candidate) => tokens.eat(candidate));
   const start = tokens.start();
@@ -67,10 +66,7 @@ export function parseZone(parser: Parser): ZoneStep {
 /** shift := amount ',' unit */
 function parseShift(parser: Parser): Step {
   const amount = parseAmount(parser);
-  if (!parser.tokens.eat(',')) {
-    const hint = 'A shift is an amount and a unit, as in -1, DAY. A pattern with a comma goes in double quotes.';
-    throw parser.tokens.unexpected('"," and a unit', hint);
-  }
+  if (!parser.tokens.eat(',')) throw parser.tokens.unexpected('"," and a unit', SHIFT_HINT);
   return newObject({ kind: 'shift', amount, unit: parseUnit(parser.tokens, UNIT_NAMES) });
 }
 
@@ -92,18 +88,17 @@ function parseStepCall(parser: Parser, word: string, start: number): Step {
   if (kind === 'workday') {
     const amount = parseAmount(parser);
     if (amount !== 0) return { kind, amount };
-    throw new Fault('syntax', 'A month has no working day 0.', 'The first is workday(1), and the last workday(-1).');
+    throw badSyntax('A month has no working day 0.', 'The first is workday(1), and the last workday(-1).');
   }
-  if (kind === 'from')
-    throw new Fault('syntax', 'Only the first step can be from(…).', 'Move it before the others.').near(span);
-  throw new Fault('syntax', `${quote(word)} is not a step.`, suggestOneOf(word, STEP_FUNCTIONS)).near(span);
+  if (kind === 'from') throw badSyntax('Only the first step can be from(…).', 'Move it before the others.').near(span);
+  throw badSyntax(`${quote(word)} is not a step.`, suggestOneOf(word, STEP_FUNCTIONS)).near(span);
 }
 
 /**
  * steps := ('from(' body ')' | step) (',' step)*
  * step := shift | ('startOf(' | 'endOf(') edge ')' | 'workday(' amount ')' | 'zone(' zone ')'
  */
-export function parseSteps(parser: Parser, body: BodyRule): StartAndSteps {
+function parseSteps(parser: Parser, body: BodyRule): StartAndSteps {
   const { tokens } = parser;
   let from: Expression | null = null;
   const steps = newList<Step>();
@@ -121,13 +116,19 @@ export function parseSteps(parser: Parser, body: BodyRule): StartAndSteps {
   return { from, steps };
 }
 
-/** dateformat := pattern (',' steps)? ')' */
+/** moreSteps := (',' steps)? ')' */
+function parseMoreSteps(parser: Parser, body: BodyRule, hint = STEPS_HINT): StartAndSteps {
+  const startAndSteps = parser.tokens.eat(',') ? parseSteps(parser, body) : { from: null, steps: [] };
+  parser.tokens.expect(')', hint);
+  return startAndSteps;
+}
+
+/** dateformat := pattern moreSteps */
 function parseDateformat(parser: Parser, body: BodyRule): StartAndSteps & { pattern: string } {
   const start = parser.tokens.start();
   const pattern = parsePatternArgument(parser.tokens, EXAMPLE);
   const span = parser.tokens.spanFrom(start);
-  const { from, steps } = parser.tokens.eat(',') ? parseSteps(parser, body) : { from: null, steps: [] };
-  parser.tokens.expect(')', STEPS_HINT);
+  const { from, steps } = parseMoreSteps(parser, body);
   pointing(span, () => checkPattern(pattern));
   return { from, steps, pattern };
 }
@@ -157,8 +158,6 @@ export function parseTimeFunction(parser: Parser, name: string, start: number, b
   const output = { kind: INSTANT_OUTPUTS[name as keyof typeof INSTANT_OUTPUTS] };
   return { kind: 'time', ...parseInstant(parser, body), output, span: parser.tokens.spanFrom(start) };
 }
-
-const PARTS = ['YEAR', 'QUARTER', 'MONTH', 'WEEK'];
 
 /** The usage hint for each function. */
 export const CALENDAR_FUNCTION_HINTS = {
@@ -196,11 +195,9 @@ export function parseDates(parser: Parser, start: number): DatesNode {
   return { kind: 'dates', pattern, range, unit, ...zones, span: tokens.spanFrom(start) };
 }
 
-/** fiscal := ('YEAR' | 'QUARTER' | 'MONTH' | 'WEEK') (',' steps)? ')' */
+/** fiscal := ('YEAR' | 'QUARTER' | 'MONTH' | 'WEEK') moreSteps */
 export function parseFiscal(parser: Parser, start: number, body: BodyRule): TimeNode {
-  const { tokens } = parser;
-  const part = parseUnit(tokens, PARTS) as FiscalPart;
-  const startAndSteps = tokens.eat(',') ? parseSteps(parser, body) : { from: null, steps: [] };
-  tokens.expect(')', CALENDAR_FUNCTION_HINTS.fiscal);
-  return { kind: 'time', ...startAndSteps, output: { kind: 'fiscal', part }, span: tokens.spanFrom(start) };
+  const part = parseUnit(parser.tokens, ['YEAR', 'QUARTER', 'MONTH', 'WEEK']) as FiscalPart;
+  const { from, steps } = parseMoreSteps(parser, body, CALENDAR_FUNCTION_HINTS.fiscal);
+  return { kind: 'time', from, steps, output: { kind: 'fiscal', part }, span: parser.tokens.spanFrom(start) };
 }

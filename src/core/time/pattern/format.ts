@@ -1,5 +1,5 @@
 import type { Day } from 'date-fns';
-import { Fault } from '../../errors/index.js';
+import { badPattern } from '../../errors/index.js';
 import { memoize } from '../../util/cache.js';
 import { digitsBelowMs, nanosOf } from '../exact-time.js';
 import { formatOffset } from '../offset.js';
@@ -32,8 +32,10 @@ function checkLiteralOffset(offsetMs: number, zone: Zone, epochMs: number): void
   if (zone === UNKNOWN_ZONE || [-2, -1, 1, 2, 0].every(holdsIn)) return;
   const name = offsetMs === 0 ? 'UTC' : formatOffset(offsetMs);
   const hint = `Add the step zone(${name}), as in $<dateformat(…, zone(${name}))>, or write XXX for the zone's own offset.`;
-  throw new Fault('pattern', `The pattern's literal text says ${name}, but the time is in another zone.`, hint);
+  throw badPattern(`The pattern's literal text says ${name}, but the time is in another zone.`, hint);
 }
+
+const padded = (number: number, width: number) => String(number).padStart(width, '0');
 
 function fieldWriter(field: Field): (moment: Moment) => string {
   const { letter, width, isFraction } = field;
@@ -42,10 +44,9 @@ function fieldWriter(field: Field): (moment: Moment) => string {
   const names = namesOf(field);
   if (names) return (moment) => names[value(moment) - 1] as string;
   if (isFraction)
-    return (moment) =>
-      (String(value(moment)).padStart(3, '0') + digitsBelowMs(moment.nanos)).padEnd(width, '0').slice(0, width);
-  if (isTwoDigitYear(field)) return (moment) => String(value(moment) % 100).padStart(2, '0');
-  return (moment) => String(value(moment)).padStart(width, '0');
+    return (moment) => (padded(value(moment), 3) + digitsBelowMs(moment.nanos)).padEnd(width, '0').slice(0, width);
+  if (isTwoDigitYear(field)) return (moment) => padded(value(moment) % 100, 2);
+  return (moment) => padded(value(moment), width);
 }
 
 function patternWriter(pattern: Pattern): Formatter {
@@ -70,9 +71,7 @@ export function yearAndWeekFormatter(firstDay: number, separator: string): Forma
   const rule: WeekRule = { weekStartsOn: (firstDay % 7) as Day, firstWeekContainsDate: 4 };
   return (zone, epochMs) => {
     const wallMs = toWall(zone, epochMs);
-    return (
-      String(weekYearOf(wallMs, rule)).padStart(4, '0') + separator + String(weekOf(wallMs, rule)).padStart(2, '0')
-    );
+    return padded(weekYearOf(wallMs, rule), 4) + separator + padded(weekOf(wallMs, rule), 2);
   };
 }
 

@@ -1,6 +1,6 @@
 // Refuses patterns that Java accepts but that give a plausible, wrong date, such as `yyyy-mm-dd`.
 
-import { checkLimit, clip, Fault, rewriting } from '../../errors/index.js';
+import { badPattern, checkLimit, clip, orNothing, rewriting } from '../../errors/index.js';
 import { memoize } from '../../util/cache.js';
 import { translateToJava } from './foreign.js';
 import { CALENDAR_FIELDS, type Field, hasLetter, type Pattern, parsePattern } from './pattern.js';
@@ -18,7 +18,6 @@ interface FieldInPattern {
 }
 
 interface Mistake {
-  readonly letter: string;
   readonly reason: string;
   /** The letter that was meant. */
   readonly meant: string;
@@ -49,111 +48,92 @@ function monthMeansMinute({ pattern, field, previous, next }: FieldInPattern): b
 /** Returns true if the pattern has a week but no year, so that G or k must be the week year of Moment or Luxon. */
 const lacksWeekYear = (pattern: Pattern) => hasLetter(pattern, 'WwI') && !hasLetter(pattern, YEAR + MONTH);
 
-const MISTAKES: readonly Mistake[] = [
-  {
-    letter: 'G',
+const twelveHourClock = (letter: string): Mistake => ({
+  reason: `${letter} is the hour on a 12-hour clock, and the pattern has no "a" for AM or PM.`,
+  meant: 'H',
+  applies: ({ pattern }) => !hasLetter(pattern, 'a'),
+});
+
+/** The mistake that each letter may be. */
+const MISTAKES: Readonly<Record<string, Mistake>> = {
+  G: {
     reason: 'G is the era, not the ISO week year of RRRR-II.',
     meant: 'R',
     applies: ({ pattern, field }) => field.width > 1 && lacksWeekYear(pattern),
   },
-  {
-    letter: 'k',
+  k: {
     reason: 'k is the hour, not the ISO week year of RRRR-II.',
     meant: 'R',
     applies: ({ pattern, field, next }) => (field.width > 2 || hasLetterOf(next, 'W')) && lacksWeekYear(pattern),
   },
-  {
-    letter: 'W',
+  W: {
     reason: 'W is the week of the month, not the ISO week of RRRR-II.',
     meant: 'I',
     applies: ({ pattern, field }) =>
       !hasLetter(pattern, MONTH) && (field.width > 1 || (hasLetter(pattern, 'YR') && !hasLetter(pattern, 'wI'))),
     evenAlone: () => true,
   },
-  {
-    letter: 'y',
+  y: {
     reason: 'The ISO week I belongs with the ISO week year R; the calendar year y is wrong around New Year.',
     meant: 'R',
     applies: ({ pattern }) => hasLetter(pattern, 'I') && !hasLetter(pattern, CALENDAR_FIELDS),
   },
-  {
-    letter: 'Y',
+  Y: {
     reason: 'Y is the year of the week w, which differs from the calendar year in the last days of December.',
     meant: 'y',
     applies: ({ pattern }) => !hasLetter(pattern, 'wW') || isYearOfDate(pattern),
     evenAlone: (width) => width > 1,
   },
-  {
-    letter: 'w',
+  w: {
     reason: 'The ISO week year R belongs with the ISO week I; w counts US weeks.',
     meant: 'I',
     applies: ({ pattern }) => hasLetter(pattern, 'R') && !hasLetter(pattern, 'IYy'),
   },
-  {
-    letter: 'R',
+  R: {
     reason: 'R is the year of the ISO week I, which differs from the calendar year around New Year.',
     meant: 'y',
     applies: ({ pattern }) => isYearOfDate(pattern) || !hasLetter(pattern, hasLetter(pattern, 'Yy') ? 'I' : 'IwW'),
   },
-  {
-    letter: 'u',
+  u: {
     reason: 'u is the number of the weekday, not the year.',
     meant: 'y',
     applies: ({ field }) => field.width > 2,
     evenAlone: () => true,
   },
-  {
-    letter: 'D',
+  D: {
     reason: 'D is the day of the year, not of the month.',
     meant: 'd',
     applies: ({ pattern }) => hasLetter(pattern, MONTH) || pattern.fields.length === 1,
     evenAlone: (width) => width === 2,
   },
-  {
-    letter: 'd',
+  d: {
     reason: 'd is the day of the month at any width, not the name of the weekday.',
     meant: 'E',
     applies: ({ field }) => field.width > 2,
     evenAlone: () => true,
   },
-  { letter: 'm', reason: 'm is the minute, not the month.', meant: 'M', applies: minuteMeansMonth },
-  { letter: 'M', reason: 'M is the month, not the minute.', meant: 'm', applies: monthMeansMinute },
-  {
-    letter: 'h',
-    reason: 'h is the hour on a 12-hour clock, and the pattern has no "a" for AM or PM.',
-    meant: 'H',
-    applies: ({ pattern }) => !hasLetter(pattern, 'a'),
-    evenAlone: (width) => width === 2,
-  },
-  {
-    letter: 'K',
-    reason: 'K is the hour on a 12-hour clock, and the pattern has no "a" for AM or PM.',
-    meant: 'H',
-    applies: ({ pattern }) => !hasLetter(pattern, 'a'),
-  },
-  {
-    letter: 'S',
+  m: { reason: 'm is the minute, not the month.', meant: 'M', applies: minuteMeansMonth },
+  M: { reason: 'M is the month, not the minute.', meant: 'm', applies: monthMeansMinute },
+  h: { ...twelveHourClock('h'), evenAlone: (width) => width === 2 },
+  K: twelveHourClock('K'),
+  S: {
     reason: 'S is the millisecond, not the second.',
     meant: 's',
     applies: ({ pattern }) => !hasLetter(pattern, 's'),
   },
-];
+};
 
 /** Returns the reason for the first mistake in `text`, and the text with that field corrected. */
 function findMistake(text: string): { reason: string; corrected: string } | undefined {
   const pattern = parsePattern(text);
   const { fields } = pattern;
   for (const [position, field] of fields.entries()) {
-    const found = { pattern, field, previous: fields[position - 1], next: fields[position + 1] };
-    const mistake = MISTAKES.find(
-      ({ letter, applies, evenAlone }) =>
-        field.letter === letter && (fields.length > 1 || evenAlone?.(field.width)) && applies(found),
-    );
-    if (mistake) {
-      const corrected =
-        text.slice(0, field.index) + mistake.meant.repeat(field.width) + text.slice(field.index + field.width);
+    const { letter, index, width } = field;
+    const mistake = MISTAKES[letter];
+    if (!mistake || (fields.length === 1 && !mistake.evenAlone?.(width))) continue;
+    const corrected = text.slice(0, index) + mistake.meant.repeat(width) + text.slice(index + width);
+    if (mistake.applies({ pattern, field, previous: fields[position - 1], next: fields[position + 1] }))
       return { reason: mistake.reason, corrected };
-    }
   }
   return undefined;
 }
@@ -161,18 +141,11 @@ function findMistake(text: string): { reason: string; corrected: string } | unde
 /** More corrections than any real pattern needs. This limits the work on a contrived pattern. */
 const MOST_CORRECTIONS = 8;
 
-/** Returns the text with all its mistakes corrected, or undefined if that gives no valid pattern. */
-function correctAll(text: string): string | undefined {
-  try {
-    for (let round = 0, corrected = text; round <= MOST_CORRECTIONS; round++) {
-      const mistake = translateToJava(corrected) ?? findMistake(corrected);
-      if (!mistake) return corrected;
-      corrected = mistake.corrected;
-    }
-  } catch {
-    // The corrected text is not a valid pattern, so there is nothing to suggest.
-  }
-  return undefined;
+/** Returns the text with all its mistakes corrected. It throws if a correction gives an invalid pattern. */
+function correctAll(text: string, rounds = MOST_CORRECTIONS): string | undefined {
+  const mistake = translateToJava(text) ?? findMistake(text);
+  if (!mistake) return text;
+  return rounds > 0 ? correctAll(mistake.corrected, rounds - 1) : undefined;
 }
 
 /** Parses a pattern that a person wrote. Throws on a likely mistake, with the corrected pattern as the hint. */
@@ -180,8 +153,8 @@ export const checkPattern = memoize(20_000, (text): Pattern => {
   checkLimit('pattern', text.length);
   const mistake = translateToJava(text) ?? findMistake(text);
   if (!mistake) return parsePattern(text);
-  const corrected = correctAll(mistake.corrected);
+  const corrected = orNothing(() => correctAll(mistake.corrected));
   const isShown = corrected !== undefined && clip(corrected) === corrected;
   const otherwise = "Use Java's letters, as in yyyy-MM-dd HH:mm:ss.";
-  throw new Fault('pattern', mistake.reason, isShown ? rewriting(`Write ${corrected}.`, text, corrected) : otherwise);
+  throw badPattern(mistake.reason, isShown ? rewriting(`Write ${corrected}.`, text, corrected) : otherwise);
 });

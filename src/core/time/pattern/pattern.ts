@@ -1,4 +1,4 @@
-import { checkLimit, Fault } from '../../errors/index.js';
+import { badPattern, checkLimit, type Fault } from '../../errors/index.js';
 import { memoize } from '../../util/cache.js';
 import { parseOffset } from '../offset.js';
 import { LETTERS, type PatternLetter } from './letters.js';
@@ -33,11 +33,9 @@ const LITERAL_OFFSET = /^[\d:.]* ?(?:(?:Z|UTC|GMT)(?![A-Za-z\d+-])|(?:UTC|GMT)?(
 const TOKEN = /(?<=d)T(?=[HhKk\d])|(?<letter>[A-Za-z])\k<letter>*|''|'(?<quoted>(?:[^']|'')+)'(?!')|[^A-Za-z']+|'/g;
 
 function unknownLetter(letter: string, before: string): Fault {
-  const hint =
-    /m$/i.test(before) && letter === 'i'
-      ? 'Write mm for the minute.'
-      : `Put literal text in single quotes, as in 'dt='yyyyMMdd.`;
-  return new Fault('pattern', `"${letter}" is not a pattern letter.`, hint);
+  const isMinute = /m$/i.test(before) && letter === 'i';
+  const hint = isMinute ? 'Write mm for the minute.' : "Put literal text in single quotes, as in 'dt='yyyyMMdd.";
+  return badPattern(`"${letter}" is not a pattern letter.`, hint);
 }
 
 /** Splits a Java date pattern into fields and literal text. */
@@ -47,18 +45,18 @@ export const parsePattern = memoize(20_000, (text): Pattern => {
   const literals = [''];
   for (const { 0: token, index, groups } of text.matchAll(TOKEN)) {
     const letter = groups?.letter;
-    if (token === "'") throw new Fault('pattern', 'A quote in the pattern is not closed.', "Write '' for a quote.");
+    if (token === "'") throw badPattern('A quote in the pattern is not closed.', "Write '' for a quote.");
     if (letter === undefined) {
       literals[runs.length] += (groups?.quoted ?? token).replaceAll("''", "'");
       continue;
     }
     if (!Object.hasOwn(LETTERS, letter)) throw unknownLetter(letter, text.slice(0, index));
-    if (letter === 'X' && token.length > 3) throw new Fault('pattern', 'X goes up to three letters.', 'Write XXX.');
+    if (letter === 'X' && token.length > 3) throw badPattern('X goes up to three letters.', 'Write XXX.');
     const isFraction = letter === 'S' && runs.some((run) => run.letter === 's');
     runs.push({ letter: letter as PatternLetter, width: token.length, index, isFraction });
     literals.push('');
   }
-  if (runs.length === 0) throw new Fault('pattern', 'The pattern has no date field.', 'Write one such as yyyy-MM-dd.');
+  if (runs.length === 0) throw badPattern('The pattern has no date field.', 'Write one such as yyyy-MM-dd.');
   const [prefix = '', ...suffixes] = literals;
   const fields = withWeekYear(runs.map((run, index) => ({ ...run, suffix: suffixes[index] ?? '' })));
   return { text, prefix, fields, literalOffsetMs: literalOffsetOf(fields) };

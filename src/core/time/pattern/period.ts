@@ -1,6 +1,6 @@
 // The units of time that a pattern's fields stand for.
 
-import { Fault } from '../../errors/index.js';
+import { badPattern } from '../../errors/index.js';
 import type { Period } from '../units.js';
 import { hasLetter, type Pattern } from './pattern.js';
 
@@ -57,12 +57,12 @@ export function periodNamedBy(pattern: Pattern): Period | undefined {
   const unit = smallestUnitOf(pattern);
   if (!unit) {
     const hint = 'Give it the year and every field down to its finest, as in yyyyMMdd, yyyyMMddHH or RRRR-II.';
-    throw new Fault('pattern', 'The pattern does not name one period, so it has no timestamp.', hint);
+    throw badPattern('The pattern does not name one period, so it has no timestamp.', hint);
   }
   const literals = pattern.prefix + pattern.fields.map(({ suffix }) => suffix).join('');
   if (!(START_DIGITS[unit] ?? /^0*$/).test(literals.replace(/\D/g, ''))) {
     const hint = 'Use steps, as in timestamp(endOf(DAY)) or timestamp(startOf(DAY), 1, HOUR).';
-    throw new Fault('pattern', "The pattern's literal digits name a time other than the start of its period.", hint);
+    throw badPattern("The pattern's literal digits name a time other than the start of its period.", hint);
   }
   return unit === 'millisecond' ? undefined : unit;
 }

@@ -1,9 +1,9 @@
 // Reads text by a Java pattern, for `parseDate` and `match`. date-fns cannot do this job: its letters differ, and it
 // refuses text after the pattern.
 
-import { badValue, Fault } from '../../errors/index.js';
+import { badPattern, badValue } from '../../errors/index.js';
 import { escapeRegExp } from '../../util/regex.js';
-import { createTime, nanosIn } from '../exact-time.js';
+import { createTime, millisecondsIn, nanosIn } from '../exact-time.js';
 import { parseOffset } from '../offset.js';
 import type { ParsedTime } from '../time-text.js';
 import { DAY_MS, dayNumber, fieldsOf, isoWeekday, midnightOf, wallOf } from '../wall.js';
@@ -32,8 +32,7 @@ function printedSourceOf(field: Field): string {
 function readField(field: Field, text: string, thisYear: () => number): number | undefined {
   if (LETTERS[field.letter].source) return parseOffset(text);
   if (isTwoDigitYear(field)) return fullYear(Number(text), thisYear());
-  // A fraction of .5 is 500 ms, and .987654 is 987.
-  if (field.isFraction) return Number(text.padEnd(3, '0').slice(0, 3));
+  if (field.isFraction) return millisecondsIn(text);
   const names = namesOf(field);
   const start = text.slice(0, 3).toLowerCase();
   return names ? names.findIndex((name) => name.toLowerCase().startsWith(start)) + 1 : Number(text);
@@ -125,7 +124,7 @@ export function readByPattern(pattern: Pattern, text: string, thisYear: () => nu
   const unreadable = pattern.fields.find(({ letter }) => !READABLE_LETTERS.includes(letter));
   if (unreadable) {
     const hint = `A date can be read with the letters ${READABLE_LETTERS}.`;
-    throw new Fault('pattern', `The letter ${unreadable.letter} can be printed, but not read.`, hint);
+    throw badPattern(`The letter ${unreadable.letter} can be printed, but not read.`, hint);
   }
   const { values = {}, nanos = 0, rest = '' } = readValues(pattern, text.trimStart(), thisYear) ?? {};
   const wallMs = buildWallTime(values);

@@ -1,14 +1,13 @@
-// The expressions of `#{…}`.
+// The expressions of `#{…}`, and their strings, which have backslash escapes and may have macros inside.
 
-import { Fault, quote, rewriting } from '../../errors/index.js';
-import { stickyUnicode } from '../../util/regex.js';
-import type { Form, Parser } from '../grammar.js';
-import { namedTime, parseArguments, parseChoice, parseFallback } from '../macro/body.js';
-import { parseCyctime } from '../macro/cyctime.js';
-import { TIME_FUNCTIONS } from '../macro/time-functions.js';
-import type { Expression, OperationNode, Operator, UnaryNode } from '../nodes.js';
-import type { Lexeme, Tokenizer } from '../tokenizer.js';
-import { parseExpressionString } from './string.js';
+import { badSyntax, Fault, quote, rewriting } from '../errors/index.js';
+import { stickyUnicode } from '../util/regex.js';
+import type { Form, Parser } from './grammar.js';
+import { namedTime, parseArguments, parseChoice, parseFallback } from './macro/body.js';
+import { parseCyctime } from './macro/cyctime.js';
+import { TIME_FUNCTIONS } from './macro/time-functions.js';
+import type { Expression, OperationNode, Operator, UnaryNode } from './nodes.js';
+import type { Lexeme, Tokenizer } from './tokenizer.js';
 
 /** The `.start`, `.end`, `.startDate` or `.endDate` after `window`. */
 const WINDOW_MEMBER = stickyUnicode`\.(start|end)(Date)?(?![\p{L}\p{N}_])`;
@@ -118,7 +117,7 @@ function refuseBareDate({ tokens, form }: Parser): void {
   if (date === undefined) return;
   const hint = rewriting(`Write '${date}', in quotes.`, date, `'${date}'`);
   const span = { start: tokens.offset, end: tokens.offset + date.length };
-  throw new Fault('syntax', 'Without quotes, this date would be worked out as arithmetic.', hint).near(span);
+  throw badSyntax('Without quotes, this date would be worked out as arithmetic.', hint).near(span);
 }
 
 /** primary := '(' conditional ')' | number | string | call | named | macro; in a tag, a time function too */
@@ -168,4 +167,51 @@ function parseNamed({ tokens, flavor }: Parser): Expression | undefined {
   const member = text === 'window' ? tokens.scan(WINDOW_MEMBER, 'name') : undefined;
   if (member) return { kind: 'parameter', name: text + member, span: tokens.spanFrom(span.start) };
   return namedTime(flavor.namedTimes, word) ?? { kind: 'parameter', name: text, span };
+}
+
+const PLAIN = /[^'"\\$]+/y;
+const ESCAPE = /\\(?:[\\'"nrtbf]|u[\da-fA-F]{4})/y;
+const ESCAPED: Readonly<Record<string, string>> = { n: '\n', r: '\r', t: '\t', b: '\b', f: '\f' };
+
+/**
+ * DataArts Factory's manual writes a string of one double quote like this, in its example of reading a query's result.
+ */
+const VENDOR_QUOTE = String.raw`"\\""`;
+
+function decode(escaped: string): string {
+  const rest = escaped.slice(1);
+  return rest.length > 1 ? String.fromCharCode(Number.parseInt(rest.slice(1), 16)) : (ESCAPED[rest] ?? rest);
+}
+
+/** string := quote (text | escape | macro)* quote. A backslash that starts no escape is a literal backslash. */
+export function parseExpressionString(parser: Parser): Expression | undefined {
+  const { tokens } = parser;
+  const start = tokens.start();
+  const mark = tokens.source[start];
+  if (mark !== "'" && mark !== '"') return undefined;
+  if (tokens.eat(VENDOR_QUOTE, 'string')) return { kind: 'literal', value: '"', span: tokens.spanFrom(start) };
+  tokens.advance(1, 'string');
+  const parts: Expression[] = [];
+  let value = '';
+  let textStart = tokens.offset;
+  for (;;) {
+    value += tokens.scan(PLAIN, 'string') ?? '';
+    const end = tokens.offset;
+    const character = tokens.source[end];
+    if (character === undefined) throw badSyntax('The string is not closed.', `End it with ${mark}.`);
+    const macro = parser.innerMacro();
+    if (!macro && character !== mark) {
+      const escaped = tokens.scan(ESCAPE, 'string');
+      if (escaped === undefined) tokens.advance(1, 'string');
+      value += escaped === undefined ? character : decode(escaped);
+      continue;
+    }
+    if (!macro) tokens.advance(1, 'string');
+    if (!macro && parts.length === 0) return { kind: 'literal', value, span: tokens.spanFrom(start) };
+    if (value !== '') parts.push({ kind: 'literal', value, span: { start: textStart, end } });
+    if (!macro) return { kind: 'join', parts, span: tokens.spanFrom(start) };
+    parts.push(macro);
+    value = '';
+    textStart = tokens.offset;
+  }
 }
