@@ -19,7 +19,7 @@ const sites = new WeakMap<TemplateStringsArray, CallSite>();
 function siteOf(strings: TemplateStringsArray): CallSite {
   if (!Array.isArray(strings?.raw) || !Object.isFrozen(strings)) {
     const hint =
-      'Write it as sql`select …`, without brackets. For SQL that is in a string, call bindSql(text, options).';
+      'Write it as sql`select …`, without parentheses. For SQL that is in a string, call bindSql(text, options).';
     throw toMacroError(badOption('sql is a tag, and cannot be called.', hint));
   }
   const site = new CallSite(strings);

@@ -72,7 +72,7 @@ const REFUSALS = {
 
   // Characters
   needsDialect: [
-    'The value needs quotes, brackets or escapes here, and how to write those depends on the database.',
+    'The value needs quotes, parentheses or escapes here, and how to write those depends on the database.',
     'Give a dialect.',
   ],
   badCharacter: [
@@ -182,8 +182,8 @@ const REFUSALS = {
     'Let the macro stand alone, as in: in (${ids}).',
   ],
   bareList: [
-    'A list of text or of rows stands only directly inside brackets.',
-    'For columns, use identifier(…). For values, put brackets around the macro.',
+    'A list of text or of rows stands only directly inside parentheses.',
+    'For columns, use identifier(…). For values, put parentheses around the macro.',
   ],
   notAnArray: [
     'An array belongs here, and the list would be written as separate values.',
@@ -233,13 +233,13 @@ const REFUSALS = {
     'Put a space on each side of the macro.',
   ],
   openFragment: [
-    'The fragment leaves a quote, a bracket or a comment open, or holds a semicolon.',
+    'The fragment leaves a quote, a parenthesis or a comment open, or holds a semicolon.',
     'Close it, end any line comment with a line break, and leave the semicolon out.',
   ],
-  looseOperator: [`The fragment has an operator outside brackets ${LOOSER}.`, 'Write %.', inBrackets],
+  looseOperator: [`The fragment has an operator outside parentheses ${LOOSER}.`, 'Write %.', inBrackets],
   looseNested: [
-    `A nested fragment or an item of sql.join has an operator outside brackets ${LOOSER}.`,
-    'Put brackets around the SQL inside it, as in (a or b).',
+    `A nested fragment or an item of sql.join has an operator outside parentheses ${LOOSER}.`,
+    'Put parentheses around the SQL inside it, as in (a or b).',
   ],
 
   // Loops and includes
@@ -247,17 +247,17 @@ const REFUSALS = {
   commentInInclude: ['A line comment in the included text would hide the SQL after it.', 'Write it as /* … */.'],
   semicolonInInclude: ['The included text ends in a semicolon, but the statement goes on.', 'Remove the semicolon.'],
   orBesideAnd: [
-    'The inserted text starts or ends with "and", and has "or" outside brackets.',
-    'Put brackets inside that text, as in "and (a or b)".',
+    'The inserted text starts or ends with "and", and has "or" outside parentheses.',
+    'Put parentheses inside that text, as in "and (a or b)".',
   ],
-  looseInclude: [`The included text has an operator outside brackets ${LOOSER}.`, 'Write %.', inBrackets],
+  looseInclude: [`The included text has an operator outside parentheses ${LOOSER}.`, 'Write %.', inBrackets],
   looseDivision: [
     'The inserted text divides, which binds no tighter than the * before it.',
-    'Put brackets around it, and make it divide decimals, as in 1.0 * a / b. Whole numbers would lose the fraction.',
+    'Put parentheses around it, and make it divide decimals, as in 1.0 * a / b. Whole numbers would lose the fraction.',
   ],
   looseJoin: [
     `The loop is joined by an operator ${LOOSER}, so a second item would change its meaning.`,
-    'Put brackets around the loop, from before $<for> to after $<endfor>.',
+    'Put parentheses around the loop, from before $<for> to after $<endfor>.',
   ],
 } as const satisfies Record<string, Row>;
 

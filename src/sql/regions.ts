@@ -54,7 +54,7 @@ function checkFragmentEdges({ start, end }: Span, tokens: Split<SqlToken>, outli
 const DIRECTIONS = [1, -1] as const;
 const edgeOf = (terms: readonly Term[], direction: 1 | -1) => terms.at(direction === 1 ? 0 : -1);
 
-/** Returns the terms outside brackets in the first expression of `terms`, or in the last if `direction` is -1. */
+/** Returns the terms outside parentheses in the first expression of `terms`, or in the last if `direction` is -1. */
 function outerTermsOf(terms: readonly Term[], direction: 1 | -1): Term[] {
   const outer: Term[] = [];
   let depth = 0;

@@ -44,7 +44,7 @@ describe('an include or a loop after an operator of the same precedence', () => 
   );
 });
 
-describe('a text that starts or ends with "and" has no "or" outside brackets', () => {
+describe('a text that starts or ends with "and" has no "or" outside parentheses', () => {
   cases(
     [
       ['where tenant = 1 ${more}', OR_BESIDE_AND],

@@ -234,9 +234,9 @@ describe('null, true and false', () =>
 
 rules({
   'a negative number gets brackets only beside an operator': [['postgres', 'select ${v}', '-1', PASTED]],
-  'a list of text or of rows stands only directly inside brackets': [
-    ['postgres', 'select ${v}', [[1, 'a']], unsafeSql('directly inside brackets')],
-    ['postgres', 'insert into t values (1 + ${v})', ['a', 'b'], unsafeSql('directly inside brackets')],
+  'a list of text or of rows stands only directly inside parentheses': [
+    ['postgres', 'select ${v}', [[1, 'a']], unsafeSql('directly inside parentheses')],
+    ['postgres', 'insert into t values (1 + ${v})', ['a', 'b'], unsafeSql('directly inside parentheses')],
   ],
   'raw SQL cannot hold a NUL': [['postgres', 'select ${v}', [raw('\0')], unsafeSql('SQL text cannot carry')]],
   'a subtraction is not taken for an unquoted date unless it has a date macro': [

@@ -207,9 +207,9 @@ describe('strings and lists', () =>
     ['a = @${v}', "'x'", unsafeSql('touches a quote')],
     ['a = :${v}', "'x'", unsafeSql('touches a quote')],
     ['a[1:${v}]', '2', 'a[1:2]'],
-    ['a = ${v}', ['x'], unsafeSql('directly inside brackets')],
-    ['select id, ${v} from t', ['a'], unsafeSql('directly inside brackets', 'identifier(…)')],
-    ['f(${v} + 1)', ['a'], unsafeSql('directly inside brackets')],
+    ['a = ${v}', ['x'], unsafeSql('directly inside parentheses')],
+    ['select id, ${v} from t', ['a'], unsafeSql('directly inside parentheses', 'identifier(…)')],
+    ['f(${v} + 1)', ['a'], unsafeSql('directly inside parentheses')],
     ['f(${v}) limit ${v}', [1, 2], 'f(1, 2) limit 1, 2'],
     ['a in ${v}', ['x', 1], "a in ('x', 1)"],
     ['a in ${v}', " ('x','y') ", "a in ('x', 'y')"],
@@ -225,7 +225,7 @@ describe('strings and lists', () =>
       ],
       "values (1, 'x'), (2, NULL)",
     ],
-    ['a = ${v}', [[1]], unsafeSql('directly inside brackets')],
+    ['a = ${v}', [[1]], unsafeSql('directly inside parentheses')],
     ['a in (${v})', [[]], unsafeSql('list is empty')],
   ]));
 

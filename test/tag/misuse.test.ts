@@ -41,7 +41,7 @@ test.each<[string, SqlQuery, Failure]>([
   ['fragments that form a word', sql`select ${sql`${v}, a`}${sql`b`}`, unsafeSql('stands alone', 'space')],
   ['fragments that form a comment', sql`select ${sql`${v}, 1 -`}${sql`- 1`}`, unsafeSql('fragment')],
   ['a fragment in quotes', sql`select '${sql`${v}`}'`, unsafeSql('outside quotes')],
-  ['"or" beside "and"', sql`select 1 where a and ${sql`b or c = ${v}`}`, unsafeSql('outside brackets', '(${…})')],
+  ['"or" beside "and"', sql`select 1 where a and ${sql`b or c = ${v}`}`, unsafeSql('outside parentheses', '(${…})')],
   ['a value among conditions', sql`select 1 where ${sql.join([sql`a`, v], sql` and `)}`, unsafeSql('Item 2', 'sql``')],
   ['an empty join', sql`select 1 where ${sql.join([sql``], sql` and `)}`, fails('value', 'no item', 'sql`1 = 1`')],
 ])('%s is refused, and no value is shown', (_, query, failure) => {

@@ -45,7 +45,7 @@ test('queries from one call site keep their own values, nested or compiled', () 
 test('a call site judges each new value and fragment afresh', () => {
   const render = (filter: unknown) => renderSql(sql`select 1 where a and ${filter}`, job);
   expect([sql`b`, true, sql`c = ${1}`].map((filter) => render(filter).slice(21))).toEqual(['b', 'TRUE', 'c = 1']);
-  expect(() => render(sql`b or c`)).toThrow('outside brackets');
+  expect(() => render(sql`b or c`)).toThrow('outside parentheses');
   expect(() => render('b')).toThrow('whole condition');
 });
 

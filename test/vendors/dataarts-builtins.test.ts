@@ -42,7 +42,7 @@ describe('Job', () => {
       ['#{Job.getPreviousWorkday(-1, "MMdd")}', fails('value', 'days is negative')],
       ['#{Job.getYesterday("YYYY-MM-dd")}', fails('pattern', 'Y is the year of the week', 'Write yyyy-MM-dd')],
       ['#{Job.getYesterday()}', fails('syntax', 'wrong number of arguments', 'Job.getYesterday(pattern)')],
-      ['#{Job.planTime()}', fails('syntax', 'takes no brackets')],
+      ['#{Job.planTime()}', fails('syntax', 'takes no parentheses')],
       ['#{Job.plantime}', fails('unknown-name', 'no built-in "Job.plantime"', 'Did you mean "Job.planTime"')],
       ['#{Job.name}', fails('options', 'job has no name'), { job: {} }],
     ],

@@ -179,7 +179,7 @@ describe("other schedulers' dates", () => {
     ['/in/$[yyyy-MM-dd-1]', fails('syntax', 'no flavor is set', 'dolphinscheduler')],
     ['$[add_months(yyyymm,-1)]', fails('syntax', 'no flavor is set', 'dataworks')],
     ['{{ds}}', fails('syntax', 'Airflow')],
-    ['{{ data_interval_start | ds }}', fails('syntax', 'Airflow', 'cookbook'), { flavor: 'dataworks' }],
+    ['{{ data_interval_start | ds }}', fails('syntax', 'Airflow', 'airflow.md'), { flavor: 'dataworks' }],
     ['{{ macros.ds_add(ds, -1) }}', fails('syntax', 'Airflow')],
     ['{{ ds }} $[yyyy]', '{{ ds }} $[yyyy]', { onUnknown: 'keep' }],
     ['{{ ds }} $[yyyy]', '{{ ds }} $[yyyy]', { delimiters: ['$<', '${', '#{'] }],

@@ -67,7 +67,7 @@ function hintFor(name: string, scope: Scope, builtins: Builtins): string {
     return `Write the date in square brackets, as in $[${/^\D+$|dd/.test(name) ? clip(name) : 'yyyyMMdd'}].`;
   if (/^yyyy/i.test(name))
     return 'It is no date format either: write one such as $<yyyymmdd-1> or $<yyyymmdd-$<n>>, or use $<dateformat(…)>.';
-  if (TIME_FUNCTIONS.includes(name)) return `Call the function with brackets, as in ${name}(…).`;
+  if (TIME_FUNCTIONS.includes(name)) return `Call the function with parentheses, as in ${name}(…).`;
   return `${optionHint('addParam')}, ${optionHint('addParamOrFallback')}, as in $<${clip(name)} ?? 'text'>.`;
 }
 

@@ -128,7 +128,7 @@ function parsePrimary(parser: Parser): Expression {
   if (tokens.eat('(')) {
     const inner = parseNested(parser);
     const forTag = tokens.sees('>') ? ' In a tag, write gt for > and ge for >=.' : '';
-    tokens.expect(')', `Close the bracket.${forTag}`);
+    tokens.expect(')', `Close the parenthesis.${forTag}`);
     return inner;
   }
   refuseBareDate(parser);

@@ -14,7 +14,7 @@ export interface ForeignMacro {
   readonly fix: string;
 }
 
-const SEE_COOKBOOK = 'See "From Airflow" in docs/cookbook.md';
+const SEE_MANUAL = 'See docs/vendors/airflow.md';
 /** Matches Jinja that is more than a name. To rewrite only its name would drop a shift or a filter. */
 const JINJA_CODE = /\{(%|\{(?!-?\s*[\w.]+\s*-?\}\}))/y;
 
@@ -38,7 +38,7 @@ const FOREIGN_MACROS: readonly ForeignMacro[] = [
   airflow('ds_nodash', 'Write $<dateformat(yyyyMMdd, from(window.start))>, with a schedule'),
   airflow(
     String.raw`(prev|next|yesterday|tomorrow)_ds(_nodash)?|ts(_nodash(_with_tz)?)?|(prev_)?(data_interval_(start|end)|(execution|logical)_date)(_success)?|(prev_)?start_date_success|macros\.\w+|dag_run\.\w*(date|interval)\w*`,
-    SEE_COOKBOOK,
+    SEE_MANUAL,
   ),
   airflow(
     String.raw`dag_run|run_id|task_instance|(params|var|conn|ti|dag)(\.\w+|\[['"]\w*)`,
@@ -50,7 +50,7 @@ const FOREIGN_MACROS: readonly ForeignMacro[] = [
 /** Returns the fault for the foreign macro at `offset`, or undefined if `syntax` lets the macro stay as text. */
 export function foreignMacroFault(macro: ForeignMacro, syntax: Syntax, text: string, offset: number) {
   if (!syntax.refusesStrays || (syntax.flavor !== null && !macro.inEveryFlavor)) return undefined;
-  const fix = matchesAt(JINJA_CODE, text, offset) ? SEE_COOKBOOK : macro.fix;
+  const fix = matchesAt(JINJA_CODE, text, offset) ? SEE_MANUAL : macro.fix;
   return badSyntax(macro.reason, `${fix}. If another tool fills it in later, ${optionHint('keepUnknown')}.`);
 }
 

@@ -253,7 +253,7 @@ export interface CallNode extends Node<'call'> {
   readonly args: readonly Expression[];
 }
 
-/** A built-in that takes no brackets, such as `Job.planTime`. */
+/** A built-in that takes no parentheses, such as `Job.planTime`. */
 export interface PropertyNode extends Node<'property'> {
   readonly name: string;
 }

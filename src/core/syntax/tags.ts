@@ -60,7 +60,7 @@ function checkFallbacks(condition: Expression, source: string): void {
     ['&&', '||'].includes(choice.rest[0]?.operator ?? '') &&
     !matchesAt(/\s*\)/y, source, choice.span.end);
   if (condition.kind !== 'fallback' || !condition.choices.slice(1).some(isBareLogic)) return;
-  const hint = 'Add brackets, as in $<if (a ?? false) and b>.';
+  const hint = 'Add parentheses, as in $<if (a ?? false) and b>.';
   throw badSyntax('?? takes all of the "and" or "or" after it as its fallback.', hint);
 }
 

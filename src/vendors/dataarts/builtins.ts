@@ -42,7 +42,7 @@ export function signatureOf(name: string, args: readonly Argument[] | undefined)
 function checkUse(node: CallNode | PropertyNode, { args }: Builtin): void {
   const hint = `Write ${signatureOf(node.name, args)}.`;
   if (node.kind === 'property' ? args : !args) {
-    throw badSyntax(`${node.name} ${args ? 'is a function, and needs' : 'takes no'} brackets.`, hint);
+    throw badSyntax(`${node.name} ${args ? 'is a function, and needs' : 'takes no'} parentheses.`, hint);
   }
   if (node.kind === 'property' || !args) return;
   if (node.args.length > args.length || node.args.length < args.filter(({ isOptional }) => !isOptional).length) {

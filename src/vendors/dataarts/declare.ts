@@ -20,7 +20,7 @@ export interface Argument<Type = unknown> {
 }
 
 export interface Builtin {
-  /** Undefined for a property, which takes no brackets. */
+  /** Undefined for a property, which takes no parentheses. */
   readonly args: readonly Argument[] | undefined;
   /** Returns a plain value, or a `Result` if there is more to record, such as how a date was calculated. */
   readonly run: (values: readonly unknown[], scope: Scope) => unknown;

@@ -102,7 +102,7 @@ test.each([
   '{{ yesterday_ds }}',
   '{{ amount * 100 }}',
 ])('the hint for %s names the manual, and offers no rewrite', (jinja) => {
-  expect(hintOf(`select ${jinja} from t`, SQL)).toMatch(/^[^$]*docs\/cookbook\.md[^$]*$/);
+  expect(hintOf(`select ${jinja} from t`, SQL)).toMatch(/^[^$]*docs\/vendors\/airflow\.md[^$]*$/);
 });
 
 test.each<[string, Options, string]>([

@@ -117,9 +117,10 @@ describe('a fragment', () => {
       ['a ${f} b', 'a  b', using('$<if false>x$<endif>')],
       ['${f}', '1 -- c\n', using('1 -- c\n')],
       ...['not ${f}', '${f} and a', '${f} ${n}'].map(
-        (template) => [template, fails('unsafe-sql', 'operator outside brackets', '(a or b)'), using('${g}')] as const,
+        (template) =>
+          [template, fails('unsafe-sql', 'operator outside parentheses', '(a or b)'), using('${g}')] as const,
       ),
-      ['a and ${f}', fails('unsafe-sql', 'operator outside brackets'), using('a xor b')],
+      ['a and ${f}', fails('unsafe-sql', 'operator outside parentheses'), using('a xor b')],
       ...['(1', '1)', ') (', "'a", '1 /* c', '1 -- c', '1 # c', '/*! 1', '1; select 2'].map(
         (source) => ['${f}\n', fails('unsafe-sql', 'open'), using(source)] as const,
       ),

@@ -113,7 +113,7 @@ export function parseArguments(tokens: Tokenizer, argument: () => Expression): E
   if (tokens.eat(')')) return args;
   do args.push(tokens.nested(argument));
   while (tokens.eat(','));
-  tokens.expect(')', 'Separate the arguments with commas, and close the bracket.');
+  tokens.expect(')', 'Separate the arguments with commas, and close the parenthesis.');
   return args;
 }
 

@@ -43,7 +43,9 @@ export function parsePatternArgument(tokens: Tokenizer, example: string): string
   const { text, isQuoted } = takePattern(tokens, 'argument');
   if (text === '') throw tokens.unexpected('a date pattern', `Write one, as in ${example}.`);
   if (tokens.sees(',') || tokens.sees(')')) return isQuoted ? text : refuseTypingSlips(text.trimEnd(), example);
-  const hint = tokens.sees("'") ? "Close the quote, or write '' for a quote." : `Close the bracket, as in ${example}.`;
+  const hint = tokens.sees("'")
+    ? "Close the quote, or write '' for a quote."
+    : `Close the parenthesis, as in ${example}.`;
   const fault = tokens.unexpected('"," or ")" after the pattern', hint);
   // The pattern ran past the end of the macro. Rewind, so that the fault's span does not include that text.
   tokens.offset = start;

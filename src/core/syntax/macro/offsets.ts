@@ -144,7 +144,8 @@ const DIGITS_OF_A_DATE = /(?<=y|-m+|-\d\d)-\d\d(?![\d*/])|(?<=m)-0\d|-00|-\d\d:/
 export function refuseMisplacedOffset(format: string): void {
   checkLimit('pattern', format.length);
   if (/[+-]\s*([\d(]|$)|\*\s*\d/.test(format.replace(/'[^']*'/g, "'").replace(DIGITS_OF_A_DATE, '#'))) {
-    const hint = 'An offset ends a plain format, and has no brackets, as in -7*2. Literal digits go outside the macro.';
+    const hint =
+      'An offset ends a plain format, and has no parentheses, as in -7*2. Literal digits go outside the macro.';
     throw badPattern('An offset here would be printed, not applied.', hint);
   }
 }

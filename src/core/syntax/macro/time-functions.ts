@@ -24,7 +24,7 @@ const CALLED_WORD = stickyUnicode`\p{L}\w*\s*\(`;
 const ZONE = /[\w/:+-]+(?: ?[+-][\d:]+)?/y;
 const EXAMPLE = 'dateformat(yyyy-MM-dd, -1, DAY)';
 const SHIFT_HINT = 'A shift is an amount and a unit, as in -1, DAY. A pattern with a comma goes in double quotes.';
-const STEPS_HINT = `Separate the steps with commas and close the bracket, as in ${EXAMPLE}.`;
+const STEPS_HINT = `Separate the steps with commas and close the parenthesis, as in ${EXAMPLE}.`;
 
 type StartAndSteps = Pick<TimeNode, 'from' | 'steps'>;
 
@@ -110,7 +110,7 @@ function parseSteps(parser: Parser, body: BodyRule): StartAndSteps {
     if (word === undefined) step = parseShift(parser);
     else if (word.toLowerCase() === 'from' && from === null && steps.length === 0) from = tokens.nested(body);
     else step = parseStepCall(parser, word, start);
-    if (word !== undefined) tokens.expect(')', `Close the bracket of ${word}(…), which takes one argument.`);
+    if (word !== undefined) tokens.expect(')', `Close the parenthesis of ${word}(…), which takes one argument.`);
     if (step) steps.push(Object.assign(step, { span: tokens.spanFrom(start) }));
   } while (tokens.eat(','));
   return { from, steps };
