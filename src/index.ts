@@ -1,9 +1,8 @@
-export { type BackfillRange, type BackfillRun, backfill } from './api/backfill.js';
+export { type BackfillRange, type BackfillRun, backfill, forEachRow } from './api/backfill.js';
 export { check } from './api/check.js';
 export { compile } from './api/compiled.js';
 export { type AddFields, customFields, type FieldValue } from './api/custom-fields.js';
 export { type DefinedParam, defineParams } from './api/define-params.js';
-export { forEachRow } from './api/for-each.js';
 export { parse } from './api/parse.js';
 export { type Rendered, renderConfig } from './api/render-config.js';
 export { type SimulatedRange, type Simulation, type SourceSpan, simulate, type TimeSpan } from './api/simulate.js';

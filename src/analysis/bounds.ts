@@ -19,14 +19,16 @@ interface Shift {
   readonly unit: Period;
 }
 
-export interface SqlBound {
+/**
+ * An operation that the database applies to a literal. `'day'` converts to a date and drops the time of day. `'time'`
+ * converts to a timestamp, so that a month means its first day.
+ */
+export type SqlStep = Shift | 'day' | 'time';
+
+interface SqlBound {
   /** The SQL string or word that contains the time macros. */
   readonly literal: Phrase;
-  /**
-   * The operations that the database applies to the literal, in order. `'day'` converts to a date and drops the time of
-   * day. `'time'` converts to a timestamp, so that a month means its first day.
-   */
-  readonly steps: readonly (Shift | 'day' | 'time')[];
+  readonly steps: readonly SqlStep[];
 }
 
 interface SqlFunction {
@@ -93,11 +95,9 @@ export class BoundReader {
     if (!bound || after === undefined) return undefined;
     if (sign < 0) return applyCast(bound, after);
     // A number without a unit counts days only if the other operand is a date. `20240301 - 1` is plain arithmetic.
-    const shift =
-      /^\d+$/.test(after) && bound.steps.length > 0
-        ? { count: Number(after), unit: 'day' as const }
-        : parseInterval(after);
-    return shift && withSteps(bound, { ...shift, count: phrases[at]?.text === '-' ? -shift.count : shift.count });
+    const countsDays = /^\d+$/.test(after) && bound.steps.length > 0;
+    const shift = parseInterval(countsDays ? `${after} day` : after);
+    return shift && withSteps(bound, signed(shift, phrases[at]?.text === '-' ? -1 : 1));
   }
 
   private macrosIn(phrases: readonly Phrase[]): EvaluatedMacro[] {
@@ -148,30 +148,20 @@ export class BoundReader {
     if (!row || !bound) return undefined;
     const constants = args.filter((arg) => arg !== time).map((arg) => this.readConstant(arg) ?? '');
     const intervals = constants.map(parseInterval).filter((shift) => shift !== undefined);
-    const [amount, unit] = [
-      constants.find((each) => /^[-+]? ?\d+$/.test(each)),
-      constants.map(parseUnit).find(Boolean),
-    ];
+    const amount = constants.find((each) => /^[-+]? ?\d+$/.test(each))?.replace(' ', '');
+    const unit = constants.map(parseUnit).find(Boolean);
     const isFormat = constants.length === 1 && /yy|%y/.test(constants[0] ?? '');
-    const shifts =
-      amount !== undefined && row.unit
-        ? [{ count: Number(amount.replace(' ', '')), unit: unit ?? row.unit }]
-        : intervals;
+    const shifts = amount && row.unit ? [{ count: Number(amount), unit: unit ?? row.unit }] : intervals;
     if (row.sign ? shifts.length !== 1 : !isFormat && intervals.length < constants.length) return undefined;
     const dropsTime = row.toDay && !isFormat && !(row.sign && (unit || intervals.length > 0));
-    return withSteps(
-      bound,
-      'time',
-      ...shifts.map((shift) => ({ ...shift, count: shift.count * (row.sign ?? 1) })),
-      ...(dropsTime ? ['day' as const] : []),
-    );
+    const converted = withSteps(bound, 'time', ...shifts.map((shift) => signed(shift, row.sign ?? 1)));
+    return dropsTime ? withSteps(converted, 'day') : converted;
   }
 }
 
-const withSteps = (bound: SqlBound, ...steps: SqlBound['steps']): SqlBound => ({
-  ...bound,
-  steps: [...bound.steps, ...steps],
-});
+const signed = ({ count, unit }: Shift, sign: number): Shift => ({ count: count * sign, unit });
+
+const withSteps = (bound: SqlBound, ...steps: SqlStep[]): SqlBound => ({ ...bound, steps: [...bound.steps, ...steps] });
 
 /** Returns the bound after a cast to `type`, or undefined if the type is not known. */
 function applyCast(bound: SqlBound, type: string | undefined): SqlBound | undefined {
@@ -180,34 +170,24 @@ function applyCast(bound: SqlBound, type: string | undefined): SqlBound | undefi
 }
 
 /**
- * Returns the interval that results when the database applies a bound's steps to a printed interval. `isOnItsOwn` is
+ * Returns the interval that results when the database applies a step to a printed interval. `isOnItsOwn` is
  * true for an operand of `=` or `in`, and false for the start or the end of a range.
  */
-export function applySqlSteps(
-  printed: PrintedInterval,
-  steps: SqlBound['steps'],
-  isOnItsOwn: boolean,
-  scope: Scope,
-): PrintedInterval {
-  return steps.reduce((period: PrintedInterval, step): PrintedInterval => {
-    const { start, end, zone, isWall } = period;
-    if (typeof step === 'string') {
-      // An operand of `=` or `in` that stands for a whole month still does so after a cast.
-      const keepsLength = end - start > DAY_MS ? isOnItsOwn : step === 'time' || end === start;
-      return keepsLength
-        ? period
-        : { ...periodAround(isWall ? start : toWall(zone, start), 'day', scope), zone, isWall: true };
-    }
-    const unit = measureOf(step.unit, scope);
-    const move = (ms: number) =>
-      'sizeMs' in unit
-        ? ms + step.count * unit.sizeMs
-        : isWall
-          ? unit.add(ms, step.count)
-          : shift(zone, ms, step.count, unit);
-    // A date that is shifted by part of a day, such as 2 hours, is an instant and no longer a whole day.
-    const length =
-      'sizeMs' in unit && end - start >= DAY_MS && (step.count * unit.sizeMs) % DAY_MS !== 0 ? SECOND_MS : end - start;
-    return { start: move(start), end: length > DAY_MS ? move(end) : move(start) + length, zone, isWall };
-  }, printed);
+export function applyStep(period: PrintedInterval, step: SqlStep, isOnItsOwn: boolean, scope: Scope): PrintedInterval {
+  const { start, end, zone, isWall } = period;
+  if (typeof step === 'string') {
+    // An operand of `=` or `in` that stands for a whole month still does so after a cast.
+    const keepsLength = end - start > DAY_MS ? isOnItsOwn : step === 'time' || end === start;
+    if (keepsLength) return period;
+    return { ...periodAround(isWall ? start : toWall(zone, start), 'day', scope), zone, isWall: true };
+  }
+  const unit = measureOf(step.unit, scope);
+  const move = (ms: number) => {
+    if ('sizeMs' in unit) return ms + step.count * unit.sizeMs;
+    return isWall ? unit.add(ms, step.count) : shift(zone, ms, step.count, unit);
+  };
+  // A date that is shifted by part of a day, such as 2 hours, is an instant and no longer a whole day.
+  const length =
+    'sizeMs' in unit && end - start >= DAY_MS && (step.count * unit.sizeMs) % DAY_MS !== 0 ? SECOND_MS : end - start;
+  return { start: move(start), end: length > DAY_MS ? move(end) : move(start) + length, zone, isWall };
 }

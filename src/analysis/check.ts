@@ -1,35 +1,30 @@
 // Implements `check`, which finds the faults of a template through dry runs, without a real render.
 
-import { amended, checkLimit, type Failure, type Fault, quote, toFault, Unresolved } from '../core/errors/index.js';
+import { amended, checkLimit, type Fault, quote, toFault, Unresolved } from '../core/errors/index.js';
 import { Scope } from '../core/evaluate/scope.js';
 import { workdaysOf } from '../core/options/calendar.js';
 import { checkSource } from '../core/options/check.js';
 import { isFixed, isPlanned, readTime } from '../core/options/clock.js';
 import { syntaxOf } from '../core/options/syntax.js';
 import { NO_OPTIONS, type Options, type Params } from '../core/options/types.js';
-import { findSplitFaults } from '../core/split-dates/faults.js';
-import { findPrintedTimes } from '../core/split-dates/macro-times.js';
 import type { FaultSink } from '../core/syntax/reader.js';
-import { type EvaluatedMacro, withSourceLocation } from '../core/template/evaluated-macro.js';
+import type { EvaluatedMacro } from '../core/template/evaluated-macro.js';
 import type { LinkedMacro } from '../core/template/linked.js';
 import { isProgramTemplate, type Program } from '../core/template/program.js';
 import type { TemplateReadOptions } from '../core/template/program-cache.js';
 import type { Draft } from '../core/template/target.js';
-import { own, PARTIAL_DATE, WINDOW } from '../core/values/index.js';
+import { own } from '../core/values/index.js';
 import { readOptionsFor, textTarget } from '../guards/target.js';
 import { compileProgram, createCallScope, definitionsOf } from '../language.js';
 import { checkOptions, copyOptions } from '../options.js';
 import { timetableOf } from '../schedules/timetable.js';
 import { resolveDialectName } from '../sql/dialects/index.js';
 import { FLAVORS } from '../vendors/flavors.js';
-import { findAmbiguousWeekdays } from './cron-weekdays.js';
-import { findDateFaults } from './date-faults.js';
 import { type DryRun, DryRunner, listTemplateMacros } from './dry-run.js';
 import { findParameterUses } from './inputs.js';
-import { findSplitDatesAcross, type JobFault, type JobTemplate } from './job.js';
-import { findStrayNames } from './stray-names.js';
-import { findMisspeltNames, findUnknownNames } from './unknown-names.js';
-import { findWindowFaults } from './window-bounds.js';
+import { faultAt, findSplitDatesAcross, type JobFault, type JobTemplate } from './job.js';
+import { findAmbiguousWeekdays, findTimeFaults } from './time-faults.js';
+import { findMisspeltNames, findStrayNames, findUnknownNames } from './unknown-names.js';
 
 /** Runs `search` and returns the faults that it reports, in source order. A fault that it throws comes last. */
 export function collectFaults(search: (sink: FaultSink) => void): Fault[] {
@@ -43,10 +38,8 @@ export function collectFaults(search: (sink: FaultSink) => void): Fault[] {
   } catch (thrown) {
     last.push(toFault(thrown));
   }
-  return [
-    ...faults.sort((a, b) => (a.start ?? 0) - (b.start ?? 0) || (a.span?.start ?? 0) - (b.span?.start ?? 0)),
-    ...last,
-  ];
+  faults.sort((a, b) => (a.start ?? 0) - (b.start ?? 0) || (a.span?.start ?? 0) - (b.span?.start ?? 0));
+  return [...faults, ...last];
 }
 
 /** Validates every option, including those that a render reads only when a macro needs them. */
@@ -81,21 +74,13 @@ export class FaultReporter {
   add(dryRun: DryRun): void {
     const { tried, faulty } = this;
     const isNew = ({ linked }: EvaluatedMacro) => !tried.has(linked);
-    const printedTimes = dryRun.draft.macros.some(({ result }) => result.origin & (PARTIAL_DATE | WINDOW))
-      ? findPrintedTimes(dryRun.draft)
-      : [];
-    const timeFaults = [...findSplitFaults(printedTimes, true), ...findWindowFaults(dryRun.draft, printedTimes)];
-    const failures = [
-      ...dryRun.failures,
-      ...[...timeFaults.map(([{ macro }, fault]) => [macro, fault] as const), ...findDateFaults(dryRun.draft)].map(
-        ([macro, fault]) => [macro, withSourceLocation(fault, macro)] as const,
-      ),
-    ].filter(([macro]) => !dryRun.isRuledOut || isNew(macro));
+    const timeFaults = findTimeFaults(dryRun.draft).map(([macro, fault]) => [macro, faultAt(fault, macro)] as const);
+    const failures = [...dryRun.failures, ...timeFaults].filter(([macro]) => !dryRun.isRuledOut || isNew(macro));
     for (const macro of listTemplateMacros(dryRun).filter(isNew)) {
       const { linked } = macro;
       const names = linked.node.keepIfUnknown || tried.has(linked) ? [] : findUnknownNames(macro);
       tried.set(linked, macro);
-      for (const fault of names) this.report(toFault(withSourceLocation(fault, macro)));
+      for (const fault of names) this.report(faultAt(fault, macro));
       if (names.length > 0) faulty.add(linked);
     }
     for (const [{ linked }, failure] of failures) {
@@ -111,11 +96,9 @@ export class FaultReporter {
   finish(program: Program, options: Options): void {
     for (const fault of findAmbiguousWeekdays(options)) this.report(fault);
     const hasTemplates = options.define || Object.values(options.params ?? {}).some(isProgramTemplate);
-    const inner = hasTemplates
-      ? findParameterUses(program, options).flatMap(({ isInner, linked }) => (isInner ? linked : []))
-      : [];
-    for (const failure of findMisspeltNames([...this.tried.values()], [...new Set(inner)]))
-      this.report(toFault(failure));
+    const uses = hasTemplates ? findParameterUses(program, options) : [];
+    const inner = new Set(uses.flatMap(({ isInner, linked }) => (isInner ? linked : [])));
+    for (const fault of findMisspeltNames([...this.tried.values()], inner)) this.report(fault);
   }
 
   private report(fault: Fault): void {
@@ -134,13 +117,9 @@ function* dryRunChoices(dryRunner: DryRunner, options: Options): Generator<DryRu
   for (const [name, { choices }] of unset.filter(([each]) => read.has(each))) {
     for (const [index, choice] of [...(choices?.values() ?? [])].entries()) {
       const scope = createCallScope({ ...options, params: { ...options.params, [name]: choice } }, 'anyRun');
-      const withValueNumber = (failure: Failure) =>
-        amended(failure, (fault) => fault.within(`value ${index + 1} of ${quote(name)}`));
-      for (const dryRun of dryRunner.everyBranch(scope, false))
-        yield {
-          ...dryRun,
-          failures: new Map([...dryRun.failures].map(([macro, failure]) => [macro, withValueNumber(failure)])),
-        };
+      const label = (fault: Fault) => fault.within(`value ${index + 1} of ${quote(name)}`);
+      for (const { failures, ...dryRun } of dryRunner.everyBranch(scope, false))
+        yield { ...dryRun, failures: new Map([...failures].map(([macro, each]) => [macro, amended(each, label)])) };
     }
   }
 }
@@ -156,12 +135,10 @@ export function* generateDryRuns(dryRunner: DryRunner, options: Options): Genera
   yield* dryRunChoices(dryRunner, given);
 }
 
+type Observer = (dryRun: DryRun, template: number) => void;
+
 /** Checks one template. Returns its faults and, if it could be parsed, its program and a draft made without a clock. */
-function checkTemplate(
-  { source, readOptions, isTyped }: JobTemplate,
-  options: Options,
-  onDryRun?: (dryRun: DryRun) => void,
-) {
+function checkTemplate({ source, readOptions, isTyped }: JobTemplate, options: Options, observe?: Observer, index = 0) {
   let program: Program | undefined;
   let draft: Draft | undefined;
   const faults = collectFaults((sink) => {
@@ -171,7 +148,7 @@ function checkTemplate(
     const planned = isPlanned(options.clock) ? options : { ...copyOptions(options), clock: undefined };
     for (const dryRun of generateDryRuns(new DryRunner(program, isTyped), planned)) {
       findings.add(dryRun);
-      onDryRun?.(dryRun);
+      observe?.(dryRun, index);
       if (dryRun.draft.macros[0]?.scope.isTimeless) draft ??= dryRun.draft;
     }
     findings.finish(program, options);
@@ -180,22 +157,14 @@ function checkTemplate(
 }
 
 /** Returns every fault of a job, and the program of each template that could be parsed. The options must be valid. */
-export function checkJob(
-  job: readonly JobTemplate[],
-  options: Options,
-  onDryRun?: (dryRun: DryRun, template: number) => void,
-) {
-  const tried = job.map((template, index) =>
-    checkTemplate(template, options, onDryRun && ((dryRun) => onDryRun(dryRun, index))),
-  );
+export function checkJob(job: readonly JobTemplate[], options: Options, observe?: Observer) {
+  const tried = job.map((template, index) => checkTemplate(template, options, observe, index));
   const templateFaults = tried.flatMap(({ faults }, index) => faults.map((fault): JobFault => [index, fault]));
   const isNew = ([index, { start }]: JobFault) => !tried[index]?.faults.some((fault) => fault.start === start);
   const drafts = tried.map(({ draft }) => draft);
   const across = findSplitDatesAcross(job, drafts, true).filter(isNew);
-  return {
-    faults: [...templateFaults, ...across].sort(([a], [b]) => a - b),
-    programs: tried.map(({ program }) => program),
-  };
+  const faults = [...templateFaults, ...across].sort(([a], [b]) => a - b);
+  return { faults, programs: tried.map(({ program }) => program) };
 }
 
 /** Returns the faults of the options if there are any, and otherwise the faults of a single template. */

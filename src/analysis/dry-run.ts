@@ -38,15 +38,13 @@ type Steer = (choices: readonly BranchChoice[]) => BranchChoice | undefined;
 /** Picks the branch that the conditions choose or, if a condition is unknown, the first branch that is possible. */
 const followConditions: Steer = (choices) => choices.find(([, scope]) => scope.mode !== 'blind');
 
+type ConditionTest = (condition: LinkedMacro, scope: Scope) => unknown;
+
 /**
  * Returns each branch of a block with its scope. The scope's mode is `'blind'` if the branch is ruled out, at most
  * `'anyRun'` if a condition is unknown, and unchanged if the branch is certainly taken.
  */
-function listBranches(
-  { branches }: LinkedBlock,
-  outer: Scope,
-  test: (condition: LinkedMacro, scope: Scope) => unknown,
-): BranchChoice[] {
+function listBranches({ branches }: LinkedBlock, outer: Scope, test: ConditionTest): BranchChoice[] {
   let reached = outer;
   return branches.map((branch) => {
     const [holds, before] = [branch.condition ? test(branch.condition, reached) : true, reached];
@@ -125,10 +123,8 @@ class DryRunExpander extends Expander {
       return read();
     } catch (thrown) {
       if (thrown instanceof Fault && thrown.code === 'limit') throw thrown;
-      this.failures.set(
-        macro,
-        macro.value instanceof Unresolved ? withSourceLocation(macro.value, macro) : (thrown as Failure),
-      );
+      const { value } = macro;
+      this.failures.set(macro, value instanceof Unresolved ? withSourceLocation(value, macro) : (thrown as Failure));
       return undefined;
     }
   }
@@ -194,8 +190,6 @@ function countRuns(nodes: readonly LinkedNode[]): number {
  * text defines for itself, as with Hive's `set`.
  */
 export function listTemplateMacros({ draft: { macros, layout }, conditions }: DryRun): EvaluatedMacro[] {
-  return [
-    ...conditions,
-    ...macros.filter((macro, index) => isOutsideFragment(macro) && !layout.isForeign(index, macros)),
-  ];
+  const own = macros.filter((macro, index) => isOutsideFragment(macro) && !layout.isForeign(index, macros));
+  return [...conditions, ...own];
 }

@@ -59,11 +59,10 @@ function describeStep(step: ResolvedStep): string {
 
 export function describeOutput(output: Output): string {
   switch (output.kind) {
-    case 'format':
-      return listOf(
-        [...new Set(parsePattern(output.pattern).fields.map(({ letter }) => LETTERS[letter].label))],
-        'and',
-      );
+    case 'format': {
+      const labels = parsePattern(output.pattern).fields.map(({ letter }) => LETTERS[letter].label);
+      return listOf([...new Set(labels)], 'and');
+    }
     case 'milliseconds':
     case 'seconds':
       return `epoch ${output.kind}`;
@@ -80,31 +79,26 @@ export function describeOutput(output: Output): string {
 
 function describeTime({ startMs, steps, output }: TimeOrigin, zone: Zone): string {
   const start = `${formatInstant(zone, new Date(startMs))} in ${zone.name}`;
-  const [first] = steps;
-  const count = first?.kind === 'shift' ? first.amount : 0;
-  const lead =
-    first?.kind === 'shift' && count !== 0
-      ? `${describeAmount(count, first.unit)} ${count < 0 ? 'before' : 'after'} `
-      : '';
-  const rest = steps.slice(lead === '' ? 0 : 1).map(describeStep);
+  const [first, ...later] = steps;
+  const leads = first?.kind === 'shift' && first.amount !== 0;
+  const lead = leads ? `${describeAmount(first.amount, first.unit)} ${first.amount < 0 ? 'before' : 'after'} ` : '';
+  const rest = (leads ? later : steps).map(describeStep);
   return `${lead}${start}${rest.join('')}, as ${describeOutput(output)}`;
 }
 
 function describeName(name: string, scope: Scope): string {
   if (scope.isLocal(name)) return `the name ${clip(name)} of a loop or an include`;
-  return (
-    (isGiven(name, scope) ? undefined : builtinParameter(name, BUILTINS)?.meaning) ?? `the parameter ${clip(name)}`
-  );
+  const builtin = isGiven(name, scope) ? undefined : builtinParameter(name, BUILTINS);
+  return builtin?.meaning ?? `the parameter ${clip(name)}`;
 }
 
 function describeDates({ range, unit, pattern }: DatesNode, items: readonly Result[] = []): string {
   const amountOf = (amount: Amount, item: Result | undefined) =>
     typeof amount === 'number' ? amount : (item?.time?.steps.at(-1) as ShiftStep<number> | undefined)?.amount;
-  const which =
-    range === 'window'
-      ? "that the run's window touches"
-      : `from ${amountOf(range.first, items[0])} to ${amountOf(range.last, items.at(-1))}, counted from the clock`;
-  return `each ${unitLabel(unit)} ${which}, as ${describeOutput(asFormat(pattern))}`;
+  const describeEach = (which: string) => `each ${unitLabel(unit)} ${which}, as ${describeOutput(asFormat(pattern))}`;
+  if (range === 'window') return describeEach("that the run's window touches");
+  const [first, last] = [amountOf(range.first, items[0]), amountOf(range.last, items.at(-1))];
+  return describeEach(`from ${first} to ${last}, counted from the clock`);
 }
 
 /** Describes an expression. `result` is its value, or undefined if the value of this node is not available. */
@@ -137,14 +131,8 @@ function describe(node: Expression, scope: Scope, result?: Result): string {
   }
 }
 
-export function explainMacro({
-  linked: { node, written },
-  scope,
-  result,
-  value,
-  text,
-  region,
-}: EvaluatedMacro): Explanation {
+export function explainMacro({ linked, scope, result, value, text, region }: EvaluatedMacro): Explanation {
+  const { node, written } = linked;
   const row = { text: written, ...(region?.file && { file: region.file.path }), span: { ...node.span } };
   const hidden = written.includes(PLACEHOLDER) ? 'an interpolated value' : 'a secret';
   if (result.origin & SECRET) return { ...row, value: MASK, meaning: `${hidden}, or made from one` };
@@ -189,9 +177,8 @@ export function renderForExplain(program: Program, scope: Scope, isTyped = false
   scope.hidesSecrets = true;
   const draft = program.draft(scope);
   const [only] = isTyped && program.onlyMacro ? draft.macros : [];
-  if (only && (only.value === null || Array.isArray(only.value) || isPlainRecord(only.value))) {
+  if (only && (only.value === null || Array.isArray(only.value) || isPlainRecord(only.value)))
     return [{ ...only, text: toJson(only.value, (date) => scalarText(date, scope)) }];
-  }
   write(draft);
   return writtenMacros(draft);
 }

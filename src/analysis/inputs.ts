@@ -9,7 +9,7 @@ import { BARE_TAG } from '../core/syntax/tags.js';
 import { childrenOf } from '../core/syntax/walk.js';
 import { type EvaluatedMacro, includeChainOf } from '../core/template/evaluated-macro.js';
 import type { LinkedMacro } from '../core/template/linked.js';
-import { isProgramTemplate, type Program, type ProgramTemplate } from '../core/template/program.js';
+import { isProgramTemplate, type Program } from '../core/template/program.js';
 import { copyOf, encoderNamed, holdsSecret, isSecretName, MASK, memberAt, own, toWhole } from '../core/values/index.js';
 import { BUILTINS, definitionsOf } from '../language.js';
 import { scriptOf } from '../sql/layout.js';
@@ -95,12 +95,13 @@ function listMacros(program: Program): [EvaluatedMacro, InputKind | undefined][]
   return [...found].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, each]) => each);
 }
 
-/** Returns the parameter's value, given or default, if that value is a compiled template. */
-function templateNamed(name: string, options: Options): ProgramTemplate | undefined {
+/** Returns the uses inside a parameter's value, given or default, if that value is a compiled template. */
+function findInnerUses(name: string, options: Options, seen: Set<Program>): Use[] {
   const params = options.params as Params | undefined;
   const value =
     own(params, name) ?? name.split('.').reduce(memberAt, params) ?? definitionsOf(options)?.get(name)?.value;
-  return isProgramTemplate(value) ? value : undefined;
+  if (!isProgramTemplate(value)) return [];
+  return findParameterUses(value.program, mergeOptions(value.defaults ?? NO_OPTIONS, options), seen);
 }
 
 /** One use of a parameter. */
@@ -132,11 +133,7 @@ export function findParameterUses(program: Program, options: Options, seen = new
       const name = key ?? overriding ?? parameterReadBy(node, BUILTINS);
       if (name !== undefined && !scope.isLocal(name) && !BARE_TAG.test(name)) {
         uses.push({ name, linked, kind, isInner, isRequired: !tested.has(name), rules: definitions?.get(name)?.rules });
-        const template = templateNamed(name, options);
-        if (template)
-          uses.push(
-            ...findParameterUses(template.program, mergeOptions(template.defaults ?? NO_OPTIONS, options), seen),
-          );
+        uses.push(...findInnerUses(name, options, seen));
       }
       for (const [index, child] of childrenOf(node).entries())
         if (index > 0 || key === undefined) visit(child, kindExpectedBy(node, child, index, kind));

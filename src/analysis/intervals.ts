@@ -1,12 +1,17 @@
-// Time intervals, and sets of them, which record the time that a job's runs cover.
+// Time intervals, sets of them, and the intervals that a range covers in one run.
 
 import { orNothing } from '../core/errors/index.js';
+import type { MacroTime } from '../core/split-dates/macro-times.js';
+import { instantsBetween, intervalOfChain, type PrintedInterval } from '../core/split-dates/printed-interval.js';
 import { endOf } from '../core/time/steps.js';
 import { UNITS } from '../core/time/units.js';
 import { dayNumber } from '../core/time/wall.js';
 import type { DaySet } from '../core/time/workdays.js';
-import { toWall, type Zone } from '../core/time/zone.js';
+import { endOfGap, toInstant, toWall, type Zone } from '../core/time/zone.js';
 import { firstIndex } from '../core/util/lists.js';
+import { SAMPLE, zoneFor } from '../core/values/index.js';
+import { applyStep } from './bounds.js';
+import type { RangePlan, TimeOperand } from './ranges.js';
 
 /** A time interval in epoch milliseconds, which includes its start and excludes its end. */
 export interface Interval {
@@ -48,4 +53,55 @@ export function restrictToDays(intervals: readonly Interval[], zone: Zone, days:
     }
   }
   return kept.all;
+}
+
+type Side = { period: PrintedInterval; ms: number; epochMs: number };
+
+const FIELDS = ['year', 'month', 'day', 'hour', 'minute', 'second', 'millisecond'];
+
+/** Returns the smallest field of an operand, such as `second` for `'$<yyyy-mm-dd> 23:59:59'`. */
+export const finestFieldOf = ({ chain, tail }: TimeOperand, printedTimes: readonly MacroTime[]) =>
+  FIELDS[FIELDS.indexOf((printedTimes[chain.at(-1) as number] as MacroTime).shape.finest) + tail.counts.length];
+
+/** Returns the period that an operand stands for, or undefined if the dry run does not know its time. */
+function findPeriod(operand: TimeOperand, printedTimes: readonly MacroTime[], isOnItsOwn: boolean) {
+  const chain = operand.chain.map((index) => printedTimes[index] as MacroTime);
+  const { macro, time, result } = chain.at(-1) as MacroTime;
+  if (chain.some(({ origin }) => origin & SAMPLE)) return undefined;
+  const printed = intervalOfChain(chain, operand.tail, isOnItsOwn, macro.scope);
+  if (!printed) return undefined;
+  const { start, end, zone, isWall } = printed;
+  const lacksOffset = () => /^[^(]*:\d\d(\.\d+)?'?$/.test(macro.text) && !/:\d\d(\.\d+)? ?[+-]/.test(macro.text);
+  let period = printed;
+  if (isWall && operand.offsetMs !== undefined)
+    period = { start: start - operand.offsetMs, end: end - operand.offsetMs, zone, isWall: false };
+  // The database reads a Date that is written without its UTC offset as local time.
+  else if (!isWall && time.output.kind === 'date' && lacksOffset()) {
+    const written = zoneFor(result.value instanceof Date ? result.value : new Date(start), macro.scope);
+    period = { start: toWall(written, start), end: toWall(written, start) + end - start, zone: written, isWall: true };
+  }
+  return operand.steps.reduce((before, step) => applyStep(before, step, isOnItsOwn, macro.scope), period);
+}
+
+/** Returns the intervals that a range covers: none if the range is empty, and undefined if it is not understood. */
+export function findCovered({ items, bounds }: RangePlan, printedTimes: readonly MacroTime[]): Interval[] | undefined {
+  if (items.length > 0) {
+    const periods = items.map((operand) => findPeriod(operand, printedTimes, true));
+    if (!periods.every((each) => each !== undefined)) return undefined;
+    return periods.flatMap((each) => (each.start < each.end ? instantsBetween(each, each.start, each, each.end) : []));
+  }
+  // Keep the tightest lower bound at index 0, and the tightest upper bound at index 1.
+  const sides: Side[] = [];
+  for (const { operand, isLower, isInclusive } of bounds) {
+    const period = findPeriod(operand, printedTimes, false);
+    if (!period) return undefined;
+    const ms = isLower === isInclusive ? period.start : period.end;
+    const epochMs = period.isWall ? toInstant(period.zone, ms, endOfGap) : ms;
+    const other = sides[Number(!isLower)];
+    if (!other || epochMs > other.epochMs === isLower) sides[Number(!isLower)] = { period, ms, epochMs };
+  }
+  const [lower, upper] = sides as [Side, Side];
+  const sharesWallClock = lower.period.isWall && upper.period.isWall && lower.period.zone === upper.period.zone;
+  const isEmpty = sharesWallClock ? lower.ms >= upper.ms : lower.epochMs >= upper.epochMs;
+  return isEmpty ? [] : instantsBetween(lower.period, lower.ms, upper.period, upper.ms);
 }

@@ -3,9 +3,12 @@
 import { type Fault, toFault } from '../core/errors/index.js';
 import { findSplitFaults } from '../core/split-dates/faults.js';
 import { findPrintedTimes, type MacroTime } from '../core/split-dates/macro-times.js';
-import { hasPartialDate, withSourceLocation } from '../core/template/evaluated-macro.js';
+import { type EvaluatedMacro, hasPartialDate, withSourceLocation } from '../core/template/evaluated-macro.js';
 import type { TemplateReadOptions } from '../core/template/program-cache.js';
 import type { Draft } from '../core/template/target.js';
+
+/** Returns a fault that is located at a macro. */
+export const faultAt = (fault: Fault, macro: EvaluatedMacro) => toFault(withSourceLocation(fault, macro));
 
 export interface JobTemplate {
   readonly source: string;
@@ -28,31 +31,20 @@ export interface JobTimes {
   readonly templates: readonly number[];
 }
 
-export function findJobTimes(job: readonly Pick<JobTemplate, 'object'>[], drafts: JobTimes['drafts']): JobTimes {
-  const printedTimes: MacroTime[] = [];
-  const templates: number[] = [];
-  for (const [template, draft] of drafts.entries()) {
-    for (const printed of draft ? findPrintedTimes(draft, job[template]?.object) : []) {
-      printedTimes.push(printed);
-      templates.push(template);
-    }
-  }
-  return { drafts, printedTimes, templates };
+type JobObjects = readonly Pick<JobTemplate, 'object'>[];
+
+export function findJobTimes(job: JobObjects, drafts: JobTimes['drafts']): JobTimes {
+  const times = drafts.map((draft, template) => (draft ? findPrintedTimes(draft, job[template]?.object) : []));
+  return { drafts, printedTimes: times.flat(), templates: times.flatMap((each, template) => each.map(() => template)) };
 }
 
 /**
  * Returns the faults of dates that are split across the strings of a config, as in `{ month: '$<yyyymm>', day:
  * '$<dd-1>' }`. With `always`, a date is reported even if it is right in this run.
  */
-export function findSplitDatesAcross(
-  job: readonly Pick<JobTemplate, 'object'>[],
-  drafts: readonly (Draft | undefined)[],
-  always: boolean,
-): JobFault[] {
+export function findSplitDatesAcross(job: JobObjects, drafts: JobTimes['drafts'], always: boolean): JobFault[] {
   if (drafts.length < 2 || !drafts.some((draft) => draft && hasPartialDate(draft))) return [];
   const { printedTimes, templates } = findJobTimes(job, drafts);
-  return findSplitFaults(printedTimes, always).map(([printed, fault]) => [
-    templates[printedTimes.indexOf(printed)] as number,
-    toFault(withSourceLocation(fault, printed.macro)),
-  ]);
+  const templateOf = (printed: MacroTime) => templates[printedTimes.indexOf(printed)] as number;
+  return findSplitFaults(printedTimes, always).map(([time, fault]) => [templateOf(time), faultAt(fault, time.macro)]);
 }

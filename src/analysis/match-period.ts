@@ -1,19 +1,21 @@
 // Finds the period that a printed time stands for, for `match`. It runs the date steps as a render does.
 
+import { badOption, optionHint } from '../core/errors/index.js';
 import { AS_DATE, DatePipeline } from '../core/evaluate/date-pipeline.js';
 import { type ResolvedStep, Result, type TimeOrigin } from '../core/evaluate/result.js';
-import type { Scope } from '../core/evaluate/scope.js';
+import { Scope, type WindowBounds } from '../core/evaluate/scope.js';
+import type { Options } from '../core/options/types.js';
 import { instantsBetween, intervalOfChain, periodAround } from '../core/split-dates/printed-interval.js';
 import type { PrintedTime } from '../core/split-dates/printed-time.js';
 import type { Level } from '../core/time/pattern/period.js';
 import { DAY_MS } from '../core/time/wall.js';
 import { CONSTANT } from '../core/values/index.js';
+import { timetableOf } from '../schedules/timetable.js';
+import { WindowCalculator } from '../schedules/window.js';
 import type { Interval } from './intervals.js';
 
 /** A period, with the start times of some runs that print it. */
-export interface PrintedPeriod extends Interval {
-  readonly startTimes: readonly number[];
-}
+type PrintedPeriod = Interval & { readonly startTimes: readonly number[] };
 
 const MONTH_MS = 30.436875 * DAY_MS;
 const MONTHS_IN: Readonly<Record<string, number>> = { month: 1, quarter: 3, half_year: 6, year: 12 };
@@ -30,9 +32,8 @@ export function lengthOf(unit: Level | 'workday', scope: Scope): number {
 /** Returns the unit that a step rounds to, such as the month for `endOf(MONTH)` and for `workday(1)`. */
 function roundingOf(step: ResolvedStep) {
   if (step.kind === 'shift' || step.kind === 'zone') return undefined;
-  return step.kind === 'workday'
-    ? { period: 'month' as const }
-    : { period: step.period, ...('size' in step && { size: step.size }) };
+  if (step.kind === 'workday') return { period: 'month' as const };
+  return { period: step.period, ...('size' in step && { size: step.size }) };
 }
 
 /** Returns the rounding step with the longest unit, or undefined if no step rounds. */
@@ -51,7 +52,7 @@ export function linkSteps(steps: readonly ResolvedStep[], scope: Scope): (epochM
 }
 
 /** Returns the clock at which `timeAt` reaches `targetMs`, by binary search. */
-export function findClock(timeAt: (clockMs: number) => number, targetMs: number): number {
+function findClock(timeAt: (clockMs: number) => number, targetMs: number): number {
   let [low, high] = [targetMs - 1, targetMs];
   for (let step = DAY_MS; timeAt(high) < targetMs; step *= 2) [low, high] = [high, high + step];
   for (let step = DAY_MS; timeAt(low) >= targetMs; step *= 2) [low, high] = [low - step, low];
@@ -64,7 +65,7 @@ export function findClock(timeAt: (clockMs: number) => number, targetMs: number)
 }
 
 /** Returns the period of the smallest printed field around `epochMs`. A repeated hour can give two intervals. */
-export function fieldAround(printed: PrintedTime, epochMs: number, scope: Scope): Interval[] {
+function fieldAround(printed: PrintedTime, epochMs: number, scope: Scope): Interval[] {
   const chain = [{ ...printed, time: { ...printed.time, epochMs } }];
   const field = intervalOfChain(chain, { counts: [], rest: '' }, false, scope);
   return field ? instantsBetween(field, field.start, field, field.end).filter(({ start, end }) => start < end) : [];
@@ -74,7 +75,7 @@ export function fieldAround(printed: PrintedTime, epochMs: number, scope: Scope)
  * Returns a function that widens a printed field to the unit of the time's coarsest rounding step. That function gives
  * undefined if no clock prints a time in the field. `startAt` gives the time to which a run applies the steps.
  */
-export function linkRounding({ time, shape }: PrintedTime, startAt: (clockMs: number) => number, scope: Scope) {
+function linkRounding({ time, shape }: PrintedTime, startAt: (clockMs: number) => number, scope: Scope) {
   const rounding = findCoarsestRounding(time, scope);
   if (!rounding) return undefined;
   const { unit, index, lengthMs } = rounding;
@@ -113,3 +114,39 @@ export const spanOf = (intervals: readonly Interval[]): Interval => ({
   start: Math.min(...intervals.map(({ start }) => start)),
   end: Math.max(...intervals.map(({ end }) => end)),
 });
+
+/** Returns a function that gives the window of the latest run at a clock. The schedule decides, and never a mark. */
+function linkWindows(options: Options, defaults: Options): (clockMs: number) => WindowBounds {
+  const scope = new Scope(options, defaults);
+  if (scope.option('schedule') === undefined)
+    throw badOption(
+      "A time from the window's start needs the schedule, to tell when its period ends.",
+      `${optionHint('addSchedule')}.`,
+    );
+  const timetable = timetableOf(scope);
+  const { since: _since, until: _until, ...window } = scope.windowOption() ?? {};
+  const { window: _window, ...otherDefaults } = defaults;
+  return (clockMs) => {
+    const clock = new Date(timetable.floor(clockMs) ?? clockMs);
+    return new WindowCalculator(new Scope({ ...options, window, clock }, otherDefaults)).find();
+  };
+}
+
+/**
+ * Returns a function that gives the periods that a time read from the text stands for. It keeps a period only if
+ * `isPrinted` holds for the start time of one of its runs. `finest` is the smallest part of the main date.
+ */
+export function linkPeriods(finest: PrintedTime, scope: Scope, options: Options, defaults: Options) {
+  const { time, shape } = finest;
+  // A Date is printed to the second.
+  const printed = time.output.kind === 'date' ? { ...finest, shape: { ...shape, finest: 'second' as const } } : finest;
+  const windowAt = time.start?.startsWith('window.start') ? linkWindows(options, defaults) : undefined;
+  const startAt = (clockMs: number) => windowAt?.(clockMs).start.getTime() ?? clockMs;
+  const widen = linkRounding(finest, startAt, scope);
+  const endOfLastWindow = (endMs: number) => windowAt?.(findClock(startAt, endMs) - 1).end.getTime() ?? endMs;
+  return (epochMs: number, isPrinted: (startMs: number) => boolean): Interval[] =>
+    fieldAround(printed, epochMs, scope)
+      .flatMap((field) => (widen ? (widen(field) ?? []) : { ...field, startTimes: [field.start, field.end - 1] }))
+      .filter(({ startTimes }) => startTimes.some(isPrinted))
+      .map(({ start, end }) => ({ start, end: Math.max(end, endOfLastWindow(end)) }));
+}

@@ -31,6 +31,8 @@ export interface TimeReader {
 
 const variesInWidth = (field: Field | undefined) => !!field && digitRangeOf(field)?.[0] !== digitRangeOf(field)?.[1];
 
+export const UNREADABLE = 'This time cannot be read back from its text.';
+
 export const AMBIGUOUS_DIGITS = new Fault(
   'pattern',
   'A field of varying width touches other digits, so a text could be read as two dates.',
@@ -48,12 +50,8 @@ export function createTimeReader(output: Output, zone: Zone): TimeReader {
       print: (epochMs) => String(Math.floor(epochMs / unitMs)),
     };
   }
-  if (output.kind !== 'format' && output.kind !== 'date')
-    throw new Fault(
-      'pattern',
-      'This time cannot be read back from its text.',
-      'Print a date, a week, a quarter or an epoch time.',
-    );
+  const hint = 'Print a date, a week, a quarter or an epoch time.';
+  if (output.kind !== 'format' && output.kind !== 'date') throw new Fault('pattern', UNREADABLE, hint);
   const pattern = parsePattern(output.kind === 'format' ? output.pattern : 'yyyy-MM-dd HH:mm:ss');
   const { prefix, fields, text } = pattern;
   const touches = (index: number) => fields[index]?.suffix === '' && index < fields.length - 1;

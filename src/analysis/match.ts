@@ -1,20 +1,14 @@
 // Implements `match`: finds the period that a text, such as a partition's path, was rendered for.
-import { badOption, Fault, isUnknown, optionHint, orNothing, quote, Unresolved } from '../core/errors/index.js';
+import { badOption, Fault, isUnknown, orNothing, quote, Unresolved } from '../core/errors/index.js';
 import { unknownParameter } from '../core/evaluate/names.js';
 import { type TimeOrigin, textPartsOf } from '../core/evaluate/result.js';
-import { Scope, type WindowBounds } from '../core/evaluate/scope.js';
+import { Scope } from '../core/evaluate/scope.js';
 import type { Match, Options } from '../core/options/types.js';
 import { findSplitFaults } from '../core/split-dates/faults.js';
 import { isSameMoves, movesOf } from '../core/split-dates/find-splits.js';
 import { findPrintedTimes, type MacroTime } from '../core/split-dates/macro-times.js';
 import { findWholeDates, type PrintedTime } from '../core/split-dates/printed-time.js';
-import {
-  atMacro,
-  type EvaluatedMacro,
-  keptText,
-  typedValue,
-  withSourceLocation,
-} from '../core/template/evaluated-macro.js';
+import { atMacro, type EvaluatedMacro, keptText, typedValue } from '../core/template/evaluated-macro.js';
 import { Expander } from '../core/template/expand.js';
 import type { LinkedMacro } from '../core/template/linked.js';
 import { textsOf } from '../core/template/outline.js';
@@ -25,19 +19,10 @@ import { memoize } from '../core/util/cache.js';
 import { escapeRegExp } from '../core/util/regex.js';
 import { Encoded, isValidDate, SAMPLE, TIME, toText, zoneFor } from '../core/values/index.js';
 import { BUILTINS, definitionsOf } from '../language.js';
-import { timetableOf } from '../schedules/timetable.js';
-import { WindowCalculator } from '../schedules/window.js';
-import {
-  fieldAround,
-  findClock,
-  findCoarsestRounding,
-  lengthOf,
-  linkRounding,
-  linkSteps,
-  type PrintedPeriod,
-  spanOf,
-} from './match-period.js';
-import { AMBIGUOUS_DIGITS, createTimeReader, instantsOf, type TimeReader } from './match-reader.js';
+import type { Interval } from './intervals.js';
+import { faultAt } from './job.js';
+import { findCoarsestRounding, lengthOf, linkPeriods, linkSteps, spanOf } from './match-period.js';
+import { AMBIGUOUS_DIGITS, createTimeReader, instantsOf, type TimeReader, UNREADABLE } from './match-reader.js';
 
 /** Returns the placeholder value of a captured parameter. It consists of letters, so every guard accepts it. */
 const placeholderOf = (index: number) => `\u{13cf}${'\u{13a0}'.repeat(index)}\u{13cf}`;
@@ -49,7 +34,7 @@ const notOnePeriod = (reason: string) =>
 /** Throws if the macro's value depends on which run it is. */
 function checkSameInEveryRun(macro: EvaluatedMacro): EvaluatedMacro {
   if (isUnknown(macro.value))
-    throw withSourceLocation(notOnePeriod('This depends on the time, or on a function of yours.'), macro);
+    throw faultAt(notOnePeriod('This depends on the time, or on a function of yours.'), macro);
   typedValue(macro);
   return macro;
 }
@@ -72,30 +57,13 @@ function fieldLengthOf({ output }: TimeOrigin, scope: Scope): number {
   return level ? lengthOf(level, scope) : Infinity;
 }
 
-/** Returns a function that gives the window of the latest run at a clock. The schedule decides, and never a mark. */
-function linkWindows(options: Options, defaults: Options): (clockMs: number) => WindowBounds {
-  const scope = new Scope(options, defaults);
-  if (scope.option('schedule') === undefined)
-    throw badOption(
-      "A time from the window's start needs the schedule, to tell when its period ends.",
-      `${optionHint('addSchedule')}.`,
-    );
-  const timetable = timetableOf(scope);
-  const { since: _since, until: _until, ...window } = scope.windowOption() ?? {};
-  const { window: _window, ...otherDefaults } = defaults;
-  return (clockMs) => {
-    const clock = new Date(timetable.floor(clockMs) ?? clockMs);
-    return new WindowCalculator(new Scope({ ...options, window, clock }, otherDefaults)).find();
-  };
-}
-
 /**
  * Returns the indexes of the parts of the date that names the shortest period, largest part first. Throws if another
  * time in the template has a different start, zone or shift.
  */
 function findFinestDate(printedTimes: readonly MacroTime[], scope: Scope): readonly number[] {
   const [split] = findSplitFaults(printedTimes, true);
-  if (split) throw withSourceLocation(split[1], split[0].macro);
+  if (split) throw faultAt(split[1], split[0].macro);
   const lengthOfChain = (chain: readonly number[]) =>
     periodLengthOf((printedTimes[chain.at(-1) as number] as PrintedTime).time, scope);
   const [chain] = findWholeDates(printedTimes).sort((a, b) => lengthOfChain(a) - lengthOfChain(b));
@@ -108,8 +76,7 @@ function findFinestDate(printedTimes: readonly MacroTime[], scope: Scope): reado
     (printed, index) =>
       !chain.includes(index) && !chain.some((each) => isAlike(printed, printedTimes[each] as PrintedTime)),
   );
-  if (unrelated)
-    throw withSourceLocation(notOnePeriod('The template has two times with different shifts.'), unrelated.macro);
+  if (unrelated) throw faultAt(notOnePeriod('The template has two times with different shifts.'), unrelated.macro);
   return chain;
 }
 
@@ -128,10 +95,8 @@ export class Matcher {
   private readonly times: TimeInPattern[] = [];
   private readonly groups = new Map<string, number>();
   private readonly chain: readonly TimeInPattern[];
-  /** The smallest part of the main date. */
-  private readonly finest: PrintedTime;
-  private readonly windowAt: ((clockMs: number) => WindowBounds) | undefined;
-  private readonly widen: ReturnType<typeof linkRounding>;
+  private readonly findPeriods: ReturnType<typeof linkPeriods>;
+  private readonly hasRounding: boolean;
   /** Returns the matcher for a JSON object of captured values, or null if the template refuses those values. */
   private readonly withValues: (json: string) => Matcher | null;
   private source = '';
@@ -156,25 +121,17 @@ export class Matcher {
     // Any window will do, since the expansion gives only the format and the steps of each time.
     const scope = new Scope({ ...withParams(placeholders), window: {} }, defaults, 'anyRun', new Map(definitions));
     this.scope = scope;
-    this.withValues = memoize(
-      20_000,
-      (json) => orNothing(() => new Matcher(program, withParams(JSON.parse(json)), defaults, [])) ?? null,
-    );
+    const createWith = (json: string) => new Matcher(program, withParams(JSON.parse(json)), defaults, []);
+    this.withValues = memoize(20_000, (json) => orNothing(() => createWith(json)) ?? null);
     const expansion = new MatchExpander(program.expandRules).add(program.nodes, scope);
     expansion.macros.forEach(checkSameInEveryRun);
     const texts = textsOf(expansion.nodes);
     const layout = { write: () => '', textChecks: [], isForeign: () => false };
-    const printedTimes = findPrintedTimes({ ...expansion, texts, layout }).map((printed) => ({
-      ...printed,
-      group: this,
-    }));
+    const printedTimes = findPrintedTimes({ ...expansion, texts, layout }).map((each) => ({ ...each, group: this }));
     const chain = findFinestDate(printedTimes, scope);
     const finest = printedTimes[chain.at(-1) as number] as MacroTime;
-    const { time, shape } = finest;
-    // A Date is printed to the second.
-    this.finest = time.output.kind === 'date' ? { ...finest, shape: { ...shape, finest: 'second' } } : finest;
-    this.windowAt = time.start?.startsWith('window.start') ? linkWindows(options, defaults) : undefined;
-    this.widen = linkRounding(finest, (clockMs) => this.windowAt?.(clockMs).start.getTime() ?? clockMs, scope);
+    this.findPeriods = linkPeriods(finest, scope, options, defaults);
+    this.hasRounding = findCoarsestRounding(finest.time, scope) !== undefined;
     for (const [index, macro] of expansion.macros.entries()) {
       this.addText(texts[index] as string);
       atMacro(macro, () => this.addMacro(macro, printedTimes));
@@ -187,17 +144,11 @@ export class Matcher {
         'Capture only a parameter that stands in the text.',
       );
     this.pattern = new RegExp(`^${this.source}${this.source.endsWith('/') ? '' : '$'}`);
-    this.chain = chain.map(
-      (index) => this.times.find(({ printed }) => printed === printedTimes[index]) as TimeInPattern,
-    );
-    if (
-      this.chain.some(
-        (each) =>
-          periodLengthOf(each.time, scope) > Math.max(fieldLengthOf(each.time, scope), periodLengthOf(time, scope)),
-      )
-    )
+    this.chain = chain.flatMap((index) => this.times.find(({ printed }) => printed === printedTimes[index]) ?? []);
+    const periodMs = periodLengthOf(finest.time, scope);
+    if (this.chain.some(({ time }) => periodLengthOf(time, scope) > Math.max(fieldLengthOf(time, scope), periodMs)))
       throw notOnePeriod('One part of the date is rounded to a longer period than the rest.');
-    if (this.times.some((each) => periodLengthOf(each.time, scope) < periodLengthOf(time, scope)))
+    if (this.times.some(({ time }) => periodLengthOf(time, scope) < periodMs))
       throw notOnePeriod('The template prints a field without the larger fields, such as a day without its month.');
   }
 
@@ -221,20 +172,13 @@ export class Matcher {
   }
 
   /** Returns the periods for a time that was read from the text, if a run in them prints every time in the text. */
-  private periodsAt(epochMs: number, found: RegExpExecArray): PrintedPeriod[] {
-    const { chain, times, widen, windowAt } = this;
+  private periodsAt(epochMs: number, found: RegExpExecArray): Interval[] {
+    const { chain, times } = this;
     if (!chain.every(({ reader, group }) => reader.print(epochMs) === found[group])) return [];
     // A time outside the main date, such as a week folder's year, must match the period's start or end.
     const printsOthers = (startMs: number) =>
       times.every((each) => chain.includes(each) || each.reader.print(each.applySteps(startMs)) === found[each.group]);
-    const periods = fieldAround(this.finest, epochMs, this.scope)
-      .flatMap((field) => (widen ? (widen(field) ?? []) : { ...field, startTimes: [field.start, field.end - 1] }))
-      .filter(({ startTimes }) => startTimes.some(printsOthers));
-    if (!windowAt) return periods;
-    return periods.map((period) => {
-      const lastWindow = windowAt(findClock((clockMs) => windowAt(clockMs).start.getTime(), period.end) - 1);
-      return { ...period, end: Math.max(period.end, lastWindow.end.getTime()) };
-    });
+    return this.findPeriods(epochMs, printsOthers);
   }
 
   private addMacro(macro: EvaluatedMacro, printedTimes: readonly MacroTime[]): void {
@@ -246,11 +190,11 @@ export class Matcher {
       return;
     }
     if (Array.isArray(value) || (value instanceof Encoded && value.text !== toText(value.value, scope)))
-      throw notOnePeriod('This time cannot be read back from its text.');
+      throw notOnePeriod(UNREADABLE);
     for (const part of textPartsOf(result)) {
       const printed = printedTimes.find((each) => each.result === part && each.macro === macro);
       if (part.time && part.origin & TIME) this.addTime(part.time, printed, part.value);
-      else if (part.origin & TIME) throw notOnePeriod('This time cannot be read back from its text.');
+      else if (part.origin & TIME) throw notOnePeriod(UNREADABLE);
       else this.addText(toText(part.value, scope));
     }
   }
@@ -259,11 +203,8 @@ export class Matcher {
     const time = isValidDate(value) ? { ...given, zone: zoneFor(value, this.scope) } : given;
     const reader = createTimeReader(time.output, time.zone);
     if (this.isOpen && reader.isOpenAt[0]) throw AMBIGUOUS_DIGITS;
-    const applySteps = linkSteps(
-      time.steps.filter(({ kind }) => this.widen || kind !== 'shift'),
-      this.scope,
-    );
-    this.times.push({ printed, time, reader, applySteps, group: ++this.groupCount });
+    const steps = time.steps.filter(({ kind }) => this.hasRounding || kind !== 'shift');
+    this.times.push({ printed, time, reader, applySteps: linkSteps(steps, this.scope), group: ++this.groupCount });
     this.source += `(${reader.source})`;
     this.groupCount += reader.groupCount;
     this.isOpen = reader.isOpenAt[1];

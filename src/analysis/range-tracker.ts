@@ -7,8 +7,7 @@ import type { LinkedMacro } from '../core/template/linked.js';
 import { SECOND_MS } from '../core/time/wall.js';
 import type { DaySet } from '../core/time/workdays.js';
 import type { Zone } from '../core/time/zone.js';
-import { finestFieldOf } from './covered-intervals.js';
-import { type Interval, IntervalSet, restrictToDays } from './intervals.js';
+import { finestFieldOf, type Interval, IntervalSet, restrictToDays } from './intervals.js';
 import type { RangePlan } from './ranges.js';
 
 /** Returns the source text of the macros. It includes the text between them if that text has no white space. */
@@ -46,9 +45,8 @@ export class RangeTracker {
   ) {
     const times = plan.printedTimes.map((index) => printedTimes[index] as MacroTime);
     const { time, macro } = times[0] as MacroTime;
-    const step = times
-      .flatMap((printed) => printed.time.steps)
-      .find((each) => each.kind === 'shift' && each.unit === 'workday');
+    const steps = times.flatMap((printed) => printed.time.steps);
+    const step = steps.find((each) => each.kind === 'shift' && each.unit === 'workday');
     const upper = plan.bounds.every(({ isInclusive }) => isInclusive) && plan.bounds.find(({ isLower }) => !isLower);
     this.macros = [...new Set(times.map((printed) => printed.macro))];
     this.subject = plan.subject ?? subjectOf(this.macros);

@@ -1,18 +1,27 @@
 // Finds the ranges of a job. In SQL, a range is the time to which conditions limit a column, as in `dt >= … and dt <
 // …`. In other text, it is a printed period such as `/2024/03/01/`, or a window's start and end.
 
+import { textPartsOf } from '../core/evaluate/result.js';
 import type { MacroTime } from '../core/split-dates/macro-times.js';
 import { readTrailingDigits, type TrailingDigits } from '../core/split-dates/printed-interval.js';
 import { chainTo, findParentParts, findWholeDates, type PrintedTime } from '../core/split-dates/printed-time.js';
-import { MACRO_MARK } from '../core/template/evaluated-macro.js';
+import {
+  type EvaluatedMacro,
+  includeChainOf,
+  MACRO_MARK,
+  macroOutsideFragments,
+} from '../core/template/evaluated-macro.js';
+import type { LinkedMacro } from '../core/template/linked.js';
 import type { Draft } from '../core/template/target.js';
 import { parseOffset } from '../core/time/offset.js';
+import { Cache } from '../core/util/cache.js';
 import { groupBy } from '../core/util/lists.js';
+import { TIME } from '../core/values/index.js';
 import { BOUND_NAMES } from '../schedules/window.js';
 import { type Comparison, findComparisons, macrosAmong, type Phrase, textOfPhrases } from '../sql/comparisons.js';
 import { sqlAt } from '../sql/layout.js';
 import type { Script } from '../sql/scan/script.js';
-import { BoundReader, type SqlBound, splitSqlList } from './bounds.js';
+import { BoundReader, type SqlStep, splitSqlList } from './bounds.js';
 import type { JobTimes } from './job.js';
 
 /** One date or time in a range: an operand of a comparison, or a date in plain text. */
@@ -21,7 +30,7 @@ export interface TimeOperand {
   readonly chain: readonly number[];
   /** The constant text after the last macro, such as ` 00:00:00`. */
   readonly tail: TrailingDigits;
-  readonly steps: SqlBound['steps'];
+  readonly steps: readonly SqlStep[];
   /** The UTC offset that is written after the macro, as in `'$<yyyy-mm-dd> 00:00:00+08:00'`. */
   readonly offsetMs: number | undefined;
 }
@@ -50,10 +59,10 @@ export interface RangePlan {
   readonly printedTimes: readonly number[];
 }
 
-const operandsOf = ({ items, bounds }: Pick<RangePlan, 'items' | 'bounds'>) => [
-  ...items,
-  ...bounds.map(({ operand }) => operand),
-];
+export const normalizeSubject = (subject: string) => subject.toLowerCase().replace(/\s/g, '');
+
+const operandsOf = ({ items, bounds }: Pick<RangePlan, 'items' | 'bounds'>) =>
+  items.concat(bounds.map(({ operand }) => operand));
 
 function createPlan(items: readonly TimeOperand[], bounds: readonly RangeBound[], comparison?: Comparison): RangePlan {
   const { subject, isOptional = false } = comparison ?? {};
@@ -61,11 +70,7 @@ function createPlan(items: readonly TimeOperand[], bounds: readonly RangeBound[]
   return { subject, isOptional, items, bounds, printedTimes: [...new Set(printedTimes)].sort((a, b) => a - b) };
 }
 
-function createOperand(
-  chain: readonly number[],
-  printedTimes: readonly PrintedTime[],
-  steps: SqlBound['steps'] = [],
-): TimeOperand {
+function createOperand(chain: readonly number[], printedTimes: readonly PrintedTime[], steps: readonly SqlStep[] = []) {
   const tail = readTrailingDigits(printedTimes[chain.at(-1) as number] as PrintedTime);
   const [written] = /^ ?(Z|[+-]\d\d(:?\d\d)?)(?=['"])/.exec(tail.rest) ?? [];
   const offsetMs = written === undefined ? undefined : parseOffset(written.trim());
@@ -88,9 +93,8 @@ class SqlRangeFinder {
   findPlans(): RangePlan[] {
     const limiting = findComparisons(this.script).filter(({ operator }) => operator !== '<>' && operator !== '!=');
     return [...groupBy(limiting, ({ chain }) => chain).values()].flatMap((chain) => {
-      const plans = [...groupBy(chain, ({ subject }) => subject.toLowerCase().replace(/\s/g, '')).values()].flatMap(
-        (each) => this.readRange(each) ?? [],
-      );
+      const columns = groupBy(chain, ({ subject }) => normalizeSubject(subject));
+      const plans = [...columns.values()].flatMap((each) => this.readRange(each) ?? []);
       return this.mergeColumns(plans, chain);
     });
   }
@@ -107,9 +111,8 @@ class SqlRangeFinder {
     const { printedTimes, script } = this;
     const { literal, steps = [] } = this.reader.read(phrases) ?? {};
     const indexes = literal ? this.timesIn([literal]) : [];
-    const last = indexes
-      .toSorted((a, b) => chainTo(a, this.parentParts).length - chainTo(b, this.parentParts).length)
-      .at(-1);
+    const depthOf = (index: number) => chainTo(index, this.parentParts).length;
+    const last = indexes.toSorted((a, b) => depthOf(a) - depthOf(b)).at(-1);
     if (!literal || last === undefined || macrosAmong(script, [literal]).some((index) => !this.timesByMacro.has(index)))
       return undefined;
     if (Array.isArray(printedTimes[last]?.macro.result.value))
@@ -117,9 +120,8 @@ class SqlRangeFinder {
     const operand = createOperand(chainTo(last, this.parentParts), printedTimes, steps);
     const [before = ''] = textOfPhrases([literal], script.outline).split(MACRO_MARK);
     const [rest = ''] = operand.tail.rest.split(/['"\s),;]/);
-    return indexes.every((index) => operand.chain.includes(index)) && !/\d/.test(before) && !/[\d%]/.test(rest)
-      ? [operand]
-      : undefined;
+    const isOneDate = indexes.every((index) => operand.chain.includes(index));
+    return isOneDate && !/\d/.test(before) && !/[\d%]/.test(rest) ? [operand] : undefined;
   }
 
   /** Returns the range that the comparisons of one column form: a single `=` or `in`, or bounds on both sides. */
@@ -150,9 +152,8 @@ class SqlRangeFinder {
    */
   private mergeColumns(plans: readonly RangePlan[], chain: readonly Comparison[]): RangePlan[] {
     const shapeAt = (index: number) => (this.printedTimes[index] as PrintedTime).shape;
-    const whole = plans.filter((plan) =>
-      operandsOf(plan).every(({ chain: [first] }) => shapeAt(first as number).parents.length === 0),
-    );
+    const isWhole = ({ chain: [first] }: TimeOperand) => shapeAt(first as number).parents.length === 0;
+    const whole = plans.filter((plan) => operandsOf(plan).every(isWhole));
     const read = new Set(whole.flatMap(({ printedTimes }) => printedTimes));
     const unread = chain.flatMap(({ operands }) => this.timesIn(operands.flat())).filter((index) => !read.has(index));
     const largerParts = new Set(whole.flatMap(operandsOf).flatMap((operand) => operand.chain.slice(0, -1)));
@@ -178,7 +179,7 @@ function findTextPlans(printedTimes: readonly MacroTime[], parentParts: readonly
     .map((chain) => createOperand(chain, printedTimes));
   const lastOf = ({ chain }: TimeOperand) => printedTimes[chain.at(-1) as number] as MacroTime;
   const [starts = [], ends = []] = BOUND_NAMES.map((name) =>
-    operands.filter((operand) => isBoundOfWindow(lastOf(operand), name)),
+    operands.filter((each) => isBoundOfWindow(lastOf(each), name)),
   );
   const windows = starts.slice(0, ends.length).map((start, index) => {
     const lower = { operand: start, isLower: true, isInclusive: true };
@@ -209,7 +210,61 @@ export function findRangePlans({ drafts, printedTimes, templates }: JobTimes): R
       return new SqlRangeFinder(script, reader, timesByMacro, printedTimes, parentParts).findPlans();
     });
   });
-  return [...sqlPlans, ...findTextPlans(printedTimes, parentParts)].sort(
-    (a, b) => (a.printedTimes[0] as number) - (b.printedTimes[0] as number),
-  );
+  const firstTimeOf = (plan: RangePlan) => plan.printedTimes[0] as number;
+  return [...sqlPlans, ...findTextPlans(printedTimes, parentParts)].sort((a, b) => firstTimeOf(a) - firstTimeOf(b));
+}
+
+type KeyedPlan = readonly [key: string, plan: RangePlan];
+
+/** Returns the outermost tag around a macro, or the macro itself, so that the branches of a block form one range. */
+function anchorOf(macro: EvaluatedMacro): LinkedMacro {
+  let { linked } = macroOutsideFragments(macro);
+  while (linked.lastCondition) linked = linked.lastCondition;
+  return linked;
+}
+
+/** Caches the plans of a simulation's runs, and gives each plan a key that identifies its range in every run. */
+export class RangePlanCache {
+  private readonly ids = new WeakMap<object, number>();
+  private nextId = 0;
+  private readonly known = new Cache<string, readonly KeyedPlan[]>(1_000_000);
+
+  get(times: JobTimes): readonly KeyedPlan[] {
+    const signature = this.signatureOf(times);
+    return this.known.get(signature) ?? this.known.set(signature, this.findKeyedPlans(times), signature.length);
+  }
+
+  private idOf(thing: object): number {
+    if (!this.ids.has(thing)) this.ids.set(thing, this.nextId++);
+    return this.ids.get(thing) as number;
+  }
+
+  /** Returns a cache key that is equal for runs that differ only in the times that they print. */
+  private signatureOf({ drafts, printedTimes }: JobTimes): string {
+    let signature = '';
+    for (const draft of drafts.filter((each) => each !== undefined)) {
+      signature += `${this.idOf(draft.layout)}|`;
+      for (const { result, text, linked } of draft.macros)
+        signature += result.origin & TIME ? `${this.idOf(linked)},` : `${text}\0`;
+    }
+    for (const { shape, index, after, time } of printedTimes)
+      signature += `${index}${shape.coarsest}${shape.finest}${shape.tail}${after}${time.start}`;
+    return signature;
+  }
+
+  /** Finds the plans of a run, each with its key. The iterations of a loop share a macro, and so share a key. */
+  private findKeyedPlans(times: JobTimes): KeyedPlan[] {
+    const macrosByKind = new Map<string, LinkedMacro[]>();
+    return findRangePlans(times).map((plan) => {
+      const { macro, result } = times.printedTimes[plan.printedTimes[0] as number] as MacroTime;
+      const [, ...tags] = includeChainOf(macro);
+      const kind =
+        [anchorOf(macro), ...tags.map(({ linked }) => linked)].map((linked) => this.idOf(linked)).join() + plan.subject;
+      const linkedMacros = [...new Set([...(macrosByKind.get(kind) ?? []), macro.linked])];
+      macrosByKind.set(kind, linkedMacros);
+      // One parameter may print several periods, and each is a separate range.
+      const part = Array.isArray(macro.result.value) ? 0 : textPartsOf(macro.result).indexOf(result);
+      return [`${kind} ${linkedMacros.indexOf(macro.linked)} ${part}`, plan];
+    });
+  }
 }

@@ -15,10 +15,8 @@ const isMidnight = (zone: Zone, epochMs: number) => startOf(zone, epochMs, UNITS
 const isWholeDays = (zone: Zone, { start, end }: Interval) => isMidnight(zone, start) && isMidnight(zone, end);
 
 /** Returns an interval's length. A whole day counts as 24 hours, even if daylight saving time makes it 23 or 25. */
-const lengthOf = (zone: Zone, interval: Interval) =>
-  isWholeDays(zone, interval)
-    ? Math.round((interval.end - interval.start) / DAY_MS) * DAY_MS
-    : interval.end - interval.start;
+const lengthOf = (zone: Zone, { start, end }: Interval) =>
+  isWholeDays(zone, { start, end }) ? Math.round((end - start) / DAY_MS) * DAY_MS : end - start;
 
 function describeDuration(ms: number): string {
   const [noun, sizeMs] = SIZES.find(([, each]) => ms % each === 0 || ms >= each * 10) as (typeof SIZES)[0];

@@ -1,25 +1,35 @@
 // Implements `simulate`, which dry-runs a job at each scheduled time and tracks the time that its ranges cover.
 
-import { badValue, clip, type Failure, Fault, toFault, Unresolved } from '../core/errors/index.js';
+import {
+  badValue,
+  checkLimit,
+  clip,
+  type Failure,
+  Fault,
+  LIMITS,
+  orNothing,
+  toFault,
+  Unresolved,
+} from '../core/errors/index.js';
 import { type Definitions, Scope } from '../core/evaluate/scope.js';
 import { NO_OPTIONS, type Options } from '../core/options/types.js';
 import type { MacroTime } from '../core/split-dates/macro-times.js';
-import { type EvaluatedMacro, includeChainOf, withSourceLocation } from '../core/template/evaluated-macro.js';
+import { type EvaluatedMacro, includeChainOf } from '../core/template/evaluated-macro.js';
 import type { LinkedMacro } from '../core/template/linked.js';
 import type { Draft } from '../core/template/target.js';
 import { TIME } from '../core/values/index.js';
-import { definitionsOf } from '../language.js';
+import { definitionsOf, planRuns } from '../language.js';
+import { copyOptions } from '../options.js';
+import type { Plan } from '../schedules/backfill.js';
 import { checkAllOptions, checkJob } from './check.js';
-import { computeCoveredIntervals, finestFieldOf } from './covered-intervals.js';
 import { DryRunner } from './dry-run.js';
-import type { Interval } from './intervals.js';
-import { findJobTimes, findSplitDatesAcross, type JobFault, type JobTemplate } from './job.js';
-import { RangePlanCache } from './plan-cache.js';
+import { findCovered, finestFieldOf, type Interval } from './intervals.js';
+import { faultAt, findJobTimes, findSplitDatesAcross, type JobFault, type JobTemplate } from './job.js';
 import { RangeTracker } from './range-tracker.js';
-import type { RangePlan } from './ranges.js';
+import { type RangePlan, RangePlanCache } from './ranges.js';
 
 interface TimedFault {
-  readonly atMs: number;
+  readonly at: Date;
   readonly template: number;
   readonly fault: Fault;
 }
@@ -31,7 +41,7 @@ function emptyRange(subject: string, plan: RangePlan, printedTimes: readonly Mac
   const hasDates = bounds.every(({ operand }) => finestFieldOf(operand, printedTimes) === 'day');
   const start = `The range of ${clip(subject)} is empty`;
   // In `ts > '2024-03-01' and ts < '2024-03-02'`, the dates are right and the first operator is wrong.
-  if (hasDates && computeCoveredIntervals({ ...plan, bounds }, printedTimes)?.length)
+  if (hasDates && findCovered({ ...plan, bounds }, printedTimes)?.length)
     return badValue(`${start} if the column holds dates, and loses the rows at midnight if it holds times.`, HALF_OPEN);
   return badValue(
     `${start} in this run.`,
@@ -39,19 +49,15 @@ function emptyRange(subject: string, plan: RangePlan, printedTimes: readonly Mac
   );
 }
 
-const sharedBoundary = (subject: string) =>
-  new Fault(
-    'unsafe-sql',
-    `Both bounds of ${clip(subject)} count, so a row on the boundary is loaded twice.`,
-    HALF_OPEN,
-  );
+function sharedBoundary(subject: string): Fault {
+  const reason = `Both bounds of ${clip(subject)} count, so a row on the boundary is loaded twice.`;
+  return new Fault('unsafe-sql', reason, HALF_OPEN);
+}
 
-const wrongFolder = ({ linked: { written } }: EvaluatedMacro) =>
-  new Fault(
-    'pattern',
-    `In this run, the path's ${clip(written)} does not hold this time.`,
-    'Give both the same steps.',
-  );
+function wrongFolder({ linked }: EvaluatedMacro): Fault {
+  const reason = `In this run, the path's ${clip(linked.written)} does not hold this time.`;
+  return new Fault('pattern', reason, 'Give both the same steps.');
+}
 
 /** Returns false for a failure that a real run may not have, such as a parameter that was not given. */
 const isRealFailure = (failure: Failure) =>
@@ -148,11 +154,11 @@ export class Simulator {
   /** Records a fault, unless an earlier run had the same kind of fault at the same macro. */
   report([template, fault]: JobFault): void {
     const key = `${template} ${fault.way?.[0]?.file} ${fault.span?.start} ${fault.code} ${fault.code === 'unsafe-sql' ? '' : fault.reason.replace(/\d/g, '')}`;
-    if (!this.found.has(key)) this.found.set(key, { atMs: this.atMs, template, fault });
+    if (!this.found.has(key)) this.found.set(key, { at: new Date(this.atMs), template, fault });
   }
 
   private reportAt({ template, macros }: RangeTracker, fault: Fault, macroIndex = 0): void {
-    this.report([template, toFault(withSourceLocation(fault, macros.at(macroIndex) as EvaluatedMacro))]);
+    this.report([template, faultAt(fault, macros.at(macroIndex) as EvaluatedMacro)]);
   }
 
   private trackRanges(drafts: readonly (Draft | undefined)[]): void {
@@ -161,7 +167,7 @@ export class Simulator {
     const inRun = new Map<RangeTracker, [intervals: Interval[], isSinglePeriod: boolean]>();
     let previous: PathPeriod | undefined;
     for (const [key, plan] of this.plans.get(times)) {
-      const intervals = computeCoveredIntervals(plan, printedTimes);
+      const intervals = findCovered(plan, printedTimes);
       if (!intervals) continue;
       const template = templates[plan.printedTimes[0] as number] as number;
       const range = this.trackers.get(key) ?? new RangeTracker(template, plan, printedTimes, () => this.found.size > 0);
@@ -183,4 +189,38 @@ export class Simulator {
       if (range.add(intervals, isSinglePeriod)) this.reportAt(range, sharedBoundary(range.subject), -1);
     }
   }
+}
+
+interface Observers {
+  readonly watch?: RangeWatcher | undefined;
+  /** Receives the number of runs tried so far, at the start and after each run. */
+  readonly progress?: (runs: number) => void;
+}
+
+/** Dry-runs the job at each run of the plan, oldest first, and returns the simulator that holds the findings. */
+export function simulateJob(job: readonly JobTemplate[], plan: Plan, { watch, progress }: Observers = {}): Simulator {
+  const runsInOrder = () => planRuns({ ...copyOptions(plan), order: 'oldest' });
+  const runs = runsInOrder();
+  // Check the limit first, because counting the runs takes a tenth of the time of simulating them.
+  let count = 0;
+  orNothing(() => {
+    for (const _ of runsInOrder()) if (++count > LIMITS.runs.most) break;
+  });
+  checkLimit('runs', count);
+  const { from: _from, to: _to, every, ...options } = copyOptions(plan);
+  const schedule = every === undefined ? options.schedule : { every, from: 0 };
+  const simulator = new Simulator(job, { ...options, schedule }, watch);
+  progress?.(0);
+  try {
+    for (const run of runs) {
+      simulator.add(run);
+      progress?.(simulator.runs);
+    }
+  } catch (thrown) {
+    const fault = toFault(thrown);
+    if (simulator.runs === 0) throw fault;
+    // The schedule has reached a year that its calendar does not cover.
+    simulator.report([0, fault]);
+  }
+  return simulator;
 }

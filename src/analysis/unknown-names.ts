@@ -1,6 +1,6 @@
-// Finds unknown parameters and functions in a macro's syntax tree, so that branches that are not taken are checked too.
+// Finds unknown and misspelt names. It reads a macro's syntax tree, so that branches that are not taken are checked too.
 
-import { type Failure, Fault, isSlipOf, optionHint, quote, rewriting } from '../core/errors/index.js';
+import { badValue, Fault, isSlipOf, optionHint, quote, rewriting } from '../core/errors/index.js';
 import { builtinParameter } from '../core/evaluate/builtins.js';
 import {
   bareName,
@@ -12,14 +12,16 @@ import {
   unknownFunction,
   unknownParameter,
 } from '../core/evaluate/names.js';
+import type { Options, Params } from '../core/options/types.js';
 import type { Expression } from '../core/syntax/nodes.js';
 import { BARE_TAG } from '../core/syntax/tags.js';
 import { childrenOf, walk } from '../core/syntax/walk.js';
-import { type EvaluatedMacro, includeChainOf, withSourceLocation } from '../core/template/evaluated-macro.js';
+import { type EvaluatedMacro, includeChainOf } from '../core/template/evaluated-macro.js';
 import type { LinkedMacro } from '../core/template/linked.js';
-import { encoderNamed } from '../core/values/index.js';
+import { encoderNamed, own } from '../core/values/index.js';
 import { BUILTINS } from '../language.js';
 import { DATAARTS_FUNCTIONS } from '../vendors/dataarts/builtins.js';
+import { faultAt } from './job.js';
 
 /** Returns the expressions that `node` tests for a value: those to the left of `??`, or the operand of `empty`. */
 function testedBy(node: Expression): readonly Expression[] {
@@ -37,13 +39,11 @@ function namesOfTested(node: Expression): (string | undefined)[] {
 /** Returns the names that may be missing because the macro or a block around it tests them, as in `empty a ? 0 : a`. */
 export function findTestedNames(macro: EvaluatedMacro): Set<string | undefined> {
   const names = new Set<string | undefined>();
-  for (const { linked } of includeChainOf(macro)) {
-    for (let each: LinkedMacro | undefined = linked; each; each = each.lastCondition) {
-      walk(each.node.body, (node) => {
-        for (const name of testedBy(node).flatMap(namesOfTested)) names.add(name);
-      });
-    }
-  }
+  const addTested = (node: Expression) => {
+    for (const name of testedBy(node).flatMap(namesOfTested)) names.add(name);
+  };
+  for (const { linked } of includeChainOf(macro))
+    for (let each: LinkedMacro | undefined = linked; each; each = each.lastCondition) walk(each.node.body, addTested);
   return names;
 }
 
@@ -79,12 +79,12 @@ export function listParameterNames(node: Expression): string[] {
  * Finds names under `empty` or `??` that look misspelt. A render treats such a name as missing, and so may drop a
  * filter without an error. `others` are the macros of the templates that are passed as parameters.
  */
-export function findMisspeltNames(macros: readonly EvaluatedMacro[], others: readonly LinkedMacro[]): Failure[] {
+export function findMisspeltNames(macros: readonly EvaluatedMacro[], others: Iterable<LinkedMacro>): Fault[] {
   const counts = new Map<string, number>();
   for (const { node } of [...macros.map(({ linked }) => linked), ...others])
     for (const name of listParameterNames(node.body)) counts.set(name, (counts.get(name) ?? 0) + 1);
   const written = Object.fromEntries(counts);
-  const found: Failure[] = [];
+  const found: Fault[] = [];
   for (const macro of macros.filter(({ linked }) => !linked.node.keepIfUnknown)) {
     const { linked, scope } = macro;
     walk(linked.node.body, (node) => {
@@ -98,11 +98,32 @@ export function findMisspeltNames(macros: readonly EvaluatedMacro[], others: rea
         if (meant === undefined) continue;
         const reason = `There is no parameter ${quote(name)}, so this always finds it missing.`;
         const hint = `Did you mean ${quote(meant)}?${optionHint('defineOptional')}`;
-        found.push(
-          withSourceLocation(new Fault('unknown-name', reason, rewriting(hint, name, meant)).near(tested.span), macro),
-        );
+        found.push(faultAt(new Fault('unknown-name', reason, rewriting(hint, name, meant)).near(tested.span), macro));
       }
     });
   }
   return found;
+}
+
+/**
+ * Finds a given parameter such as `dya` that nothing reads, and that would leave the defined `day` at its default.
+ * A name is skipped if a `value` fault in `reported` quotes it, as a render's fault for the wrong letter case does.
+ */
+export function findStrayNames(
+  { params, define }: Options,
+  listNamesRead: () => readonly string[],
+  reported: readonly Pick<Fault, 'code' | 'reason'>[],
+): Fault[] {
+  const hasValue = (name: string) => own(params as Params | undefined, name) !== undefined;
+  const defined = Object.keys(define ?? {});
+  return Object.keys(params ?? {}).flatMap((name) => {
+    const meant = defined.find((other) => !hasValue(other) && isSlipOf(name, other));
+    if (meant === undefined || !hasValue(name) || defined.includes(name)) return [];
+    if (listNamesRead().some((read) => read === name || read.startsWith(`${name}.`))) return [];
+    if (reported.some(({ code, reason }) => code === 'value' && reason.includes(quote(name)))) return [];
+    return badValue(
+      `Nothing reads the parameter ${quote(name)}, and ${quote(meant)} was not given.`,
+      `Did you mean ${quote(meant)}? If they are two parameters, define both.`,
+    );
+  });
 }

@@ -1,7 +1,15 @@
+// The public calls that yield the options of several runs.
+
 import { rethrowAsMacroError, toMacroError } from '../core/errors/index.js';
-import type { Clock, Options, Schedule, Time, WindowOptions } from '../core/options/types.js';
-import { planRuns } from '../language.js';
+import { pinClock } from '../core/options/clock.js';
+import type { Clock, Loop, Options, Schedule, Time, WindowOptions } from '../core/options/types.js';
+import { asText } from '../core/template/program-cache.js';
+import type { Rows } from '../core/values/index.js';
+import { cachedProgram, createCallScope, planRuns } from '../language.js';
+import { checkOptions, copyOptions } from '../options.js';
 import type { RunWindow } from '../schedules/backfill-by-data.js';
+import { readDataset } from '../vendors/dataarts/dataset.js';
+import { shareCalls } from '../vendors/dataarts/reuse.js';
 
 /** A range of run times. */
 interface ByRuns {
@@ -44,4 +52,27 @@ export function backfill<const Given extends Options & BackfillRange>(
       throw toMacroError(thrown);
     }
   })();
+}
+
+/**
+ * Returns the options for each row of `dataset`, with `loop` set, as DataArts Factory's For Each node does. The clock is
+ * read once for all rows. `dataset` is a list of rows, or a template that renders the rows as JSON.
+ *
+ * @example for (const run of forEachRow([['eu'], ['us']], options)) render('/data/#{Loop.current[0]}', run);
+ */
+export function forEachRow<const Given extends Options = Options>(
+  dataset: string | Rows,
+  options: Given = {} as Given,
+): IterableIterator<Omit<Given, 'clock' | 'loop'> & { readonly clock: Clock; readonly loop: Loop }> {
+  return rethrowAsMacroError(typeof dataset === 'string' ? dataset : '', () => {
+    checkOptions(options);
+    const run = { ...copyOptions(options), clock: pinClock(options.clock) };
+    const value =
+      typeof dataset === 'string' ? cachedProgram(dataset, run, asText()).value(createCallScope(run)) : dataset;
+    const dataArray = readDataset(value);
+    shareCalls(dataArray);
+    return (function* () {
+      for (const offset of dataArray.keys()) yield { ...run, loop: { dataArray, offset } };
+    })();
+  });
 }

@@ -4,17 +4,22 @@ import { NO_OPTIONS, type Options } from '../core/options/types.js';
 import { checkOptions } from '../options.js';
 
 /** Checks the template and options of a public call, and runs `body`. Any exception is rethrown as a `MacroError`. */
-export function withTemplate<Outcome>(
-  source: string,
-  given: unknown,
-  body: (source: string, options: Options) => Outcome,
-): Outcome {
+export function withTemplate<Outcome>(source: string, given: unknown, body: (options: Options) => Outcome): Outcome {
   try {
     const options = given === undefined ? NO_OPTIONS : given;
     checkSource(source);
     checkOptions(options);
-    return body(source, options);
+    return body(options);
   } catch (thrown) {
     throw toMacroError(thrown, source);
+  }
+}
+
+/** Runs `body`, and rethrows any exception as `convert` returns it. */
+export function rethrowAs<Outcome>(convert: (thrown: unknown) => unknown, body: () => Outcome): Outcome {
+  try {
+    return body();
+  } catch (thrown) {
+    throw convert(thrown);
   }
 }

@@ -66,9 +66,8 @@ export abstract class Compiled implements ParameterTemplate {
   }
 
   get parameters(): readonly string[] {
-    this.names ??= rethrowAsMacroError(this.source, () =>
-      listInputs(this.program, this.defaults).map(({ name }) => name),
-    );
+    const listNames = () => listInputs(this.program, this.defaults).map(({ name }) => name);
+    this.names ??= rethrowAsMacroError(this.source, listNames);
     return this.names;
   }
 
@@ -81,7 +80,7 @@ export abstract class Compiled implements ParameterTemplate {
   }
 
   match(text: string, options: MatchOptions = NO_OPTIONS): Match | null {
-    try {
+    return rethrowAsMacroError(this.source, () => {
       if (typeof text !== 'string') throw wrongKind('text', text, 'Give the path as a string.');
       if (!this.matching || !isSameData(this.matching.options, options)) {
         const { capture = [], ...rest } = copyOptions(options);
@@ -91,9 +90,7 @@ export abstract class Compiled implements ParameterTemplate {
         this.matching = { options: copyOf(options), matcher };
       }
       return this.matching.matcher.match(text);
-    } catch (thrown) {
-      throw toMacroError(thrown, this.source);
-    }
+    });
   }
 
   protected call<Outcome>(run: (program: Program, scope: Scope) => Outcome, options = NO_OPTIONS): Outcome {
@@ -126,9 +123,6 @@ export function compile<P extends ParamsOf<P> = AnyParams>(
   source: string,
   options?: Options<Some<NoInfer<P>>>,
 ): Template<P> {
-  return withTemplate(
-    source,
-    options,
-    (_, checked) => new TextTemplate(compileProgram(source, checked, asText(checked.guard)), checked),
-  );
+  const create = (given: Options) => new TextTemplate(compileProgram(source, given, asText(given.guard)), given);
+  return withTemplate(source, options, create);
 }

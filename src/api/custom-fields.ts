@@ -9,6 +9,7 @@ import { isTable, wrongKind } from '../core/values/index.js';
 import { cachedProgram, definitionsOf } from '../language.js';
 import { checkOptions, copyOptions } from '../options.js';
 import { createScope } from '../schedules/run-scope.js';
+import { rethrowAs } from './call.js';
 
 type BodyValue<Body extends string> = Body extends `${string}${'>' | '}'}${string}`
   ? Value
@@ -37,16 +38,10 @@ export type AddFields<Fields extends Readonly<Record<string, string>>> = <Row ex
 
 /** Compiles a field's template, and returns a function that evaluates it to a typed value. */
 function linkField(name: string, source: string, options: Options): (scope: Scope) => unknown {
-  function inField<Outcome>(body: () => Outcome): Outcome {
-    try {
-      return body();
-    } catch (thrown) {
-      throw toMacroError(toFault(thrown).within(`the field ${quote(name)}`), source);
-    }
-  }
-  inField(() => checkSource(source));
-  const program = inField(() => cachedProgram(source, options, asText(options.guard)));
-  return (scope) => inField(() => program.value(scope));
+  const locate = (thrown: unknown) => toMacroError(toFault(thrown).within(`the field ${quote(name)}`), source);
+  rethrowAs(locate, () => checkSource(source));
+  const program = rethrowAs(locate, () => cachedProgram(source, options, asText(options.guard)));
+  return (scope) => rethrowAs(locate, () => program.value(scope));
 }
 
 /**
@@ -68,20 +63,17 @@ export function customFields<const Fields extends Readonly<Record<string, string
     const fixed = copyOptions(options);
     const definitions = definitionsOf(fixed);
     const columns = Object.entries(fields).map(([name, source]) => ({ name, run: linkField(name, source, fixed) }));
-    return ((row: object) => {
-      try {
-        if (!isTable(row)) throw wrongKind('a row as an object', row, 'Ask the driver for rows as objects.');
-        const scope = createScope(fixed, NO_OPTIONS, 'real', definitions);
-        const result: Record<string, unknown> = { ...row };
-        for (const { name, run } of columns) {
-          if (Object.hasOwn(row, name))
-            throw badValue(`The row already has a field ${quote(name)}.`, 'Give the custom field another name.');
-          result[name] = run(scope);
-        }
-        return result;
-      } catch (thrown) {
-        throw toMacroError(thrown);
+    const addFields = (row: object) => {
+      if (!isTable(row)) throw wrongKind('a row as an object', row, 'Ask the driver for rows as objects.');
+      const scope = createScope(fixed, NO_OPTIONS, 'real', definitions);
+      const result: Record<string, unknown> = { ...row };
+      for (const { name, run } of columns) {
+        if (Object.hasOwn(row, name))
+          throw badValue(`The row already has a field ${quote(name)}.`, 'Give the custom field another name.');
+        result[name] = run(scope);
       }
-    }) as AddFields<Fields>;
+      return result;
+    };
+    return ((row: object) => rethrowAs(toMacroError, () => addFields(row))) as AddFields<Fields>;
   });
 }

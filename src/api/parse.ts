@@ -12,7 +12,7 @@ import { withTemplate } from './call.js';
  * @example parse('dt=$<yyyymmdd-1>').parts.map((part) => part.kind) // ['text', 'macro']
  */
 export function parse(source: string, options?: Options): TemplateNode {
-  return withTemplate(source, options, (_, checked) =>
+  return withTemplate(source, options, (checked) =>
     parseText(source, syntaxOf(FLAVORS, checked), FLAVORS, (reader) => macroFinderFor(checked)(reader, source)),
   );
 }

@@ -1,8 +1,12 @@
+// Renders the templates in a config object, which are its string values and its keys.
+
 import { findSplitDatesAcross } from '../analysis/job.js';
 import {
+  badValue,
   checkLength,
+  checkLimit,
+  clip,
   type Fault,
-  type MacroError,
   rethrowAsMacroError,
   toFault,
   toMacroError,
@@ -10,12 +14,57 @@ import {
 import { NO_OPTIONS, type Options, type Value } from '../core/options/types.js';
 import { asText, type TemplateReadOptions } from '../core/template/program-cache.js';
 import type { Draft } from '../core/template/target.js';
-import { own, TIME } from '../core/values/index.js';
+import { isPlainRecord, own, TIME } from '../core/values/index.js';
 import { kindOfKey } from '../guards/detect.js';
 import { cachedProgram, createCallScope } from '../language.js';
 import { checkOptions } from '../options.js';
-import { type ConfigLocation, mapStrings, objectAt, pathText } from './config-walk.js';
 import type { FieldValue } from './custom-fields.js';
+
+export type Path = readonly (string | number)[];
+
+/** The position of a key or a string value in a config. */
+export interface ConfigLocation {
+  readonly path: Path;
+  /** True if the string is the last key of the path, and false if it is the value at the path. */
+  readonly isKey: boolean;
+}
+
+/** Formats a path for a message, as in `reader.columns[0]`. */
+function pathText(path: Path): string {
+  const text = path.map((key) => (typeof key === 'number' ? `[${key}]` : `.${clip(key)}`)).join('');
+  return text.replace(/^\./, '') || 'the config';
+}
+
+/** Returns an id of the object that holds a value, directly or in a list. Returns undefined for a key. */
+export function objectAt({ path, isKey }: ConfigLocation): string | undefined {
+  const lastKey = path.findLastIndex((key) => typeof key === 'string');
+  return isKey ? undefined : JSON.stringify(path.slice(0, Math.max(0, lastKey)));
+}
+
+interface Visitor {
+  replace(source: string, location: ConfigLocation): unknown;
+  /** Receives the fault when a key renders to the same text as an earlier key of its object. */
+  clash(fault: Fault, source: string, location: ConfigLocation): void;
+}
+
+/** Copies the lists and plain objects in `value`, with each string replaced. */
+function mapStrings(value: unknown, visitor: Visitor, path: Path = []): unknown {
+  if (typeof value === 'string') return visitor.replace(value, { path, isKey: false });
+  if (!Array.isArray(value) && !isPlainRecord(value)) return value;
+  checkLimit('nesting', path.length + 1);
+  if (Array.isArray(value)) return value.map((item, index) => mapStrings(item, visitor, [...path, index]));
+  const entries = new Map<unknown, unknown>();
+  for (const [source, item] of Object.entries(value)) {
+    const location = { path: [...path, source], isKey: true };
+    const key = visitor.replace(source, location);
+    if (entries.has(key)) {
+      const fault = badValue('Two keys come out alike.', 'Make them differ, or remove one.');
+      visitor.clash(fault.at({ start: 0, end: source.length }), source, location);
+    }
+    entries.set(key, mapStrings(item, visitor, location.path));
+  }
+  return Object.fromEntries(entries);
+}
 
 type WithMacro = `${string}${'$' | '#{' | '!{'}${string}`;
 
@@ -44,22 +93,17 @@ export function readOptionsAt({ path, isKey }: ConfigLocation, { guard, guards }
   return { writes: 'sqlIfShown', guard: named ?? guard, fallback: kindOfKey(key, typeof path.at(-1) === 'number') };
 }
 
-/** Makes the error for a fault in one of a config's strings. */
-export type ErrorMaker = (fault: Fault, source: string, location: ConfigLocation) => MacroError;
-
-/** Extra settings for a config that is read from a file. */
-interface InFile {
+/** Says how to report and print the strings of a config. */
+export interface ConfigSettings {
+  readonly errorOf: (fault: Fault, source: string, location: ConfigLocation) => Error;
   /** True if the caller will print each Date as local time. */
   readonly datesAsText?: boolean;
+  /** The path of the config's file. */
   readonly path?: string | undefined;
 }
 
-export function renderStrings(
-  config: unknown,
-  options: Options,
-  place: ErrorMaker,
-  { datesAsText, path }: InFile = {},
-): unknown {
+export function renderStrings(config: unknown, options: Options, settings: ConfigSettings): unknown {
+  const { errorOf, datesAsText, path } = settings;
   const scope = createCallScope(options);
   let length = 0;
   const count = (text: string) => {
@@ -68,7 +112,7 @@ export function renderStrings(
     return text;
   };
   const clash = (fault: Fault, source: string, location: ConfigLocation) => {
-    throw place(fault.within(pathText(location.path)), source, location);
+    throw errorOf(fault.within(pathText(location.path)), source, location);
   };
   /** The strings that print a time. Together they may form a split date, as `year` and `month` keys can. */
   const timed: { source: string; location: ConfigLocation; object: string | undefined; draft: Draft }[] = [];
@@ -102,6 +146,6 @@ export function renderStrings(
 export function renderConfig<const Config>(config: Config, options: Options = NO_OPTIONS): Rendered<Config> {
   return rethrowAsMacroError('', () => {
     checkOptions(options);
-    return renderStrings(config, options, (fault, source) => toMacroError(fault, source)) as Rendered<Config>;
+    return renderStrings(config, options, { errorOf: toMacroError }) as Rendered<Config>;
   });
 }

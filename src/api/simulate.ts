@@ -1,7 +1,6 @@
 import type { Interval } from '../analysis/intervals.js';
 import type { RangeTracker } from '../analysis/range-tracker.js';
-import { simulateJob } from '../analysis/simulate-job.js';
-import type { RangeWatcher, Simulator } from '../analysis/simulation.js';
+import { type RangeWatcher, type Simulator, simulateJob } from '../analysis/simulation.js';
 import { badOption, type Fault, MacroError, rethrowAsMacroError, type Span } from '../core/errors/index.js';
 import { checkSource } from '../core/options/check.js';
 import type { Options } from '../core/options/types.js';
@@ -79,10 +78,7 @@ export function toSimulation(simulator: Simulator, { errorOf, spanIn }: JobLocat
   const unread = simulator.unread.map(([template, macro]) => placedSpan(template, [macro]));
   return {
     runs: simulator.runs,
-    faults: simulator.faults.map(({ atMs, template, fault }) => ({
-      at: new Date(atMs),
-      error: errorOf(template, fault),
-    })),
+    faults: simulator.faults.map(({ at, template, fault }) => ({ at, error: errorOf(template, fault) })),
     ranges: simulator.ranges.map((range) => ({ ...findingsOf(range), span: placedSpan(range.template, range.macros) })),
     unread: [...new Map(unread.map((span) => [JSON.stringify(span), span])).values()].sort((a, b) => a.start - b.start),
   };
@@ -94,11 +90,7 @@ export const singleTemplateLocator = (source: string): JobLocator => ({
 });
 
 /** Simulates a job that has one template. The plan's `dialect` and `guard` say how to read the template. */
-export function simulateTemplate(
-  template: string | SqlQuery,
-  plan: Options & BackfillRange,
-  watch?: RangeWatcher,
-): Simulator {
+export function simulateTemplate(template: string | SqlQuery, plan: Options & BackfillRange, watch?: RangeWatcher) {
   const { source, readOptions } = readSource(template);
   checkSource(source);
   if (!isTable(plan))

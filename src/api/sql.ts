@@ -37,10 +37,8 @@ export interface SqlTemplate<P = AnyParams> extends Template<P> {
 
 function runParts(program: Program, scope: Scope): SqlParts {
   const { pieces, values } = writeSqlParts(program.draft(scope));
-  return {
-    strings: Object.defineProperty(pieces, 'raw', { value: pieces }) as string[] & TemplateStringsArray,
-    values,
-  };
+  const strings = Object.defineProperty(pieces, 'raw', { value: pieces }) as string[] & TemplateStringsArray;
+  return { strings, values };
 }
 
 const runBound = (program: Program, scope: Scope): BoundSql => writeWithPlaceholders(program.draft(scope));
@@ -48,10 +46,10 @@ const runBound = (program: Program, scope: Scope): BoundSql => writeWithPlacehol
 /** Runs one call on the cached program of a source. */
 function runOnce<Outcome>(source: string | SqlQuery, given: Options, run: (program: Program, scope: Scope) => Outcome) {
   const query = asQuery(source);
-  return withTemplate(query?.source ?? (source as string), given, (text, options) =>
+  return withTemplate(query?.source ?? (source as string), given, (options) =>
     query
       ? query.withValues(() => run(query.programFor(options), createCallScope(options)))
-      : run(cachedProgram(text, options, AS_SQL), createCallScope(options)),
+      : run(cachedProgram(source as string, options, AS_SQL), createCallScope(options)),
   );
 }
 
@@ -112,5 +110,5 @@ export function compileSql<P extends ParamsOf<P> = AnyParams>(
   options: SqlOptions<Some<NoInfer<P>>>,
 ): SqlTemplate<P> {
   const { source: text, readOptions = AS_SQL } = readSource(source);
-  return withTemplate(text, options, (_, checked) => new CompiledSql(text, checked, readOptions));
+  return withTemplate(text, options, (checked) => new CompiledSql(text, checked, readOptions));
 }

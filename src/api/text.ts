@@ -12,9 +12,6 @@ import { checkOptions, copyOptions } from '../options.js';
 import { FLAVORS } from '../vendors/flavors.js';
 import { withTemplate } from './call.js';
 
-const renderOnce = (source: string, options: Options) =>
-  cachedProgram(source, options, asText(options.guard)).render(createCallScope(options));
-
 /**
  * Renders a template as plain text. A value that would break out of a URL, a path, JSON, a script or SQL is refused;
  * to have SQL written, use `renderSql`.
@@ -22,7 +19,9 @@ const renderOnce = (source: string, options: Options) =>
  * @example render('/orders/$<dateformat(yyyy-MM-dd, -1, DAY)>', { timeZone: 'Asia/Shanghai' })
  */
 export function render<P extends ParamsOf<P>>(source: string, options?: Options<P>): string {
-  return withTemplate(source, options, renderOnce);
+  return withTemplate(source, options, (checked) =>
+    cachedProgram(source, checked, asText(checked.guard)).render(createCallScope(checked)),
+  );
 }
 
 /**
@@ -32,17 +31,14 @@ export function render<P extends ParamsOf<P>>(source: string, options?: Options<
  */
 export function evaluate(ast: TemplateNode, options: Options & { readonly clock: Clock<Time> | Time }): string {
   return rethrowAsMacroError(ast?.source, () => {
-    if (ast?.kind !== 'template' || typeof ast.source !== 'string') {
+    if (ast?.kind !== 'template' || typeof ast.source !== 'string')
       throw badOption('evaluate takes an AST.', 'Pass what parse returns, or use render for text.');
-    }
     checkOptions(options);
     checkSameSyntax(FLAVORS, ast.syntax, options);
-    if (options.clock === undefined) {
+    if (options.clock === undefined)
       throw badOption('evaluate needs a clock.', 'Add clock: fixedClock(…), or clock: systemClock.');
-    }
     const scope = createCallScope({ ...copyOptions(options), flavor: ast.syntax.flavor ?? undefined });
-    return new Program(ast, { language: LANGUAGE, target: textTarget(options), includes: options.includes }).render(
-      scope,
-    );
+    const program = new Program(ast, { language: LANGUAGE, target: textTarget(options), includes: options.includes });
+    return program.render(scope);
   });
 }

@@ -1,6 +1,6 @@
 import { badOption, Fault, optionHint, rethrowAsMacroError } from '../core/errors/index.js';
 import { isTemplate, type Scope } from '../core/evaluate/scope.js';
-import type { Options, ParamDefinition } from '../core/options/types.js';
+import type { Options, ParamDefinition, ParamRules } from '../core/options/types.js';
 import { parseTimeText } from '../core/time/time-text.js';
 import { toWall, zoneNamed } from '../core/time/zone.js';
 import { copyOf, own, toTime } from '../core/values/index.js';
@@ -13,13 +13,8 @@ import { BOUND_NAMES, boundsOf } from '../schedules/window.js';
  * `windowOf`, so it refuses a definition that could make a render use another time.
  */
 function readDefinedBound(name: string, definition: ParamDefinition, given: unknown): unknown {
-  const {
-    type = 'date',
-    value,
-    optional,
-    description: _,
-    ...rules
-  } = typeof definition === 'string' ? { value: definition } : definition;
+  const written: ParamRules = typeof definition === 'string' ? { value: definition } : definition;
+  const { type = 'date', value, optional, description: _, ...rules } = written;
   const isGiven = given !== undefined && given !== null && String(given).trim() !== '';
   const keepsTime =
     value === undefined || parseTimeText(String(value)) || (isGiven && /^\s*datetime\((?!.*zone)/i.test(String(value)));
@@ -28,11 +23,8 @@ function readDefinedBound(name: string, definition: ParamDefinition, given: unkn
     throw badOption(`windowOf does not evaluate the macro or the rules that define gives to ${name}.`, hint);
   }
   if (isGiven || value !== undefined || optional) return isGiven ? given : value;
-  throw new Fault(
-    'unknown-name',
-    `The parameter "${name}" is required, and has no value.`,
-    `${optionHint('addParam')}.`,
-  );
+  const reason = `The parameter "${name}" is required, and has no value.`;
+  throw new Fault('unknown-name', reason, `${optionHint('addParam')}.`);
 }
 
 function createWindowScope(options: Options): Scope {

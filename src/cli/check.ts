@@ -4,7 +4,7 @@ import { groupBy } from '../core/util/lists.js';
 import { Checker, fileError } from '../project/checking.js';
 import type { Jobs } from '../project/jobs.js';
 import { asJson, type Command, ignoreClosedPipe, print, TEMPLATES } from './command.js';
-import { asAnnotation, asLine, FINDING_FORMATS, findingOf } from './findings.js';
+import { FINDING_FORMATS, findingOf, formatFinding } from './findings.js';
 import { findRequestedJobs, readInputs } from './inputs.js';
 
 /** Returns a line on what was checked and what was skipped, so that a clean result does not mislead. */
@@ -30,10 +30,7 @@ export const checkCommand: Command = {
     for (const input of inputs) checker.add(input);
     const findings = checker.errors.map(findingOf);
     const { format } = request;
-    const report =
-      format === 'json'
-        ? asJson(findings)
-        : findings.map((each) => (format === 'github' ? asAnnotation(each) : asLine(each))).join('');
+    const report = format === 'json' ? asJson(findings) : findings.map((each) => formatFinding(each, format)).join('');
     // The exit status must still report the errors if the reader, such as `head`, closes the pipe early.
     await print(report).catch(ignoreClosedPipe);
     process.stderr.write(`${summaryOf(inputs.length, jobs, checker.untried)}\n`);

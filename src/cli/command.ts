@@ -1,4 +1,5 @@
 import { buffer } from 'node:stream/consumers';
+import { displayWidth } from '../core/errors/index.js';
 import type { Scope } from '../core/evaluate/scope.js';
 import { digitsBelowMs, nanosOf } from '../core/time/exact-time.js';
 import { formatterFor } from '../core/time/pattern/format.js';
@@ -58,4 +59,18 @@ export function isoText(epochMs: number, zone: Zone, nanos = 0): string {
 export function isoWindow(scope: Scope): { start: string; end: string } {
   const { start, end } = boundsOf(scope);
   return { start: isoText(+start, scope.zone(), nanosOf(start)), end: isoText(+end, scope.zone(), nanosOf(end)) };
+}
+
+/** The widest that a column is padded to, so that one long cell does not push the other columns off the screen. */
+const WIDEST_PADDING = 60;
+
+export function formatTable(rows: readonly (readonly string[])[]): string {
+  const cells = rows.map((row) =>
+    row.map((cell) => cell.replace(/\p{Cc}/gu, (control) => JSON.stringify(control).slice(1, -1))),
+  );
+  const widthOf = (column: number) => cells.reduce((most, row) => Math.max(most, displayWidth(row[column] ?? '')), 0);
+  const widths = (cells[0] ?? []).map((_, column) => Math.min(widthOf(column), WIDEST_PADDING));
+  const pad = (cell: string, column: number) =>
+    cell + ' '.repeat(Math.max(0, (widths[column] ?? 0) - displayWidth(cell)));
+  return cells.map((row) => `${row.map(pad).join('  ').trimEnd()}\n`).join('');
 }

@@ -39,9 +39,7 @@ async function readLines(): Promise<string[]> {
   const bytes = await buffer(process.stdin);
   if (bytes.includes(0))
     throw new UsageError(`${STDIN} has a NUL character. Give one path a line, in UTF-8: use find without -print0.`);
-  return decodeText(bytes, STDIN)
-    .split(/\r?\n/)
-    .filter((line) => line !== '');
+  return decodeText(bytes, STDIN).split(/\r?\n/).filter(Boolean);
 }
 
 export const matchCommand: Command = {

@@ -43,11 +43,8 @@ function createTargetFinder(out: string, read: readonly string[]): (source: Sour
 function outputOf(source: Source, text: string, target: string): Output {
   // Keep the input's permissions, so that a script stays executable and a private file stays private.
   const allowed = holdsSecret(text) || source.printsSecret() ? 0o700 : 0o777;
-  return {
-    target,
-    text,
-    mode: statSync(source.name).mode & allowed & (existsSync(target) ? statSync(target).mode : allowed),
-  };
+  const mode = statSync(source.name).mode & allowed & (existsSync(target) ? statSync(target).mode : allowed);
+  return { target, text, mode };
 }
 
 const temporaryPathOf = (target: string) => join(dirname(target), `.${basename(target)}.${process.pid}.timemacro`);

@@ -5,10 +5,10 @@ import { createCallScope } from '../language.js';
 import { UsageError } from '../project/files.js';
 import type { Source } from '../project/source.js';
 import { type Command, isoText, isoWindow, print, TEMPLATES } from './command.js';
-import { commandsMessage } from './hints.js';
+import { commandsMessage } from './findings.js';
 import { dataFilesOf, INLINE, readInputs } from './inputs.js';
 import { writeAll } from './out.js';
-import { isRange, runsInRange } from './range.js';
+import { isRange, runsInRange } from './runs.js';
 
 /** Renders an input as one line of `--json` output. */
 function asJsonLine(input: Source, timing: Options | undefined, binds: boolean | undefined): string {

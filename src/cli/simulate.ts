@@ -1,6 +1,6 @@
+import { normalizeSubject } from '../analysis/ranges.js';
 import { describeRunLength, formatRunTime, summarizeRange } from '../analysis/report.js';
-import { simulateJob } from '../analysis/simulate-job.js';
-import type { Simulator } from '../analysis/simulation.js';
+import { type Simulator, simulateJob } from '../analysis/simulation.js';
 import { findingsOf } from '../api/simulate.js';
 import { counted, oneOf } from '../core/errors/index.js';
 import { Scope } from '../core/evaluate/scope.js';
@@ -16,10 +16,10 @@ import { Checker } from '../project/checking.js';
 import { UsageError } from '../project/files.js';
 import type { Source } from '../project/source.js';
 import { asJson, type Command, ignoreClosedPipe, print, TEMPLATES } from './command.js';
-import { asAnnotation, asLine, FINDING_FORMATS, findingOf } from './findings.js';
+import { asAnnotation, FINDING_FORMATS, findingOf, formatFinding } from './findings.js';
 import { type Flags, splitList } from './flags.js';
 import { findRequestedJobs, readInputs } from './inputs.js';
-import { planOf } from './range.js';
+import { planOf } from './runs.js';
 
 const KINDS = ['gap', 'overlap', 'unread', 'none'] as const;
 const PROGRESS_RUNS = 5_000;
@@ -50,12 +50,10 @@ function simulateInput(input: Source, flags: Flags, options = input.options): Si
   return simulator;
 }
 
-const normalize = (subject: string) => subject.toLowerCase().replace(/\s/g, '');
-
 /** Returns a hint with the line of config that would allow a range's gaps or overlaps, or '' if the config has it. */
 function suggestAllowance(key: 'allowGaps' | 'allowOverlaps', subject: string, { facts }: Source): string {
   const allowed = facts[key] || [];
-  if (allowed === true || allowed.map(normalize).includes(normalize(subject))) return '';
+  if (allowed === true || allowed.map(normalizeSubject).includes(normalizeSubject(subject))) return '';
   const line = `"${key}": ${JSON.stringify([...allowed, subject])}`;
   return `If that is intended, add ${line} to this file's override in the config. `;
 }
@@ -79,10 +77,10 @@ function reportOf(input: Source, flags: Flags, failsOn: readonly string[]) {
     const place = input.placeOf(range.template, range.macros[0] as EvaluatedMacro);
     return { ...place, ...findings, message, hint, fails: hint !== '' };
   });
-  const faults = simulator.faults.map(({ atMs, template, fault }) => {
+  const faults = simulator.faults.map(({ at, template, fault }) => {
     const finding = findingOf(input.errorOf(template, fault));
-    const when = atMs === simulator.firstMs ? '' : `First on ${formatRunTime(zone, atMs)}: `;
-    return { ...finding, at: new Date(atMs), message: when + finding.message };
+    const when = +at === simulator.firstMs ? '' : `First on ${formatRunTime(zone, +at)}: `;
+    return { ...finding, at, message: when + finding.message };
   });
   const unread = simulator.unread.map(([template, macro]) => ({
     ...input.placeOf(template, macro),
@@ -120,7 +118,7 @@ export const simulateCommand: Command = {
     const inputs = await readInputs(request, findRequestedJobs(request, true));
     const reports = inputs.map((input) => reportOf(input, flags, failsOn));
     const lines = reports.flatMap(({ file: job, faults, ranges, unread }) => [
-      ...faults.map((fault) => (format === 'github' ? asAnnotation(fault) : asLine(fault))),
+      ...faults.map((fault) => formatFinding(fault, format)),
       ...[...ranges, ...unread]
         .filter(({ fails }) => fails || flags.verbose)
         .sort((a, b) => a.line - b.line)

@@ -24,13 +24,8 @@ function parsePairs(flag: string, pairs: readonly string[] = []): [string, strin
 
 function windowIn({ since, until, lag, lookback, align }: Flags): WindowOptions | undefined {
   const orNull = (text: string | undefined) => (/^\s*(none|null)\s*$/i.test(text ?? '') ? null : text);
-  const entries = definedEntries({
-    since,
-    until: orNull(until),
-    lag: orNull(lag),
-    lookback: orNull(lookback),
-    align: orNull(align),
-  });
+  const shifts = { lag: orNull(lag), lookback: orNull(lookback), align: orNull(align) };
+  const entries = definedEntries({ since, until: orNull(until), ...shifts });
   return entries.length > 0 ? Object.fromEntries(entries) : undefined;
 }
 
@@ -46,23 +41,16 @@ async function readNamedText(path: string): Promise<[name: string, text: string]
 }
 
 async function readFlagLayers(flags: Flags): Promise<Layer[]> {
-  const [given, defined] = [
-    groupBy(parsePairs('param', flags.param), ([name]) => name),
-    parsePairs('define', flags.define),
-  ];
-  const twice = defined.find(
-    ([name], index) => given.has(name) || defined.findIndex(([other]) => other === name) < index,
-  );
-  if (twice)
-    throw new UsageError(
-      `${given.has(twice[0]) ? 'Both --param and --define' : 'Two --define flags'} give ${twice[0]}. Remove one.`,
-    );
+  const given = groupBy(parsePairs('param', flags.param), ([name]) => name);
+  const defined = parsePairs('define', flags.define);
+  for (const [index, [name]] of defined.entries()) {
+    if (given.has(name)) throw new UsageError(`Both --param and --define give ${name}. Remove one.`);
+    if (defined.findIndex(([other]) => other === name) < index)
+      throw new UsageError(`Two --define flags give ${name}. Remove one.`);
+  }
   const { at } = flags;
-  const fromFiles = await Promise.all(
-    (flags.params ?? []).map(async (path) => ({
-      params: parseObject(...(await readNamedText(path)), numberAsWritten),
-    })),
-  );
+  const readParams = async (path: string) => ({ params: parseObject(...(await readNamedText(path)), numberAsWritten) });
+  const fromFiles = await Promise.all((flags.params ?? []).map(readParams));
   const own = normalizeLayer({
     clock: pinClock(/^\s*now\s*$/i.test(at ?? '') ? systemClock : at),
     timeZone: flags.zone,

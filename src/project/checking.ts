@@ -2,14 +2,13 @@
 
 import { checkJob } from '../analysis/check.js';
 import { listTemplateMacros } from '../analysis/dry-run.js';
-import type { JobFault } from '../analysis/job.js';
-import { findStrayNames } from '../analysis/stray-names.js';
-import { findTestedNames, listParameterNames } from '../analysis/unknown-names.js';
-import { badOption, Fault, MacroError, toFault, toMacroError } from '../core/errors/index.js';
+import { faultAt, type JobFault } from '../analysis/job.js';
+import { findStrayNames, findTestedNames, listParameterNames } from '../analysis/unknown-names.js';
+import { badOption, Fault, MacroError, toMacroError } from '../core/errors/index.js';
 import { isGiven } from '../core/evaluate/names.js';
 import type { Expression } from '../core/syntax/nodes.js';
 import { walk } from '../core/syntax/walk.js';
-import { type EvaluatedMacro, withSourceLocation } from '../core/template/evaluated-macro.js';
+import type { EvaluatedMacro } from '../core/template/evaluated-macro.js';
 import type { LinkedMacro } from '../core/template/linked.js';
 import { hasWindow } from '../schedules/window.js';
 import { WINDOW_PARAMETERS } from '../schedules/window-macros.js';
@@ -35,7 +34,7 @@ function windowFault(macro: EvaluatedMacro): Fault | undefined {
   if (!found) return undefined;
   const hint = 'Add "schedule" to the config, or "window" if each run gives its own with --since.';
   const fault = new Fault('unknown-name', 'This needs a window, and there is no schedule.', hint).near(found.span);
-  return toFault(withSourceLocation(fault, macro));
+  return faultAt(fault, macro);
 }
 
 /**

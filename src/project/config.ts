@@ -3,14 +3,14 @@
 import { pathToFileURL } from 'node:url';
 import { isDeepStrictEqual } from 'node:util';
 import { checkAllOptions } from '../analysis/check.js';
-import type { Path } from '../api/config-walk.js';
+import { rethrowAs } from '../api/call.js';
+import type { Path } from '../api/render-config.js';
 import { badOption, Fault, orNothing, quote, suggestOneOf, toFault } from '../core/errors/index.js';
 import { type AnyRecord, isTable, own } from '../core/values/index.js';
 import { definitionsOf } from '../language.js';
 import { OPTION_NAMES } from '../options.js';
 import { readText, UsageError } from './files.js';
-import { dataError, parseObject } from './json.js';
-import { findJsonStrings, type JsonString } from './json-strings.js';
+import { dataError, findJsonStrings, type JsonString, parseObject } from './json.js';
 import { type ConfigDefinition, type Layer, normalizeLayer, splitFromEnv } from './layer.js';
 
 interface Override {
@@ -33,6 +33,7 @@ export interface Config extends Section {
 export const NO_CONFIG: Config = { layer: {}, overrides: [], profiles: new Map() };
 
 const ALLOW_KEYS = ['allowGaps', 'allowOverlaps'];
+const USE_A_MODULE = 'Export the config from a module, and name that with --config.';
 const KEYS = [...OPTION_NAMES.filter((name) => name !== 'clock' && name !== 'includes'), ...ALLOW_KEYS];
 /** The keys whose meaning depends on other keys. */
 const READ_BY_OTHERS = ['schedule', 'delimiters'];
@@ -68,17 +69,8 @@ class ConfigReader {
     return { ...base, profiles: sections };
   }
 
-  readCalendar(data: AnyRecord): AnyRecord {
-    this.at([], () => checkAllOptions({ calendar: data }));
-    return data;
-  }
-
-  private readSection(
-    { overrides = {}, ...rest }: AnyRecord,
-    path: Path,
-    below: readonly Layer[],
-    ownKeys: readonly string[],
-  ): Section {
+  private readSection(data: AnyRecord, path: Path, below: readonly Layer[], ownKeys: readonly string[]): Section {
+    const { overrides = {}, ...rest } = data;
     const layer = this.readLayer(rest, path, below, ownKeys);
     const at = [...path, 'overrides'];
     const byGlob = this.at(at, () => requireTable(overrides, 'overrides', '{"hive/**": {"dialect": "hive"}}'));
@@ -100,9 +92,8 @@ class ConfigReader {
     if (number === undefined) return keys;
     if (this.text === undefined)
       throw badOption(`JavaScript moves the key ${quote(number)} to the front.`, `Write "${number}/" in its place.`);
-    return this.stringsAt(path).flatMap((each) =>
-      each.isKey && each.path.length === path.length + 1 ? each.source : [],
-    );
+    const isOwnKey = (each: JsonString) => each.isKey && each.path.length === path.length + 1;
+    return this.stringsAt(path).flatMap((each) => (isOwnKey(each) ? each.source : []));
   }
 
   private readLayer(data: AnyRecord, path: Path, below: readonly Layer[], ownKeys: readonly string[]): Layer {
@@ -113,11 +104,7 @@ class ConfigReader {
           throw badOption('A config has no clock, since every run has its own.', 'Give it with --at.');
         if (!KEYS.includes(key))
           throw badOption(`There is no key ${quote(key)}.`, suggestOneOf(key, [...KEYS, ...ownKeys]));
-        if (key === 'functions' && this.text)
-          throw badOption(
-            'JSON cannot hold functions.',
-            'Export the config from a module, and name that with --config.',
-          );
+        if (key === 'functions' && this.text) throw badOption('JSON cannot hold functions.', USE_A_MODULE);
         if (key === 'define') this.checkDefinitions(value, below, [...path, key]);
         else if (ALLOW_KEYS.includes(key)) checkAllowance(key, value);
         else if (!READ_BY_OTHERS.includes(key)) checkAllOptions({ [key]: value });
@@ -135,10 +122,8 @@ class ConfigReader {
       const only = (each: unknown) => (each === undefined ? {} : { [name]: splitFromEnv(each as ConfigDefinition)[0] });
       const over = (layer?: Layer) =>
         definitionsOf({ define: only(definition), delimiters: [] }, { define: only(own(layer?.define, name)) });
-      this.at(
-        [...path, name],
-        () => below.slice(1).some((layer) => own(layer.define, name) && orNothing(() => over(layer))) || over(below[0]),
-      );
+      const fits = (layer: Layer) => own(layer.define, name) && orNothing(() => over(layer));
+      this.at([...path, name], () => below.slice(1).some(fits) || over(below[0]));
     }
   }
 
@@ -157,17 +142,16 @@ class ConfigReader {
     return dataError(this.file, this.text ?? '', new Fault(code, reason, hint, { span }));
   }
 
-  private at<Result>(path: Path, body: () => Result): Result {
-    try {
-      return body();
-    } catch (thrown) {
-      throw thrown instanceof UsageError ? thrown : this.errorAt(path, toFault(thrown));
-    }
+  at<Result>(path: Path, body: () => Result): Result {
+    return rethrowAs((thrown) => (thrown instanceof UsageError ? thrown : this.errorAt(path, toFault(thrown))), body);
   }
 }
 
-export const parseCalendar = (name: string, text: string) =>
-  new ConfigReader(name, text).readCalendar(parseObject(name, text));
+export function parseCalendar(name: string, text: string): AnyRecord {
+  const calendar = parseObject(name, text);
+  new ConfigReader(name, text).at([], () => checkAllOptions({ calendar }));
+  return calendar;
+}
 
 /** Reads a config, and runs code only if the file is a module. `name` is the file's name in messages. */
 export async function readConfig(path: string, name: string): Promise<Config> {
@@ -187,12 +171,9 @@ export async function readConfig(path: string, name: string): Promise<Config> {
 export function sectionsOf(config: Config, profile: string | undefined): Section[] {
   if (profile === undefined) return [config];
   const names = [...config.profiles.keys()];
-  const name = config.profiles.has(profile)
-    ? profile
-    : names.find((each) => each.toLowerCase() === profile.trim().toLowerCase());
-  if (name !== undefined) return [config, config.profiles.get(name) as Section];
-  throw badOption(
-    `There is no profile ${quote(profile)}.`,
-    names.length > 0 ? suggestOneOf(profile, names) : 'The config has no "profiles".',
-  );
+  const name = names.find((each) => each.toLowerCase() === profile.trim().toLowerCase());
+  const section = config.profiles.get(profile) ?? (name === undefined ? undefined : config.profiles.get(name));
+  if (section) return [config, section];
+  const hint = names.length > 0 ? suggestOneOf(profile, names) : 'The config has no "profiles".';
+  throw badOption(`There is no profile ${quote(profile)}.`, hint);
 }

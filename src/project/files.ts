@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { readFileSync } from 'node:fs';
+import { rethrowAs } from '../api/call.js';
 
 /** An error in the command line or in a file that it names, rather than in a template. */
 export class UsageError extends Error {}
@@ -15,15 +16,11 @@ export function decodeText(bytes: Buffer, name: string): string {
 }
 
 export function readText(path: string, name = path): string {
-  let bytes: Buffer;
-  try {
-    bytes = readFileSync(path);
-  } catch (error) {
-    // Do not print a name such as `password=x`, which is a value typed in place of a file name.
-    if (!/[{=]/.test(name)) throw new UsageError(`Cannot read ${name}: ${(error as Error).message}`);
-    throw new UsageError(
-      'Cannot read a file whose name holds { or =. To give a value itself, write --param NAME=VALUE.',
-    );
-  }
+  // Do not print a name such as `password=x`, which is a value typed in place of a file name.
+  const explain = (error: unknown) =>
+    /[{=]/.test(name)
+      ? new UsageError('Cannot read a file whose name holds { or =. To give a value itself, write --param NAME=VALUE.')
+      : new UsageError(`Cannot read ${name}: ${(error as Error).message}`);
+  const bytes = rethrowAs(explain, () => readFileSync(path));
   return decodeText(bytes, name);
 }

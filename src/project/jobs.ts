@@ -5,7 +5,6 @@ import { basename, resolve } from 'node:path';
 import { orNothing } from '../core/errors/index.js';
 import type { ParamRules } from '../core/options/types.js';
 import { asText } from '../core/template/program-cache.js';
-import { compileProgram } from '../language.js';
 import { UsageError } from './files.js';
 import {
   CONFIG_NAME,
@@ -52,11 +51,7 @@ function includedBy(workspace: Workspace, file: string): string[] {
   const ofDefinitions = defaults.map((text) => ({ source: text, readOptions: asText() }));
   return [...(orNothing(() => source.templates) ?? []), ...ofDefinitions]
     .filter((template) => TAG.test(template.source))
-    .flatMap((template) => [
-      ...(orNothing(() =>
-        compileProgram(template.source, source.options, template.readOptions, () => {}),
-      )?.included?.keys() ?? []),
-    ]);
+    .flatMap((template) => [...(orNothing(() => source.compileLeniently(template))?.included?.keys() ?? [])]);
 }
 
 /** Returns true if the name of the file, or of one of its folders in the project, starts with `_`. */
@@ -109,9 +104,6 @@ export function findJobs(workspace: Workspace, request: Search): Jobs {
     return templates.flatMap((file) => jobsFor(file));
   });
   if (paths.length > 0 && files.length === 0 && !takesIncluders && !mayBeEmpty) throw noTemplateIn(paths.join(' '));
-  return {
-    files: [...new Map(files.map((file, index) => [file === '-' ? index : resolve(cwd, file), file])).values()],
-    passedOver,
-    unused,
-  };
+  const byPath = new Map(files.map((file, index) => [file === '-' ? index : resolve(cwd, file), file]));
+  return { files: [...byPath.values()], passedOver, unused };
 }

@@ -1,7 +1,8 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { simulateJob } from '../analysis/simulate-job.js';
+import { simulateJob } from '../analysis/simulation.js';
 import type { BackfillRange } from '../api/backfill.js';
+import { rethrowAs } from '../api/call.js';
 import { type Simulation, toSimulation } from '../api/simulate.js';
 import type { BoundSql } from '../api/sql.js';
 import { badOption, type MacroError, orNothing, quote, toMacroError } from '../core/errors/index.js';
@@ -42,13 +43,7 @@ export interface Project {
 const asMacroError = (thrown: unknown) =>
   toMacroError(thrown instanceof UsageError ? badOption(thrown.message, '') : thrown);
 
-function call<Outcome>(body: () => Outcome): Outcome {
-  try {
-    return body();
-  } catch (thrown) {
-    throw asMacroError(thrown);
-  }
-}
+const call = <Outcome>(body: () => Outcome) => rethrowAs(asMacroError, body);
 
 function projectOf(workspace: Workspace): Project {
   const files = findJobs(workspace, { paths: ['.'], mayBeEmpty: true }).files.sort();
@@ -58,11 +53,8 @@ function projectOf(workspace: Workspace): Project {
     const name = workspace.nameOf(file.replaceAll('\\', '/'));
     if (given === undefined) return workspace.sourceOf(name);
     checkOptions(given);
-    return workspace.sourceOf(
-      name,
-      false,
-      dropSharedEntries(toShareableOptions(workspace.mergeLayersFor(name)), copyOptions(given)),
-    );
+    const shared = toShareableOptions(workspace.mergeLayersFor(name));
+    return workspace.sourceOf(name, false, dropSharedEntries(shared, copyOptions(given)));
   }
 
   return {

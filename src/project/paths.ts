@@ -1,10 +1,10 @@
-// Expands folders and globs to files, and tells a file's kind from its name.
+// Expands and matches globs, searches folders, and tells a file's kind from its name.
 
 import { existsSync, lstatSync, readdirSync, realpathSync, statSync } from 'node:fs';
-import { basename, dirname, extname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { basename, dirname, extname, isAbsolute, join, posix, relative, resolve, sep } from 'node:path';
 import picomatch from 'picomatch';
 import { type GlobOptions, globSync, isDynamicPattern } from 'tinyglobby';
-import { orNothing } from '../core/errors/index.js';
+import { nearest, orNothing, quote } from '../core/errors/index.js';
 import type { GuardName } from '../core/options/types.js';
 import { own } from '../core/values/index.js';
 
@@ -88,4 +88,31 @@ export function search(path: string, cwd: string) {
   const all = stats ? expandGlob('**', base, { fs }) : expandGlob(path, cwd, { fs });
   const isTaken = (file: string) => !stats || isSearched(file);
   return { files: all.filter(isTaken), passedOver: all.filter((file) => !isTaken(file)), unreadable };
+}
+
+const tidy = (glob: string) => glob.trim().replaceAll('\\', '/').replace(/\/$/, '');
+
+/**
+ * Returns a test for paths. As in .gitignore, a glob without a slash applies in every folder, and a glob for a folder
+ * matches everything in the folder. Plain parentheses are literal. Square brackets match literally or as a class.
+ */
+export function globMatcher(glob: string): (path: string) => boolean {
+  const bare = tidy(glob);
+  const whole = bare.includes('/') ? bare.replace(/^\.?\//, '') : `**/${bare}`;
+  const forms = [whole.replace(/(?<![@+*?!])\(([^()]*)\)/g, '\\($1\\)'), whole.replace(/[()[\]]/g, '\\$&')];
+  const patterns = forms.flatMap((form) => [form, `${form}/**`]);
+  return picomatch(patterns, { dot: true, nocase: true });
+}
+
+/** Returns a hint for a glob that matches none of `paths`. It suggests the existing folder with the closest name. */
+export function adviceOnGlob(glob: string, paths: readonly string[]): string {
+  const { base, glob: rest } = picomatch.scan(tidy(glob).replace(/^\.?\//, ''));
+  const folders = new Set(
+    paths.flatMap((path) => path.split('/').map((_, index, names) => names.slice(0, index + 1).join('/'))),
+  );
+  const meant =
+    nearest(base, folders) ?? [...folders].find((folder) => nearest(posix.basename(base), [posix.basename(folder)]));
+  const mended = meant && posix.join(meant, rest);
+  if (mended && mended !== tidy(glob)) return `Did you mean ${quote(mended)}?`;
+  return "A glob starts at the config's folder. Mend it, or remove the override.";
 }

@@ -27,18 +27,8 @@ export function toShareableOptions({ options, fromEnv, replacing }: MergedLayers
   // Without its value, a definition that the project added would hide the built-in of that name.
   const isNeeded = (name: string) =>
     !replacing.includes(name) || [name, name.replace(/\..*/, '')].some((key) => own(shownParams, key) !== undefined);
-  const data = {
-    ...rest,
-    params: shownParams,
-    env: env && shown(env, []),
-    define:
-      define &&
-      Object.fromEntries(
-        Object.entries(define)
-          .filter(([name]) => isNeeded(name))
-          .map(rulesShown),
-      ),
-  };
+  const shownRules = define && Object.fromEntries(Object.entries(filterTable(define, isNeeded)).map(rulesShown));
+  const data = { ...rest, params: shownParams, env: env && shown(env, []), define: shownRules };
   return JSON.parse(JSON.stringify(data, (_key, value) => (typeof value === 'bigint' ? String(value) : value)));
 }
 

@@ -6,8 +6,8 @@ import { LosslessNumber, stringify } from 'lossless-json';
 import { explainMacro, renderForExplain } from '../analysis/explain.js';
 import { findParameterUses } from '../analysis/inputs.js';
 import type { JobTemplate } from '../analysis/job.js';
-import { type ConfigLocation, objectAt } from '../api/config-walk.js';
-import { type ErrorMaker, readOptionsAt, renderStrings } from '../api/render-config.js';
+import { rethrowAs } from '../api/call.js';
+import { type ConfigLocation, objectAt, readOptionsAt, renderStrings } from '../api/render-config.js';
 import type { JobLocator } from '../api/simulate.js';
 import type { BoundSql } from '../api/sql.js';
 import {
@@ -26,21 +26,18 @@ import type { Program } from '../core/template/program.js';
 import { Decimal, MASK, scalarText } from '../core/values/index.js';
 import { cachedProgram, compileProgram, createCallScope } from '../language.js';
 import { writeWithPlaceholders } from '../sql/bind.js';
-import { parseJsonFile } from './json.js';
-import { findJsonStrings } from './json-strings.js';
+import { findJsonStrings, parseJsonFile } from './json.js';
 import type { MergedLayers } from './layer.js';
 
 /** A position in a file. Lines and columns count from 1. */
-export interface FilePlace extends Position {
-  readonly file: string;
-}
+export type FilePlace = Position & { readonly file: string };
 
 /** One template of an input: the whole text, or one string of a JSON config. */
 interface SourceTemplate extends JobTemplate, Partial<ConfigLocation> {
   readonly inFile: (span: Span) => Span;
 }
 
-interface SourceFacts extends MergedLayers {
+interface SourceInfo extends MergedLayers {
   /** The input's name in messages. */
   readonly name: string;
   /** The path from the project's root. It is undefined for text that is not from a file. */
@@ -59,7 +56,7 @@ export class Source implements JobLocator {
 
   /** @param nameOfIncluded Returns the name that messages use for an included file. */
   constructor(
-    readonly facts: SourceFacts,
+    readonly facts: SourceInfo,
     private readonly nameOfIncluded: (path: string) => string,
   ) {
     this.name = facts.name;
@@ -94,17 +91,16 @@ export class Source implements JobLocator {
     if (this.facts.kind !== 'config')
       return this.withLocatedErrors(0, () => this.program.render(createCallScope(options)));
     const { templates } = this;
-    const errorAt: ErrorMaker = (fault, _, { path, isKey }) =>
-      this.errorOf(
-        templates.findIndex((each) => each.isKey === isKey && isDeepStrictEqual(each.path, path)),
-        fault,
-      );
+    const errorOf = (fault: Fault, _: string, { path, isKey }: ConfigLocation) => {
+      const template = templates.findIndex((each) => each.isKey === isKey && isDeepStrictEqual(each.path, path));
+      return this.errorOf(template, fault);
+    };
     const toJsonValue = (_: string, value: unknown) => {
       if (value instanceof Decimal) return new LosslessNumber(value.text);
       return isDate(value) ? scalarText(value, createCallScope(options)) : value;
     };
     const rendered = () =>
-      renderStrings(parseJsonFile(this.facts.text), options, errorAt, { datesAsText: true, path: this.facts.path });
+      renderStrings(parseJsonFile(this.facts.text), options, { errorOf, datesAsText: true, path: this.facts.path });
     return this.withLocatedErrors(-1, () => `${stringify(rendered(), toJsonValue, 2)}\n`);
   }
 
@@ -112,9 +108,8 @@ export class Source implements JobLocator {
   bind(timing?: Options): BoundSql {
     if (this.facts.kind === 'config' || !this.withLocatedErrors(0, () => this.program).target.takesFragments)
       return { text: this.render(timing), values: [] };
-    return this.withLocatedErrors(0, () =>
-      writeWithPlaceholders(this.program.draft(createCallScope({ ...this.options, ...timing }))),
-    );
+    const options = { ...this.options, ...timing };
+    return this.withLocatedErrors(0, () => writeWithPlaceholders(this.program.draft(createCallScope(options))));
   }
 
   explain(): (FilePlace & Omit<Explanation, 'span' | 'file'>)[] {
@@ -133,13 +128,14 @@ export class Source implements JobLocator {
     return this.explain().some(({ value }) => value === MASK);
   }
 
+  /** Compiles as much of a template as can be parsed. */
+  compileLeniently({ source, readOptions }: JobTemplate): Program {
+    return compileProgram(source, this.options, readOptions, () => {});
+  }
+
   /** Returns the parameters that the templates read in any branch, as far as the templates can be parsed. */
   listNamesRead(): string[] {
-    const usesIn = ({ source, readOptions }: SourceTemplate) =>
-      findParameterUses(
-        compileProgram(source, this.options, readOptions, () => {}),
-        this.options,
-      );
+    const usesIn = (template: JobTemplate) => findParameterUses(this.compileLeniently(template), this.options);
     return orNothing(() => this.templates.flatMap(usesIn).map(({ name }) => name)) ?? [];
   }
 
@@ -154,12 +150,8 @@ export class Source implements JobLocator {
     }));
     const unset = this.facts.unsetVariables.find(([name]) => code === 'unknown-name' && reason.includes(quote(name)));
     const advice = unset ? `Set the environment variable ${unset[1]}, which is unset or empty.` : hint;
-    return new MacroError(
-      { code, reason, hint: advice, cause, span: moved(span), focus: moved(focus), way: named },
-      this.facts.text,
-      this.locate,
-      this.name,
-    );
+    const located = { code, reason, hint: advice, cause, span: moved(span), focus: moved(focus), way: named };
+    return new MacroError(located, this.facts.text, this.locate, this.name);
   };
 
   placeOf(template: number, macro: EvaluatedMacro): FilePlace {
@@ -178,10 +170,6 @@ export class Source implements JobLocator {
    * Runs `body`, and rethrows a fault as an error located in the template of that index, or in the whole input for -1.
    */
   private withLocatedErrors<Outcome>(template: number, body: () => Outcome): Outcome {
-    try {
-      return body();
-    } catch (thrown) {
-      throw thrown instanceof MacroError ? thrown : this.errorOf(template, toFault(thrown));
-    }
+    return rethrowAs((error) => (error instanceof MacroError ? error : this.errorOf(template, toFault(error))), body);
   }
 }

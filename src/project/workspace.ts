@@ -3,13 +3,22 @@
 import { realpathSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { checkAllOptions } from '../analysis/check.js';
+import { rethrowAs } from '../api/call.js';
 import { badOption, Fault, orNothing, quote } from '../core/errors/index.js';
 import type { Options } from '../core/options/types.js';
 import { NO_CONFIG, readConfig, type Section, sectionsOf } from './config.js';
 import { readText, UsageError } from './files.js';
-import { adviceOnGlob, globMatcher } from './globs.js';
 import { type Environment, type Layer, type MergedLayers, mergeLayers, normalizeLayer } from './layer.js';
-import { CONFIG_NAME, expandGlob, findUpwards, isInside, kindOfFile, pathFrom } from './paths.js';
+import {
+  adviceOnGlob,
+  CONFIG_NAME,
+  expandGlob,
+  findUpwards,
+  globMatcher,
+  isInside,
+  kindOfFile,
+  pathFrom,
+} from './paths.js';
 import { Source } from './source.js';
 
 interface WorkspaceSettings {
@@ -53,10 +62,9 @@ export class Workspace {
     const pathsIn = memoize((folder) => expandGlob('**', folder, { dot: true }).map((file) => pathFrom(folder, file)));
     this.overrides = overrides.map(({ layer, glob, errorOf }) => {
       const matches = globMatcher(glob);
-      if (!folders.some((folder) => pathsIn(folder).some((path) => matches(path))))
-        throw errorOf(
-          badOption(`The override ${quote(glob)} matches no file.`, adviceOnGlob(glob, pathsIn(this.root))),
-        );
+      const hasMatch = folders.some((folder) => pathsIn(folder).some((path) => matches(path)));
+      const reason = `The override ${quote(glob)} matches no file.`;
+      if (!hasMatch) throw errorOf(badOption(reason, adviceOnGlob(glob, pathsIn(this.root))));
       return { layer, holdsFor: (path) => folders.some((folder) => matches(pathFrom(folder, path))) };
     });
   }
@@ -117,17 +125,11 @@ export class Workspace {
   private readonly textOfIncluded = memoize((path): string | undefined => {
     const file = join(this.root, path);
     if (!orNothing(() => statSync(file).isFile())) return undefined;
+    const reason = `${quote(path)} leads out of the project's folder.`;
     if (!isInside(realpathSync(this.root), realpathSync(file)))
-      throw new Fault(
-        'unknown-name',
-        `${quote(path)} leads out of the project's folder.`,
-        'Move or copy the file into it.',
-      );
-    try {
-      return this.textOf(file, this.nameOf(file));
-    } catch (error) {
-      throw badOption((error as Error).message, '');
-    }
+      throw new Fault('unknown-name', reason, 'Move or copy the file into it.');
+    const asFault = (error: unknown) => badOption((error as Error).message, '');
+    return rethrowAs(asFault, () => this.textOf(file, this.nameOf(file)));
   });
 
   /** Throws if the file belongs to another project. That config is not read, so the zone or dialect could be wrong. */
