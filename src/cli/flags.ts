@@ -56,7 +56,7 @@ export const FLAGS = {
   to: text('TIME', 'Its end, which counts too', ON_A_RANGE),
   every: text('STEP', "A step in place of the schedule, as in '1 day'", ON_A_RANGE),
   order: text('ORDER', 'Which runs come first: oldest or newest', ON_A_RANGE),
-  'fail-on': text('KINDS', 'What fails besides a fault: any of gap,overlap,unread, or none (default: gap)', [
+  'fail-on': texts('KINDS', 'What fails besides a fault: any of gap,overlap,unread, or none (default: gap)', [
     'simulate',
   ]),
   verbose: onOff('Also list each range that passes, and each date that was not followed', ['simulate']),

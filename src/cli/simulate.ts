@@ -97,8 +97,10 @@ function describeTotals(inputs: readonly Source[], reports: readonly ReturnType<
   const runs = reports.reduce((sum, report) => sum + report.runs, 0);
   const followed = reports.flatMap(({ ranges }) => ranges).length;
   const unfollowed = reports.filter(({ ranges }) => ranges.length === 0).length;
+  const samples = reports.flatMap(({ ranges }) => ranges).filter(({ isSample }) => isSample).length;
   return [
     `Tried ${counted(runs, 'run')} of ${counted(reports.length, 'file')}, and followed ${counted(followed, 'range')}.`,
+    samples > 0 ? ` Took ${counted(samples, 'range')} for a sample, whose gaps do not fail.` : '',
     unfollowed > 0 ? ` No date could be followed in ${counted(unfollowed, 'file')}.` : '',
     checker.untried.size > 0 ? ` ${counted(checker.untried.size, 'parameter')} had no definition.\n` : '\n',
   ].join('');
@@ -111,12 +113,14 @@ export const simulateCommand: Command = {
   formats: FINDING_FORMATS,
   async run(request) {
     const { flags, format } = request;
-    const failsOn = splitList(flags['fail-on']?.trim().toLowerCase() || 'gap').map((word) =>
+    const failsOn = splitList(flags['fail-on']?.join().trim().toLowerCase() || 'gap').map((word) =>
       oneOf(word.replace(/s$/, ''), KINDS, 'a value of --fail-on'),
     );
     if (failsOn.includes('none') && failsOn.length > 1) throw new UsageError('Give --fail-on none on its own.');
     const inputs = await readInputs(request, findRequestedJobs(request, true));
     const reports = inputs.map((input) => reportOf(input, flags, failsOn));
+    if (reports.length > 0 && reports.every(({ runs }) => runs === 0))
+      throw new UsageError('The range has no run, so nothing was tried. Widen it with --from and --to.');
     const lines = reports.flatMap(({ file: job, faults, ranges, unread }) => [
       ...faults.map((fault) => formatFinding(fault, format)),
       ...[...ranges, ...unread]

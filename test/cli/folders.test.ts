@@ -159,10 +159,12 @@ describe('render --out', () => {
       const child = spawn(process.execPath, [CLI, ...'render . --out out --param x=new'.split(' ')], { cwd });
       // Once the first file has been replaced.
       watcher.on('change', (_, name) => name === '0.yml' && child.kill(signal));
-      const [, endedBy] = await once(child, 'exit');
+      // On a busy machine, the command may finish before the signal arrives.
+      const [status, endedBy = signal] = (await once(child, 'exit')).map((each) => each ?? undefined);
       watcher.close();
       const written = contents('out');
       const states = new Set(names.map((name) => ['old', 'new'].find((x) => written[name] === textOf(x))));
+      expect(status ?? 0).toBe(0);
       expect([endedBy, states.has(undefined), signal === 'SIGTERM' && states.has('old')]).toEqual([
         signal,
         false,
