@@ -10,6 +10,7 @@ import { type Explanation, type GuardName, NO_OPTIONS, type Options } from '../c
 import { ParseTrace, type Token } from '../core/syntax/parse-trace.js';
 import type { EvaluatedMacro } from '../core/template/evaluated-macro.js';
 import type { Program } from '../core/template/program.js';
+import { scalarText, toJson } from '../core/values/index.js';
 import { kindOfSource, readOptionsFor } from '../guards/target.js';
 import { createCallScope, LANGUAGE } from '../language.js';
 import { copyOptions } from '../options.js';
@@ -32,24 +33,33 @@ export interface Analysis {
   readonly tokens: Token[];
   /** The faults that `check` finds, and those of a render at this clock. */
   readonly diagnostics: Diagnostic[];
-  /** Each macro and condition that has a value, in the branches that the parameters choose. */
+  /** Each macro, condition and loop that has a value, in the branches that the parameters choose. */
   readonly macros: Explanation[];
   /** Each other macro and condition, such as those in a branch not taken. */
   readonly others: Omit<Explanation, 'value'>[];
   readonly inputs: Input[];
 }
 
-/** Explains each macro and condition that has a known value in this dry run. */
+/** Gives the list of a loop its items as text, since the list itself prints nothing. */
+function withItemsAsText(macro: EvaluatedMacro): EvaluatedMacro {
+  if (macro.linked.role !== 'list') return macro;
+  return {
+    ...macro,
+    text: orNothing(() => toJson(macro.value ?? [], (date) => scalarText(date, macro.scope))) ?? 'a list',
+  };
+}
+
+/** Explains each macro, condition and loop that has a known value in this dry run. */
 function explainValues({ draft, conditions, failures }: DryRun, faults: readonly Fault[]): Explanation[] {
   const faulty = new Set(faults.map(({ start }) => start));
-  const all = [...conditions.filter(({ linked }) => linked.role === 'condition'), ...writtenMacros(draft)];
+  const all = [...conditions.filter(({ linked }) => linked.role !== 'value'), ...writtenMacros(draft)];
   // A macro in a loop shows its value in the first iteration.
   const firsts = new Map(all.toReversed().map((macro) => [macro.linked, macro]));
   return [...firsts.values()]
     .filter(({ region }) => !region)
     .filter((macro) => macro.scope.mode === 'trial' && macro.value !== UNKNOWN && !failures.has(macro))
     .filter(({ linked }) => !faulty.has(linked.node.span.start))
-    .map(explainMacro)
+    .map((macro) => explainMacro(withItemsAsText(macro)))
     .sort((a, b) => a.span.start - b.span.start);
 }
 

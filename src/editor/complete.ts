@@ -29,12 +29,8 @@ const REST_OF_WORD: Partial<Record<CompletionKind, RegExp>> = {
 };
 const REST_OF_NAME = /^(?:\.?[\p{L}\p{M}\p{N}_])*/u;
 
-/**
- * Returns how many characters after the cursor belong to the word. Returns 0 if the macro is not closed yet, because
- * the text after the cursor is then ordinary template text.
- */
+/** Returns how many characters after the cursor belong to the word. */
 function measureRest({ kind, text }: Word, after: string): number {
-  if (!/^[^\n$#<{]*[>}\]]/.test(after)) return 0;
   const length = (REST_OF_WORD[kind] ?? REST_OF_NAME).exec(after)?.[0].length ?? 0;
   return /[ (]$/.test(text) && after[length] === text.at(-1) ? length + 1 : length;
 }
@@ -43,6 +39,13 @@ function traceParse(source: string, options: Options): ParseTrace {
   const trace = new ParseTrace();
   parseIncomplete(source, options, trace);
   return trace;
+}
+
+/** Returns true if the macro at `offset` parses up to its end. The `>` of `id > 5` or `id>=5` is a comparison. */
+function isClosed(source: string, offset: number, options: Options): boolean {
+  const { tokens } = traceParse(source, options);
+  const next = tokens.find(({ kind, span }) => kind === 'delimiter' && span.start >= offset)?.span.start;
+  return next !== undefined && /^(.[}\]]|\S>(?![=\d]))/s.test(source.slice(next - 1, next + 2));
 }
 
 /** Returns the words that may follow `before`. */
@@ -91,15 +94,21 @@ export function complete(source: string, offset: number, options: Options = NO_O
 export function findCompletions(source: string, offset: number, options: Options = NO_OPTIONS): Completion[] {
   const before = source.slice(0, Math.max(0, offset));
   // With `onUnknown: 'keep'`, a macro that is not closed yet would be read as plain text.
-  const { start, words } = findCandidates(before, { ...copyOptions(options), onUnknown: 'error' });
+  const strict = { ...copyOptions(options), onUnknown: 'error' } as const;
+  const { start, words } = findCandidates(before, strict);
   const typed = before
     .slice(start)
     .toLowerCase()
     .replace(/^['"]\/?/, '');
   const after = start < before.length ? source.slice(before.length, before.length + 300) : '';
   const rankOf = ({ label }: Word) => Math.sign(label.toLowerCase().indexOf(typed));
-  return [...new Map(words.map((word) => [word.text, word])).values()]
+  const found = [...new Map(words.map((word) => [word.text, word])).values()]
     .filter((word) => rankOf(word) >= 0)
-    .sort((a, b) => rankOf(a) - rankOf(b))
-    .map((word) => ({ ...word, span: { start, end: before.length + measureRest(word, after) } }));
+    .sort((a, b) => rankOf(a) - rankOf(b));
+  const [first] = found;
+  if (!first) return [];
+  // After a macro that is not closed yet, the text is not part of the word. A half-typed word may not parse.
+  const completed = before.slice(0, start) + first.text + after.slice(measureRest(first, after));
+  const rest = after && [before + after, completed].some((text) => isClosed(text, start, strict)) ? after : '';
+  return found.map((word) => ({ ...word, span: { start, end: before.length + measureRest(word, rest) } }));
 }

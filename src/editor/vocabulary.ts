@@ -41,6 +41,8 @@ const HELP: Readonly<Record<string, string>> = {
   zone: 'Goes on in another time zone, as in zone(UTC).',
   from: 'Starts from a value in place of the clock, as in from(window.start).',
   window: "Each period that the run's window touches, as in dates(yyyy-MM-dd, window, DAY).",
+  empty: 'Tests whether a value is missing or empty, as in not empty region.',
+  not: 'Reverses the condition after it.',
   in: 'Goes before the list.',
   join: "Gives the text between the items, as in join ', '.",
   with: 'Gives names that hold only inside the file, as in with days = 7.',
@@ -156,6 +158,7 @@ export function wordsFor(wanted: ExpectedToken, options: Options, flavor: Flavor
         ...[...DATAARTS_FUNCTIONS].map(([name, { args }]) =>
           (args ? call : word)('builtin', name, signatureOf(name, args)),
         ),
+        ...['empty ', 'not '].map(keyword),
       ];
     case 'parameter':
       return parameters(options);

@@ -1,5 +1,5 @@
 import { compileSql, type Options } from 'timemacro';
-import { analyze, complete, coverageOf, textKindOf } from 'timemacro/editor';
+import { analyze, complete, coverageOf, isSecret, readList, textKindOf } from 'timemacro/editor';
 import { describe, expect, test, vi } from 'vitest';
 import { RUN } from '../support/run.js';
 
@@ -81,6 +81,14 @@ describe('values', () => {
     ]);
   });
 
+  test('a loop has its items as its value, unless they are secret', () => {
+    const source = '$<for r in regions>x$<endfor> $<for t in passwords>x$<endfor>';
+    expect(valuesOf(source, { params: { regions: ['eu', 'uk'], passwords: ['hunter2'] } })).toEqual([
+      '$<for r in regions>=["eu","uk"]',
+      '$<for t in passwords>=•••',
+    ]);
+  });
+
   test("the host's functions are never called", () => {
     const options = { ...RUN, functions: { f: vi.fn() } };
     expect([valuesOf('#{f()} $<dd>', options), complete('#{f', 3, options)[0]?.text]).toEqual([['$<dd>=16'], 'f(']);
@@ -117,6 +125,7 @@ describe('complete', () => {
     ['$<timestamp(zone(shang', '$<timestamp(zone(Asia/Shanghai'],
     ['#{1 + Job.pl', '#{1 + Job.planTime'],
     ['#{DateUtil.', '#{DateUtil.now('],
+    ['$<if not em', '$<if not empty '],
     ['$<if not empty r', '$<if not empty region'],
     ["select '${r", "select '${region", { dialect: 'mysql', onUnknown: 'keep' }],
     ['${bizd', '${bizdate', { flavor: 'dataworks' }],
@@ -140,6 +149,10 @@ describe('complete', () => {
     ['#{reg|oin-1}', '#{region-1}'],
     ['$<for r i|n rs>', '$<for r in rs>'],
     ['/$<reg|.csv', '/$<region.csv'],
+    ['$<timestamp(-1, HO|DAY)>', '$<timestamp(-1, HOUR)>'],
+    ['$<window.st|id > 5', '$<window.startid > 5'],
+    ['$<window.st|id>=5', '$<window.startid>=5'],
+    ['$<window.st|id, a from t where a>b', '$<window.startid, a from t where a>b'],
   ])('the first choice in %s replaces the word, and no text beyond the macro', (marked, after) => {
     const source = marked.replace('|', '');
     const [first] = complete(source, marked.indexOf('|'), { params });
@@ -191,6 +204,41 @@ test('coverageOf adds the sentence, and what each run covers', () => {
         { at: new Date('2024-01-08T02:00Z'), covers: [{ start: day(7), end: day(8) }] },
       ],
     },
+  ]);
+});
+
+test('coverageOf gives since to every run from "from" to "to"', () => {
+  const plan = { dialect: 'hive', schedule: '@daily', timeZone: 'UTC', from: '2024-01-05', to: '2024-01-06' } as const;
+  const source = 'ts >= $<window.start> and ts < $<window.end>';
+  expect(coverageOf(source, { ...plan, window: { since: '2024-01-01' } })?.ranges[0]?.overlaps).toEqual([
+    { start: new Date('2024-01-01'), end: new Date('2024-01-05') },
+  ]);
+});
+
+test.each<[string, string, unknown[]]>([
+  ['keeps the parentheses of an item', '(none), eu, Other (misc)', ['(none)', 'eu', 'Other (misc)']],
+  ['keeps a comma in quotes', "'a, b', 'O''Neil'", ['a, b', "O'Neil"]],
+  ['keeps every digit', '007, 1.50', ['007', '1.50']],
+  [
+    'reads rows',
+    "(1, 'a)'), (3, 'b')",
+    [
+      [1, 'a)'],
+      [3, 'b'],
+    ],
+  ],
+  ['reads a column', 'Smith, J\r\nLee\r\n', ['Smith, J', 'Lee']],
+  ['reads commas at the ends of lines', '1,\n2', [1, 2]],
+  ['reads an empty list', ' [] ', []],
+])('readList %s', (_, typed, items) => {
+  expect(readList(typed)).toEqual(items);
+});
+
+test('isSecret goes by the name or by the value', () => {
+  expect([isSecret('dbPassword'), isSecret('db', 'mysql://a:b@h/d'), isSecret('db', 'shop')]).toEqual([
+    true,
+    true,
+    false,
   ]);
 });
 
