@@ -1,14 +1,16 @@
 import { expect, test } from 'vitest';
-import { field, open, page, press, result, textOf, usePlayground } from '../support/playground.js';
+import { field, open, page, press, result, settled, textOf, usePlayground } from '../support/playground.js';
 
 usePlayground('timeline');
 
-const textsOf = (selector: string) => expect.poll(() => page.locator(selector).allInnerTexts());
+const textsOf = (selector: string) => expect.poll(() => page.locator(selector).allInnerTexts(), { timeout: 10_000 });
 const NEW_YORK = { zone: 'America/New_York', source: '$<dateformat(yyyy-MM-dd HH:mm XXX)>' };
 
-test('the strip marks a lost weekend, and the sentence jumps to the first in the year ahead', async () => {
+test('the strip marks a lost weekend, and the sentence jumps to the gap that it names', async () => {
   await open();
-  await textOf('#outlook').toBe('In the year ahead, placed_at has no gap and no overlap.');
+  await textOf('#outlook').toContain(
+    'In the runs from 28 Mar 2024 to 31 Mar 2025, placed_at has no gap and no overlap.',
+  );
   await field('Example').selectOption('A job that loses weekends');
   await textsOf('#strip li').toEqual([
     'Wed 3 Jan',
@@ -19,9 +21,58 @@ test('the strip marks a lost weekend, and the sentence jumps to the first in the
     'Tue 9 Jan',
     'Wed 10 Jan',
   ]);
-  await press('dt leaves out 2 days, 52 times; first Fri 12 Jan to Sat 13 Jan 2024');
-  await result().toContain("dt = '2024-01-14'");
-  await textOf('#strip .gap').toBe('Gap: Fri 12 Jan – Sat 13 Jan');
+  await press('Next awkward date');
+  await textOf('#status').toContain('2024-01-31');
+  for (const _ of [1, 2]) {
+    await press('first Fri 2 Feb to Sat 3 Feb 2024');
+    await settled();
+    await textOf('#strip .gap').toBe('Gap: Fri 2 Feb – Sat 3 Feb');
+    await result().toContain("dt = '2024-02-04'");
+    await textOf(':focus').toContain('first Fri 2 Feb');
+  }
+});
+
+const WEEKDAYS = { schedule: '0 9 * * 1-5', dialect: 'hive' };
+const YESTERDAY = "select * from t where dt = '$<yyyy-mm-dd-1>'";
+
+test('a gap comes before the overlap of an earlier range', async () => {
+  const rolling = "select * from u where ds between '$<yyyy-mm-dd-7>' and '$<yyyy-mm-dd-1>'";
+  await open({ ...WEEKDAYS, source: `${rolling};\n${YESTERDAY}` });
+  await textOf('#outlook').toMatch(/dt leaves out.*ds takes in/s);
+});
+
+test('a date that cannot be followed is named', async () => {
+  await open({ ...WEEKDAYS, source: 'select * from orders_$<yyyymmdd-1>' });
+  await textOf('#outlook').toContain('The date $<yyyymmdd-1> could not be followed');
+});
+
+test('with a yearly schedule, the sentence counts the gaps that the strip shows', async () => {
+  await open({ ...WEEKDAYS, source: YESTERDAY, schedule: '@yearly' });
+  await textOf('#outlook').toMatch(/2022 to 1 Jan 2027, dt leaves out .* 5 times/);
+  expect(await page.locator('#strip .gap').count()).toBe(5);
+});
+
+test('while a simulation is unfinished, a sign of work replaces the old sentence', async () => {
+  await open({ ...WEEKDAYS, source: YESTERDAY });
+  await textOf('#outlook').toContain('leaves out');
+  await page.evaluate('Worker.prototype.postMessage = () => {}');
+  await field('Schedule').fill('* * * * *');
+  await textOf('#outlook').toBe('');
+  expect(await page.evaluate("getComputedStyle(outlook, '::before').visibility")).toBe('visible');
+});
+
+test.each<[Record<string, string>, string, string, string]>([
+  [{ since: '2024-01-10' }, '6 days from 10 Jan 00:00', '2024-01-10 00:00:00', 'Overlap: Wed 10 Jan'],
+  [{ until: '2024-01-15 21:00' }, '12 h from 15 Jan 09:00', '2024-01-15 21:00:00', 'Mon 15 Jan 21:00'],
+])('under %j, the labels and the strip agree with what a run renders', async (marks, label, bound, piece) => {
+  const source = 'select * from t where ts >= $<window.start> and ts < $<window.end>';
+  await open({ ...WEEKDAYS, ...marks, source });
+  await press(new RegExp(`Tue 16 Jan 09:00 ?${label}`));
+  await textOf('#runs [aria-current=true]').toContain(label);
+  await result().toContain(bound);
+  await textOf('#strip').toContain(piece);
+  await settled();
+  await textOf('#outlook').not.toContain('no gap and no overlap');
 });
 
 test('an hour that two runs write is an overlap, and the jump goes to the second of them', async () => {
@@ -38,7 +89,7 @@ test('a fault of a later run comes before any gap', async () => {
 });
 
 test('an empty field is no fault of the year ahead', async () => {
-  await open({ source: "dt = '$<yyyy-mm-dd-1>' and a = ${a}", schedule: '0 9 * * 1-5', dialect: 'hive' });
+  await open({ source: `${YESTERDAY} and a = \${a}`, schedule: '0 9 * * 1-5', dialect: 'hive' });
   await textOf('#outlook').toContain('dt leaves out 2 days');
 });
 

@@ -12,6 +12,7 @@ import {
   param,
   press,
   result,
+  settled,
   template,
   textOf,
   usePlayground,
@@ -45,12 +46,27 @@ describe('the kind of text', () => {
   test.each([
     ['https://api.test/u?name=${url(buyer)}', 'URL', 'https://api.test/u?name=O%27Neil'],
     ['/data/${buyer}', 'Path', "/data/O'Neil"],
-    ["buyer = '${buyer}'", 'SQL for PostgreSQL', "buyer = 'O''Neil'"],
+    ["select '${buyer}'", 'SQL for PostgreSQL', "select 'O''Neil'"],
   ])('follows %s, whatever the database', async (source, kind, expected) => {
     await open();
     await template().fill(source);
     await result().toBe(expected);
     await textOf('#kind').toBe(`Read as ${kind}`);
+    await textOf('#kinds').toBe('');
+  });
+
+  test.each([
+    ['${base}/v1?q=${q}', 'URL', 'https://api.test/v1?q=O%27Neil'],
+    ['www.example.com/?q=${q}', 'URL', 'www.example.com/?q=O%27Neil'],
+    ['curl -d ${q} ${base}', 'Shell', "curl -d 'O'\\''Neil' https://api.test"],
+    ['buyer = ${q}', 'SQL', "buyer = 'O''Neil'"],
+  ])('is asked for %s, and one click chooses %s', async (source, kind, expected) => {
+    await open({ source, dialect: 'postgres', 'param.base': 'https://api.test', 'param.q': "O'Neil" });
+    await textOf('#kind').toBe('Read as plain text');
+    await press(kind);
+    await textOf('#kind').toContain(`Read as ${kind}`);
+    await press(/^Write/);
+    await result().toBe(expected);
   });
 });
 
@@ -105,6 +121,20 @@ describe('faults', () => {
     expect(await page.locator('[data-param=endif]').count()).toBe(0);
   });
 
+  test.each<[State, RegExp]>([
+    [{ source: '/${hiveconf:day}/${hiveconf:day}' }, /Fill in day below/g],
+    [{ source: '/$<yyyy>/$<mm>', at: '2024-02-30' }, /Planned time is not a valid time/g],
+    [{ source: '/$<window.start>/$<window.end>', schedule: '@daily', since: '2025-01-01' }, /clear Since/g],
+    [{ source: '/$<window.start>', schedule: '@daily', since: '2025-01-01', until: '2024-01-01' }, /clear Since/g],
+    [{ source: '/$<window.start>', schedule: '@daily', since: 'soon' }, /Since is not a valid time/g],
+  ])("with %j, the page's own field is named once", async (state, message) => {
+    await open(state);
+    await settled();
+    const text = await page.locator('body').innerText();
+    expect(text.match(message)).toHaveLength(1);
+    expect(text).not.toMatch(/params|\bclock\b|\border\b/);
+  });
+
   test('those that are not shown are counted', async () => {
     await open({ source: '$<dateformat(YYYY)>\n'.repeat(80) });
     await textOf('#faults li:last-child').toBe('and 30 more');
@@ -149,17 +179,60 @@ describe('parameters', () => {
     ['2024-03-01, 2024-03-02', "'2024-03-01', '2024-03-02'"],
     ['007, 008', "'007', '008'"],
     ['eu, uk,', "'eu', 'uk'"],
-    ["'a, b', O'Neil", "'a, b', 'O''Neil'"],
+    ["'a, b', 'O''Neil'", "'a, b', 'O''Neil'"],
+    ['(none), eu, Other (misc)', "'(none)', 'eu', 'Other (misc)'"],
+    ['(1,2),(3,4)', '(1, 2), (3, 4)'],
     ['1, 2.5', '1, 2.5'],
   ])('the list %s', async (typed, expected) => {
-    await open({ source: 'a in (${v})', dialect: 'postgres', 'param.v': typed });
+    await open({ source: 'a in (${v})', kind: 'sql', dialect: 'postgres', 'param.v': typed });
     await result().toBe(`a in (${expected})`);
   });
 
-  test("a number's field gives a number", async () => {
+  test('a column pasted from a spreadsheet gives its items, which are shown as read', async () => {
+    await open();
+    await page.evaluate("navigator.clipboard.writeText('eu\\r\\nKorea, South\\r\\n')");
+    await param('regions').clear();
+    await param('regions').press('Control+v');
+    await result().toContain("in ('eu', 'Korea, South')");
+    expect(await field('Items of regions').locator('li').allInnerTexts()).toEqual(['eu', 'Korea, South']);
+  });
+
+  test('the field says how to give an empty list', async () => {
+    await open({ source: '/$<for r in regions>${r}$<else>none$<endfor>' });
+    expect(await param('regions').getAttribute('placeholder')).toContain('write []');
+    await param('regions').fill('[]');
+    await result().toBe('/none');
+    await textOf('.items').toBe('An empty list');
+  });
+
+  test.each([
+    ['100.0', '100.0'],
+    ['true', 'TRUE'],
+    ['null', 'NULL'],
+  ])('the value %s is kept', async (typed, expected) => {
+    await open({ source: 'update t set a = ${v}', dialect: 'postgres', 'param.v': typed });
+    await result().toBe(`update t set a = ${expected}`);
+  });
+
+  test('a typed number is a number in arithmetic', async () => {
     await open({ source: '#{n + 1}', 'param.n': ' 5' });
     await result().toBe('6');
-    expect(await copied('Copy TypeScript')).toContain('"n": 5');
+  });
+
+  test.each([
+    ['dbPassword', 'hunter2', 'DB_PASSWORD'],
+    ['db', 'postgres://etl:hunter2@db/shop', 'DB'],
+  ])('the secret %s is masked, and is in no code or link', async (name, value, variable) => {
+    await open({ source: `\${${name}} \${user}`, kind: 'none', 'param.user': 'ada' });
+    await param(name).fill(value);
+    await field('with parameter values').check();
+    const [code, link] = [await copied('Copy TypeScript'), await copied('Copy link')];
+    expect(code).toContain(`"${name}": process.env.${variable},`);
+    expect(link).toContain('param.user=ada');
+    expect(code + link + page.url()).not.toContain('hunter2');
+    expect(await param(name).getAttribute('type')).toBe('password');
+    await press(`Show ${name}`);
+    expect(await param(name).getAttribute('type')).toBe('text');
   });
 });
 
@@ -188,6 +261,8 @@ describe('the editor', () => {
   test.each([
     ['$<dates(dd, |, DAY)>', 'w', 'window', '$<dates(dd, window, DAY)>'],
     ['$<window.|start>', 'e', 'window.end', '$<window.end>'],
+    ['$<window.|id > 5', 'st', 'window.start', '$<window.startid > 5'],
+    ['$<if not |', 'em', 'empty', '$<if not empty '],
     ['${region} ${|}', 'reg', 'region', '${region} ${region}'],
   ])('in %s, typing %s offers %s, with all of its help', async (marked, typed, label, expected) => {
     await open({ source: marked.replace('|', '') }, PHONE);
@@ -207,6 +282,31 @@ describe('the editor', () => {
     await open({ source });
     await page.locator('#template .macro').last().hover();
     await textOf('.hover').toMatch(expected);
+  });
+
+  test.each([
+    ['$<for r in regions>${r}$<endfor>', '["eu","uk"]'],
+    ['$<if not empty regions>a$<endif>', 'true'],
+    ['$<if not empty buyer>a$<endif>', 'false'],
+  ])('hovering on the tag of %s shows what it came to', async (source, expected) => {
+    await open({ source, 'param.regions': 'eu, uk' });
+    await page.locator('#template .macro').first().hover();
+    await textOf('.hover .value').toBe(expected);
+  });
+
+  test.each([
+    ['four macros', '/$<yyyy>/$<mm>/$<dd>/${a}\n'],
+    ['a fault', '/$<dateformat(YYYY)>\n'],
+  ])('in 1,000 lines that each have %s, typing does not wait for the analysis', async (_, line) => {
+    await open({ source: line.repeat(1000), 'param.a': 'a' });
+    await settled();
+    // While the workers get no messages, only work on the page's own thread could change what is shown.
+    await page.evaluate('Worker.prototype.postMessage = () => { window.asked = true; }');
+    const before = await page.locator('#macros').innerText();
+    await template().pressSequentially('/$<yyyymmdd>');
+    await page.waitForFunction('() => window.asked && location.hash.includes("yyyymmdd")');
+    await textOf('#template .cm-line >> nth=0').toContain('/$<yyyymmdd>');
+    expect(await page.locator('#macros').innerText()).toBe(before);
   });
 });
 
@@ -233,6 +333,15 @@ describe("the user's work", () => {
     await page.reload();
     await result().toMatch(/'eu', 'uk'.*'hunter2'/s);
     expect(page.url()).not.toContain('hunter2');
+  });
+
+  test('a reload straight after a key gives the same page', async () => {
+    await open();
+    await param('buyer').fill('Ada');
+    await template().press('Control+End');
+    await page.keyboard.type('-- x');
+    await page.reload();
+    await result().toMatch(/'eu', 'uk'.*'Ada'.*-- x$/s);
   });
 
   test('Back restores what the menu of examples replaced', async () => {
@@ -279,6 +388,16 @@ describe('links and copies', () => {
     await result().toContain("buyer = 'hunter3'");
   });
 
+  test('"Copied" goes on any change', async () => {
+    await open();
+    await field('with parameter values').check();
+    for (const change of [() => field('with parameter values').uncheck(), () => press('Next awkward date')]) {
+      await copied('Copy link');
+      await change();
+      await textOf('header [role=status]').toBe('');
+    }
+  });
+
   test('the copied call gives the copied result', async () => {
     await open({ source: "select `a`, '\\\\${x}' -- $<dd>", dialect: 'mysql', 'param.x': "it's" });
     const code = (await copied('Copy TypeScript')).replace(/^import (.*) from 'timemacro'/, 'const $1 = timemacro');
@@ -306,10 +425,11 @@ describe.each(['light', 'dark'] as const)('in %s', (colorScheme) => {
   test.each<[string, State | undefined, number]>([
     ['the opening example', undefined, 1280],
     ['gaps and overlaps', lossy, 360],
+    ['a question and a secret', { source: '${token} $<for a in b>$<endfor>', 'param.b': '1, 2' }, 360],
     ['faults', { source: '$<dateformat(YYYY)>', lag: 'soon' }, 360],
   ])('with %s, it fits its width and axe-core finds nothing', async (_, state, width) => {
     await open(state, { viewport: { width, height: 740 }, colorScheme });
-    await page.locator('#outlook:not([aria-busy])').waitFor({ state: 'attached' });
+    await settled();
     const { violations } = await page.evaluate<axe.AxeResults>(`${axe.source}; axe.run({ preload: false })`);
     expect(violations.map(({ id, nodes }) => `${id}: ${nodes.map(({ target }) => target)}`)).toEqual([]);
     expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(width);

@@ -44,6 +44,8 @@ export async function open(state?: Record<string, string>, more: BrowserContextO
 }
 
 export const textOf = (selector: string) => expect.poll(() => page.locator(selector).innerText(), { timeout: 10_000 });
+/** Waits until the page shows the analysis and the simulation of its present state. */
+export const settled = () => page.locator('#outlook:not([aria-busy])').waitFor({ state: 'attached' });
 export const result = () => textOf('#result .cm-content');
 export const press = (name: string | RegExp) => page.getByRole('button', { name }).click();
 export const field = (label: string) => page.getByLabel(label, { exact: true });

@@ -25,6 +25,17 @@ export function redraw(parent: HTMLElement, data: unknown, draw: () => Node[]): 
   return true;
 }
 
+/** Draws the first `most` items, and a row that counts the rest. */
+export function rowsOf<Item>(
+  items: readonly Item[],
+  rowOf: (item: Item) => Node,
+  moreOf: (text: string) => Node,
+  most = 50,
+): Node[] {
+  const more = items.length - most;
+  return [...items.slice(0, most).map(rowOf), ...(more > 0 ? [moreOf(`and ${more} more`)] : [])];
+}
+
 export function centre(list: HTMLElement, item: HTMLElement | null): void {
   if (item) list.scrollLeft = item.offsetLeft - (list.clientWidth - item.clientWidth) / 2;
 }

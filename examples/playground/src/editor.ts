@@ -20,7 +20,8 @@ import {
   placeholder,
 } from '@codemirror/view';
 import type { Options } from 'timemacro';
-import { type Analysis, type Completion, complete, type Diagnostic } from 'timemacro/editor';
+import type { Analysis, Completion, Diagnostic } from 'timemacro/editor';
+import { inBackground } from './background.js';
 import { element, span } from './dom.js';
 
 const setMarks = StateEffect.define<DecorationSet>();
@@ -58,9 +59,10 @@ function choiceOf({ label, help, text, span: { end } }: Completion, cursor: numb
   };
 }
 
-function completions(options: () => Options): Extension {
-  function source({ state, pos }: CompletionContext) {
-    const found = complete(state.doc.toString(), pos, options());
+function completions(options: () => Options | undefined): Extension {
+  const complete = inBackground('complete');
+  async function source({ state, pos }: CompletionContext) {
+    const found = (await complete(state.doc.toString(), pos, options())) ?? [];
     return found[0]
       ? { from: found[0].span.start, options: found.map((each) => choiceOf(each, pos)), filter: false }
       : null;
@@ -78,7 +80,7 @@ export class TemplateEditor {
   private readonly view: EditorView;
   private readonly extensions: Extension;
 
-  constructor(parent: HTMLElement, options: () => Options, onChange: () => void) {
+  constructor(parent: HTMLElement, options: () => Options | undefined, onChange: () => void) {
     this.view = new EditorView({ parent });
     this.extensions = [
       pane('Template'),
@@ -93,6 +95,10 @@ export class TemplateEditor {
 
   get text(): string {
     return this.view.state.doc.toString();
+  }
+
+  focus(): void {
+    this.view.focus();
   }
 
   /** Starts afresh, with nothing to undo. */

@@ -1,6 +1,5 @@
 // The fields of the settings.
 import { byId, element } from './dom.js';
-import { type Fault, messageOf } from './hints.js';
 import { SETTINGS, type Setting, type SettingName, type Settings } from './settings.js';
 
 const control = (name: SettingName) => byId<HTMLInputElement | HTMLSelectElement>(`setting-${name}`);
@@ -38,15 +37,14 @@ export function fillForm(settings: Settings): void {
   fold.open = SETTINGS.some(([name, { isFolded }]) => isFolded && settings[name]);
 }
 
-export function setPlannedTime(at: string): void {
-  control('at').value = at;
+export function setField(name: SettingName, value: string): void {
+  control(name).value = value;
 }
 
-export function showFieldFaults(faults: ReadonlyMap<SettingName, Fault>): void {
+export function showFieldFaults(faults: ReadonlyMap<SettingName, string>): void {
   for (const [name] of SETTINGS) {
-    const [fault, line] = [faults.get(name), byId(`setting-${name}-fault`)];
-    const message = fault ? messageOf(fault) : '';
-    control(name).ariaInvalid = fault ? 'true' : null;
+    const [message, line] = [faults.get(name) ?? '', byId(`setting-${name}-fault`)];
+    control(name).ariaInvalid = message ? 'true' : null;
     if (line.textContent !== message) line.textContent = message;
   }
 }

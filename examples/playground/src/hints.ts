@@ -1,7 +1,8 @@
 // The library's hints, in the words of the page's own controls.
 import type { Diagnostic, Input } from 'timemacro/editor';
+import { labelOf, type SettingName } from './settings.js';
 
-export type Fault = Pick<Diagnostic, 'reason' | 'hint' | 'hintOptions'>;
+type Fault = Pick<Diagnostic, 'reason' | 'hint' | 'hintOptions'>;
 
 const NO_FIELD = 'This page cannot give that. Try it in code, or with the command.';
 
@@ -31,6 +32,7 @@ const WORDS: Partial<Record<Phrase, string>> = {
   addSince: 'Fill in Since under Window.',
   skipRun: 'A job would skip this run. Choose a later one, or clear Since under Window.',
   alignToDay: 'set Align to DAY',
+  setGuard: 'choose another Kind of text',
   defineOptional: '',
 };
 
@@ -41,11 +43,20 @@ function pagesHint({ hint, hintOptions }: Fault): string {
 
 export const messageOf = (fault: Fault) => `${fault.reason} ${pagesHint(fault)}`;
 
+/** The library's message for a time that it cannot read speaks of options and JavaScript values. */
+export function fieldMessageOf(name: SettingName, fault: Fault): string {
+  const isUnreadable = fault.reason.endsWith('is not a valid time.');
+  return isUnreadable
+    ? `${labelOf(name)} is not a valid time. Write a real date, as in 2024-03-31 02:30.`
+    : messageOf(fault);
+}
+
 /** A parameter that has a field is not misspelt, but empty. Only a built-in's name is still worth suggesting. */
 export function forThePage(diagnostic: Diagnostic, empty: readonly Input[]): Diagnostic {
   const { code, reason, hint, fix } = diagnostic;
-  const { name } =
-    (code === 'unknown-name' && empty.find((input) => reason.includes(`parameter "${input.name}"`))) || {};
+  // The field of `${hiveconf:day}` is `day`.
+  const written = code === 'unknown-name' ? /parameter "(?:(?:hivevar|hiveconf|var):)?(.*?)"/i.exec(reason)?.[1] : '';
+  const name = empty.find((input) => input.name === written)?.name;
   if (name === undefined) return { ...diagnostic, hint: pagesHint(diagnostic) };
   const meant = fix?.text.includes('.') || fix?.text === 'cyctime' ? fix : undefined;
   return {

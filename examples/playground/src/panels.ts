@@ -1,48 +1,77 @@
 // The parts of the page that are drawn from an analysis.
 import type { Explanation } from 'timemacro';
-import type { Diagnostic, Input, InputKind } from 'timemacro/editor';
-import { button, byId, element, redraw, span } from './dom.js';
+import { type Diagnostic, type Input, type InputKind, isSecret } from 'timemacro/editor';
+import { button, byId, element, redraw, rowsOf, span } from './dom.js';
 import type { Job } from './job.js';
 import { DIALECTS, KINDS, SETTINGS } from './settings.js';
-
-/** More than this would slow typing, and nobody would read them. */
-const MOST_ROWS = 50;
 
 const SAMPLES: Record<InputKind, string> = {
   text: 'Any text',
   number: 'Such as 100',
   name: 'Such as orders',
-  list: 'Such as a, b, c',
+  list: 'Such as a, b, c. For no items, write []',
   time: 'Such as 2024-01-31 09:00',
 };
 
-function rowsOf<Item>(items: readonly Item[], rowOf: (item: Item) => Node, moreOf: (text: string) => Node): Node[] {
-  const more = items.length - MOST_ROWS;
-  return [...items.slice(0, MOST_ROWS).map(rowOf), ...(more > 0 ? [moreOf(`and ${more} more`)] : [])];
-}
-
-export function showKind({ kind, options: { dialect } }: Job): void {
+export function showKind({ kind, tokens, options: { dialect } }: Job, choose: (kind: string) => void): void {
   const database = dialect ? ` for ${DIALECTS[dialect] ?? dialect}` : kind === 'sql' ? ', with no database' : '';
   byId('kind').textContent = `Read as ${(kind && KINDS[kind]) ?? 'plain text'}${database}`;
+  const asks = !kind && tokens.length > 0;
+  const choices = Object.entries(KINDS).map(([name, label]) => button('small', () => choose(name), label));
+  redraw(byId('kinds'), asks, () => (asks ? [span('note', 'What kind of text is this?'), ...choices] : []));
 }
 
-export function showParams(inputs: readonly Input[], values: ReadonlyMap<string, string>): void {
-  const form = byId('params');
-  const fieldOf = ({ name, required, takes }: Input) => {
-    const field = element('input', { placeholder: SAMPLES[takes[0] ?? 'text'], required });
-    field.dataset.param = name;
-    return element(
-      'label',
-      {},
-      span('name', name),
-      field,
-      span('note', takes.join(', ') + (required ? '' : ', optional')),
-    );
-  };
-  redraw(form, inputs, () =>
-    inputs.length > 0 ? inputs.map(fieldOf) : [span('note', 'Write ${name} in the template to get a field here.')],
+function paramRowOf({ name, required, takes }: Input, index: number): HTMLElement {
+  // Only a text area keeps the line breaks of a pasted column.
+  const field = takes.includes('list') && !isSecret(name) ? element('textarea', { rows: 1 }) : element('input');
+  Object.assign(field, { id: `param-${index}`, placeholder: SAMPLES[takes[0] ?? 'text'], required });
+  field.dataset.param = name;
+  const reveal = button(
+    'small',
+    () => {
+      reveal.ariaPressed = String(reveal.ariaPressed !== 'true');
+      maskSecret(field);
+    },
+    'Show',
   );
-  for (const field of form.querySelectorAll('input')) field.value = values.get(field.dataset.param ?? '') ?? '';
+  Object.assign(reveal, { ariaLabel: `Show ${name}`, ariaPressed: 'false' });
+  return element(
+    'div',
+    {},
+    element('label', { className: 'name', htmlFor: field.id }, name),
+    element('div', { className: 'entry' }, field, reveal),
+    span('note', takes.join(', ') + (required ? '' : ', optional')),
+    element('ul', { className: 'items', ariaLabel: `Items of ${name}` }),
+  );
+}
+
+/** A value such as a URL becomes a secret when a password is typed into it. */
+function maskSecret(field: HTMLInputElement | HTMLTextAreaElement): void {
+  const reveal = field.nextElementSibling as HTMLElement;
+  reveal.hidden = !isSecret(field.dataset.param ?? '', field.value);
+  field.setAttribute('type', reveal.hidden || reveal.ariaPressed === 'true' ? 'text' : 'password');
+}
+
+function itemsOf(list: readonly unknown[]): Node[] {
+  const rowOf = (item: unknown) =>
+    element('li', { className: 'item' }, Array.isArray(item) ? `(${item.join(', ')})` : String(item));
+  const noteOf = (text: string) => element('li', { className: 'note' }, text);
+  return list.length > 0 ? rowsOf(list, rowOf, noteOf) : [noteOf('An empty list')];
+}
+
+export function showParams({ inputs, options }: Job, values: ReadonlyMap<string, string>): void {
+  const form = byId('params');
+  redraw(form, inputs, () =>
+    inputs.length > 0 ? inputs.map(paramRowOf) : [span('note', 'Write ${name} in the template to get a field here.')],
+  );
+  const params = new Map(Object.entries(options.params ?? {}));
+  for (const [index, { name }] of inputs.entries()) {
+    const [field, value] = [byId<HTMLInputElement>(`param-${index}`), params.get(name)];
+    field.value = values.get(name) ?? '';
+    maskSecret(field);
+    const items = Array.isArray(value) && !isSecret(name, value) ? itemsOf(value) : [];
+    form.children[index]?.lastElementChild?.replaceChildren(...items);
+  }
 }
 
 export function showMacros(macros: readonly Explanation[]): void {
@@ -78,8 +107,11 @@ export function showFaults({ source, diagnostics, fieldFaults }: Job, actions: F
     );
   };
   const fields = SETTINGS.flatMap(([name, { label }]) => (fieldFaults.has(name) ? label : []));
-  redraw(byId('faults'), [source, diagnostics, fields], () => [
+  // A fault that one field corrects is listed once, however many macros it affects.
+  const keyOf = (fault: Diagnostic) => (fault.hintOptions.length > 0 && !fault.fix ? fault.reason + fault.hint : fault);
+  const distinct = [...Map.groupBy(diagnostics, keyOf).values()].flatMap((same) => same.slice(0, 1));
+  redraw(byId('faults'), [source, distinct, fields], () => [
     ...fields.map((label) => row(span('where', 'Settings'), `Correct ${label} above.`)),
-    ...rowsOf(diagnostics, rowOf, (text) => element('li', { className: 'note' }, text)),
+    ...rowsOf(distinct, rowOf, (text) => element('li', { className: 'note' }, text)),
   ]);
 }

@@ -1,29 +1,11 @@
 // From what is typed in a parameter's field to its value.
-import type { Input } from 'timemacro/editor';
+import { type Input, readList } from 'timemacro/editor';
 
-/** An item is in its own quotes, or runs up to a comma. */
-const ITEM = /\s*(?:'((?:[^']|'')*)'|"([^"]*)"|([^,]*?))\s*(?:,|$)/g;
-
-/** `007` and an id of twenty digits are text, since a number would print otherwise. */
-const isNumber = (text: string) => /^-?\d/.test(text) && String(Number(text)) === text;
-
-function listIn(typed: string): unknown[] {
-  const items = [...typed.replace(/^\s*[[(](.*)[\])]\s*$/, '$1').matchAll(ITEM)].filter(([, , , bare]) => bare !== '');
-  const texts = items.map(([, single, double, bare]) => single?.replaceAll("''", "'") ?? double ?? bare);
-  return items.every(([, , , bare = '']) => isNumber(bare)) ? texts.map(Number) : texts;
-}
-
+/** The library reads a number from text with every digit, so only a list and SQL's three constants are converted. */
 function valueIn(typed: string, { takes }: Input): unknown {
-  if (takes.includes('list')) return listIn(typed);
-  // Where it is also pasted, 1.50 must keep its zero.
-  const digits =
-    takes.length > 1
-      ? typed.trim()
-      : typed
-          .trim()
-          .replace(/^\+|(?<=\.\d+)0+$/g, '')
-          .replace(/\.0$/, '');
-  return takes.includes('number') && isNumber(digits) ? Number(digits) : typed;
+  if (takes.includes('list')) return readList(typed) ?? typed;
+  const isConstant = takes.includes('number') && /^(true|false|null)$/i.test(typed.trim());
+  return isConstant ? JSON.parse(typed.toLowerCase()) : typed;
 }
 
 /** Each field has its key, so that it is completed although it be empty. */

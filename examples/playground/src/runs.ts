@@ -1,6 +1,7 @@
 // The runs around the planned time, and the dates that break jobs.
 import { backfill, MacroError, type Options, windowOf } from 'timemacro';
 import { attempt } from './attempt.js';
+import { messageOf } from './hints.js';
 import { durationOf, HOUR_MS, Times } from './times.js';
 
 export interface Run {
@@ -16,15 +17,10 @@ export interface Run {
 
 const [EARLIEST, LATEST] = ['0001-01-02', '9999-12-30'];
 
-/** A mark belongs to one run, and the others have the schedule's own windows. An empty field is a value yet to come. */
-export function forAnyRun({ clock: _clock, window, ...options }: Options): Options {
-  const { since: _since, until: _until, ...rules } = window ?? {};
+/** Returns the options to simulate the runs with. An empty field counts as a value that the real job will have. */
+export function forAnyRun({ clock: _clock, ...options }: Options): Options {
   const empty = Object.entries(options.params ?? {}).filter(([, value]) => value === undefined);
-  return {
-    ...options,
-    window: rules,
-    define: Object.fromEntries(empty.map(([name]) => [name, { type: 'expression' }])),
-  };
+  return { ...options, define: Object.fromEntries(empty.map(([name]) => [name, { type: 'expression' }])) };
 }
 
 export function timesOf(plan: Parameters<typeof backfill>[0], count: number): number[] {
@@ -62,14 +58,14 @@ function plannedTimes(options: Options, times: Times, nowMs: number): [at: strin
   return [...past.toReversed(), ...future].map((epochMs) => [times.textOf(epochMs), epochMs]);
 }
 
-export function runsAround(options: Options): Run[] {
+function runsAround(options: Options): Run[] {
   const times = new Times(options.timeZone);
   const nowMs = times.epochOf(options.clock);
   const planned = plannedTimes(options, times, nowMs);
   const day = times.dayPattern(planned[0]?.[1] ?? nowMs, planned.at(-1)?.[1] ?? nowMs);
   return planned.map(([at, epochMs]) => {
     const isCurrent = epochMs === nowMs;
-    const window = attempt(() => windowOf({ ...(isCurrent ? options : forAnyRun(options)), clock: new Date(epochMs) }));
+    const window = attempt(() => windowOf({ ...options, clock: new Date(epochMs) }));
     const run = { epochMs, at, isCurrent, label: `${times.print(epochMs, day)} ${times.clockAt(epochMs)}` };
     if (window instanceof MacroError) {
       const clockChanges = changesBetween(epochMs - 24 * HOUR_MS, epochMs, times);
@@ -83,11 +79,16 @@ export function runsAround(options: Options): Run[] {
 }
 
 /** What the page says of a planned time that no run has. */
-export function noteOn(runs: readonly Run[], { clock, timeZone }: Options): string {
+function noteOn(runs: readonly Run[], { clock, timeZone }: Options): string {
   if (runs.some(({ isCurrent }) => isCurrent)) return '';
   const nowMs = new Times(timeZone).epochOf(clock);
   const latest = runs.findLast(({ epochMs }) => epochMs < nowMs);
   return `The planned time is no run of the schedule. ${latest ? `The last before it is ${latest.label}.` : 'None comes before it.'}`;
+}
+
+export function timelineOf(options: Options): { runs: Run[]; note: string } {
+  const runs = attempt(() => runsAround(options));
+  return runs instanceof MacroError ? { runs: [], note: messageOf(runs) } : { runs, note: noteOn(runs, options) };
 }
 
 /** Why a day is awkward, and from when. */

@@ -93,6 +93,8 @@ export type SettingName = keyof typeof TABLE;
 /** As typed. One that is missing or empty is not given. */
 export type Settings = Partial<Record<SettingName, string>>;
 
+export const labelOf = (name: SettingName) => TABLE[name].label;
+
 export const SETTINGS = Object.entries(TABLE) as [SettingName, Setting][];
 
 export function optionsOf(settings: Settings): Options {
@@ -109,10 +111,8 @@ export function optionsOf(settings: Settings): Options {
 export function faultsOf(settings: Settings) {
   const faultOf = (some: Settings) => check('', optionsOf({ zone: 'UTC', ...some }))[0];
   const flavor = faultOf({ flavor: settings.flavor ?? '' }) ? '' : (settings.flavor ?? '');
-  return new Map(
-    SETTINGS.flatMap(([name]) => {
-      const fault = settings[name]?.trim() && faultOf({ flavor, [name]: settings[name] });
-      return fault ? [[name, fault] as const] : [];
-    }),
-  );
+  return SETTINGS.flatMap(([name]) => {
+    const fault = settings[name]?.trim() && faultOf({ flavor, [name]: settings[name] });
+    return fault ? [[name, fault] as const] : [];
+  });
 }

@@ -21,7 +21,10 @@ export function fragmentOf({ source, settings, values }: State, withValues: bool
 /** A link of format 1 has one `target`, which is a kind of text or a dialect. */
 function migrate(pairs: URLSearchParams): void {
   const target = pairs.get('target');
-  if (target) pairs.set(Object.hasOwn(KINDS, target) ? 'kind' : 'dialect', target);
+  if (!target) return;
+  const isKind = Object.hasOwn(KINDS, target);
+  pairs.set('kind', isKind ? target : 'sql');
+  if (!isKind) pairs.set('dialect', target);
 }
 
 export function stateOf(fragment: string): State | undefined {
@@ -43,3 +46,13 @@ export function save(state: State, how: 'replaceState' | 'pushState' = 'replaceS
 }
 
 export const restore = () => stateOf(typeof history.state === 'string' ? history.state : location.hash);
+
+const DRAFT = 'timemacro.draft';
+
+/** The history is saved only after a pause in typing, and cannot be changed once a reload has begun. */
+export const saveForReload = (state: State) => sessionStorage.setItem(DRAFT, fragmentOf(state, true));
+
+export function restoreAfterReload(): State | undefined {
+  const [navigation] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
+  return navigation?.type === 'reload' ? stateOf(sessionStorage.getItem(DRAFT) ?? '') : undefined;
+}

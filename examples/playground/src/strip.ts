@@ -56,13 +56,17 @@ function piecesOf({ runs, gaps, overlaps }: CoveredRange, currentMs: number | un
   });
 }
 
+const rankOf = ({ gaps, overlaps }: CoveredRange) => (gaps.length > 0 ? 0 : overlaps.length > 0 ? 1 : 2);
+
+export const gapsFirst = (ranges: readonly CoveredRange[]) => ranges.toSorted((a, b) => rankOf(a) - rankOf(b));
+
 export function stripsOf(source: string, options: Options, runs: readonly Run[]): Strip[] {
   const [first, last] = [runs[0], runs.at(-1)];
   if (!first || !last || !options.schedule) return [];
   const { ranges = [] } =
     coverageOf(source, { ...forAnyRun(options), from: new Date(first.epochMs), to: new Date(last.epochMs) }) ?? {};
   const [currentMs, times] = [runs.find(({ isCurrent }) => isCurrent)?.epochMs, new Times(options.timeZone)];
-  return ranges
+  return gapsFirst(ranges)
     .slice(0, MOST_STRIPS)
     .map((range) => ({ subject: range.subject, pieces: piecesOf(range, currentMs, times) }));
 }

@@ -1,16 +1,12 @@
-// The runs, the strip under them and the sentence on the year ahead.
-import { MacroError } from 'timemacro';
-import { attempt } from './attempt.js';
-import { button, byId, centre, element, redraw, span } from './dom.js';
-import { messageOf } from './hints.js';
-import type { Job } from './job.js';
-import type { Outlook, Question } from './outlook.js';
-import { noteOn, type Run, runsAround } from './runs.js';
-import { type Piece, type Strip, stripsOf } from './strip.js';
+// The runs, the strip under them and the findings for the year ahead.
+import { button, byId, centre, element, redraw, rowsOf, span } from './dom.js';
+import type { Finding } from './outlook.js';
+import type { Run } from './runs.js';
+import type { Piece, Strip } from './strip.js';
 
 type GoTo = (at: string) => void;
 
-function showRuns(runs: readonly Run[], goTo: GoTo): void {
+export function showRuns(runs: readonly Run[], goTo: GoTo): void {
   const list = byId('runs');
   const hadFocus = list.contains(document.activeElement);
   const itemOf = ({ at, label, isCurrent, window, clockChanges }: Run) => {
@@ -27,7 +23,7 @@ function showRuns(runs: readonly Run[], goTo: GoTo): void {
 
 const MARKS: Record<Piece['kind'], string> = { once: '', gap: 'Gap: ', overlap: 'Overlap: ', off: 'Off: ' };
 
-function showStrips(strips: readonly Strip[]): void {
+export function showStrips(strips: readonly Strip[]): void {
   const rowOf = ({ subject, pieces }: Strip) => {
     const items = pieces.map(({ kind, label, ms, isCurrent }) => {
       // A label breaks only between its two ends.
@@ -42,45 +38,10 @@ function showStrips(strips: readonly Strip[]): void {
   for (const list of byId('strip').querySelectorAll('ol')) centre(list, list.querySelector('[aria-current=true]'));
 }
 
-let worker: Worker | undefined;
-let isBusy = false;
+const MOST_FINDINGS = 5;
 
-/** A worker that is still on an older question is stopped. */
-function showOutlook(question: Question | undefined, goTo: GoTo): void {
-  const line = byId('outlook');
-  const show = (outlook: Outlook | undefined) => {
-    const { sentence = '', at } = outlook ?? {};
-    isBusy = false;
-    line.ariaBusy = null;
-    redraw(line, outlook ?? '', () => [
-      at ? button('link', () => goTo(at), `${sentence} Show the first →`) : span('note', sentence),
-    ]);
-  };
-  if (isBusy) {
-    worker?.terminate();
-    worker = undefined;
-  }
-  if (!question) {
-    show(undefined);
-    return;
-  }
-  worker ??= new Worker(new URL('./outlook.ts', import.meta.url), { type: 'module' });
-  worker.onmessage = ({ data }) => show(data);
-  worker.postMessage(question);
-  isBusy = true;
-  line.ariaBusy = 'true';
-}
-
-/** It gives what there is to say of the planned time, or why there are no runs. */
-export function showTimeline({ source, options, diagnostics, fieldFaults }: Job, goTo: GoTo): string {
-  const found = fieldFaults.size === 0 ? attempt(() => runsAround(options)) : undefined;
-  const runs = Array.isArray(found) ? found : [];
-  showRuns(runs, goTo);
-  showStrips(stripsOf(source, options, runs));
-  showOutlook(
-    runs.length > 0 && options.schedule ? { source, options, hasFaults: diagnostics.length > 0 } : undefined,
-    goTo,
-  );
-  if (!found) return 'The runs are shown once the settings are sound.';
-  return found instanceof MacroError ? messageOf(found) : noteOn(runs, options);
+export function showOutlook(findings: readonly Finding[], goTo: GoTo): void {
+  const rowOf = ({ sentence, at }: Finding) =>
+    element('li', {}, at ? button('link', () => goTo(at), `${sentence} Show the first →`) : span('note', sentence));
+  redraw(byId('outlook'), findings, () => rowsOf(findings, rowOf, (sentence) => rowOf({ sentence }), MOST_FINDINGS));
 }
