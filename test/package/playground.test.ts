@@ -63,7 +63,7 @@ describe('the kind of text', () => {
   ])('is asked for %s, and one click chooses %s', async (source, kind, expected) => {
     await open({ source, dialect: 'postgres', 'param.base': 'https://api.test', 'param.q': "O'Neil" });
     await textOf('#kind').toBe('Read as plain text');
-    await press(kind);
+    await press(new RegExp(`^${kind}$`));
     await textOf('#kind').toContain(`Read as ${kind}`);
     await press(/^Write/);
     await result().toBe(expected);

@@ -61,7 +61,8 @@ async function update(message = '', keepsOutlook = false): Promise<void> {
   show(job, message);
   if (!byId('outlook').ariaBusy) return;
   const { source, options, runs, diagnostics } = job;
-  const findings = await simulate({ source, options, runs, hasFaults: diagnostics.length > 0 });
+  const hasFaults = diagnostics.length > 0;
+  const findings = options.schedule && runs.length > 0 ? await simulate({ source, options, runs, hasFaults }) : [];
   if (!findings || latest !== asked) return;
   // A jump to a finding keeps the findings. Simulating from the new time would name another gap.
   showOutlook(findings, (at) => goTo(at, '', true));

@@ -55,6 +55,6 @@ function listFindings({ source, options, runs, hasFaults }: Question): Finding[]
 }
 
 export function outlookOf(question: Question): Finding[] {
-  const findings = question.options.schedule && question.runs.length > 0 ? attempt(() => listFindings(question)) : [];
+  const findings = attempt(() => listFindings(question));
   return findings instanceof MacroError ? [] : findings;
 }
