@@ -47,9 +47,17 @@ test('a date that cannot be followed is named', async () => {
 });
 
 test('with a yearly schedule, the sentence counts the gaps that the strip shows', async () => {
-  await open({ ...WEEKDAYS, source: YESTERDAY, schedule: '@yearly' });
+  const source = "select * from t where dt >= '$<yyyy-mm-dd-7>' and dt < '$<yyyy-mm-dd>'";
+  await open({ ...WEEKDAYS, source, schedule: '@yearly' });
   await textOf('#outlook').toMatch(/2022 to 1 Jan 2027, dt leaves out .* 5 times/);
   expect(await page.locator('#strip .gap').count()).toBe(5);
+});
+
+test('the time between weekly snapshots is not shown as a failure', async () => {
+  await open({ ...WEEKDAYS, source: YESTERDAY, schedule: '0 9 * * MON' });
+  await textOf('#outlook .note').toContain('That is expected if each run reads a snapshot.');
+  await textOf('#strip').toContain('Not read: Mon 8 Jan');
+  expect(await page.locator('#strip .gap').count()).toBe(0);
 });
 
 test('while a simulation is unfinished, a sign of work replaces the old sentence', async () => {

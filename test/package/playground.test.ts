@@ -245,7 +245,7 @@ describe('the editor', () => {
   }
 
   test('by keyboard: it completes, underlines a fault, mends it, and makes a field for a parameter', async () => {
-    await open({ source: '' });
+    await open({ source: '', kind: 'none' });
     await template().focus();
     await page.keyboard.type('$<datef');
     await accept('dateformat');

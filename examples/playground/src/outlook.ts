@@ -45,6 +45,8 @@ function listFindings({ source, options, runs, hasFaults }: Question): Finding[]
   return [
     ...failures.map(({ at, message }) => ({ sentence: `At ${at}: ${message}`, at })),
     ...gapsFirst(ranges).map((range) => {
+      if (range.isSample)
+        return { sentence: `${lead}, ${range.summary}. That is expected if each run reads a snapshot.` };
       const at = firstTrouble(range);
       return { sentence: `${lead}, ${range.summary}.`, at: at && times.textOf(+at) };
     }),

@@ -5,8 +5,8 @@ import { forAnyRun, type Run } from './runs.js';
 import { Times } from './times.js';
 
 export interface Piece {
-  /** `off` is days off, for a range that steps by working days. */
-  readonly kind: 'once' | 'gap' | 'overlap' | 'off';
+  /** `off` is days off, for a range that steps by working days. `skipped` is the time between two samples. */
+  readonly kind: 'once' | 'gap' | 'overlap' | 'off' | 'skipped';
   readonly label: string;
   readonly ms: number;
   /** Whether the run at the planned time covers it. */
@@ -31,7 +31,11 @@ function edgesOf(spans: readonly TimeSpan[]): number[] {
 }
 
 /** The time from the first start to the last end, cut wherever a run, a gap or an overlap starts or ends. */
-function piecesOf({ runs, gaps, overlaps }: CoveredRange, currentMs: number | undefined, times: Times): Piece[] {
+function piecesOf(
+  { runs, gaps, overlaps, isSample }: CoveredRange,
+  currentMs: number | undefined,
+  times: Times,
+): Piece[] {
   const edges = [
     ...runs.flatMap(({ covers }) => edgesOf(covers)).filter((ms) => !holds(overlaps, ms)),
     ...edgesOf(gaps),
@@ -41,7 +45,7 @@ function piecesOf({ runs, gaps, overlaps }: CoveredRange, currentMs: number | un
   const day = times.dayPattern(cuts[0] ?? 0, (cuts.at(-1) ?? 0) - 1);
   const own = runs.find(({ at }) => +at === currentMs)?.covers ?? [];
   const kinds = [
-    ['gap', gaps],
+    [isSample ? 'skipped' : 'gap', gaps],
     ['overlap', overlaps],
     ['once', runs.flatMap(({ covers }) => covers)],
   ] as const;
@@ -56,7 +60,8 @@ function piecesOf({ runs, gaps, overlaps }: CoveredRange, currentMs: number | un
   });
 }
 
-const rankOf = ({ gaps, overlaps }: CoveredRange) => (gaps.length > 0 ? 0 : overlaps.length > 0 ? 1 : 2);
+const rankOf = ({ gaps, overlaps, isSample }: CoveredRange) =>
+  gaps.length > 0 && !isSample ? 0 : overlaps.length > 0 ? 1 : 2;
 
 export const gapsFirst = (ranges: readonly CoveredRange[]) => ranges.toSorted((a, b) => rankOf(a) - rankOf(b));
 

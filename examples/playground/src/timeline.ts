@@ -21,7 +21,13 @@ export function showRuns(runs: readonly Run[], goTo: GoTo): void {
   if (hadFocus) current?.focus({ preventScroll: true });
 }
 
-const MARKS: Record<Piece['kind'], string> = { once: '', gap: 'Gap: ', overlap: 'Overlap: ', off: 'Off: ' };
+const MARKS: Record<Piece['kind'], string> = {
+  once: '',
+  gap: 'Gap: ',
+  overlap: 'Overlap: ',
+  off: 'Off: ',
+  skipped: 'Not read: ',
+};
 
 export function showStrips(strips: readonly Strip[]): void {
   const rowOf = ({ subject, pieces }: Strip) => {
