@@ -3,7 +3,7 @@ import { type GuardName, type Options, render, renderSql } from 'timemacro';
 import { type Analysis, analyze, isSecret, textKindOf } from 'timemacro/editor';
 import { attempt } from './attempt.js';
 import { fieldMessageOf, forThePage } from './hints.js';
-import { paramsOf } from './params.js';
+import { paramOptionsOf } from './params.js';
 import { type Run, timelineOf } from './runs.js';
 import { faultsOf, optionsOf, type SettingName } from './settings.js';
 import type { State } from './state.js';
@@ -34,7 +34,7 @@ export function jobOf({ source, settings, values }: State): Job {
   const kind = textKindOf(source, others);
   const given = { ...others, ...(kind === 'sql' && dialect && { dialect }) };
   const { inputs } = analyze(source, given);
-  const options = { ...given, params: paramsOf(inputs, values) };
+  const options = { ...given, ...paramOptionsOf(inputs, values) };
   const analysis = analyze(source, options);
   const fieldFaults = new Map(faultsOf(settings).map(([name, fault]) => [name, fieldMessageOf(name, fault)]));
   const result = fieldFaults.size === 0 ? attempt(() => resultOf(source, options)) : undefined;

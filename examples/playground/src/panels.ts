@@ -24,7 +24,12 @@ export function showKind({ kind, tokens, options: { dialect } }: Job, choose: (k
 function paramRowOf({ name, required, takes }: Input, index: number): HTMLElement {
   // Only a text area keeps the line breaks of a pasted column.
   const field = takes.includes('list') && !isSecret(name) ? element('textarea', { rows: 1 }) : element('input');
-  Object.assign(field, { id: `param-${index}`, placeholder: SAMPLES[takes[0] ?? 'text'], required });
+  Object.assign(field, {
+    id: `param-${index}`,
+    placeholder: SAMPLES[takes[0] ?? 'text'],
+    required,
+    autocomplete: 'off',
+  });
   field.dataset.param = name;
   const reveal = button(
     'small',

@@ -20,7 +20,8 @@ const [EARLIEST, LATEST] = ['0001-01-02', '9999-12-30'];
 /** Returns the options to simulate the runs with. An empty field counts as a value that the real job will have. */
 export function forAnyRun({ clock: _clock, ...options }: Options): Options {
   const empty = Object.entries(options.params ?? {}).filter(([, value]) => value === undefined);
-  return { ...options, define: Object.fromEntries(empty.map(([name]) => [name, { type: 'expression' }])) };
+  const unknown = Object.fromEntries(empty.map(([name]) => [name, { type: 'expression' } as const]));
+  return { ...options, define: { ...options.define, ...unknown } };
 }
 
 export function timesOf(plan: Parameters<typeof backfill>[0], count: number): number[] {
