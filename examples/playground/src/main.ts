@@ -10,6 +10,7 @@ import { messageOf } from './hints.js';
 import { callOf, type Job } from './job.js';
 import { showFaults, showKind, showMacros, showParams } from './panels.js';
 import { nextAwkward } from './runs.js';
+import { optionsOf } from './settings.js';
 import { fragmentOf, restore, restoreAfterReload, type State, save, saveForReload } from './state.js';
 import { showOutlook, showRuns, showStrips } from './timeline.js';
 
@@ -39,7 +40,7 @@ function show(job: Job, message: string): void {
   showMacros(job.macros);
   showRuns(job.runs, goTo);
   showStrips(job.strips);
-  byId('status').textContent = message || job.note;
+  byId('status').textContent = job.fieldFaults.size > 0 ? '' : message || job.note;
 }
 
 /** Marks everything that was derived from the page's earlier state as out of date. */
@@ -150,10 +151,8 @@ byId('params').oninput = ({ target }) => {
   values.set(dataset.param ?? '', value);
   updateSoon();
 };
-byId('awkward').onclick = async () => {
-  const job = await currentJob();
-  if (!job) return;
-  const next = attempt(() => nextAwkward(job.options));
+byId('awkward').onclick = () => {
+  const next = attempt(() => nextAwkward(optionsOf(readForm())));
   if (next instanceof MacroError) update(messageOf(next));
   else goTo(next.at, next.why);
 };
