@@ -123,10 +123,10 @@ describe('faults', () => {
 
   test.each<[State, RegExp]>([
     [{ source: '/${hiveconf:day}/${hiveconf:day}' }, /Fill in day below/g],
-    [{ source: '/$<yyyy>/$<mm>', at: '2024-02-30' }, /Planned time is not a valid time/g],
+    [{ source: '/$<yyyy>/$<mm>', at: '2024-02-30' }, /Planned time needs a valid time/g],
     [{ source: '/$<window.start>/$<window.end>', schedule: '@daily', since: '2025-01-01' }, /clear Since/g],
     [{ source: '/$<window.start>', schedule: '@daily', since: '2025-01-01', until: '2024-01-01' }, /clear Since/g],
-    [{ source: '/$<window.start>', schedule: '@daily', since: 'soon' }, /Since is not a valid time/g],
+    [{ source: '/$<window.start>', schedule: '@daily', since: 'soon' }, /Since needs a valid time/g],
   ])("with %j, the page's own field is named once", async (state, message) => {
     await open(state);
     await settled();

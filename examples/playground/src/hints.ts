@@ -45,10 +45,9 @@ export const messageOf = (fault: Fault) => `${fault.reason} ${pagesHint(fault)}`
 
 /** The library's message for a time that it cannot read speaks of options and JavaScript values. */
 export function fieldMessageOf(name: SettingName, fault: Fault): string {
-  const isUnreadable = fault.reason.endsWith('is not a valid time.');
-  return isUnreadable
-    ? `${labelOf(name)} is not a valid time. Write a real date, as in 2024-03-31 02:30.`
-    : messageOf(fault);
+  if (!fault.reason.endsWith('is not a valid time.')) return messageOf(fault);
+  const example = name === 'schedule' ? 'every 2 weeks from 2024-01-01 02:00' : '2024-03-31 02:30';
+  return `${labelOf(name)} needs a valid time, as in ${example}.`;
 }
 
 /** A parameter that has a field is not misspelt, but empty. Only a built-in's name is still worth suggesting. */
