@@ -75,12 +75,10 @@ function isSameStateAt(script: Script, index: number, other: number): boolean {
   return isSame;
 }
 
+type Items = [start: number, each: number];
+
 /** Returns `all` with only the first `KEPT` items of each repeat. */
-function shorten<Item>(
-  all: readonly Item[],
-  repeats: readonly Repeat[],
-  of: (repeat: Repeat) => [start: number, each: number],
-): Item[] {
+function shorten<Item>(all: readonly Item[], repeats: readonly Repeat[], of: (repeat: Repeat) => Items): Item[] {
   let next = 0;
   const parts = repeats.map((repeat) => {
     const [start, each] = of(repeat);
