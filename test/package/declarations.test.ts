@@ -18,7 +18,7 @@ test('the declarations promise only the values that are exported, and no interna
   };
   expect(program.getRootFileNames().map(valuesOf)).toEqual([
     Object.keys(timemacro).sort(),
-    ['analyze', 'complete', 'coverageOf', 'textKindOf'],
+    ['analyze', 'complete', 'coverageOf', 'isSecret', 'readList', 'textKindOf'],
     ['loadProject'],
   ]);
   const classes = program.getSourceFiles().flatMap(({ text }) => text.match(/(?<=^declare class )\w+/gm) ?? []);

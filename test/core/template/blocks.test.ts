@@ -23,7 +23,7 @@ describe('a condition', () => {
       ['$<if not n>${gone}$<endif>', ''],
       ['$<if n>$[yyyy]$<endif>', '2017', { flavor: 'dolphinscheduler' }],
       ['$<if gone>a$<endif>', fails('unknown-name', 'no parameter "gone"'), { onUnknown: 'keep' }],
-      ['$<if gone ?? false and n>a$<endif>', fails('syntax', 'as its fallback', 'brackets')],
+      ['$<if gone ?? false and n>a$<endif>', fails('syntax', 'as its fallback', 'parentheses')],
       ...['$<if n > 5>', '$<if n>=5>', '$<if n>5>', '$<if n>s> '].map(
         (tag) => [`${tag}a$<endif>`, fails('syntax', 'reads as a comparison')] as const,
       ),

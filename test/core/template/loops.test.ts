@@ -73,7 +73,7 @@ describe('a loop in SQL', () => {
         "a and ($<for x in one join ') or ('>b$<endfor>)",
         "2 * $<for x in one join '+'>1$<endfor> > 0",
       ].map(
-        (clause) => [`where ${clause}`, fails('unsafe-sql', 'binds no tighter', 'brackets around the loop')] as const,
+        (clause) => [`where ${clause}`, fails('unsafe-sql', 'binds no tighter', 'parentheses around the loop')] as const,
       ),
       ["select '$<for x in xs>${x}$<endfor>'", fails('unsafe-sql', 'A tag cannot')],
       ["select $<for x in xs join '--'>'${x}'$<endfor>", fails('unsafe-sql', 'is in a comment')],
@@ -138,7 +138,7 @@ test('loop variables are not listed as parameters, and an editor shows the first
   const { inputs, macros } = analyze(source, { params });
   expect(compile(source).parameters).toEqual(['rows', 'more']);
   expect(inputs[0]).toEqual({ name: 'rows', required: true, takes: ['list'] });
-  expect(macros.map(({ value }) => value)).toEqual(['0', '1', '0']);
+  expect(macros.map(({ value }) => value)).toEqual([JSON.stringify(params.rows), '0', '1', '0']);
   expect(
     compile(source)
       .explain({ params })
