@@ -46,6 +46,7 @@ describe.each(PAGES)('%s', (path) => {
       expectError: (body: () => unknown, code: string, message: string) =>
         expect(errorOf(body)).toMatchObject({ code, message: expect.stringContaining(message) }),
     };
+    await drivers.clients.pgClient.query('drop schema public cascade; create schema public');
     expect.assertions(code.match(/\/\/ (=>|throws) /g)?.length ?? 0);
     await AsyncFunction(...Object.keys(names), toScript(code))(...Object.values(names));
   });
