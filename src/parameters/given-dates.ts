@@ -11,7 +11,14 @@ import { nanosIn, nanosOf } from '../core/time/exact-time.js';
 import { formatInstant, formatterFor } from '../core/time/pattern/format.js';
 import { hasLetter, type Pattern, parsePattern } from '../core/time/pattern/pattern.js';
 import { buildWallTime, patternSourceOf, readGroups } from '../core/time/pattern/read.js';
-import { isEpochMs, isWallTime, parseMonthText, placeInZone, type WallTime } from '../core/time/time-text.js';
+import {
+  isEpochMs,
+  isWallTime,
+  type ParsedTime,
+  parseMonthText,
+  placeInZone,
+  type WallTime,
+} from '../core/time/time-text.js';
 import { isInRange } from '../core/time/wall.js';
 import { toInstant, UNKNOWN_ZONE, zoneNamed } from '../core/time/zone.js';
 import { memoize } from '../core/util/cache.js';
@@ -49,17 +56,24 @@ function toPattern(text: string, zoneStepIn: (scope: Scope) => ResolvedStep[], s
     const isOwn = own && (!time || (own.wallMs >= Date.UTC(1900, 0) && own.wallMs < Date.UTC(2200, 0)));
     return isOwn ? own : (time ?? (takesMonth ? parseMonthText(given) : undefined));
   });
+  const printsZone = hasLetter(pattern, 'zZX');
+  /** The latest result for each time that `readText` remembers. */
+  const results = new WeakMap<ParsedTime, Result>();
   return (given, scope) => {
     const value = normalize(given);
     const time = typeof value === 'string' ? readText(value) : parseTime(value);
     if (!time) return undefined;
     const steps = zoneStepIn(scope);
-    const needsZone = !isWallTime(time) || hasLetter(pattern, 'zZX');
+    const needsZone = !isWallTime(time) || printsZone;
     const zone = zoneOf(steps) ?? (needsZone || scope.option('timeZone') ? scope.zone() : UNKNOWN_ZONE);
+    const known = results.get(time);
+    if (known?.time?.zone === zone) return known;
     const instant = placeInZone(time, zone);
     const epochMs = instant.getTime();
     const printed = needsZone ? formatterFor(text)(zone, epochMs, nanosOf(instant)) : printWall(text, time as WallTime);
-    return new Result(printed, CONSTANT, { start: undefined, startMs: epochMs, steps, epochMs, zone, output });
+    const result = new Result(printed, CONSTANT, { start: undefined, startMs: epochMs, steps, epochMs, zone, output });
+    if (typeof value === 'string') results.set(time, result);
+    return result;
   };
 }
 

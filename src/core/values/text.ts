@@ -77,6 +77,7 @@ export function concat(left: string, right: string): string {
 
 /** Splits a list that is given as text. It throws at the item limit, so a huge text is never split completely. */
 export function splitAtCommas(text: string): string[] {
+  if (!text.includes(',')) return [text];
   const items = text.split(',', LIMITS.pieces.most + 1);
   checkLimit('pieces', items.length);
   return items;
