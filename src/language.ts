@@ -3,8 +3,9 @@
 import { badOption } from './core/errors/index.js';
 import type { Builtins } from './core/evaluate/builtins.js';
 import type { Mode, Scope } from './core/evaluate/scope.js';
+import { NO_OPTIONS } from './core/options/check.js';
 import { syntaxOf } from './core/options/syntax.js';
-import { NO_OPTIONS, type Options } from './core/options/types.js';
+import type { Options } from './core/options/types.js';
 import type { FaultSink } from './core/syntax/reader.js';
 import type { Language } from './core/template/link.js';
 import { type Program, readProgram } from './core/template/program.js';

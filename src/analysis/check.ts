@@ -3,10 +3,10 @@
 import { amended, checkLimit, type Fault, quote, toFault, Unresolved } from '../core/errors/index.js';
 import { Scope } from '../core/evaluate/scope.js';
 import { workdaysOf } from '../core/options/calendar.js';
-import { checkSource } from '../core/options/check.js';
+import { checkSource, NO_OPTIONS } from '../core/options/check.js';
 import { isFixed, isPlanned, readTime } from '../core/options/clock.js';
 import { syntaxOf } from '../core/options/syntax.js';
-import { NO_OPTIONS, type Options, type Params } from '../core/options/types.js';
+import type { Options, Params } from '../core/options/types.js';
 import type { FaultSink } from '../core/syntax/reader.js';
 import type { EvaluatedMacro } from '../core/template/evaluated-macro.js';
 import type { LinkedMacro } from '../core/template/linked.js';

@@ -2,8 +2,8 @@
 
 import { dottedNames, parameterReadBy } from '../core/evaluate/names.js';
 import { Scope } from '../core/evaluate/scope.js';
-import { mergeOptions } from '../core/options/check.js';
-import { NO_OPTIONS, type Options, type ParamRules, type Params } from '../core/options/types.js';
+import { mergeOptions, NO_OPTIONS } from '../core/options/check.js';
+import type { Options, ParamRules, Params } from '../core/options/types.js';
 import type { Expression } from '../core/syntax/nodes.js';
 import { BARE_TAG } from '../core/syntax/tags.js';
 import { childrenOf } from '../core/syntax/walk.js';

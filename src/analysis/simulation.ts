@@ -12,7 +12,8 @@ import {
   Unresolved,
 } from '../core/errors/index.js';
 import { type Definitions, Scope } from '../core/evaluate/scope.js';
-import { NO_OPTIONS, type Options } from '../core/options/types.js';
+import { NO_OPTIONS } from '../core/options/check.js';
+import type { Options } from '../core/options/types.js';
 import type { MacroTime } from '../core/split-dates/macro-times.js';
 import { type EvaluatedMacro, includeChainOf } from '../core/template/evaluated-macro.js';
 import type { LinkedMacro } from '../core/template/linked.js';

@@ -1,6 +1,6 @@
 import { toMacroError } from '../core/errors/index.js';
-import { checkSource } from '../core/options/check.js';
-import { NO_OPTIONS, type Options } from '../core/options/types.js';
+import { checkSource, NO_OPTIONS } from '../core/options/check.js';
+import type { Options } from '../core/options/types.js';
 import { checkOptions } from '../options.js';
 
 /** Checks the template and options of a public call, and runs `body`. Any exception is rethrown as a `MacroError`. */

@@ -1,6 +1,7 @@
 import { findFaults } from '../analysis/check.js';
 import { locator, MacroError } from '../core/errors/index.js';
-import { NO_OPTIONS, type Options } from '../core/options/types.js';
+import { NO_OPTIONS } from '../core/options/check.js';
+import type { Options } from '../core/options/types.js';
 import { readSource, type SqlQuery } from './tag.js';
 
 /**

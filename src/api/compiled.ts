@@ -5,17 +5,17 @@ import { badOption, rethrowAsMacroError, toMacroError } from '../core/errors/ind
 import type { Result } from '../core/evaluate/result.js';
 import type { Definitions, ParameterTemplate, Scope } from '../core/evaluate/scope.js';
 import { copyAndFreezeCalendar } from '../core/options/calendar.js';
+import { NO_OPTIONS } from '../core/options/check.js';
 import { changedOptionFault, checkSameSyntax } from '../core/options/syntax.js';
-import {
-  type AnyParams,
-  type Explanation,
-  type Match,
-  type MatchOptions,
-  NO_OPTIONS,
-  type Options,
-  type ParamsOf,
-  type Some,
-  type Template,
+import type {
+  AnyParams,
+  Explanation,
+  Match,
+  MatchOptions,
+  Options,
+  ParamsOf,
+  Some,
+  Template,
 } from '../core/options/types.js';
 import type { Program } from '../core/template/program.js';
 import { asText } from '../core/template/program-cache.js';

@@ -2,8 +2,8 @@
 
 import { badOption, badValue, quote, rethrowAsMacroError, toFault, toMacroError } from '../core/errors/index.js';
 import type { Scope } from '../core/evaluate/scope.js';
-import { checkSource } from '../core/options/check.js';
-import { NO_OPTIONS, type Options, type Value } from '../core/options/types.js';
+import { checkSource, NO_OPTIONS } from '../core/options/check.js';
+import type { Options, Value } from '../core/options/types.js';
 import { asText } from '../core/template/program-cache.js';
 import { isTable, wrongKind } from '../core/values/index.js';
 import { cachedProgram, definitionsOf } from '../language.js';

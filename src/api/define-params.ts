@@ -1,7 +1,8 @@
 import { badOption, quote, rethrowAsMacroError, toFault, toMacroError } from '../core/errors/index.js';
 import type { Result } from '../core/evaluate/result.js';
 import type { Scope } from '../core/evaluate/scope.js';
-import { NO_OPTIONS, type Options, type ParamDefinition, type Template, type Value } from '../core/options/types.js';
+import { NO_OPTIONS } from '../core/options/check.js';
+import type { Options, ParamDefinition, Template, Value } from '../core/options/types.js';
 import { isProgramTemplate, type ProgramTemplate } from '../core/template/program.js';
 import { AS_PARAMETER, type Identifier, isTable } from '../core/values/index.js';
 import { COMPILER } from '../language.js';

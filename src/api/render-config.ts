@@ -11,7 +11,8 @@ import {
   toFault,
   toMacroError,
 } from '../core/errors/index.js';
-import { NO_OPTIONS, type Options, type Value } from '../core/options/types.js';
+import { NO_OPTIONS } from '../core/options/check.js';
+import type { Options, Value } from '../core/options/types.js';
 import { asText, type TemplateReadOptions } from '../core/template/program-cache.js';
 import type { Draft } from '../core/template/target.js';
 import { isPlainRecord, own, TIME } from '../core/values/index.js';

@@ -4,9 +4,9 @@ import { describeSkippedMacro, explainMacro, writtenMacros } from '../analysis/e
 import { type Input, listInputs } from '../analysis/inputs.js';
 import { type Fault, orNothing, UNKNOWN } from '../core/errors/index.js';
 import type { Scope } from '../core/evaluate/scope.js';
-import { checkSource } from '../core/options/check.js';
+import { checkSource, NO_OPTIONS } from '../core/options/check.js';
 import { pinClock } from '../core/options/clock.js';
-import { type Explanation, type GuardName, NO_OPTIONS, type Options } from '../core/options/types.js';
+import type { Explanation, GuardName, Options } from '../core/options/types.js';
 import { ParseTrace, type Token } from '../core/syntax/parse-trace.js';
 import type { EvaluatedMacro } from '../core/template/evaluated-macro.js';
 import type { Program } from '../core/template/program.js';

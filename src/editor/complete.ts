@@ -1,6 +1,7 @@
 import { orNothing } from '../core/errors/index.js';
+import { NO_OPTIONS } from '../core/options/check.js';
 import { syntaxOf } from '../core/options/syntax.js';
-import { NO_OPTIONS, type Options } from '../core/options/types.js';
+import type { Options } from '../core/options/types.js';
 import { type Flavor, flavorNamed } from '../core/syntax/grammar.js';
 import { ParseTrace, type Token, type TokenKind } from '../core/syntax/parse-trace.js';
 import { copyOptions } from '../options.js';

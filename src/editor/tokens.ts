@@ -1,8 +1,9 @@
 // Parses a template that is still being typed, with options that may be invalid, and lists its tokens.
 
 import { orNothing, type Span } from '../core/errors/index.js';
+import { NO_OPTIONS } from '../core/options/check.js';
 import { syntaxOf } from '../core/options/syntax.js';
-import { NO_OPTIONS, type Options } from '../core/options/types.js';
+import type { Options } from '../core/options/types.js';
 import type { ParseTrace, Token } from '../core/syntax/parse-trace.js';
 import type { FaultSink } from '../core/syntax/reader.js';
 import { type Program, readProgram } from '../core/template/program.js';

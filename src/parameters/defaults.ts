@@ -3,8 +3,9 @@
 import { amended, badOption, Fault, toFault } from '../core/errors/index.js';
 import type { Result } from '../core/evaluate/result.js';
 import type { Scope } from '../core/evaluate/scope.js';
+import { NO_OPTIONS } from '../core/options/check.js';
 import { syntaxOf } from '../core/options/syntax.js';
-import { NO_OPTIONS, type Options } from '../core/options/types.js';
+import type { Options } from '../core/options/types.js';
 import { FormatFault } from '../core/syntax/macro/cyctime.js';
 import { TIME_FUNCTIONS } from '../core/syntax/macro/time-functions.js';
 import type { DatesNode, Expression, TimeNode } from '../core/syntax/nodes.js';

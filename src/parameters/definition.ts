@@ -16,7 +16,8 @@ import {
 import { isNumeric } from '../core/evaluate/operators.js';
 import { Result } from '../core/evaluate/result.js';
 import { type Definition, isTemplate, Scope } from '../core/evaluate/scope.js';
-import { NO_OPTIONS, type Options, type ParamRules, type ParamType } from '../core/options/types.js';
+import { NO_OPTIONS } from '../core/options/check.js';
+import type { Options, ParamRules, ParamType } from '../core/options/types.js';
 import { isProgramTemplate } from '../core/template/program.js';
 import { parseTimeText } from '../core/time/time-text.js';
 import {

@@ -2,8 +2,9 @@
 
 import { Fault } from '../core/errors/index.js';
 import { type Definitions, type Mode, Scope } from '../core/evaluate/scope.js';
+import { NO_OPTIONS } from '../core/options/check.js';
 import { isReal } from '../core/options/clock.js';
-import { type CronSchedule, NO_OPTIONS, type Options } from '../core/options/types.js';
+import type { CronSchedule, Options } from '../core/options/types.js';
 import { endOf } from '../core/time/steps.js';
 import { UNITS } from '../core/time/units.js';
 import { SECOND_MS } from '../core/time/wall.js';

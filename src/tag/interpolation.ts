@@ -46,7 +46,12 @@ function arrayAt(writer: MacroWriter, items: readonly unknown[]): unknown {
   const { role } = writer.place;
   const { clause, previous, next, earlier, isItem } = role;
   const hasRows = items.some(Array.isArray);
-  if (clause === 'values') return hasRows || items.length === 0 ? items : [items];
+  if (items.length === 0 && (isListPlace(role) || clause === 'values')) {
+    const hint =
+      'Test its length first. Then skip the statement, or use sql`1 = 0` as a condition that matches no row.';
+    throw refuse('The array is empty, and SQL has no empty list.', hint);
+  }
+  if (clause === 'values') return hasRows ? items : [items];
   if (clause === 'array' && isItem && !hasRows)
     return items.length === 0 && previous === '[' && next === ']' ? new Raw('') : items;
   const fillsBrackets = previous === '(' && (next === ')' || earlier === 'cast');

@@ -20,6 +20,7 @@ test('the declarations promise only the values that are exported, and no interna
     Object.keys(timemacro).sort(),
     ['analyze', 'complete', 'coverageOf', 'isSecret', 'readList', 'textKindOf'],
     ['loadProject'],
+    ['verifyLoad'],
   ]);
   const classes = program.getSourceFiles().flatMap(({ text }) => text.match(/(?<=^declare class )\w+/gm) ?? []);
   expect(new Set(classes)).toEqual(new Set(['MacroError']));

@@ -266,6 +266,8 @@ describe('the editor', () => {
     ['${region} ${|}', 'reg', 'region', '${region} ${region}'],
   ])('in %s, typing %s offers %s, with all of its help', async (marked, typed, label, expected) => {
     await open({ source: marked.replace('|', '') }, PHONE);
+    // Parameters are offered once the first analysis has found them.
+    await page.locator('#outlook:not([aria-busy])').waitFor({ state: 'attached' });
     await template().focus();
     for (let count = marked.indexOf('|'); count > 0; count--) await page.keyboard.press('ArrowRight');
     await page.keyboard.type(typed);

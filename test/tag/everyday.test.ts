@@ -1,5 +1,5 @@
 // Queries that users of other tags write every day.
-import { bindSql, check, renderSql, type SqlQuery, sql } from 'timemacro';
+import { bindSql, check, renderSql, type SqlQuery, simulate, sql } from 'timemacro';
 import { expect, test } from 'vitest';
 import { errorOf } from '../support/run.js';
 
@@ -47,6 +47,7 @@ test.each<[string, SqlQuery, string]>([
     sql`select 1 where (${sql.join([sql`a or b`, sql`c`], sql` and `)})`,
     'item of sql.join',
   ],
+  ['an empty list', sql`delete from t where id in (${[]})`, 'The array is empty'],
   ['undefined in an array', sql`select 1 where id in (${[1, undefined]})`, 'undefined'],
 ])('%s is refused', (_, query, reason) => {
   expect(errorOf(() => bindSql(query, JOB)).reason).toContain(reason);
@@ -54,4 +55,10 @@ test.each<[string, SqlQuery, string]>([
 
 test('check passes over the values of a branch that they rule out', () => {
   expect(check(sql`select 1 $<if not empty ${[]}>where id in (${[]})$<endif>`, JOB)).toEqual([]);
+});
+
+test('simulate does not call a fragment unread once it has followed it', () => {
+  const query = sql`select * from t where ${sql`ts >= $<window.start> and ts < $<window.end>`}`;
+  const plan = { ...JOB, timeZone: 'UTC', schedule: '@daily', from: '2024-03-01', to: '2024-03-05' };
+  expect(simulate(query, plan)).toMatchObject({ ranges: [{ subject: 'ts' }], unread: [] });
 });

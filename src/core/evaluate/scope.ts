@@ -2,9 +2,9 @@
 // A dry run (`check`, `simulate`, the editor) evaluates the same expressions with fewer inputs. `Mode` says which.
 
 import { amended, badOption, type Fault, optionHint, quote, UNKNOWN, Unresolved } from '../errors/index.js';
-import { mergeByName } from '../options/check.js';
+import { mergeByName, NO_OPTIONS } from '../options/check.js';
 import { isFixed, isPlanned, readClock, readTime } from '../options/clock.js';
-import { NO_OPTIONS, type Options, type Params } from '../options/types.js';
+import type { Options, Params } from '../options/types.js';
 import { nanosOf } from '../time/exact-time.js';
 import { isEpochMs, isWallTime, placeInZone } from '../time/time-text.js';
 import { UNKNOWN_ZONE, type Zone, zoneNamed } from '../time/zone.js';

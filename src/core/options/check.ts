@@ -101,3 +101,5 @@ export function checkSource(source: unknown): asserts source is string {
     : "Read a file as text, as in readFileSync(path, 'utf8').";
   throw badOption('The template must be a string.', hint);
 }
+
+export const NO_OPTIONS: Options = {};

@@ -267,8 +267,6 @@ export interface Options<P = AnyParams> {
   readonly calendars?: Readonly<Record<string, Calendar>> | undefined;
 }
 
-export const NO_OPTIONS: Options = {};
-
 /** The description of one macro that `explain` returns. */
 export interface Explanation {
   /** The macro as written. */

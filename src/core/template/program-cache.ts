@@ -60,7 +60,7 @@ function isFresh({ included }: Program, { includes }: Options): boolean {
   return !included || [...included].every(([path, { text }]) => includedText(includes, path) === text);
 }
 
-/** Returns the cached program, or compiles the source. A program is cached the second time that its source is seen. */
+/** Returns the cached program, or compiles the source. A tagged query is cached at once, and other source when it is seen again. */
 export function programFromCache(
   source: string,
   options: Options,
@@ -81,7 +81,7 @@ export function programFromCache(
     if (isFresh(entry.program, options)) return entry.program;
     entries = entries?.filter((other) => other !== entry);
   }
-  if (!entries && isFirstSight(source)) return compile(source, options, readOptions);
+  if (!entries && !extend && isFirstSight(source)) return compile(source, options, readOptions);
   const key = copyForCache(source);
   const program = compile(key, options, readOptions);
   const entry = { readOptions, flavor, onUnknown, dialect, delimitersKey, program };

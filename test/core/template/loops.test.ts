@@ -73,7 +73,8 @@ describe('a loop in SQL', () => {
         "a and ($<for x in one join ') or ('>b$<endfor>)",
         "2 * $<for x in one join '+'>1$<endfor> > 0",
       ].map(
-        (clause) => [`where ${clause}`, fails('unsafe-sql', 'binds no tighter', 'parentheses around the loop')] as const,
+        (clause) =>
+          [`where ${clause}`, fails('unsafe-sql', 'binds no tighter', 'parentheses around the loop')] as const,
       ),
       ["select '$<for x in xs>${x}$<endfor>'", fails('unsafe-sql', 'A tag cannot')],
       ["select $<for x in xs join '--'>'${x}'$<endfor>", fails('unsafe-sql', 'is in a comment')],
