@@ -1,7 +1,7 @@
 // The fast path for common patterns such as `yyyy-MM-dd`. If every field is a number of fixed width, the digits are
 // written into one array of character codes, which becomes a string without any concatenation.
 
-import { dayNumber, FIRST_DAY, fieldsOf } from '../wall.js';
+import { DAY_MS, dayNumber, FIRST_DAY, fieldsOf } from '../wall.js';
 import type { Pattern } from './pattern.js';
 
 const FIXED_FIELDS = ['yyyy', 'MM', 'dd', 'HH', 'mm', 'ss'];
@@ -27,22 +27,25 @@ export function fixedWidthFormatter({ prefix, fields }: Pattern): ((wallMs: numb
   const [year = ABSENT, month = ABSENT, day = ABSENT, hour = ABSENT, minute = ABSENT, second = ABSENT] =
     FIXED_FIELDS.map((run) => places.get(run));
   const codes = shape.split('').map((character) => character.charCodeAt(0));
-  // Consecutive calls usually print the same day, so a pattern without a time of day reuses its last text.
   const isDate = hour === ABSENT && minute === ABSENT && second === ABSENT;
   let [lastDay, lastText] = [FIRST_DAY - 1, ''];
   return (wallMs) => {
-    if (isDate && dayNumber(wallMs) === lastDay) return lastText;
-    const wall = fieldsOf(wallMs);
-    if (year !== ABSENT) {
-      writeTwoDigits(codes, year, (wall.year / 100) | 0);
-      writeTwoDigits(codes, year + 2, wall.year % 100);
-    }
-    if (month !== ABSENT) writeTwoDigits(codes, month, wall.month);
-    if (day !== ABSENT) writeTwoDigits(codes, day, wall.day);
-    if (hour !== ABSENT) writeTwoDigits(codes, hour, wall.hour);
-    if (minute !== ABSENT) writeTwoDigits(codes, minute, wall.minute);
-    if (second !== ABSENT) writeTwoDigits(codes, second, wall.second);
-    lastDay = dayNumber(wallMs) | 0;
+    // Consecutive calls usually print the same day, whose digits are then already in place.
+    const days = dayNumber(wallMs) | 0;
+    if (days !== lastDay) {
+      const date = fieldsOf(wallMs);
+      if (year !== ABSENT) {
+        writeTwoDigits(codes, year, (date.year / 100) | 0);
+        writeTwoDigits(codes, year + 2, date.year % 100);
+      }
+      if (month !== ABSENT) writeTwoDigits(codes, month, date.month);
+      if (day !== ABSENT) writeTwoDigits(codes, day, date.day);
+      lastDay = days;
+    } else if (isDate) return lastText;
+    const seconds = (((wallMs - days * DAY_MS) | 0) / 1_000) | 0;
+    if (hour !== ABSENT) writeTwoDigits(codes, hour, (seconds / 3_600) | 0);
+    if (minute !== ABSENT) writeTwoDigits(codes, minute, ((seconds / 60) | 0) % 60);
+    if (second !== ABSENT) writeTwoDigits(codes, second, seconds % 60);
     lastText = String.fromCharCode.apply(null, codes);
     return lastText;
   };
