@@ -139,5 +139,15 @@ export function toDateOfDefault(body: TimeNode | DatesNode, builtins: Builtins):
     step?.name ? [{ kind: 'zone', name: evaluateName ? String(knownValue(evaluateName(scope))) : step.name }] : [];
   const output = body.kind === 'time' ? body.output : asFormat(body.pattern);
   const startsMonth = body.kind === 'time' && isStartOfMonth(body);
-  return output.kind === 'format' ? toPattern(output.pattern, zoneStepIn, startsMonth) : toOutput(output, zoneStepIn);
+  const convert =
+    output.kind === 'format' ? toPattern(output.pattern, zoneStepIn, startsMonth) : toOutput(output, zoneStepIn);
+  const edge =
+    body.kind === 'time' ? body.steps.findLast(({ kind }) => kind === 'startOf' || kind === 'endOf') : undefined;
+  const printsTime = output.kind !== 'format' || hasLetter(parsePattern(output.pattern), 'HkKh');
+  if (edge?.kind !== 'endOf' || !printsTime) return convert;
+  // The default is an inclusive end, so a given day must mean its last instant.
+  return (given, scope) => {
+    const time = parseTime(normalize(given));
+    return convert(isWallTime(time) && !time.hasTime ? `${printWall('yyyy-MM-dd', time)} 23:59:59.999` : given, scope);
+  };
 }

@@ -18,7 +18,7 @@ import type { SqlToken } from './scan/tokens.js';
 
 /** Matches between two characters that would form one word or a comment mark. */
 const IN_TOKEN = /(?<=[\w.$\0\x80-\uffff])[\w.$\0\x80-\uffff]|(?<=-)-|(?<=\/)[*/]|(?<=\*)\//y;
-const SET_OPERATOR = /\b(union|except|minus|intersect)\b/i;
+const SET_OPERATOR = /(?<![\w.])(union|except|minus|intersect)(?![\w.])/i;
 const DIVIDES = wordSet('/ % div mod');
 /** The tokens that cannot start a statement. */
 const CONTINUES_STATEMENT = wordSet(
@@ -183,12 +183,17 @@ function isRegionSplit(terms: readonly Term[], extent: Extent, dialect: Dialect)
 /** Returns true if a neighbour would take one query of several, as `except` does in `a except b union c`. */
 function isSplitBySetOperator(terms: readonly Term[], extent: Extent): boolean {
   const [from, to] = rangeOf(terms, extent);
-  const before = terms[from - (/^(all|distinct)$/.test(terms[from - 1]?.text ?? '') ? 2 : 1)];
-  if (!/^(except|minus|intersect)$/.test(before?.text ?? '') && terms[to]?.text !== 'intersect') return false;
+  const operatorAt = (at: number) => `${terms[at]?.text}${terms[at + 1]?.text === 'all' ? ' all' : ''}`;
+  const before = operatorAt(from - (/^(all|distinct)$/.test(terms[from - 1]?.text ?? '') ? 2 : 1));
+  const isBeforeIntersect = terms[to]?.text === 'intersect';
+  if (!SET_OPERATOR.test(before) && !isBeforeIntersect) return false;
   let depth = 0;
-  return terms.slice(from, to).some(({ text, nests }) => {
+  return terms.slice(from, to).some(({ text, nests }, index) => {
     depth += nests;
-    return depth === 0 && text !== 'intersect' && SET_OPERATOR.test(text);
+    // BigQuery's `* except (a)` leaves out a column.
+    if (depth !== 0 || text === 'intersect' || !SET_OPERATOR.test(text) || terms[from + index - 1]?.text === '*')
+      return false;
+    return isBeforeIntersect || text !== 'union' || operatorAt(from + index) !== before;
   });
 }
 
@@ -254,7 +259,9 @@ export function createRegionChecks(script: Script, all: readonly Extent[], outer
       return checkFragmentEdges(extent, splitTokens(extent), outline) ?? checkFragmentOperators(own);
     if (hidesCode(tokens, extent, outline, outer?.foldsLines ?? false)) return 'commentInInclude';
     if (cutsStatement(terms, extent, outline)) return 'semicolonInInclude';
-    return isRegionSplit(terms, extent, dialect) ? 'looseInclude' : undefined;
+    const formsComment = extent.end > extent.start && matchesAt(/(?<=[^-]-)-(?!-)/y, outline, extent.start);
+    const isSplit = formsComment || isSplitBySetOperator(terms, extent) || isRegionSplit(terms, extent, dialect);
+    return isSplit ? 'looseInclude' : undefined;
   }
 
   // Inner regions come first.

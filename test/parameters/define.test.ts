@@ -353,6 +353,12 @@ describe('given values that look like something else', () => {
       { define: { d: 'dateformat(yyyy-MM-dd, startOf(MONTH), -1, MONTH)' }, params: { d: '2024-01' } },
       '2024-01-01',
     ],
+    [
+      'a day for a default with endOf is its end',
+      '${d}',
+      { define: { d: 'dateformat(yyyy-MM-dd HH:mm:ss, endOf(DAY))' }, params: { d: '2024-03-01' } },
+      '2024-03-01 23:59:59',
+    ],
     ['JSON keeps 2.0', '7/#{JSONUtil.parse(j).w}', { params: { j: '{"w": 2.0}' } }, '7/2.0'],
   ])('%s', (_, source, options, expected) => {
     expect(render(source, { timeZone: 'UTC', schedule: '@daily', clock: '2024-03-11', ...options })).toBe(expected);

@@ -1,5 +1,5 @@
-import { compileSql, render, renderSql } from 'timemacro';
-import { describe } from 'vitest';
+import { check, compileSql, render, renderSql } from 'timemacro';
+import { describe, expect, test } from 'vitest';
 import { cases, fails } from '../support/run.js';
 
 const includes = {
@@ -113,4 +113,15 @@ describe('an include in YAML takes the indent of its line', () => {
     { includes, params, guard: 'yaml' },
     render,
   );
+});
+
+test.each([
+  ["select 1 except $<include 'f'>", 'select 1 union select 2', ['unsafe-sql']],
+  ["select 1 union all $<include 'f'>", 'select 1 except select 2', ['unsafe-sql']],
+  ["select 1 union all $<include 'f'>", 'select 1 union select 2', ['unsafe-sql']],
+  ["select 1 union all $<include 'f'>", 'select 1 UNION ALL select 2', []],
+  ["select 1 union all $<include 'f'>", 'select * except (a) from t', []],
+  ["select 5-$<include 'f'>", '-1', ['unsafe-sql']],
+])('%s is refused only if its neighbour would change %s', (source, f, codes) => {
+  expect(check(source, { dialect: 'postgres', includes: { f } }).map(({ code }) => code)).toEqual(codes);
 });
