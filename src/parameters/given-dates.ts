@@ -145,9 +145,11 @@ export function toDateOfDefault(body: TimeNode | DatesNode, builtins: Builtins):
     body.kind === 'time' ? body.steps.findLast(({ kind }) => kind === 'startOf' || kind === 'endOf') : undefined;
   const printsTime = output.kind !== 'format' || hasLetter(parsePattern(output.pattern), 'HkKh');
   if (edge?.kind !== 'endOf' || !printsTime) return convert;
-  // The default is an inclusive end, so a given day must mean its last instant.
+  // The default is an inclusive end, so a given day must mean its last instant. A month is refused.
   return (given, scope) => {
-    const time = parseTime(normalize(given));
+    const value = normalize(given);
+    const time = parseTime(value);
+    if (!time && typeof value === 'string' && parseMonthText(value)) return undefined;
     return convert(isWallTime(time) && !time.hasTime ? `${printWall('yyyy-MM-dd', time)} 23:59:59.999` : given, scope);
   };
 }

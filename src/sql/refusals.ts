@@ -251,6 +251,10 @@ const REFUSALS = {
     'Put parentheses inside that text, as in "and (a or b)".',
   ],
   looseInclude: [`The included text has an operator outside parentheses ${LOOSER}.`, 'Write %.', inBrackets],
+  looseUnion: [
+    'The inserted text joins queries by union or except, and the set operator beside it would take only one of them.',
+    'Make it a subquery, as in select * from (…) as t.',
+  ],
   looseDivision: [
     'The inserted text divides, which binds no tighter than the * before it.',
     'Put parentheses around it, and make it divide decimals, as in 1.0 * a / b. Whole numbers would lose the fraction.',

@@ -190,9 +190,10 @@ function isSplitBySetOperator(terms: readonly Term[], extent: Extent): boolean {
   let depth = 0;
   return terms.slice(from, to).some(({ text, nests }, index) => {
     depth += nests;
-    // BigQuery's `* except (a)` leaves out a column.
-    if (depth !== 0 || text === 'intersect' || !SET_OPERATOR.test(text) || terms[from + index - 1]?.text === '*')
-      return false;
+    // A query must follow, unlike in BigQuery's `* except (a)`, or after a column named `minus`.
+    if (depth !== 0 || text === 'intersect' || !SET_OPERATOR.test(text)) return false;
+    const next = terms.slice(from + index + 1, from + index + 5).find((term) => !/^(\(|all|distinct)$/.test(term.text));
+    if (!/^(select|with|values)$/.test(next?.text ?? '')) return false;
     return isBeforeIntersect || text !== 'union' || operatorAt(from + index) !== before;
   });
 }
@@ -250,7 +251,7 @@ export function createRegionChecks(script: Script, all: readonly Extent[], outer
 
   function findRefusal(extent: Extent): Refusal | undefined {
     const { join, kind } = extent;
-    if (kind === 'fragment' && isSplitBySetOperator(terms, extent)) return 'looseOperator';
+    if (isSplitBySetOperator(terms, extent)) return 'looseUnion';
     if (join !== undefined && !isRegionSplit(terms, extent, dialect)) return undefined;
     if (join !== undefined) return kind === 'loop' ? 'looseJoin' : 'looseOperator';
     const own = kind === 'fragment' ? splitTerms(extent) : split(terms, extent);
@@ -260,7 +261,7 @@ export function createRegionChecks(script: Script, all: readonly Extent[], outer
     if (hidesCode(tokens, extent, outline, outer?.foldsLines ?? false)) return 'commentInInclude';
     if (cutsStatement(terms, extent, outline)) return 'semicolonInInclude';
     const formsComment = extent.end > extent.start && matchesAt(/(?<=[^-]-)-(?!-)/y, outline, extent.start);
-    const isSplit = formsComment || isSplitBySetOperator(terms, extent) || isRegionSplit(terms, extent, dialect);
+    const isSplit = formsComment || isRegionSplit(terms, extent, dialect);
     return isSplit ? 'looseInclude' : undefined;
   }
 

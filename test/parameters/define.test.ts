@@ -372,6 +372,11 @@ describe('given values that look like something else', () => {
     expect(errorOf(() => render('$<window.start>', { ...job, params: { 'window.start': day } })).code).toBe('value');
   });
 
+  test('a month is refused for an inclusive end, which would become its first instant', () => {
+    const options = { timeZone: 'UTC', define: { d: 'timestamp(endOf(MONTH))' }, params: { d: '2024-01' } };
+    expect(errorOf(() => render('${d}', options)).code).toBe('value');
+  });
+
   test('a number may start with its point', () => {
     expect(render('${n}', { define: { n: { type: 'number' } }, params: { n: '-.50' } })).toBe('-0.50');
   });

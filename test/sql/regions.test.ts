@@ -121,6 +121,12 @@ test.each([
   ["select 1 union all $<include 'f'>", 'select 1 union select 2', ['unsafe-sql']],
   ["select 1 union all $<include 'f'>", 'select 1 UNION ALL select 2', []],
   ["select 1 union all $<include 'f'>", 'select * except (a) from t', []],
+  ["select 1, 2 union all $<include 'f'>", 'select plus, minus from t', []],
+  [
+    "select 1 except $<for n in dates(dd, -2, -1, DAY) join ' union '>$<include 'f'>$<endfor>",
+    'select 1',
+    ['unsafe-sql'],
+  ],
   ["select 5-$<include 'f'>", '-1', ['unsafe-sql']],
 ])('%s is refused only if its neighbour would change %s', (source, f, codes) => {
   expect(check(source, { dialect: 'postgres', includes: { f } }).map(({ code }) => code)).toEqual(codes);
