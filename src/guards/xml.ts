@@ -7,7 +7,8 @@ import { NOT_IN_XML } from '../core/values/index.js';
 import { kindOfKey } from './detect.js';
 import { type Guard, type GuardInput, needsEncoder, unsafeText, unwrapEncoder } from './guard.js';
 
-const TOKEN = /<!--[\s\S]*?(?:-->|$)|<!\[CDATA\[[\s\S]*?(?:\]\]>|$)|<[^>"']*(?:(?:"[^"]*"|'[^']*')[^>"']*)*>?|[^<]+/g;
+/** Matches a comment, CDATA, a tag or the end. A pattern for the text between them could overflow on a long text. */
+const MARKUP = /<!--[\s\S]*?(?:-->|$)|<!\[CDATA\[[\s\S]*?(?:\]\]>|$)|<[^>"']*(?:(?:"[^"]*"|'[^']*')[^>"']*)*>?|$/g;
 const ATTRIBUTE = /([^\s=]{0,100})\s*=\s*(?:"([^"]*)"|'([^']*)')|"[^"]*"|'[^']*'/g;
 const ENTITIES: Readonly<Record<string, string>> = { lt: '<', gt: '>', amp: '&', quot: '"', apos: "'" };
 const ENTITY = /&(?:(lt|gt|amp|quot|apos)|#(\d{1,7}|x[\da-fA-F]{1,6}));/g;
@@ -57,6 +58,14 @@ function guardTag(input: GuardInput, tag: string, start: number): void {
   }
 }
 
+function guardText(input: GuardInput, { start, end }: Span, element: string): void {
+  const text = input.outline.slice(start, end);
+  const [first, last] = [text.search(/\S/), text.trimEnd().length];
+  if (first < 0) return;
+  guardCharacters(input, { start: start + first, end: start + last }, element, /[<&\r]|\]\]>/);
+  forbidTerminator(input, { start, end }, /\]\]>/, 'CDATA');
+}
+
 export const guardXml: Guard = (input) => {
   for (const index of input.offsets.keys()) {
     input.checkValue(index, ({ text }) => {
@@ -64,9 +73,11 @@ export const guardXml: Guard = (input) => {
         throw unsafeText('The value has a character that XML cannot hold.', 'Clean the value.');
     });
   }
-  let element = '';
-  for (const { 0: token, index: start } of input.outline.matchAll(TOKEN)) {
+  let [element, textStart] = ['', 0];
+  for (const { 0: token, index: start } of input.outline.matchAll(MARKUP)) {
     const end = start + token.length;
+    guardText(input, { start: textStart, end: start }, element);
+    textStart = end;
     if (token.startsWith('<!--')) forbidTerminator(input, { start: start + 4, end: end - 3 }, /--|-$/, 'a comment');
     else if (token.startsWith('<![CDATA[')) {
       const inside = { start: start + 9, end: end - 3 };
@@ -75,10 +86,6 @@ export const guardXml: Guard = (input) => {
     } else if (token.startsWith('<')) {
       element = /^<([\w.:-]+)/.exec(token)?.[1] ?? '';
       guardTag(input, token, start);
-    } else if (/\S/.test(token)) {
-      const [first, last] = [token.search(/\S/), token.trimEnd().length];
-      guardCharacters(input, { start: start + first, end: start + last }, element, /[<&\r]|\]\]>/);
-      forbidTerminator(input, { start, end }, /\]\]>/, 'CDATA');
     }
   }
 };

@@ -366,8 +366,8 @@ rule('a parameter may name a zone', [
   ['$<dateformat(HH, zone(${v}))>', 'Mars/Base', fails('value', 'not a time zone')],
 ]);
 
-test('a scalar of five million characters renders, in each format', () => {
-  const text = 'a b'.repeat(1_700_000);
+test('a scalar of ten million characters renders, in each format', () => {
+  const text = 'a b'.repeat(3_400_000);
   for (const [guard, start] of [
     ['yaml', 'k: '],
     ['hocon', 'k = '],
