@@ -5,6 +5,7 @@ import type { TimeOrigin } from '../core/evaluate/result.js';
 import type { CronSchedule, Options } from '../core/options/types.js';
 import { findSplitFaults } from '../core/split-dates/faults.js';
 import { findPrintedTimes, type MacroTime } from '../core/split-dates/macro-times.js';
+import { givesLastMillisecond } from '../core/syntax/walk.js';
 import { type EvaluatedMacro, isOutsideFragment } from '../core/template/evaluated-macro.js';
 import { textAt } from '../core/template/outline.js';
 import type { Draft } from '../core/template/target.js';
@@ -52,10 +53,6 @@ function isInclusiveUpperBound(script: Script, at: number, reader: BoundReader):
   });
 }
 
-/** Returns true if `endOf` made the time the last millisecond of a period, and no later step undid that. */
-const isLastMillisecond = ({ steps }: TimeOrigin) =>
-  steps.findLast(({ kind }) => kind === 'startOf' || kind === 'endOf')?.kind === 'endOf';
-
 function inclusiveEndFault({ steps }: TimeOrigin): Fault {
   const reason =
     "endOf(…) is the period's last millisecond. A column in microseconds loses the rows after it, and SQL Server's datetime rounds it into the next period.";
@@ -83,7 +80,7 @@ function findDateFaults({ macros, layout }: Draft): MacroFault[] {
       const hint = 'Write $<window.startDate> or $<window.endDate>, or print the day as in $<dateformat(yyyy-MM-dd)>.';
       return [[macro, new Fault('unsafe-sql', reason, hint)]];
     }
-    if (!time || !isLastMillisecond(time)) return [];
+    if (!time || !givesLastMillisecond(time.steps)) return [];
     const reader = new BoundReader(script, macros.slice(index - at));
     return isInclusiveUpperBound(script, at, reader) ? [[macro, inclusiveEndFault(time)]] : [];
   });

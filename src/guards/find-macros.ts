@@ -6,7 +6,7 @@ import { scanText } from '../core/syntax/scanner.js';
 import type { KindHint } from '../core/template/program-cache.js';
 import type { Target } from '../core/template/target.js';
 
-export const GUARD_NAMES = 'sql url path json xml shell yaml hocon toml properties none'.split(' ') as GuardName[];
+const GUARD_NAMES = 'sql url path json xml shell yaml hocon toml properties none'.split(' ') as GuardName[];
 
 export const SHEBANG = /^\ufeff?#!/;
 

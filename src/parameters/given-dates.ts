@@ -7,6 +7,7 @@ import { linkBody } from '../core/evaluate/expression.js';
 import { knownValue, type ResolvedStep, Result } from '../core/evaluate/result.js';
 import type { Scope } from '../core/evaluate/scope.js';
 import type { DatesNode, Output, TimeNode } from '../core/syntax/nodes.js';
+import { givesLastMillisecond } from '../core/syntax/walk.js';
 import { nanosIn, nanosOf } from '../core/time/exact-time.js';
 import { formatInstant, formatterFor } from '../core/time/pattern/format.js';
 import { hasLetter, type Pattern, parsePattern } from '../core/time/pattern/pattern.js';
@@ -22,7 +23,7 @@ import {
 import { isInRange } from '../core/time/wall.js';
 import { toInstant, UNKNOWN_ZONE, zoneNamed } from '../core/time/zone.js';
 import { memoize } from '../core/util/cache.js';
-import { CONSTANT, parseTime, placeAsData } from '../core/values/index.js';
+import { CONSTANT, parseTime, parseTimeOrMonth, placeAsData } from '../core/values/index.js';
 
 /** Returns the value in the form of its type, perhaps as a `Result`, or undefined if it is not of that type. */
 export type Convert = (value: unknown, scope: Scope) => unknown;
@@ -85,7 +86,7 @@ function toOutput(output: Output, zoneStepIn: (scope: Scope) => ResolvedStep[]):
   const ownNumber = output.kind === 'seconds' ? /^(0|\d{9,10})$/ : output.kind === 'fiscal' ? /^\d{1,4}$/ : /^0$/;
   return (given, scope) => {
     const value = normalize(given);
-    const time = parseTime(value) ?? (typeof value === 'string' ? parseMonthText(value) : undefined);
+    const time = parseTimeOrMonth(value);
     if (!time)
       return output.kind !== 'date' && typeof value === 'string' && ownNumber.test(value) ? Number(value) : undefined;
     const steps = zoneStepIn(scope);
@@ -141,15 +142,13 @@ export function toDateOfDefault(body: TimeNode | DatesNode, builtins: Builtins):
   const startsMonth = body.kind === 'time' && isStartOfMonth(body);
   const convert =
     output.kind === 'format' ? toPattern(output.pattern, zoneStepIn, startsMonth) : toOutput(output, zoneStepIn);
-  const edge =
-    body.kind === 'time' ? body.steps.findLast(({ kind }) => kind === 'startOf' || kind === 'endOf') : undefined;
   const printsTime = output.kind !== 'format' || hasLetter(parsePattern(output.pattern), 'HkKh');
-  if (edge?.kind !== 'endOf' || !printsTime) return convert;
+  if (body.kind !== 'time' || !givesLastMillisecond(body.steps) || !printsTime) return convert;
   // The default is an inclusive end, so a given day must mean its last instant. A month is refused.
   return (given, scope) => {
     const value = normalize(given);
     const time = parseTime(value);
-    if (!time && typeof value === 'string' && parseMonthText(value)) return undefined;
+    if (!time && parseTimeOrMonth(value)) return undefined;
     return convert(isWallTime(time) && !time.hasTime ? `${printWall('yyyy-MM-dd', time)} 23:59:59.999` : given, scope);
   };
 }

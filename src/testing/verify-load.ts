@@ -105,7 +105,7 @@ class Player {
     throw optionsError('read must give an array.', 'Give the ids, as in result.rows.map((row) => row.id).');
   }
 
-  /** Runs the job until an attempt succeeds. `crashAt` is the call of `mayCrash` that throws in the first attempt. */
+  /** Runs the job until an attempt succeeds. `firstCrashAt` is the call of `mayCrash` that throws in the first attempt. */
   async play({ options, timeMs }: Start, firstCrashAt = Infinity): Promise<void> {
     for (let crashAt = firstCrashAt; ; crashAt++) {
       let calls = 0;

@@ -11,6 +11,11 @@ export function mapAmounts<From, To>(step: Step<From>, replace: (amount: From) =
   return size === undefined ? edge : { ...edge, size: replace(size) };
 }
 
+/** Returns true if `endOf` makes the time the last millisecond of a period, and no later `startOf` undoes that. */
+export function givesLastMillisecond(steps: readonly Pick<Step, 'kind'>[]): boolean {
+  return steps.findLast(({ kind }) => kind === 'startOf' || kind === 'endOf')?.kind === 'endOf';
+}
+
 export function amountsOf(step: Step): Amount[] {
   if (step.kind === 'shift' || step.kind === 'workday') return [step.amount];
   if (step.kind === 'dayOf') return [step.periodsOn, step.daysOn];

@@ -36,6 +36,11 @@ export function parseTime(given: unknown): ParsedTime | undefined {
   return isEpochMs(epochMs) ? new Date(Math.max(-8e15, Math.min(Math.floor(epochMs), 8e15))) : undefined;
 }
 
+/** Like `parseTime`, but also reads a month, such as `2024-03`, as its first day. */
+export function parseTimeOrMonth(value: unknown): ParsedTime | undefined {
+  return parseTime(value) ?? (typeof value === 'string' ? parseMonthText(value) : undefined);
+}
+
 /** Returns the fault for a number that `parseTime` refused, or undefined if the value is no number. */
 export function notEpochMsFault(value: unknown, code: 'value' | 'options'): Fault | undefined {
   if (typeof value !== 'bigint' && !Number.isFinite(value)) return undefined;
@@ -46,7 +51,7 @@ export function notEpochMsFault(value: unknown, code: 'value' | 'options'): Faul
 
 /** Converts a parameter's value to a time, or throws. Text without an offset is wall time in `zone`. */
 export function toTime(value: unknown, zone: Zone, takesMonth = false): Date {
-  const time = parseTime(value) ?? (takesMonth && typeof value === 'string' ? parseMonthText(value) : undefined);
+  const time = takesMonth ? parseTimeOrMonth(value) : parseTime(value);
   if (time) return placeInZone(time, zone);
   const hint =
     'Give a Date, epoch milliseconds as a number, or a real date that starts with its year, such as 2017-10-16.';
