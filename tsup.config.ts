@@ -3,7 +3,7 @@ import { resolve, sep } from 'node:path';
 import { defineConfig, type Options } from 'tsup';
 
 /** Node takes longer to find a dependency's many files than to run them, so what the library uses is inlined. */
-const INLINED = ['date-fns', 'date-fns-tz', 'fastest-levenshtein', 'lossless-json'];
+const INLINED = ['leven', 'lossless-json'];
 const PUBLIC = { index: 'src/index.ts', editor: 'src/editor.ts', testing: 'src/testing.ts' };
 
 const PROJECT = { project: 'src/project.ts' };

@@ -8,10 +8,11 @@ import { syntaxOf } from './core/options/syntax.js';
 import type { Options } from './core/options/types.js';
 import type { FaultSink } from './core/syntax/reader.js';
 import type { Language } from './core/template/link.js';
-import { type Program, readProgram } from './core/template/program.js';
+import { readProgram } from './core/template/program.js';
 import { type Compile, programFromCache, type TemplateReadOptions } from './core/template/program-cache.js';
+import type { Target } from './core/template/target.js';
 import { isTable } from './core/values/index.js';
-import { targetFor } from './guards/target.js';
+import { statedTarget, targetFor } from './guards/target.js';
 import { checkOptions, copyOptions } from './options.js';
 import type { Compiler } from './parameters/defaults.js';
 import { prepareDefinitions } from './parameters/definitions.js';
@@ -31,23 +32,28 @@ export const BUILTINS: Builtins = {
 
 export const LANGUAGE: Language = { flavors: FLAVORS, builtins: BUILTINS };
 
+function compileFor(target: Target, source: string, options: Options, how: TemplateReadOptions, sink?: FaultSink) {
+  const reading = { language: LANGUAGE, target, includes: options.includes, path: how.path, sink };
+  return readProgram(source, syntaxOf(FLAVORS, options), how.extend?.(reading) ?? reading);
+}
+
 /** Compiles a template for the target that its options select. With a `sink`, parsing continues after each fault. */
-export function compileProgram(
-  source: string,
-  options: Options,
-  readOptions: TemplateReadOptions,
-  sink?: FaultSink,
-): Program {
-  const target = targetFor(LANGUAGE, source, options, readOptions);
-  const reading = { language: LANGUAGE, target, includes: options.includes, path: readOptions.path, sink };
-  return readProgram(source, syntaxOf(FLAVORS, options), readOptions.extend?.(reading) ?? reading);
+export function compileProgram(source: string, options: Options, readOptions: TemplateReadOptions, sink?: FaultSink) {
+  return compileFor(targetFor(LANGUAGE, source, options, readOptions), source, options, readOptions, sink);
 }
 
 export const cachedProgram: Compile = (source, options, readOptions) =>
   programFromCache(source, options, readOptions, compileProgram);
 
-/** What `define` needs to compile the defaults that are templates. */
-export const COMPILER: Compiler = { language: LANGUAGE, compileProgram, cachedProgram };
+const compileAsStated: Compile = (source, options, readOptions) =>
+  compileFor(statedTarget(options, readOptions), source, options, readOptions);
+
+/** Compiles plain text, and the defaults in `define`. It keeps the rest of `targetFor` out of a bundle for `render`. */
+export const COMPILER: Compiler = {
+  language: LANGUAGE,
+  compileProgram: compileAsStated,
+  cachedProgram: (source, options, readOptions) => programFromCache(source, options, readOptions, compileAsStated),
+};
 
 /** Checks and prepares the `define` of a call, merged over the `define` of the compiled template's defaults. */
 export const definitionsOf = (options: Options, defaults = NO_OPTIONS) =>

@@ -190,6 +190,6 @@ function countRuns(nodes: readonly LinkedNode[]): number {
  * text defines for itself, as with Hive's `set`.
  */
 export function listTemplateMacros({ draft: { macros, layout }, conditions }: DryRun): EvaluatedMacro[] {
-  const own = macros.filter((macro, index) => isOutsideFragment(macro) && !layout.isForeign(index, macros));
+  const own = macros.filter((macro, index) => isOutsideFragment(macro) && !layout.isForeign?.(index, macros));
   return [...conditions, ...own];
 }

@@ -9,6 +9,7 @@ import { instantsBetween, intervalOfChain, periodAround } from '../core/split-da
 import type { PrintedTime } from '../core/split-dates/printed-time.js';
 import type { Level } from '../core/time/pattern/period.js';
 import { DAY_MS } from '../core/time/wall.js';
+import { firstWhere } from '../core/util/lists.js';
 import { CONSTANT } from '../core/values/index.js';
 import { timetableOf } from '../schedules/timetable.js';
 import { WindowCalculator } from '../schedules/window.js';
@@ -56,12 +57,7 @@ function findClock(timeAt: (clockMs: number) => number, targetMs: number): numbe
   let [low, high] = [targetMs - 1, targetMs];
   for (let step = DAY_MS; timeAt(high) < targetMs; step *= 2) [low, high] = [high, high + step];
   for (let step = DAY_MS; timeAt(low) >= targetMs; step *= 2) [low, high] = [low - step, low];
-  while (high - low > 1) {
-    const middle = Math.floor((low + high) / 2);
-    if (timeAt(middle) < targetMs) low = middle;
-    else high = middle;
-  }
-  return high;
+  return firstWhere(low + 1, high - 1, (clockMs) => timeAt(clockMs) >= targetMs);
 }
 
 /** Returns the period of the smallest printed field around `epochMs`. A repeated hour can give two intervals. */

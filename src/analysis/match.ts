@@ -126,7 +126,7 @@ export class Matcher {
     const expansion = new MatchExpander(program.expandRules).add(program.nodes, scope);
     expansion.macros.forEach(checkSameInEveryRun);
     const texts = textsOf(expansion.nodes);
-    const layout = { write: () => '', textChecks: [], isForeign: () => false };
+    const layout = { write: () => '', textChecks: [] };
     const printedTimes = findPrintedTimes({ ...expansion, texts, layout }).map((each) => ({ ...each, group: this }));
     const chain = findFinestDate(printedTimes, scope);
     const finest = printedTimes[chain.at(-1) as number] as MacroTime;

@@ -7,7 +7,7 @@ import type { TemplateNode } from '../core/syntax/nodes.js';
 import { Program } from '../core/template/program.js';
 import { asText } from '../core/template/program-cache.js';
 import { textTarget } from '../guards/target.js';
-import { cachedProgram, createCallScope, LANGUAGE } from '../language.js';
+import { COMPILER, createCallScope, LANGUAGE } from '../language.js';
 import { checkOptions, copyOptions } from '../options.js';
 import { FLAVORS } from '../vendors/flavors.js';
 import { withTemplate } from './call.js';
@@ -20,7 +20,7 @@ import { withTemplate } from './call.js';
  */
 export function render<P extends ParamsOf<P>>(source: string, options?: Options<P>): string {
   return withTemplate(source, options, (checked) =>
-    cachedProgram(source, checked, asText(checked.guard)).render(createCallScope(checked)),
+    COMPILER.cachedProgram(source, checked, asText(checked.guard)).render(createCallScope(checked)),
   );
 }
 

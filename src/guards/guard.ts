@@ -57,9 +57,12 @@ export interface GuardInput {
   isWrittenAsSql(index: number, macro: EvaluatedMacro): boolean;
   /** Records that the text is SQL, and the result of scanning it. */
   markAsSql(script: Script): void;
-  /** Sets the test for macros that are variables of the text itself, such as `${i}` in a shell loop. */
-  setVariableTest(isForeign: Layout['isForeign']): void;
+
+  setVariableTest(isForeign: VariableTest): void;
 }
+
+/** Returns true if the macro at `index` is a variable of the text itself, such as `${i}` in a shell loop. */
+export type VariableTest = NonNullable<Layout['isForeign']>;
 
 export type Guard = (input: GuardInput) => void;
 

@@ -24,7 +24,7 @@ import { isForSql, toText } from '../core/values/index.js';
 import { DIALECTS, resolveDialectName } from '../sql/dialects/index.js';
 import { layOutSql, SqlLayout, textChecksOf } from '../sql/layout.js';
 import type { Script } from '../sql/scan/script.js';
-import { type EmbeddedText, type GuardInput, unsafeText, type ValueCheck } from './guard.js';
+import { type EmbeddedText, type GuardInput, unsafeText, type ValueCheck, type VariableTest } from './guard.js';
 import { guardFor } from './kinds.js';
 import { findTextsInSql } from './sql.js';
 
@@ -36,7 +36,7 @@ function paste(index: number, macros: readonly EvaluatedMacro[]): string {
   return value instanceof Unresolved ? keptText(macro, value) : toText(value, macro.scope);
 }
 
-const PASTED: Layout = { write: paste, textChecks: [], isForeign: () => false };
+const PASTED: Layout = { write: paste, textChecks: [] };
 
 /** Pastes each value, but refuses a window start or end that would be ambiguous without its UTC offset. */
 const PASTED_WITH_TIMES: Layout = {
@@ -53,7 +53,7 @@ interface MacroSlot {
   /** Writes the value as SQL. Set for a macro in embedded SQL, and used if the render has a dialect. */
   writeSql?: Write;
   readonly checks: ValueCheck[];
-  isForeign?: Layout['isForeign'];
+  isForeign?: VariableTest;
   /** The layout of the embedded text that holds the macro, and the index of the macro in that text. */
   embedded?: readonly [GuardedLayout, number];
 }
@@ -106,7 +106,7 @@ class GuardedLayout implements Layout, GuardInput {
   }
 
   isForeign(index: number, macros: readonly EvaluatedMacro[]): boolean {
-    return this.slots[index]?.isForeign?.(index, macros) || this.base.isForeign(index, macros);
+    return Boolean(this.slots[index]?.isForeign?.(index, macros) || this.base.isForeign?.(index, macros));
   }
 
   embeddedAt(index: number): readonly [Layout, number] | undefined {
@@ -198,7 +198,7 @@ class GuardedLayout implements Layout, GuardInput {
     this.base = this.sql;
   }
 
-  setVariableTest(isForeign: Layout['isForeign']): void {
+  setVariableTest(isForeign: VariableTest): void {
     for (const slot of this.slots) slot.isForeign = isForeign;
   }
 }

@@ -4,7 +4,6 @@ import { clip, type Fault, type Span } from '../core/errors/index.js';
 import type { Expression } from '../core/syntax/nodes.js';
 import { childrenOf } from '../core/syntax/walk.js';
 import { type EvaluatedMacro, encodedMacro, MACRO_MARK } from '../core/template/evaluated-macro.js';
-import type { Layout } from '../core/template/target.js';
 import { matchesAt, unicode } from '../core/util/regex.js';
 import { DEFAULTED, toText } from '../core/values/index.js';
 import { kindOfKey, kindOfText } from './detect.js';
@@ -19,6 +18,7 @@ import {
   unsafeText,
   unwrapEncoder,
   type ValueCheck,
+  type VariableTest,
 } from './guard.js';
 import { type HereDocument, type ShellPlace, ShellReader, type ShellWord } from './shell-reader.js';
 
@@ -144,7 +144,7 @@ function mentions(node: Expression, name: string | undefined): boolean {
  * Returns the test for a `${name}` that names a variable of the script. That holds if the script sets the variable
  * without reading it, so `n=1` counts and `n=${n}` does not.
  */
-function createVariableTest(input: GuardInput, { variables }: ShellReader): Layout['isForeign'] {
+function createVariableTest(input: GuardInput, { variables }: ShellReader): VariableTest {
   const setters = (name: string) =>
     (variables.get(name) ?? [])
       .filter(({ start, end }) => !new RegExp(`\\$\\{?${name}\\b`).test(input.outline.slice(start, end)))

@@ -1,42 +1,18 @@
 // Chooses the target of a template: plain text, where a value is pasted or refused, or SQL, where a value is escaped.
 
-import { Fault, optionHint } from '../core/errors/index.js';
 import { syntaxOf } from '../core/options/syntax.js';
 import type { GuardName, Options } from '../core/options/types.js';
 import type { Language } from '../core/template/link.js';
 import { firstOutlineOf } from '../core/template/outline.js';
 import { readProgram } from '../core/template/program.js';
 import type { KindHint, TemplateReadOptions } from '../core/template/program-cache.js';
-import type { Layout, Target } from '../core/template/target.js';
+import type { Target } from '../core/template/target.js';
+import { foldLoops } from '../sql/fold.js';
 import { rulesOfSql, sqlTarget } from '../sql/target.js';
 import { detectKind, mayBeClause } from './detect.js';
 import { macroFinderFor } from './find-macros.js';
 import { textLayout, withGuardsInSql } from './layout.js';
 import { ANY_ENGINE } from './sql.js';
-
-/** Wraps a layout, so that each refusal names the kind of text that was detected, and says how to state another. */
-function withKindInHints(base: Layout, detect: () => GuardName | undefined): Layout {
-  const withKind = <Thrown>(fault: Thrown) => {
-    const kind = fault instanceof Fault && fault.code.startsWith('unsafe') && detect();
-    if (!kind) return fault;
-    const hint = `${fault.hint} The text was read as the kind '${kind}'. If that is wrong, ${optionHint('setGuard')}.`;
-    return new Fault(fault.code, fault.reason, hint, fault);
-  };
-  return {
-    base,
-    textChecks: base.textChecks.map((check) => (expansion) => withKind(check(expansion))),
-    isForeign: (index, macros) => base.isForeign(index, macros),
-    groupingOf: (index) => base.groupingOf?.(index),
-    embeddedAt: (index) => base.embeddedAt?.(index),
-    write(index, macros, boundValues) {
-      try {
-        return base.write(index, macros, boundValues);
-      } catch (thrown) {
-        throw withKind(thrown);
-      }
-    },
-  };
-}
 
 export function textTarget(hint: KindHint): Target {
   return {
@@ -46,7 +22,7 @@ export function textTarget(hint: KindHint): Target {
     sqlRules: (outline) => (detectKind(outline(), hint) === 'sql' ? rulesOfSql(ANY_ENGINE) : undefined),
     layOut(outline, regions) {
       const layout = textLayout(outline, regions, hint);
-      return hint.guard ? layout : withKindInHints(layout, () => detectKind(outline, hint));
+      return hint.guard ? layout : Object.assign(layout, { detectedKind: () => detectKind(outline, hint) });
     },
   };
 }
@@ -71,18 +47,18 @@ export function kindOfSource(
   return { kind: isAssumed ? 'sql' : kind, isAssumed };
 }
 
-export function targetFor(
-  language: Language,
-  source: string,
-  options: Options,
-  readOptions: TemplateReadOptions,
-): Target {
-  const { writes } = readOptions;
-  if (writes === 'text' || (writes !== 'sql' && options.dialect === undefined)) return textTarget(readOptions);
+/** Returns the target of a template that is known to be SQL, or else the target for plain text. */
+export function statedTarget({ dialect }: Options, readOptions: TemplateReadOptions): Target {
+  return readOptions.writes === 'sql' ? sqlTarget(dialect, withGuardsInSql) : textTarget(readOptions);
+}
+
+/** Returns the target of any template. If the read options leave it open, the text decides whether it is SQL. */
+export function targetFor(language: Language, source: string, options: Options, how: TemplateReadOptions): Target {
+  const { writes } = how;
+  if (writes === 'text' || (writes !== 'sql' && options.dialect === undefined)) return textTarget(how);
   const sql = sqlTarget(options.dialect, withGuardsInSql);
-  if (writes === 'sql') return sql;
-  const { kind, isAssumed } = kindOfSource(language, source, options, readOptions);
-  if (kind !== 'sql') return textTarget(readOptions);
-  if (!isAssumed) return sql;
-  return { ...sql, layOut: (outline, regions) => withKindInHints(sql.layOut(outline, regions), () => kind) };
+  const { kind, isAssumed } = writes === 'sql' ? { kind: writes } : kindOfSource(language, source, options, how);
+  if (kind !== 'sql') return textTarget(how);
+  if (!isAssumed) return { ...sql, layOutShortened: foldLoops };
+  return { ...sql, layOut: (...outline) => Object.assign(sql.layOut(...outline), { detectedKind: () => kind }) };
 }

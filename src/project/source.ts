@@ -1,7 +1,6 @@
 // One input with its options: a file of a project, or text from -e or standard input.
 
 import { isDeepStrictEqual } from 'node:util';
-import { isDate } from 'date-fns/isDate';
 import { LosslessNumber, stringify } from 'lossless-json';
 import { explainMacro, renderForExplain } from '../analysis/explain.js';
 import { findParameterUses } from '../analysis/inputs.js';
@@ -23,7 +22,7 @@ import {
 import type { Explanation, GuardName, Options } from '../core/options/types.js';
 import { type EvaluatedMacro, macroOutsideFragments } from '../core/template/evaluated-macro.js';
 import type { Program } from '../core/template/program.js';
-import { Decimal, MASK, scalarText } from '../core/values/index.js';
+import { Decimal, isDate, MASK, scalarText } from '../core/values/index.js';
 import { cachedProgram, compileProgram, createCallScope } from '../language.js';
 import { writeWithPlaceholders } from '../sql/bind.js';
 import { findJsonStrings, parseJsonFile } from './json.js';

@@ -123,10 +123,6 @@ class FoldedLayout implements Layout {
       [this.at, this.skipped, this.slid] = [this.at + 1, this.skipped + slid * each, -1];
     return text;
   }
-
-  isForeign(): boolean {
-    return false;
-  }
 }
 
 /** Returns a layout built from the expansion with its loops shortened, or undefined if the output could differ. */

@@ -6,7 +6,6 @@ import type { Extent } from '../core/template/outline.js';
 import type { Layout, SqlRules, Target } from '../core/template/target.js';
 import type { Dialect } from './dialects/facts.js';
 import { DIALECTS, resolveDialectName } from './dialects/index.js';
-import { foldLoops } from './fold.js';
 import { layOutSql, type SqlLayout } from './layout.js';
 import { refuse } from './refusals.js';
 import { SqlLexer, tokenizeSql } from './scan/lexer.js';
@@ -52,6 +51,5 @@ export function sqlTarget(
     findMacros: (reader) => findSqlMacros(reader, dialect),
     sqlRules: () => rulesOfSql(dialect),
     layOut: (outline, regions) => addGuards(layOutSql(outline, regions, dialect), regions),
-    layOutShortened: foldLoops,
   };
 }

@@ -10,7 +10,7 @@ import {
   FormatFault,
   type FormatRule,
   finestUnit,
-  isDate,
+  isDateField,
   lookAtFormat,
   parseFormatted,
   refuseMisleadingOffsets,
@@ -39,7 +39,7 @@ const WORD_OF_FIELDS = new RegExp(String.raw`\s*(${FIELD.source})([_T]?(${FIELD.
 
 /** Reads `${format±N}`, which starts from the business date: one day before the clock. */
 const readBusinessDate: FormatRule = (parser, format, offsets) => {
-  if (!format.fields.every(isDate) || offsets.some(isFraction)) throw new FormatFault('timeInBusinessDate');
+  if (!format.fields.every(isDateField) || offsets.some(isFraction)) throw new FormatFault('timeInBusinessDate');
   refuseMisleadingOffsets(parser, format, offsets);
   const pattern = toPattern(format, 'hh12');
   const [shift] = shiftsOf(offsets, finestUnit(format));

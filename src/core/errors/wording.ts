@@ -1,4 +1,4 @@
-import { distance } from 'fastest-levenshtein';
+import editDistance from 'leven';
 import { type Advice, badOption } from './fault.js';
 
 const LONGEST_QUOTE = 80;
@@ -24,7 +24,7 @@ export function nearest(word: string, candidates: Iterable<string>): string | un
   let bound = Math.min(Math.floor(word.length / 3) + 1, word.length - 1, 3) + 1;
   for (const candidate of candidates) {
     if (Math.abs(candidate.length - word.length) >= bound) continue;
-    const edits = distance(word.toLowerCase(), candidate.toLowerCase());
+    const edits = editDistance(word.toLowerCase(), candidate.toLowerCase());
     if (edits < bound) [best, bound] = [candidate, edits];
   }
   return best;
@@ -63,7 +63,7 @@ export function isSlipOf(name: string, other: string): boolean {
   const at = [...a].findIndex((letter, index) => letter !== b[index]);
   const isSwap = b === a.slice(0, at) + a.charAt(at + 1) + a.charAt(at) + a.slice(at + 2);
   // Another first letter makes another word, as in `x_axis` and `y_axis`.
-  return isSwap || (distance(a, b) === 1 && (a.length !== b.length || (at > 0 && a.length > 3)));
+  return isSwap || (editDistance(a, b) === 1 && (a.length !== b.length || (at > 0 && a.length > 3)));
 }
 
 export const counted = (count: number, noun: string) =>

@@ -49,7 +49,6 @@ const TYPED: Layout = {
     return '';
   },
   textChecks: [],
-  isForeign: () => false,
 };
 
 /** A draft without its values. */

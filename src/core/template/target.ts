@@ -20,7 +20,9 @@ export interface Layout {
   readonly write: Write;
   readonly textChecks: readonly TextCheck[];
   /** Returns true if the macro is really a variable of the shell or SQL engine that will run the text. */
-  isForeign(index: number, macros: readonly EvaluatedMacro[]): boolean;
+  isForeign?(index: number, macros: readonly EvaluatedMacro[]): boolean;
+  /** Present if the kind of text was detected and not stated. Each refusal then names that kind. */
+  detectedKind?(): string | undefined;
   /** Returns the position that decides which printed times belong together. Undefined unless the macro is in SQL. */
   groupingOf?(index: number): TimeGrouping | undefined;
   /** The layout that this one wraps, if it only adds checks or shortcuts to another. */

@@ -1,11 +1,11 @@
 // Writes a draft (an expanded template and its layout): converts each macro's value to text, and joins the output.
 
-import { checkLength, type Failure } from '../errors/index.js';
+import { checkLength, type Failure, Fault, optionHint } from '../errors/index.js';
 import { findSplitFaults } from '../split-dates/faults.js';
 import { findPrintedTimes } from '../split-dates/macro-times.js';
 import { CONSTANT, concat, PARTIAL_DATE } from '../values/index.js';
 import { type EvaluatedMacro, withSourceLocation } from './evaluated-macro.js';
-import type { Draft } from './target.js';
+import type { Draft, Layout } from './target.js';
 
 /** Receives an error and the macro that caused it. Writing continues unless the handler throws. */
 type FaultHandler = (failure: Failure, macro?: EvaluatedMacro) => void;
@@ -13,6 +13,14 @@ type FaultHandler = (failure: Failure, macro?: EvaluatedMacro) => void;
 const rethrow: FaultHandler = (failure) => {
   throw failure;
 };
+
+/** Adds to a refusal the kind of text that was detected, and how to state another kind. */
+function withDetectedKind<Thrown>(fault: Thrown, layout: Layout): Thrown | Fault {
+  const kind = fault instanceof Fault && fault.code.startsWith('unsafe') && layout.detectedKind?.();
+  if (!kind) return fault;
+  const hint = `${fault.hint} The text was read as the kind '${kind}'. If that is wrong, ${optionHint('setGuard')}.`;
+  return new Fault(fault.code, fault.reason, hint, fault);
+}
 
 /** Returns the output text. If `boundValues` is given, SQL bind parameters are added to it. */
 export function write(draft: Draft, onFault = rethrow, boundValues?: string[]): string {
@@ -25,7 +33,7 @@ export function writeMacros(draft: Draft, onFault = rethrow, boundValues?: strin
   const { macros, layout } = draft;
   for (let index = 0; index < layout.textChecks.length; index++) {
     const fault = layout.textChecks[index]?.(draft);
-    if (fault) onFault(fault);
+    if (fault) onFault(withDetectedKind(fault, layout));
   }
   let length = 0;
   let origin = CONSTANT;
@@ -38,7 +46,7 @@ export function writeMacros(draft: Draft, onFault = rethrow, boundValues?: strin
       length += macro.text.length;
       checkLength(length);
     } catch (thrown) {
-      onFault(withSourceLocation(thrown, macro), macro);
+      onFault(withSourceLocation(withDetectedKind(thrown, layout), macro), macro);
       length = 0;
     }
   }

@@ -1,28 +1,10 @@
-import { addMonths } from 'date-fns/addMonths';
-import { startOfMonth } from 'date-fns/startOfMonth';
-import { DAY_MS, fieldsOf, floorTo, HOUR_MS, MINUTE_MS, SECOND_MS, startOfWeekFrom } from './wall.js';
-
-// Passes wall time to date-fns, as a Date whose local getters and setters work in UTC. @date-fns/utc does this with a
-// subclass, which falls back to the system's zone if it is imported while a test runner's fake timers are on.
-const FIELDS = ['FullYear', 'Month', 'Date', 'Day', 'Hours', 'Minutes', 'Seconds', 'Milliseconds'];
-
-const accessors = FIELDS.flatMap((field) =>
-  ['get', 'set'].map((verb) => [verb + field, Reflect.get(Date.prototype, `${verb}UTC${field}`)]),
-);
-
-const WALL_DATE: object = Object.assign(Object.create(Date.prototype), Object.fromEntries(accessors), {
-  getTimezoneOffset: () => 0,
-  // date-fns calls this function to copy a Date.
-  [Symbol.for('constructDateFrom')]: wallDate,
-});
-
-export function wallDate(wallMs: number | Date): Date {
-  return Object.setPrototypeOf(new Date(+wallMs), WALL_DATE);
-}
+import { DAY_MS, fieldsOf, floorTo, HOUR_MS, MINUTE_MS, midnightOf, SECOND_MS, startOfWeekFrom } from './wall.js';
 
 /** Adds months to a wall time. A day that the new month lacks becomes its last day, so 31 March - 1 is in February. */
 export function addWallMonths(wallMs: number, count: number): number {
-  return +addMonths(wallDate(wallMs), count);
+  const { year, month, day } = fieldsOf(wallMs);
+  const lastDayMs = midnightOf(year, month + count + 1, 0);
+  return Math.min(midnightOf(year, month + count, day), lastDayMs) + wallMs - floorTo(wallMs, DAY_MS);
 }
 
 /** A unit that moves the calendar and keeps the time of day. Both functions work on wall time. */
@@ -51,8 +33,8 @@ const weeks = (firstDay: number): CalendarUnit => ({
 const months = (size: number): CalendarUnit => ({
   add: (wallMs, count) => addWallMonths(wallMs, count * size),
   start: (wallMs) => {
-    const firstMs = +startOfMonth(wallDate(wallMs));
-    return size === 1 ? firstMs : addWallMonths(firstMs, -((fieldsOf(wallMs).month - 1) % size));
+    const { year, month } = fieldsOf(wallMs);
+    return midnightOf(year, month - ((month - 1) % size));
   },
 });
 

@@ -1,9 +1,8 @@
 // Time zones, and the conversion between instants and wall times, in which clock changes make gaps and repeats.
 
-import type { Locale } from 'date-fns';
-import { tzIntlTimeZoneName } from '../../../node_modules/date-fns-tz/dist/esm/_lib/tzIntlTimeZoneName/index.js';
-import { badOption, quote, suggest } from '../errors/index.js';
+import { badOption, orNothing, quote, suggest } from '../errors/index.js';
 import { Cache, memoize } from '../util/cache.js';
+import { firstWhere } from '../util/lists.js';
 import { formatOffset, parseOffset } from './offset.js';
 import { DAY_MS, dayNumber, floorTo, isInRange, MINUTE_MS, outOfRange, SECOND_MS } from './wall.js';
 
@@ -35,14 +34,9 @@ const covers = ({ startMs }: OffsetInterval, epochMs: number) => epochMs >= star
 
 /** Returns the instant at which the offset changes between `fromMs` and `toMs`. Clocks change on whole seconds. */
 export function changeBetween(zone: Pick<Zone, 'offsetMsAt'>, fromMs: number, toMs: number): number {
-  const before = zone.offsetMsAt(fromMs);
-  let [low, high] = [floorTo(fromMs, SECOND_MS), floorTo(toMs, SECOND_MS)];
-  while (high - low > SECOND_MS) {
-    const middle = floorTo((low + high) / 2, SECOND_MS);
-    if (zone.offsetMsAt(middle) === before) low = middle;
-    else high = middle;
-  }
-  return high;
+  const [before, firstMs] = [zone.offsetMsAt(fromMs), floorTo(fromMs, SECOND_MS)];
+  const hasChanged = (seconds: number) => zone.offsetMsAt(firstMs + seconds * SECOND_MS) !== before;
+  return firstMs + firstWhere(1, Math.floor((toMs - firstMs) / SECOND_MS) - 1, hasChanged) * SECOND_MS;
 }
 
 /** All zones share these caches, which hold about 800 years of offsets in total. */
@@ -117,10 +111,8 @@ class NamedZone implements Zone {
   }
 
   private queryLabel(epochMs: number, style: string): string {
-    const options = { timeZone: this.id, locale: { code: 'en-US' } as Locale };
-    const date = new Date(Math.max(epochMs, EARLIEST_ASKED_MS));
-    // This is the part of date-fns-tz's `format` that names a zone. The rest would add 6 kB to a gzipped bundle.
-    return tzIntlTimeZoneName(style === 'z' ? 'short' : 'long', date, options) as string;
+    const formatter = zoneNameFormatter(this.id, style === 'z' ? 'short' : 'long');
+    return formatter.formatToParts(Math.max(epochMs, EARLIEST_ASKED_MS)).at(-1)?.value as string;
   }
 }
 
@@ -141,12 +133,9 @@ export const ZONE_EXAMPLES = 'Use an IANA name such as "Asia/Shanghai", "UTC", o
 
 export const zoneNames = () => [...new Set(['UTC', ...Intl.supportedValuesOf('timeZone')])];
 
-function offsetFormatter(name: string): Intl.DateTimeFormat {
-  try {
-    return new Intl.DateTimeFormat('en-US', { timeZone: name, second: 'numeric', timeZoneName: 'longOffset' });
-  } catch {
-    throw badOption(`${quote(name)} is not a time zone.`, suggest(name, zoneNames(), ZONE_EXAMPLES));
-  }
+/** Returns a formatter whose text ends in the zone's name or offset. */
+function zoneNameFormatter(timeZone: string, timeZoneName: 'short' | 'long' | 'longOffset'): Intl.DateTimeFormat {
+  return new Intl.DateTimeFormat('en-US', { timeZone, second: 'numeric', timeZoneName });
 }
 
 /** Returns the zone for an IANA name, `UTC`, or an offset such as `+08:00` or `GMT+8`. */
@@ -157,7 +146,9 @@ export const zoneNamed = memoize(20_000, (written): Zone => {
   if (offsetMs !== undefined) return fixedZone(name, offsetMs);
   if (/^[+-]/.test(name)) throw badOption(`${quote(name)} is not an offset from UTC.`, ZONE_EXAMPLES);
   if (ABBREVIATION.test(name)) throw badOption(`The time zone ${quote(name)} is ambiguous.`, ZONE_EXAMPLES);
-  return new NamedZone(name, offsetFormatter(name));
+  const formatter = orNothing(() => zoneNameFormatter(name, 'longOffset'));
+  if (formatter) return new NamedZone(name, formatter);
+  throw badOption(`${quote(name)} is not a time zone.`, suggest(name, zoneNames(), ZONE_EXAMPLES));
 });
 
 /** Returns the wall time of an instant. Throws if its date in `zone` is outside the years 1 to 9999. */

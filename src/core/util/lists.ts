@@ -6,7 +6,7 @@
 export function firstWhere(low: number, high: number, test: (candidate: number) => boolean): number {
   let [from, to] = [low, high + 1];
   while (from < to) {
-    const middle = (from + to) >> 1;
+    const middle = Math.floor((from + to) / 2);
     if (test(middle)) to = middle;
     else from = middle + 1;
   }

@@ -1,6 +1,5 @@
 // Reads values as times, and chooses the zone in which a Date is written.
 
-import { isDate } from 'date-fns/isDate';
 import { badValue, Fault } from '../errors/index.js';
 import { ownZoneOf } from '../time/exact-time.js';
 import {
@@ -12,7 +11,7 @@ import {
   placeInZone,
 } from '../time/time-text.js';
 import type { Zone } from '../time/zone.js';
-import { isValidDate, wrongKind } from './kinds.js';
+import { isDate, isValidDate, wrongKind } from './kinds.js';
 
 /**
  * Converts a value of Temporal, Luxon, Day.js or Moment. An object is a time if its `toJSON()` starts with yyyy-MM-dd.

@@ -1,9 +1,15 @@
 // Tests and describes the type of a value. No error here prints a value, since it may be a secret.
 
-import { isDate } from 'date-fns/isDate';
 import { badValue, type Fault } from '../errors/index.js';
 import { Decimal } from './numbers.js';
 import { QuotedName, Raw } from './trusted.js';
+
+/** Returns true for a Date of any realm, such as a test runner's sandbox. */
+export function isDate(value: unknown): value is Date {
+  return (
+    value instanceof Date || (typeof value === 'object' && Object.prototype.toString.call(value) === '[object Date]')
+  );
+}
 
 export function isValidDate(value: unknown): value is Date {
   return isDate(value) && !Number.isNaN(value.getTime());

@@ -1,6 +1,5 @@
 // Parses and prints numbers without losing a digit.
 
-import { compareNumber } from 'lossless-json';
 import { brand, checkLimit } from '../errors/index.js';
 
 /** Matches text that is only a decimal number, such as -12.5. */
@@ -31,15 +30,20 @@ export function numberText(value: number): string {
   return (value < 0 ? '-' : '') + (point > 0 ? digits.padEnd(point, '0') : `0.${'0'.repeat(-point)}${digits}`);
 }
 
+const significantDigitsOf = (text: string) => text.replace(/e.*|\D/gi, '').replace(/^0+|(?<!0)0+$/g, '');
+
 /** Parses a number exactly. A whole number beyond 2^53 becomes a bigint, and a decimal that would round stays text. */
 export function exactNumber(text: string): number | bigint | string {
   if (/^-?\d+$/.test(text)) return parseWhole(text);
   const number = Number(text);
-  return Number.isFinite(number) && compareNumber(text, String(number)) === 0 ? number : text;
+  return Number.isFinite(number) && significantDigitsOf(text) === significantDigitsOf(String(number)) ? number : text;
 }
 
-/** Compares two numbers that are written as text, by every digit. */
-export const compareDecimals = compareNumber;
+/** Compares two numbers that are written without an exponent, by every digit. Returns -1, 0 or 1. */
+export function compareDecimals(a: string, b: string): number {
+  const scaled = ([whole, fraction = '']: string[]) => BigInt(whole + fraction.padEnd(a.length + b.length, '0'));
+  return Math.sign(Number(scaled(a.split('.')) - scaled(b.split('.'))));
+}
 
 /** A number that was given as text, and that a JavaScript number would print in another way, such as 2.0 or 3.10. */
 export class Decimal {

@@ -1,7 +1,7 @@
 // Converts query results, which are the output of a job node or the dataset of a For Each.
 
-import { isDate } from 'date-fns/isDate';
 import { badValue } from '../errors/index.js';
+import { isDate } from './kinds.js';
 import { isRecord } from './records.js';
 import { toJson } from './text.js';
 

@@ -1,10 +1,9 @@
 // Converts values to and from plain text and JSON, without rounding any number.
 
-import { isDate } from 'date-fns/isDate';
 import { badValue, checkLength, checkLimit, type Fault, LIMITS, optionHint } from '../errors/index.js';
 import { formatInstant } from '../time/pattern/format.js';
 import { convertTimeObject, type ZoneSource, zoneFor } from './dates.js';
-import { isValidDate, KIND, kindOf } from './kinds.js';
+import { isDate, isValidDate, KIND, kindOf } from './kinds.js';
 import { DECIMAL, Decimal, exactNumber, numberText } from './numbers.js';
 import { isPlainRecord } from './records.js';
 import { Encoded, QuotedName, Raw } from './trusted.js';

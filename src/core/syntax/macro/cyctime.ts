@@ -75,7 +75,7 @@ const lastSuffix = (run: string) => /^.*[年月日时分秒\d]/.exec(run)?.[0] ?
 
 const isHour = (field: FieldName | undefined) => field?.startsWith('hh') === true;
 const isYear = (field: FieldName | undefined) => field?.startsWith('yy') === true;
-export const isDate = (field: FieldName) => isYear(field) || field === 'mm' || field === 'dd';
+export const isDateField = (field: FieldName) => isYear(field) || field === 'mm' || field === 'dd';
 
 /**
  * Returns the format at the current offset, without any offsets that follow it. Consumes nothing, because the text may
@@ -145,11 +145,11 @@ export function refuseMisleadingOffsets(parser: Parser, format: Format, offsets:
 
 const readCyctime: FormatRule = (parser, format, offsets) => {
   const { text, fields } = format;
-  if (!fields.some((field) => isDate(field) || isHour(field))) throw new FormatFault('minutesAlone');
+  if (!fields.some((field) => isDateField(field) || isHour(field))) throw new FormatFault('minutesAlone');
   if (fields.includes('hh12')) throw new FormatFault('twelveHours');
   refuseMisleadingOffsets(parser, format, offsets);
   const pattern = toPattern(format, 'hh24');
-  if (offsets.length > 0 && !offsets.some(isFraction) && (isHour(fields.at(-1)) || !fields.some(isDate))) {
+  if (offsets.length > 0 && !offsets.some(isFraction) && (isHour(fields.at(-1)) || !fields.some(isDateField))) {
     const written = clip(textOf(offsets));
     const days = `$<dateformat(${clip(pattern)}, ${written}, DAY)>`;
     const hint = `Write ${parser.wrap(`${clip(text)}${written}/24`)} for hours, or ${days} for days.`;

@@ -1,4 +1,3 @@
-import type { Day } from 'date-fns';
 import { badPattern } from '../../errors/index.js';
 import { memoize } from '../../util/cache.js';
 import { digitsBelowMs, nanosOf } from '../exact-time.js';
@@ -68,7 +67,7 @@ function patternWriter(pattern: Pattern): Formatter {
  * `firstDay`, and week 1 is the first week with four days in the year.
  */
 export function yearAndWeekFormatter(firstDay: number, separator: string): Formatter {
-  const rule: WeekRule = { weekStartsOn: (firstDay % 7) as Day, firstWeekContainsDate: 4 };
+  const rule: WeekRule = { weekStartsOn: firstDay, firstWeekContainsDate: 4 };
   return (zone, epochMs) => {
     const wallMs = toWall(zone, epochMs);
     return padded(weekYearOf(wallMs, rule), 4) + separator + padded(weekOf(wallMs, rule), 2);

@@ -1,9 +1,6 @@
 // The letters of a date pattern: those of Java's SimpleDateFormat in the US locale, with Q, R and I added.
 
-import type { Day } from 'date-fns';
-import { getWeekOfMonth } from 'date-fns/getWeekOfMonth';
 import { formatOffset } from '../offset.js';
-import { wallDate } from '../units.js';
 import {
   DAY_MS,
   dayNumber,
@@ -41,7 +38,8 @@ interface Letter {
 }
 
 export interface WeekRule {
-  readonly weekStartsOn: Day;
+  /** Monday is 1, and Sunday is 0 or 7. */
+  readonly weekStartsOn: number;
   readonly firstWeekContainsDate: 1 | 4;
 }
 
@@ -72,6 +70,8 @@ export const dayName = (weekday: number, width: number) => dayNames(width)[(week
 
 const weekday = ({ wallMs }: Moment) => isoWeekday(dayNumber(wallMs));
 
+const usWeekOfMonth = (moment: Moment) => Math.ceil((moment.fields.day + 6 - (weekday(moment) % 7)) / 7);
+
 const OFFSET = String.raw`Z|[+-]\d\d(?::?\d\d(?::\d\d)?)?`;
 
 /** Returns the offset as `+08:00`. Java's patterns cannot print an offset's seconds. */
@@ -94,7 +94,7 @@ const ROWS = {
   L: { label: 'month', digits: 2, names: monthNames, value: ({ fields }) => fields.month },
   w: { label: 'US week', digits: 2, value: ({ wallMs }) => weekOf(wallMs, US_WEEKS) },
   I: { label: 'ISO week', digits: 2, value: ({ wallMs }) => weekOf(wallMs, ISO_WEEKS) },
-  W: { label: 'week of the month', digits: 1, value: ({ wallMs }) => getWeekOfMonth(wallDate(wallMs), US_WEEKS) },
+  W: { label: 'week of the month', digits: 1, value: usWeekOfMonth },
   D: { label: 'day of the year', digits: 3, value: ({ wallMs }) => dayOfYear(wallMs) },
   d: { label: 'day', digits: 2, value: ({ fields }) => fields.day },
   F: { label: "weekday's turn in the month", digits: 1, value: ({ fields }) => Math.ceil(fields.day / 7) },
