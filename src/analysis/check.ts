@@ -92,7 +92,10 @@ export class FaultReporter {
     for (const fault of dryRun.faults) this.report(fault);
   }
 
-  /** Reports the faults of no single dry run: ambiguous weekdays in the schedule, and names that look misspelt. */
+  /**
+   * Reports the faults that do not come from any one dry run: ambiguous weekdays in the schedule, and names that look
+   * misspelt.
+   */
   finish(program: Program, options: Options): void {
     for (const fault of findAmbiguousWeekdays(options)) this.report(fault);
     const hasTemplates = options.define || Object.values(options.params ?? {}).some(isProgramTemplate);

@@ -41,8 +41,9 @@ const followConditions: Steer = (choices) => choices.find(([, scope]) => scope.m
 type ConditionTest = (condition: LinkedMacro, scope: Scope) => unknown;
 
 /**
- * Returns each branch of a block with its scope. The scope's mode is `'blind'` if the branch is ruled out, at most
- * `'anyRun'` if a condition is unknown, and unchanged if the branch is certainly taken.
+ * Returns each branch of a block with its scope. If the branch is ruled out, the scope's mode is `'blind'`. If that
+ * depends on an unknown condition, the mode is `'anyRun'`, unless it was already `'blind'`. If the branch is certainly
+ * taken, the scope is unchanged.
  */
 function listBranches({ branches }: LinkedBlock, outer: Scope, test: ConditionTest): BranchChoice[] {
   let reached = outer;

@@ -68,8 +68,9 @@ function fieldAround(printed: PrintedTime, epochMs: number, scope: Scope): Inter
 }
 
 /**
- * Returns a function that widens a printed field to the unit of the time's coarsest rounding step. That function gives
- * undefined if no clock prints a time in the field. `startAt` gives the time to which a run applies the steps.
+ * For a time with a rounding step, returns a function that widens the printed period to the step's unit. For example,
+ * `2024-03-31` with `endOf(MONTH)` is widened to all of March. That function returns undefined if no run could print
+ * the period, as for `2024-03-30`. `startAt` converts a clock to the time that the steps start from.
  */
 function linkRounding({ time, shape }: PrintedTime, startAt: (clockMs: number) => number, scope: Scope) {
   const rounding = findCoarsestRounding(time, scope);
@@ -83,7 +84,8 @@ function linkRounding({ time, shape }: PrintedTime, startAt: (clockMs: number) =
   const [startOf, endOf] = [link(...zones, { kind: 'startOf', ...unit }), link(...zones, { kind: 'endOf', ...unit })];
   const sumShifts = (steps: readonly ResolvedStep[]) =>
     steps.reduce((sum, step) => sum + (step.kind === 'shift' ? step.amount * lengthOf(step.unit, scope) : 0), 0);
-  // Shifts that cancel, apart from whole units, move the unit's bounds, as in a year that starts in April.
+  // Shifts around the rounding step can move the period's start and end. For example,
+  // `-3, MONTH, startOf(YEAR), 3, MONTH` gives a year that starts in April.
   const movesBounds = sumShifts(before) % lengthMs !== 0 && sumShifts(time.steps) % lengthMs === 0;
 
   function unitOf(startMs: number): Interval {
@@ -111,7 +113,10 @@ export const spanOf = (intervals: readonly Interval[]): Interval => ({
   end: Math.max(...intervals.map(({ end }) => end)),
 });
 
-/** Returns a function that gives the window of the latest run at a clock. The schedule decides, and never a mark. */
+/**
+ * Returns a function that gives the window of the latest run at or before a clock time. The options `since` and `until`
+ * are ignored, so the window follows the schedule.
+ */
 function linkWindows(options: Options, defaults: Options): (clockMs: number) => WindowBounds {
   const scope = new Scope(options, defaults);
   if (scope.option('schedule') === undefined)
@@ -129,8 +134,9 @@ function linkWindows(options: Options, defaults: Options): (clockMs: number) => 
 }
 
 /**
- * Returns a function that gives the periods that a time read from the text stands for. It keeps a period only if
- * `isPrinted` holds for the start time of one of its runs. `finest` is the smallest part of the main date.
+ * Returns a function that converts a time that was read from the text to the periods that it can mean. A period is kept
+ * only if `isPrinted` confirms that a run in that period would print the text. `finest` is the smallest part of the
+ * template's main date, such as `$<dd>` in `$<yyyy>/$<mm>/$<dd>`.
  */
 export function linkPeriods(finest: PrintedTime, scope: Scope, options: Options, defaults: Options) {
   const { time, shape } = finest;

@@ -216,7 +216,10 @@ export function findRangePlans({ drafts, printedTimes, templates }: JobTimes): R
 
 type KeyedPlan = readonly [key: string, plan: RangePlan];
 
-/** Returns the outermost tag around a macro, or the macro itself, so that the branches of a block form one range. */
+/**
+ * Returns the first condition of the outermost `if` block around a macro, or the macro itself if it is in no block.
+ * Macros in different branches of one block get the same result, and so are tracked as one range.
+ */
 function anchorOf(macro: EvaluatedMacro): LinkedMacro {
   let { linked } = macroOutsideFragments(macro);
   while (linked.lastCondition) linked = linked.lastCondition;

@@ -38,7 +38,8 @@ function isCastToWrongDay(script: Script, place: Place, { scope }: EvaluatedMacr
   const { castsInOwnZone, wallTimeType } = script.dialect;
   if (!castsInOwnZone) return false;
   const text = textAround(script, place);
-  // A string gives the day that is written in it, except in BigQuery, which takes no time of day in a date.
+  // Casting a string to a date keeps the day that is written in it. BigQuery is the exception: it does not accept a
+  // time of day in a date string.
   if (place.kind !== 'alone') return wallTimeType !== undefined && (CAST_TO_DATE.test(text) || /\bdate ?▮/.test(text));
   const zone = zoneNamed(scope.option('timeZone') ?? 'UTC');
   return CAST_TO_DATE.test(text) && WINTER_AND_SUMMER.some((epochMs) => toWall(zone, epochMs) !== epochMs);

@@ -13,7 +13,7 @@ import { shareCalls } from '../vendors/dataarts/reuse.js';
 
 /** A range of run times. */
 interface ByRuns {
-  /** The start of the range. To resume from a run, pass that run's options, with its `clock` here. */
+  /** The start of the range. To resume a backfill from one of its runs, pass `{ ...run, from: run.clock, to }`. */
   readonly from: Time | Clock<Time>;
   /** The end of the range, which is included. A date without a time covers its whole day. */
   readonly to: Time | Clock<Time>;

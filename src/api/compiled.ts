@@ -28,7 +28,11 @@ import { withTemplate } from './call.js';
 
 export const renderProgram = (program: Program, scope: Scope) => program.render(scope);
 
-/** Copies the options, so that later changes by the caller have no effect. A frozen calendar is also read only once. */
+/**
+ * Copies the options, so that later changes by the caller have no effect. `functions`, `job` and `loop` are shared, and
+ * not copied. The calendar's lists are frozen, so that a render need not compare them with the cached calendar item by
+ * item.
+ */
 function snapshotOf(given: Options): Options {
   const { functions, job, loop, calendar, params, ...rest } = copyOptions(given);
   const copied = copyOf({ ...rest, params: params && { ...params } });

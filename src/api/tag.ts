@@ -51,7 +51,10 @@ sql.join = (items: readonly unknown[], separator?: SqlQuery): SqlQuery => {
   throw toMacroError(badOption('sql.join takes an array, and a tagged query as its separator.', hint));
 };
 
-/** Returns the source of a call as a query with a template of its own, or undefined if it is no tagged query. */
+/**
+ * Returns `source` if it is a tagged query, and otherwise undefined. The result of `sql.join` has no template text, so
+ * it is first wrapped in a query.
+ */
 export function asQuery(source: unknown): Query | undefined {
   if (!(source instanceof Query)) return undefined;
   return source.join === undefined ? source : (sql`${source}` as Query);

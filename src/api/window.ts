@@ -9,8 +9,9 @@ import { createScope } from '../schedules/run-scope.js';
 import { BOUND_NAMES, boundsOf } from '../schedules/window.js';
 
 /**
- * Returns the value of a bound that `define` lists. It reads no macros, which keeps the parser out of a bundle for
- * `windowOf`, so it refuses a definition that could make a render use another time.
+ * Returns the value of `window.start` or `window.end` when the option `define` lists that name. This function does not
+ * evaluate macros, so that a bundle with only `windowOf` needs no parser. It therefore throws for a definition that
+ * could give a different time in a render, such as one whose default is `yyyymmdd-1`.
  */
 function readDefinedBound(name: string, definition: ParamDefinition, given: unknown): unknown {
   const written: ParamRules = typeof definition === 'string' ? { value: definition } : definition;
@@ -44,7 +45,10 @@ export interface RunWindowBounds {
   end: Date;
   /** `start` as ISO 8601 text, with any digits below the millisecond. */
   since: string;
-  /** `end` as ISO 8601 text, with any digits below the millisecond. Store this as the mark for the next run. */
+  /**
+   * `end` as ISO 8601 text, with any digits below the millisecond. Save this as the watermark, and pass it to the next
+   * run as `window.since`.
+   */
   until: string;
   /** True if there is nothing to load. */
   isEmpty: boolean;

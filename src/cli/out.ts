@@ -93,7 +93,8 @@ export async function writeAll(
   const targetOf = createTargetFinder(out, read);
   const outputs = [...texts].map(([source, text]) => outputOf(source, text, targetOf(source)));
   const stale = skipped.map(targetOf);
-  // A folder that has other files may hold templates, so it is not marked. Hidden files such as .gitkeep do not count.
+  // Write the marker file only into a new or empty folder. A folder with other files may hold templates, which the
+  // marker would exclude from searches. Hidden files such as .gitkeep do not count.
   const entries = existsSync(out) ? orNothing(() => readdirSync(out, { withFileTypes: true })) : [];
   if (entries?.every((entry) => entry.isFile() && entry.name.startsWith('.')))
     outputs.unshift({ target: join(out, OUTPUT_MARKER), text: '', mode: 0o666 });
@@ -106,7 +107,8 @@ export async function writeAll(
     replaceAll(out, outputs);
     for (const target of stale) rmSync(target, { force: true });
   } finally {
-    // Node delivers a signal only when it is idle.
+    // Node runs signal handlers only from the event loop, so wait briefly for any signal that arrived during the
+    // writes.
     await pause(5);
     for (const signal of SIGNALS) process.off(signal, note);
     if (received) process.kill(process.pid, received);

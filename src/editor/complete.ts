@@ -108,7 +108,8 @@ export function findCompletions(source: string, offset: number, options: Options
     .sort((a, b) => rankOf(a) - rankOf(b));
   const [first] = found;
   if (!first) return [];
-  // After a macro that is not closed yet, the text is not part of the word. A half-typed word may not parse.
+  // The text after the cursor is part of the word only if the macro is closed. A half-typed word may not parse, so test
+  // that with the first completion inserted too.
   const completed = before.slice(0, start) + first.text + after.slice(measureRest(first, after));
   const rest = after && [before + after, completed].some((text) => isClosed(text, start, strict)) ? after : '';
   return found.map((word) => ({ ...word, span: { start, end: before.length + measureRest(word, rest) } }));

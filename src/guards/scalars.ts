@@ -40,7 +40,10 @@ export const orControl = (source: string) => new RegExp(`${source}|${CONTROL.sou
 export const JSON_STRING: ScalarStyle = { bans: /["\\]|[^ -\uffff]/, decode: decodeBackslashes };
 export const COMMENT: ScalarStyle = { bans: CONTROL, hint: 'Take the macro out of the comment.' };
 
-/** Returns true for a time such as `2024.10`, or defined text such as `3.10`, that a parser would turn into another. */
+/**
+ * Returns true if a parser would change the unquoted text. For example, the month `2024.10` would become the number
+ * 2024.1, and `3.10` from a parameter that is defined as text would become 3.1.
+ */
 export function losesSpelling(text: string, origin: Origin): boolean {
   if (origin & TIME && /^\d+\.\d+$/.test(text)) return true;
   if (!(origin & DEFINED_TEXT)) return false;

@@ -61,7 +61,7 @@ export class ShellReader {
   readonly variables = new Map<string, Span[]>();
   /** The macros read so far, each with the number of expansions around it. */
   private readonly macros: { readonly offset: number; readonly depth: number }[] = [];
-  /** The variables that were declared with `-i` or `-A`, as in `i:count`. */
+  /** The declared variables, each stored as `flag:name`. For example, `declare -i count` adds `i:count`. */
   private readonly declared = new Set<string>();
   private offset = 0;
   private end: number;
@@ -172,7 +172,7 @@ export class ShellReader {
     const hasEscapes = quote === '"' || outline[this.offset - 1] === '$';
     for (this.offset++; this.offset < this.end && outline[this.offset] !== quote; ) {
       if (quote === '"' && this.readExpansion(around, depth, true)) continue;
-      // In backticks and braces, a quote still keeps a space in its word.
+      // Inside backticks or `${…}`, quotes still keep a value with spaces in one word, so the place is the quote.
       const place = around === 'arithmetic' ? around : quote;
       this.advanceTo(this.offset + (hasEscapes && outline[this.offset] === '\\' ? 2 : 1), place, depth);
     }

@@ -26,7 +26,7 @@ export function schemeOf(url: string): Scheme | undefined {
   return /^[a-z][\w+.-]{0,30}:\/\//i.test(url) ? 'other' : undefined;
 }
 
-/** The classes of scheme that the path guard alone does not cover. */
+/** The classes of scheme for which a text such as `${base}/a` needs the URL guard as well as the path guard. */
 export const URL_SCHEMES = ['strict', 'jdbc', 'other'] as const;
 
 const NOT_IN = {

@@ -31,7 +31,10 @@ export type Convert = (value: unknown, scope: Scope) => unknown;
 const printWall = (pattern: string, { wallMs, nanos }: Omit<WallTime, 'hasTime'>) =>
   formatterFor(pattern)(UNKNOWN_ZONE, toInstant(UNKNOWN_ZONE, wallMs), nanos);
 
-/** Whole numbers come from JSON, in which `20240301` has no quotes. */
+/**
+ * Trims text, and converts a whole number that is not epoch milliseconds to text. JSON may give a date as the number
+ * `20240301`.
+ */
 function normalize(value: unknown): unknown {
   if (typeof value === 'string') return value.trim();
   return Number.isInteger(value) && !isEpochMs(value as number) ? String(value) : value;
@@ -82,7 +85,8 @@ const zoneOf = ([step]: readonly ResolvedStep[]) => (step?.kind === 'zone' ? zon
 
 /** Converts to an output that is no pattern, such as epoch milliseconds or a Date. */
 function toOutput(output: Output, zoneStepIn: (scope: Scope) => ResolvedStep[]): Convert {
-  // The default's own kind of number, which is not a date: epoch seconds, or a fiscal period.
+  // A number that is already in the default's output format, such as epoch seconds or a fiscal quarter, is not read as
+  // a date.
   const ownNumber = output.kind === 'seconds' ? /^(0|\d{9,10})$/ : output.kind === 'fiscal' ? /^\d{1,4}$/ : /^0$/;
   return (given, scope) => {
     const value = normalize(given);
@@ -98,9 +102,10 @@ function toOutput(output: Output, zoneStepIn: (scope: Scope) => ResolvedStep[]):
 }
 
 /**
- * Converts for a definition that has no date macro as its default. A date gets the separators of `model`, a constant
- * default, or else hyphens unless it is eight digits. A time of day is kept as it is, but needs separators.
- * If the default is a day, an instant that starts a day becomes that day.
+ * Returns the converter for a date parameter whose default is not a macro. `model` is the constant default, if any. A
+ * date is printed in the style of `model`: with `2024/01/01`, `2024-3-5` becomes `2024/03/05`. Without a model, a date
+ * gets hyphens, but eight digits are not changed. A value with a time of day is not changed, and must have separators
+ * unless the model is digits of the same length. If the model is a date, an instant at midnight becomes a date.
  */
 export function toDateLike(model?: string): Convert {
   const modelTime = parseTime(model);
@@ -115,7 +120,8 @@ export function toDateLike(model?: string): Convert {
       return typeof value === 'string' && /\D/.test(value) ? value : time;
     }
     const text = value as string;
-    // A database would read 2024031012 as a day of a far year.
+    // Digits alone, such as 2024031012, are refused unless the default has the same form. A database could read them as
+    // a date in a distant year.
     if (time.hasTime)
       return /\D/.test(text) || /^\d+$/.exec(model ?? '')?.[0].length === text.length ? text : undefined;
     const [, mark = ''] = /^\s*\d{4}(\D?)/.exec(model ?? text.replace(/[/.]/, '-')) ?? [];
@@ -144,7 +150,8 @@ export function toDateOfDefault(body: TimeNode | DatesNode, builtins: Builtins):
     output.kind === 'format' ? toPattern(output.pattern, zoneStepIn, startsMonth) : toOutput(output, zoneStepIn);
   const printsTime = output.kind !== 'format' || hasLetter(parsePattern(output.pattern), 'HkKh');
   if (body.kind !== 'time' || !givesLastMillisecond(body.steps) || !printsTime) return convert;
-  // The default is an inclusive end, so a given day must mean its last instant. A month is refused.
+  // The default is the last millisecond of a period, as with `endOf(DAY)`. So a given date such as 2024-03-01 means
+  // 23:59:59.999 on that day. A given month, such as 2024-03, is refused.
   return (given, scope) => {
     const value = normalize(given);
     const time = parseTime(value);

@@ -39,7 +39,7 @@ function windowFault(macro: EvaluatedMacro): Fault | undefined {
 
 /**
  * Returns one error for each given name that none of `sources` reads, and that is a near miss of a defined name.
- * @param reported The errors that `check` has found. Other commands leave it out, and pass over the config's own
+ * @param reported The errors that `check` has found. If it is omitted, no error is given for the config's own
  * `params`, which another file may read.
  */
 export function findStrayNameErrors(sources: readonly Source[], reported?: readonly MacroError[]): MacroError[] {

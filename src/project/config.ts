@@ -116,7 +116,10 @@ class ConfigReader {
     return layer;
   }
 
-  /** Checks each definition. A definition that changes only a value must be valid over some earlier layer's rules. */
+  /**
+   * Checks each definition. A definition may give only a value and inherit its type, so it is valid if it can be merged
+   * with the definition of the same name in at least one earlier layer.
+   */
   private checkDefinitions(define: unknown, below: readonly Layer[], path: Path): void {
     for (const [name, definition] of Object.entries(requireTable(define, 'define', '{"day": "yyyy-mm-dd-1"}'))) {
       const only = (each: unknown) => (each === undefined ? {} : { [name]: splitFromEnv(each as ConfigDefinition)[0] });

@@ -24,7 +24,8 @@ export function toShareableOptions({ options, fromEnv, replacing }: MergedLayers
     return [name, isHidden(name, [value, oneOf]) ? kept : fromEnv.includes(name) ? { ...kept, oneOf } : rules];
   };
   const shownParams = params && shown(params, fromEnv);
-  // Without its value, a definition that the project added would hide the built-in of that name.
+  // `mergeLayers` adds a definition for each config parameter that replaces a built-in. If that parameter's value is
+  // hidden here, drop the definition too, or it would still replace the built-in.
   const isNeeded = (name: string) =>
     !replacing.includes(name) || [name, name.replace(/\..*/, '')].some((key) => own(shownParams, key) !== undefined);
   const shownRules = define && Object.fromEntries(Object.entries(filterTable(define, isNeeded)).map(rulesShown));

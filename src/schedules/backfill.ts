@@ -123,7 +123,8 @@ function byData(given: Options, every: string | undefined): Iterable<Options> {
 
   function findRunEndingAfter(edgeMs: number, limitMs?: number): number | undefined {
     let timeMs = timetable.next(firstRunEndingAfter(edgeMs) - 1, limitMs);
-    // Where the clocks go back from 03:45 to 02:45, a later run is aligned to an hour that had already ended.
+    // Skip runs whose window still ends at or before `edgeMs`. This happens where the clocks go back from 03:45 to
+    // 02:45, because `align` then rounds a later run down to an hour that had already ended.
     while (timeMs !== undefined && windows.endAt(timeMs) <= edgeMs) timeMs = timetable.next(timeMs, limitMs);
     return timeMs;
   }

@@ -1,4 +1,5 @@
-// Gives one run one time, so that its window, which goes by the schedule, agrees with the macros that go by the clock.
+// Adjusts the clock to the scheduled time of the run. The window is calculated from the schedule and date macros from
+// the clock, so without this the two could describe different runs.
 
 import { Fault } from '../core/errors/index.js';
 import { type Definitions, type Mode, Scope } from '../core/evaluate/scope.js';
@@ -14,7 +15,10 @@ import { WindowCalculator } from './window.js';
 const DAY_OFF = 'This is a day off for the schedule, so it has no run.';
 
 class ScheduledScope extends Scope {
-  /** A bare date means the scheduler's first start on that day. The real clock may be just short of a start. */
+  /**
+   * A date without a time means the first scheduled time on that day. If the system clock is less than a second before
+   * a scheduled time, as when a timer fires early, that scheduled time is used.
+   */
   protected override runTimeFor(clockMs: number, isBareDate: boolean): number {
     if (!isBareDate && (!isReal(this.option('clock')) || this.until() === 'clock')) return clockMs;
     const timetable = timetableOf(this);

@@ -20,7 +20,7 @@ import { BOUND_NAMES, boundsOf, EMPTY_WINDOW, hasWindow, nonEmptyBoundsOf } from
 /** Reads a parameter that replaces the window's start or end, as `since` is read, and refuses an empty window. */
 function readGivenBound(given: Result, scope: Scope): Result {
   if (scope.isTimeless) return given;
-  // The other end need not be known.
+  // Ignore an error in calculating the window, because a template may use only the bound that was given.
   if (hasWindow(scope) && orNothing(() => boundsOf(scope))?.isEmpty) throw EMPTY_WINDOW;
   const { value, origin } = given;
   const isRead = hasWindow(scope) || scope.option('dataZone');

@@ -10,13 +10,17 @@ import type { Place, Script } from './scan/script.js';
 import { BOUND } from './write/writer.js';
 
 /**
- * The tokens that a placeholder may follow. Elsewhere a string may be a typed literal, an alias or part of a clause.
+ * The tokens that a placeholder may follow. After other tokens, a string may have to be a literal, as in `date '…'` or
+ * `as '…'`.
  */
 const BEFORE_A_VALUE = wordSet(
   'select where having on and or not case when then else like ilike rlike regexp glob between = < > + - * / % | ~ ! ^',
 );
 const HOLDS_ITEMS = wordSet('select list row array');
-/** Before these tokens, a placeholder would have an unknown type, be used twice, or be converted by the driver. */
+/**
+ * A string is not bound before these tokens, as in `'▮' is null` or `'▮'::date`. The database might not infer the
+ * placeholder's type or might need the value twice, or the driver might convert the value.
+ */
 const NEEDS_A_LITERAL = wordSet('is isnull notnull in between not collate at : [');
 
 function takesPlaceholder({ role, token, next, bodies }: Place, { outline, dialect }: Script): boolean {

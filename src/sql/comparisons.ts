@@ -16,11 +16,14 @@ export interface Phrase extends Term {
 }
 
 export interface Comparison {
-  /** An identity shared by the comparisons in one chain of `and`, or in one `partition (…)`. */
+  /**
+   * An object that is used only as a key. Comparisons that are joined by `and`, or are in one `partition (…)`, have the
+   * same object.
+   */
   readonly chain: object;
   /** True under `not`, `or`, `case` or `union`, where a comparison may deliberately match nothing. */
   readonly isOptional: boolean;
-  /** The expression without a macro, as written. */
+  /** The side of the comparison that has no macro, as written: `dt` in `dt >= '${day}'`. */
   readonly subject: string;
   /** The operator as if the subject came first: `'${day}' < dt` gives `>`. */
   readonly operator: '=' | '<>' | '!=' | '<' | '<=' | '>' | '>=' | 'in' | 'between';

@@ -17,7 +17,10 @@ const KEPT = 5;
 /** Items of a loop that all have the same texts and macros. */
 interface Repeat {
   readonly count: number;
-  /** The index of the first node and the nodes per item, and then the same two numbers for macros. */
+  /**
+   * `from` is the index of the first item's first node, and `nodes` is the number of nodes in each item. `firstMacro`
+   * and `macros` are the same two numbers for the list of macros.
+   */
   readonly from: number;
   readonly nodes: number;
   readonly firstMacro: number;
@@ -94,7 +97,10 @@ class FoldedLayout implements Layout {
   readonly textChecks = [];
   /** The macros that the short layout sees. For each repeat, this is a sliding window of `KEPT` items. */
   private readonly view: EvaluatedMacro[];
-  /** The current or next repeat, the number of macros left out before it, and how many items its window has moved. */
+  /**
+   * `at` is the index of the current or next repeat. `skipped` is the number of macros that were left out of earlier
+   * repeats. `slid` is the number of items by which the current repeat's window has moved.
+   */
   private at = 0;
   private skipped = 0;
   private slid = 0;

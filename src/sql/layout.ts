@@ -84,7 +84,10 @@ export class SqlLayout implements Layout {
 
 brand(SqlLayout, 'SqlLayout');
 
-/** @param outer Given if the SQL is embedded in other text, where a foreign macro could not be located. */
+/**
+ * @param outer Given if the SQL is embedded in other text, such as a YAML string. Other tools' macros are then not
+ * reported, because their position in the source could not be found.
+ */
 export function textChecksOf(script: Script, regions: readonly Extent[], outer?: Embedding): TextCheck[] {
   return [...createRegionChecks(script, regions, outer), ...(outer ? [] : foreignMacroChecks(script))];
 }

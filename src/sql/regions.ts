@@ -108,9 +108,9 @@ function split<Item extends Span>(items: readonly Item[], span: Span): Split<Ite
 }
 
 /**
- * Returns a `split` that leaves out the fragments that it has already split. A nested fragment has passed its own checks
- * against the same neighbours, and reading it again at each level would take quadratic time. Only an `and` at its edge
- * is kept.
+ * Returns a function like `split` that skips the items of the nested fragments that it was called for earlier. A nested
+ * fragment has its own checks, and reading it again for each enclosing fragment would take quadratic time. Only an
+ * `and` at the start or the end of a nested fragment is kept, for `hasOrBesideAnd`.
  */
 function createFragmentSplitter<Item extends Span & { readonly text: string }>(items: readonly Item[]) {
   const ends = new Map<number, number>();
@@ -128,7 +128,8 @@ function createFragmentSplitter<Item extends Span & { readonly text: string }>(i
 }
 
 /**
- * The precedence of a region's operator, and how many enclosing brackets it is outside. In `) or (`, the depth is 1.
+ * The lowest-precedence operator of a region. `level` is its precedence. `depth` is the number of brackets that a
+ * loop's separator closes before the operator: 1 for the separator `) or (`, and 0 for `or`.
  */
 interface RegionOperator {
   readonly level: number;
@@ -143,13 +144,15 @@ function takesFirstOperand(before: string, loose: RegionOperator): boolean {
 }
 
 /**
- * Returns true if the first competing operator, searching from `index` in the direction `step`, applies first.
+ * Searches outwards from a region, starting at `index`, and returns true if the nearest operator that shares an operand
+ * with the region binds first. For example, `and` binds first when `a or b` is inserted after `x and`. `step` is -1 to
+ * search left, and 1 to search right.
  */
 function meetsTighter(terms: readonly Term[], index: number, step: 1 | -1, loose: RegionOperator): boolean {
   let { depth } = loose;
   for (let at = index; terms[at] && loose.level < Infinity; at += step) {
     const { text, level, nests } = terms[at] as Term;
-    // `and`, `or` and `not` reach past the comparisons between them.
+    // If the region's operator is `and`, `or` or `not`, skip comparisons and arithmetic to find the next such operator.
     if (depth === 0 && level !== undefined && (level <= NOT || loose.level > NOT))
       return level > loose.level || (level === loose.level && step === -1 && takesFirstOperand(text, loose));
     if (depth === 0 && (ENDS_EXPRESSION.has(text) || loose.level > NOT)) return false;
@@ -180,7 +183,10 @@ function isRegionSplit(terms: readonly Term[], extent: Extent, dialect: Dialect)
   });
 }
 
-/** Returns true if a neighbour would take one query of several, as `except` does in `a except b union c`. */
+/**
+ * Returns true if the region combines several queries, and an adjacent set operator would apply to only one of them.
+ * For example, if `b union c` is inserted after `a except`, only `b` is subtracted.
+ */
 function isSplitBySetOperator(terms: readonly Term[], extent: Extent): boolean {
   const [from, to] = rangeOf(terms, extent);
   const operatorAt = (at: number) => `${terms[at]?.text}${terms[at + 1]?.text === 'all' ? ' all' : ''}`;
@@ -223,7 +229,10 @@ function cutsStatement(terms: readonly Term[], extent: Extent, outline: string):
   return CONTINUES_STATEMENT.has(next.text) || matchesAt(/\/[ \t]*\S/y, outline, next.start);
 }
 
-/** Returns true if a line comment in an included text reaches code that is not meant to be part of it. */
+/**
+ * Returns true if a line comment in an included text would comment out SQL that follows the include. With `foldsLines`,
+ * line breaks become spaces, so any line comment in the included text can do that.
+ */
 function hidesCode(tokens: readonly SqlToken[], extent: Extent, outline: string, foldsLines: boolean): boolean {
   const { start, end } = extent;
   const mayHide = (token: SqlToken) => isLineComment(token) && token.start >= start && (foldsLines || token.end > end);

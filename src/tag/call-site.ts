@@ -90,7 +90,10 @@ export class CallSite {
     };
   }
 
-  /** Adds a space for each interpolation in a comment, and refuses one that a macro would take as its own text. */
+  /**
+   * Replaces each interpolation in a SQL comment with a space. Reports an interpolation inside a macro's date pattern
+   * or string, where it would be read as literal text.
+   */
   private withComments(marks: readonly MacroOrTag[], parsed: ReadonlySet<number>, reader: MacroReader): MacroOrTag[] {
     const spaces: MacroOrTag[] = [];
     let next = 0;

@@ -34,7 +34,11 @@ function isWholeCondition(writer: MacroWriter): boolean {
   return endsHere && BEFORE_A_CONDITION.test(textBefore(writer));
 }
 
-/** Returns true where only more SQL can stand, as in `a = 1 ▮`. The scanner knows too few words of other statements. */
+/**
+ * Returns true where SQL expects a keyword or an operator and not a value, as in `a = 1 ▮`, or at the start of a
+ * statement. The first case is checked only in queries and DML, because the scanner does not know all the keywords of
+ * other statements.
+ */
 function followsExpression(writer: MacroWriter): boolean {
   const { expects, previous, clause, statement } = writer.place.role;
   if (expects !== 'afterValue' && expects !== 'afterName') return expects === 'statement';
@@ -114,9 +118,9 @@ export class Joined extends Interpolated {
 
 /** Returns the result of an interpolated value. `name` says which one it is, for errors. */
 export function resultOfInterpolated(value: unknown, name: string, scope: Scope, Kind = Interpolated): Result {
-  // In a branch that the values rule out, they need not suit their places.
+  // In a branch that is not taken, a value may be invalid for its place, so it is treated as unknown.
   if (scope.mode === 'blind') throw UNKNOWN;
-  // A scope that hides secrets is only for display, and only a render may show an interpolated value.
+  // Outside a real render, as in a dry run, every interpolated value is masked like a secret.
   const origin = scope.hidesSecrets ? DATA | SECRET : DATA;
   if (isTemplate(value)) {
     const result = scope.resultOf(value, name);

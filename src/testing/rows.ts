@@ -33,7 +33,10 @@ export interface PlannedRow {
 /** The distances of the rows from a boundary. A column that rounds to milliseconds still has a row on each side. */
 const AROUND_BOUNDARY = [-1_000, -1, 0, 1_001];
 
-/** A real run starts a little late, so it sees the rows that are earlier than this. */
+/**
+ * Returns the time at which a run is assumed to start, one second after its scheduled time. The run sees the rows that
+ * are earlier than this time.
+ */
 export const startedAt = ({ timeMs }: Start) => (timeMs + SECOND_MS) * 1_000;
 
 export function formatMicros(pattern: string, zone: Zone, micros: number): string {
@@ -45,7 +48,7 @@ export function formatMicros(pattern: string, zone: Zone, micros: number): strin
 function listClockBoundaries(zone: Zone, fromMs: number, toMs: number): number[] {
   const found: number[] = [];
   for (let dayMs = (Math.floor(fromMs / DAY_MS) - 1) * DAY_MS; dayMs <= toMs + DAY_MS; dayMs += DAY_MS) {
-    // A day that is not 24 hours long could hide a midnight from one search a day.
+    // Search twice in each day, because a single search could miss a midnight next to a 23-hour day.
     found.push(dayMs, endOf(zone, dayMs, UNITS.day) + 1, endOf(zone, dayMs + DAY_MS / 2, UNITS.day) + 1);
     const changeMs = changeWithinDay(zone, dayMs);
     if (changeMs === undefined) continue;

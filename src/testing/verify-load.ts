@@ -27,11 +27,11 @@ export interface LoadTest<Job extends Options = Options> {
   run(options: Omit<Job, 'clock'> & { readonly clock: Clock }, mayCrash: () => void): unknown;
   /** Returns the ids in the target, with any repeats. For a job that aggregates, returns a list of `PeriodCount`. */
   read(): readonly unknown[] | PromiseLike<readonly unknown[]>;
-  /** What the job claims to survive. */
+  /** The failures to simulate, such as `['retry', 'crash']`. The job must still load each row exactly once. */
   readonly mishaps?: readonly Mishap[] | undefined;
   /** The longest that a row takes to reach the source, as in `'6 hours'`. */
   readonly late?: string | undefined;
-  /** How far the job stays behind its window on purpose, as in `'2 days'`. */
+  /** How long after a row's time the job may load the row, for a job that deliberately lags, as in `'2 days'`. */
   readonly within?: string | undefined;
   /** Which rows the source can hold. The others are neither inserted nor expected. */
   readonly keep?: ((row: TestRow) => boolean) | undefined;
@@ -39,7 +39,10 @@ export interface LoadTest<Job extends Options = Options> {
 
 const KEYS = ['job', 'from', 'to', 'insert', 'run', 'read', 'mishaps', 'late', 'within', 'keep'];
 const BATCH = 500;
-/** Runs are counted in elevens, so that mishaps fall on every weekday, hour and day of the month in turn. */
+/**
+ * Missed runs and reruns repeat every 11 runs. 11 shares no factor with 7, 24 or 30, so over time they fall on
+ * different weekdays, hours and days of the month.
+ */
 const CYCLE = 11;
 const [MISSED_IN_CYCLE, RERUN_IN_CYCLE] = [[2, 5, 9], 7];
 
@@ -142,7 +145,8 @@ class Player {
 
 function hintFor({ lost, doubled, isByPeriod }: Findings, total: number, hasMishaps: boolean): string {
   const firstLost = doubled.length > 0 ? undefined : lost[0]?.row.id;
-  // A period counts as lost if any of its rows is, so most periods being short is no sign of a job that stays behind.
+  // If the last rows are the only lost ones, the job may be lagging on purpose. With counts by period, one lost row
+  // marks its whole period as lost, so this is assumed only if the losses start in the second half of the rows.
   if (firstLost !== undefined && firstLost > (isByPeriod ? total / 2 : 1) && firstLost + lost.length > total)
     return "Only the last rows were lost. If the job stays behind on purpose, say how far, as in within: '2 days'. Otherwise widen the range, to see the pattern.";
   if (hasMishaps) return 'Try the test without mishaps, and then with each alone.';

@@ -10,7 +10,10 @@ const LONGEST_UNDERLINE = 100;
 const WIDE =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{Emoji_Presentation}\u3000-\u303f\uff01-\uff60]/gu;
 
-/** Returns a function from an offset to its line and column. Offsets in ascending order cost one pass in all. */
+/**
+ * Returns a function that converts an offset to its line and column. If the calls have ascending offsets, the source is
+ * scanned only once in total.
+ */
 export function locator(source: string): (offset: number) => Position {
   let [reached, line, lineStart] = [0, 1, 0];
   return (offset) => {

@@ -54,7 +54,10 @@ export class Fault {
   readonly focus: Span | undefined;
   readonly rewrite: Rewrite | undefined;
   readonly cause: unknown;
-  /** Innermost first. `span` and `focus` are positions in the innermost file. */
+  /**
+   * The chain of includes that leads to the fault, innermost first. `span` and `focus` are positions in the innermost
+   * included file.
+   */
   readonly way: readonly Inclusion[] | undefined;
 
   constructor(
@@ -105,8 +108,9 @@ export class Fault {
 }
 
 /**
- * Says that a name or a call has no value. `??` and `empty` catch a missing name. Otherwise this becomes the value of
- * the whole macro, and `why` decides whether the macro is an error, stays as written, or is skipped by a dry run.
+ * Thrown when a name or a call has no value. `??` and `empty` handle a missing name. Otherwise this object becomes the
+ * value of the whole macro. `why` then decides whether the macro is an error, stays in the output as written, or is
+ * skipped by a dry run.
  */
 export class Unresolved {
   constructor(
@@ -141,7 +145,10 @@ export function hostFault(code: ErrorCode, what: string, cause: unknown): Fault 
   return new Fault(code, `${what} threw an error.`, "See this error's cause.", { cause });
 }
 
-/** Converts any exception. One that is not ours comes from the application's getter or proxy, or from an engine limit. */
+/**
+ * Converts any exception to a `Fault`. A `RangeError` is treated as a limit of the JavaScript engine, such as a stack
+ * overflow. Any other unknown exception is assumed to come from a getter or proxy of the calling application.
+ */
 export function toFault(thrown: unknown): Fault {
   if (thrown instanceof Fault) return thrown;
   if (thrown instanceof Unresolved) return thrown.fault();

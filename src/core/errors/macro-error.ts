@@ -24,7 +24,9 @@ export class MacroError extends Error {
   readonly reason: string;
   /** How to fix it. */
   readonly hint: string;
-  /** The macro at fault. Like `line` and `column`, it is undefined for a fault of the options alone. */
+  /**
+   * The position of the macro that failed. Like `line` and `column`, it is undefined if the error is in the options.
+   */
   readonly span: Span | undefined;
   /** The part of the macro that is the cause, such as a name or a step. The message underlines it. */
   readonly focus: Span | undefined;
@@ -35,7 +37,7 @@ export class MacroError extends Error {
   /** Counted from 1, in UTF-16 code units. */
   readonly column: number | undefined;
 
-  /** Only the library makes these. */
+  /** For the library's internal use. Applications catch a `MacroError`, and do not construct one. */
   constructor(fault: FaultFields, template: string, locateIn = locator(template), ownFile?: string) {
     const { code, reason, hint, span, focus = span, cause, way = [] } = fault;
     const { source, file } = way[0] ?? { source: template, file: ownFile };

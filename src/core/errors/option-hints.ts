@@ -1,5 +1,5 @@
-// The parts of hints that tell code to give an option. A hint takes its words from this table, so that the command can
-// print its flag in their place, and a form its field.
+// The phrases with which hints ask for an option, such as "Add it to params". Hints take these phrases from this table,
+// so that other tools can find and replace them. For example, the CLI prints "Give it with --param" instead.
 
 const PHRASES = {
   addParam: ['params', 'Add it to params'],
@@ -58,7 +58,7 @@ export type OptionPhrase = keyof typeof PHRASES;
 /** A part of a hint that asks for an option. */
 export interface OptionMention {
   readonly option: (typeof PHRASES)[OptionPhrase][0];
-  /** Which of the phrases about that option it is. */
+  /** The key of the phrase, such as `addParam`. One option can have several phrases. */
   readonly phrase: OptionPhrase;
   /** The words in the hint. */
   readonly text: string;

@@ -25,16 +25,16 @@ export interface BuiltinParameter {
   readonly evaluate: (scope: Scope) => Result | undefined;
   /** The description that `explain` prints. */
   readonly meaning: string;
-  /** The name of the option that supplies the value. */
+  /** The key of the hint phrase that asks for the option that supplies the value, such as `needsSchedule`. */
   readonly needs?: OptionPhrase;
-  /** Checks a parameter that is given in its place, and returns the value to use. */
+  /** Checks a given parameter that has the same name as this built-in, and returns the value to use. */
   readonly readGiven?: (given: Result, scope: Scope) => Result;
 }
 
 export interface Builtins {
   readonly functions: ReadonlyMap<string, BuiltinFunction>;
   readonly parameters: ReadonlyMap<string, BuiltinParameter>;
-  /** Finds a built-in parameter whose name follows a pattern, and so cannot be listed. */
+  /** Finds a built-in parameter whose name follows a pattern, such as `extract.opresult`, and so cannot be listed. */
   parameterLike(name: string): BuiltinParameter | undefined;
   linkWindowDates(node: DatesNode, link: Link): DateItems;
   /** Present only for a query of the `sql` tag. */
@@ -50,8 +50,9 @@ export function builtinParameter(name: string, builtins: Builtins): BuiltinParam
 }
 
 /**
- * Throws if a given parameter would replace a date format or a built-in, in a job whose `define` does not list it. A job
- * may pass on a whole query string, and `?yyyymmdd=19990101` must not change its dates.
+ * Throws if a given parameter has the name of a date format or a built-in, and the job has a `define` that does not
+ * list that name. An application may pass a whole URL query as `params`, and `?yyyymmdd=19990101` must not change the
+ * job's dates.
  */
 export function checkMayReplace(name: string, meaning: string, scope: Scope): void {
   if (!scope.option('define') || scope.isLocal(name)) return;
@@ -60,7 +61,10 @@ export function checkMayReplace(name: string, meaning: string, scope: Scope): vo
   throw badValue(`${quote(name)} is ${meaning}, and also a given parameter that is not defined.`, hint);
 }
 
-/** Returns the parameter that replaces a date format or a built-in. An optional parameter with no value replaces none. */
+/**
+ * Returns the parameter that replaces the date format or built-in `name`, or undefined if there is none. A defined
+ * parameter whose value is null, such as an omitted optional parameter, does not count.
+ */
 export function findReplacement(name: string, scope: Scope): Result | undefined {
   const given = scope.parameter(name);
   return given?.value === null && scope.isDefined(name) ? undefined : given;

@@ -124,7 +124,7 @@ export class DatePipeline {
   private readonly lastZone: Zone | undefined;
   private readonly print: Print;
   private readonly origin: Origin;
-  /** False if a step goes to the start or the end of a period. */
+  /** True if the result keeps the start time's digits below the millisecond. A `startOf` or `endOf` step drops them. */
   private readonly keepsNanos: boolean;
 
   constructor(
@@ -161,7 +161,8 @@ export class DatePipeline {
       return pipeline.from(scope, new Result(value, origin), name, inputs);
     }
     const zone = scope.zone();
-    // A Date from another pipeline has lost no precision, so record that pipeline's steps and these as one sequence.
+    // If the start is a Date that another pipeline returned, it has not been rounded by a format. So the steps of both
+    // pipelines are recorded as one sequence.
     const before = time?.output.kind === 'date' && time.zone === zone ? time : undefined;
     const [start, steps] = before ? [before.start, [...before.steps, ...this.steps]] : [name, this.steps];
     const origins = origin | inputs;
@@ -225,8 +226,9 @@ function zoneStepOf({ steps, output }: TimeOrigin): ResolvedStep | undefined {
 }
 
 /**
- * Converts the value of a result to a Date, or throws. Text that the library printed is not guessed at: it stands for
- * the start of the period that it prints, in the zone that it was printed in.
+ * Converts the value of a result to a Date, or throws. If the library printed the text, the Date is the start of the
+ * printed period, in the zone that it was printed in. For example, `202403` from `$<yyyymm>` gives midnight on 1 March
+ * 2024.
  */
 export function readStart(start: Result, scope: Scope, takesMonth = false): Result {
   const { value, origin, time } = start;

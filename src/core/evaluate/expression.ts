@@ -47,7 +47,10 @@ const NULL = new Result(null, CONSTANT);
 /** The kinds of node that can return a `Numeral`, which only the operators understand. */
 const MAY_GIVE_NUMERAL = new Set(['number', 'operand', 'fallback', 'unary', 'operation', 'conditional']);
 
-/** Links the body of a macro. The caller adds the source position to errors, which saves most macros a closure. */
+/**
+ * Links the body of a macro. The caller adds the source position to errors, so the body needs no wrapper closure for
+ * that purpose.
+ */
 export function linkBody(node: Expression, builtins: Builtins, mayBeForeign = false): Evaluate {
   return unwrapNumerals(node, linkNode(node, contextOf(builtins, mayBeForeign)));
 }

@@ -161,8 +161,9 @@ const isDigits = (value: unknown): value is number | string =>
   typeof value === 'number' || (typeof value === 'string' && /^\s*\d+\s*$/.test(value));
 
 /**
- * Throws if two runs of digits, neither known to be a date, compare one way as dates and another way as numbers, as
- * 20000101 and 200012 do. `outcome` is what the comparison `apply` gave.
+ * Throws if two strings of digits, neither known to be a date, give different results when compared as dates and as
+ * numbers. For example, 20000101 is earlier than 200012 as a date, but larger as a number. `outcome` is the result that
+ * the comparison `apply` gave.
  */
 function checkDigitsAgree(left: Result, right: Result, apply: Apply, outcome: boolean, scope: Scope): void {
   const [a, b] = [originalOf(left.value), originalOf(right.value)];
@@ -268,7 +269,10 @@ function isBareName(node: Expression): boolean {
   return node.kind === 'parameter' || (node.kind === 'time' && node.name !== undefined);
 }
 
-/** Throws for `page + 1` if `page` is the text "5", as from a command line. Joining would give "51", and adding 6. */
+/**
+ * Throws for `page + 1` if `page` is the text "5", as it would be from a command line. The result could be either "51"
+ * (concatenation) or 6 (addition).
+ */
 function checkAddend(node: Expression, side: Result, other: Result): void {
   const text = knownValue(side);
   if (typeof text !== 'string' || !isNumeric(other.value) || !DECIMAL.test(text.trim()) || !isBareName(node)) return;

@@ -60,7 +60,10 @@ export function knownValue({ value, origin }: Result): unknown {
   return value;
 }
 
-/** Returns the parts that a text was joined from, even inside an encoder. Any other result is its own only part. */
+/**
+ * Returns the parts that a text was concatenated from, even if an encoder such as `url(…)` wraps the text. For any
+ * other result, returns `[result]`.
+ */
 export function textPartsOf(result: Result): readonly Result[] {
   const { value, parts } = result;
   const isText = typeof (value instanceof Encoded ? value.value : value) === 'string';

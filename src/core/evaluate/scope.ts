@@ -29,7 +29,7 @@ export type Evaluate = (scope: Scope) => Result;
 /** A compiled template that is given as the value of a parameter. */
 export interface ParameterTemplate {
   [AS_PARAMETER](scope: Scope): Result;
-  /** Returns the scope of a call, with its definitions, for a caller that cannot compile them itself. */
+  /** Returns a scope with the option `define` compiled. `windowOf` uses this, because it does not import the parser. */
   createScope?(options: Options): Scope;
 }
 
@@ -66,14 +66,14 @@ const LONGEST_PATH = 1_000;
 export type Mode =
   | 'real' // A render.
   | 'trial' // One run. The caller's functions are not called, and inputs that were not given are unknown.
-  | 'anyRun' // Every run at once. There is no clock, so times are samples.
+  | 'anyRun' // No particular run. There is no clock, so times are samples.
   | 'blind'; // A branch that the parameters rule out. Their values may not suit it, so they are unknown too.
 
 /** The options of one render, which override the defaults that the template was compiled with. */
 export class Scope {
   /** The run's window, cached after its first use. */
   window: WindowBounds | undefined = undefined;
-  /** True in a dry run that represents every run, and so has no clock. */
+  /** True in the modes `anyRun` and `blind`, which have no clock and use a sample date for every time. */
   readonly isTimeless: boolean;
   /** The template that is being rendered. Hints use it to avoid suggesting a name that it already reads. */
   template: { reads(name: string): boolean } | undefined = undefined;
@@ -114,7 +114,9 @@ export class Scope {
     return defaults === NO_OPTIONS ? this : new Scope(NO_OPTIONS, defaults, this.mode, definitions, this);
   }
 
-  /** Returns a copy of this scope in `mode`, or this scope itself if it already has that few inputs. */
+  /**
+   * Returns a copy of this scope in `mode`. Returns this scope itself if it is already in `mode` or in `blind` mode.
+   */
   restrictTo(mode: 'anyRun' | 'blind'): Scope {
     if (this.mode === mode || this.mode === 'blind') return this;
     const scope = new Scope(this.options, this.defaults, mode, this.definitions);
@@ -146,13 +148,18 @@ export class Scope {
   }
 
   /**
-   * Returns the error for an input that was not given. In a dry run it is not final, as a real run may have the input.
+   * Returns the error for an input that was not given, such as the time zone. A dry run gets an `awaited` value in
+   * place of the fault, because a real run may have the input.
    */
   missingInputFailure(fault: Fault): Fault | Unresolved {
     return this.mode === 'real' ? fault : new Unresolved('awaited', () => fault);
   }
 
-  /** Returns why a parameter was not found. It is not called missing in a dry run that was given no parameters. */
+  /**
+   * Returns why a parameter was not found. In a dry run that has neither `params` nor `define`, the parameter is
+   * unknown rather than missing, because a real run may have it. Throws `UNKNOWN` if such a dry run also has no clock,
+   * and always in `blind` mode.
+   */
   whyMissing(mayBeForeign: boolean): Unresolved['why'] {
     const isUnknown = this.mode !== 'real' && !this.option('params') && !this.option('define');
     if (this.mode === 'blind' || (isUnknown && this.isTimeless)) throw UNKNOWN;
@@ -194,7 +201,10 @@ export class Scope {
     return this.nowMs;
   }
 
-  /** Returns the time of the run that a reading of the clock stands for. A scope with a schedule overrides this. */
+  /**
+   * Returns the run's time for a clock reading. By default this is the reading itself. A scope with a schedule
+   * overrides this method, so that a date without a time means the first scheduled run on that day.
+   */
   protected runTimeFor(clockMs: number, _isBareDate: boolean): number {
     return clockMs;
   }

@@ -98,7 +98,10 @@ function linkCalculation(node: TimeNode, link: Link): Evaluate {
   };
 }
 
-/** Returns true if `name` means a parameter. In the definition `bizdate=$bizdate`, the second name is the built-in. */
+/**
+ * Returns true if `name` refers to a parameter. Inside the parameter's own default it does not: in the definition
+ * `bizdate=$bizdate`, `$bizdate` is the built-in date.
+ */
 const isParameter = (name: string, scope: Scope) => scope.has(name) && !scope.usage.isDefining(name);
 
 /** Returns true if a parameter has the same name as the date macro, such as `dd`, and so replaces the macro. */

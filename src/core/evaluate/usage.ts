@@ -24,7 +24,8 @@ export class Usage {
   }
 
   /**
-   * Returns the keys that a hint may suggest. Returns none after many calls, so many errors do not take quadratic time.
+   * Returns the keys that a hint may suggest. Once a render has listed more than `MOST_NAMES_COMPARED` keys, returns an
+   * empty list, so that a template with many errors does not take quadratic time.
    */
   keysToSuggest(table: object | undefined): string[] {
     const keys = table === undefined || this.namesCompared > MOST_NAMES_COMPARED ? [] : Object.keys(table);

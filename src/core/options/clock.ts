@@ -40,7 +40,10 @@ export function pinClock(clock: Options['clock']): Clock {
   return Object.assign(fixedClock(readClock(clock)), marks);
 }
 
-/** Returns true if the clock's time comes from the system, so that a timer may have read it a little early. */
+/**
+ * Returns true if the clock's time comes from the system. A timer can fire slightly early, so such a time may be just
+ * before the scheduled time.
+ */
 export function isReal(clock: Options['clock'] = systemClock): boolean {
   return typeof clock === 'function' && REAL in clock;
 }
@@ -78,6 +81,9 @@ export function readClock(clock: Options['clock'] = systemClock): Time {
   }
 }
 
-/** Returns a valid time in a form that JSON can hold, and that no later change to the caller's object reaches. */
+/**
+ * Converts a valid time to a form that JSON can hold. A bigint becomes a number or a Date, and an object from a library
+ * such as Luxon becomes a Date or text. Any other time, including a Date, is returned unchanged.
+ */
 export const storableTime = (time: Time) =>
   typeof time === 'bigint' ? timeAt(Number(time)) : (convertTimeObject(time) as Time);

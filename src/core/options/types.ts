@@ -39,8 +39,9 @@ export type Params = Readonly<Record<string, Value | Template | HasSource | unde
 export type AnyParams = Params | (object & { readonly [Symbol.iterator]?: never });
 
 /**
- * A subset of the parameters `P`. The others may be given in another call, such as `compile`. The last member accepts
- * the untyped `params` of a job's shared `Options`, but no object whose names are known.
+ * A subset of the parameters `P`. The others may be given in another call, such as `compile`. The last member of the
+ * union accepts `params` from a plain `Options` object, where the names have no types. An object literal with a
+ * misspelt name is still a type error.
  */
 export type Some<P> = AnyParams extends P ? P : Partial<P> | { readonly [Symbol.iterator]?: never };
 
@@ -71,9 +72,9 @@ export interface ParamRules {
   readonly list?: boolean;
   /** The allowed values. Any other value is an error. */
   readonly oneOf?: readonly Scalar[];
-  /** The smallest value of a `number` or an `integer` that passes. */
+  /** The smallest allowed value of a `number` or an `integer` parameter. */
   readonly min?: number | bigint;
-  /** The largest value of a `number` or an `integer` that passes. */
+  /** The largest allowed value of a `number` or an `integer` parameter. */
   readonly max?: number | bigint;
   /** If true, the parameter may be omitted, and is then null. */
   readonly optional?: boolean;

@@ -83,7 +83,7 @@ function createFault({ chain, kind, extra }: Split, printedTimes: readonly Macro
     return new Fault('pattern', reason, hint);
   }
   const reason = `The date is split across macros: this one moves on and ${parentText} stays, so some runs get a date that is far off.`;
-  // With the same steps, `m = '02' and d >= '27'` would still lose the first days of March.
+  // Giving every part the same steps does not fix a range. `m = '02' and d >= '27'` would still miss early March.
   if (partial.isInRange && partial.word !== parent.word)
     return new Fault('pattern', reason, "A range needs whole dates, as in concat(y, m, d) >= '$<yyyymmdd-7>'.");
   const rewrite = isShared ? undefined : suggestRewrite(parents, partial, extra);

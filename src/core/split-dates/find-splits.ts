@@ -34,8 +34,9 @@ export const isSameMoves = (a: readonly ResolvedStep[], b: readonly ResolvedStep
   String(a.map(keyOf)) === String(b.map(keyOf));
 
 /**
- * Returns the steps that a partial date has after those of its parent part, or undefined if it does not start with the
- * same steps. A longer last shift counts: `-3, DAY` is `-2, DAY` beyond `-1, DAY`.
+ * Returns the extra steps that a partial date has after the steps of its parent part, or undefined if it does not start
+ * with the same steps. The last shift may be longer: if the parent has `-1, DAY` and the partial date has `-3, DAY`,
+ * the extra step is `-2, DAY`.
  */
 function stepsBeyond(parent: TimeOrigin, partial: TimeOrigin): ResolvedStep[] | undefined {
   const [parentSteps, partialSteps] = [movesOf(parent), movesOf(partial)];
@@ -50,13 +51,13 @@ function stepsBeyond(parent: TimeOrigin, partial: TimeOrigin): ResolvedStep[] | 
   return [{ ...further, amount: further.amount - last.amount }, ...partialSteps.slice(at + 1)];
 }
 
-/** In each list, a period of one unit lies within one period of every later unit. */
+/** Lists of units that nest, smallest first. For example, a day lies within one month, and a month within one year. */
 const NESTED: readonly (readonly Level[])[] = [
   ['second', 'minute', 'hour', 'day', 'month', 'quarter', 'half_year', 'year'],
   ['second', 'minute', 'hour', 'day', 'week', 'iso_year'],
   ['second', 'minute', 'hour', 'day', 'us_week', 'us_year'],
   ['second', 'minute', 'hour', 'day', 'fiscal_week', 'fiscal_month', 'fiscal_quarter', 'fiscal_year'],
-  // This list is true only of a fiscal calendar without weeks. It is assumed for every calendar.
+  // These units nest only in a fiscal calendar that has no weeks, but the check assumes it for every calendar.
   ['fiscal_month', 'month', 'fiscal_quarter', 'year'],
 ];
 

@@ -25,7 +25,8 @@ const AFTER_LENGTH = 40;
 export const isLiteral = ({ origin, value }: Result) => origin === CONSTANT && typeof value === 'string';
 
 /**
- * Returns the draft's printed times in order, each with its word and its line.
+ * Returns the draft's printed times in order. Each time records the word (text without spaces) and the line that it
+ * is in, which decide whether several times are parts of one date.
  * @param object For a string in a config, the object that holds it. The one-line strings of an object are one group.
  */
 export function findPrintedTimes({ texts, macros, layout }: Draft, object?: unknown): MacroTime[] {

@@ -53,7 +53,10 @@ const fieldIndexOf = (level: Level) => WALL_FIELDS.findIndex((field) => field.le
 
 /** The literal digits after a printed time, as in `$<yyyy-mm-dd> 23:59:59`. */
 export interface TrailingDigits {
-  /** The value of each smaller field in turn, counted from 0. For `$<yyyy>-03-01`, this is `[2, 0]`. */
+  /**
+   * The value of each smaller field that the digits give, largest first, as a zero-based number. For `$<yyyy>-03-01`,
+   * this is `[2, 0]`: March is month 2, and the 1st is day 0.
+   */
   readonly counts: readonly number[];
   readonly rest: string;
 }
@@ -135,9 +138,10 @@ function lastEdgeOf({ steps }: TimeOrigin): { readonly period: Period; readonly 
 }
 
 /**
- * Returns the interval that a chain represents. As one end of a range, that is the period of its smallest field. With
- * `isAlone`, as in `dt = …`, a date with `startOf(MONTH)` or `endOf(MONTH)` means the whole month, and so does
- * `$<yyyy-mm>-01`. An instant that is alone and has no such step gives undefined.
+ * Returns the interval that a chain (the parts of one date) represents. For a bound of a range, as in `dt >= …`, this
+ * is the period of the smallest printed field. `isAlone` is true for a single value, as in `dt = …`. Then a date with
+ * `startOf(MONTH)` or `endOf(MONTH)` means the whole month, and so does `$<yyyy-mm>-01`. An instant without such a
+ * step, such as `$<timestamp()>`, then gives undefined.
  */
 export function intervalOfChain(
   chain: readonly PrintedTime[],
@@ -163,8 +167,9 @@ export function intervalOfChain(
 }
 
 /**
- * Converts a range to intervals of instants. `from` and `to` give the zone and the kind of `startMs` and `endMs`. A
- * range of wall times that starts or ends in a repeated hour gives more than one interval.
+ * Converts a range to intervals of instants. `from` says whether `startMs` is a wall time or an instant, and in which
+ * zone. `to` says the same for `endMs`. A range of wall times that starts or ends in a repeated hour gives more than
+ * one interval.
  */
 export function instantsBetween(
   from: PrintedInterval,

@@ -174,7 +174,8 @@ const ESCAPE = /\\(?:[\\'"nrtbf]|u[\da-fA-F]{4})/y;
 const ESCAPED: Readonly<Record<string, string>> = { n: '\n', r: '\r', t: '\t', b: '\b', f: '\f' };
 
 /**
- * DataArts Factory's manual writes a string of one double quote like this, in its example of reading a query's result.
+ * DataArts Factory's manual writes `"\\""` for a string that holds one double quote. The normal escape rules would
+ * reject that, so it is accepted as a special case.
  */
 const VENDOR_QUOTE = String.raw`"\\""`;
 

@@ -15,7 +15,10 @@ export interface ForeignMacro {
 }
 
 const SEE_MANUAL = 'See docs/vendors/airflow.md';
-/** Matches Jinja that is more than a name. To rewrite only its name would drop a shift or a filter. */
+/**
+ * Matches Jinja code that is more than a plain name, such as `{{ ds | upper }}` or `{% if … %}`. The hint does not
+ * suggest a replacement for it, because that would drop the filter or the date arithmetic.
+ */
 const JINJA_CODE = /\{(%|\{(?!-?\s*[\w.]+\s*-?\}\}))/y;
 
 const airflow = (names: string, fix: string, what = 'dates'): ForeignMacro => ({

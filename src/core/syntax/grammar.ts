@@ -27,8 +27,9 @@ export interface Form {
   /** Sticky patterns. The opener starts a macro only if one of them matches directly after it. */
   readonly onlyBefore?: readonly Regex[];
   /**
-   * A sticky pattern. If it matches after the opener, the macro cannot be another tool's, so `onUnknown: 'keep'` does
-   * not hide its faults. If the pattern is absent, that is true of every macro of this form.
+   * A sticky pattern. If it matches after the opener, as `dateformat(` does after `${`, the macro is certainly a
+   * timemacro macro, so `onUnknown: 'keep'` does not hide its faults. If there is no pattern, as for `$<`, every macro
+   * of this form is a timemacro macro.
    */
   readonly oursBefore?: RegExp;
   /** See `MacroNode.bindsText`. */

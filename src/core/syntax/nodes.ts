@@ -101,7 +101,7 @@ export type Expression =
   | InterpolationNode
   | FaultyNode;
 
-/** A value of the `sql` tag, counted from 0. `parse` never returns one. */
+/** An interpolated value in a query of the `sql` tag. `index` counts from 0. `parse` never returns this node. */
 export interface InterpolationNode extends Node<'interpolation'> {
   readonly index: number;
 }
@@ -134,7 +134,10 @@ export interface ParameterNode extends Node<'parameter'> {
   readonly name: string;
   /** Set for a name such as `mi`, which is reported as an invalid format unless a parameter has that name. */
   readonly refusal?: FormatRefusal;
-  /** True for `${name}`, which takes a given parameter in place of a built-in even if `define` does not list it. */
+  /**
+   * True if the macro's opener is neither `$<` nor `#{`, as in `${name}`. A given parameter then replaces a built-in of
+   * the same name, even if `define` does not list the name.
+   */
   readonly isInBraces?: true;
 }
 

@@ -14,7 +14,10 @@ import { Tokenizer } from './tokenizer.js';
 /** Receives each fault in place of a throw, so that parsing can continue and find more faults. */
 export type FaultSink = (fault: Fault) => void;
 
-/** Any part of a template that is not copied from the source as it is. A text node replaces the source in its span. */
+/**
+ * A macro, a tag, or a text node that replaces the source in its span, as when the `sql` tag replaces an interpolation
+ * in a comment with a space.
+ */
 export type MacroOrTag = MacroNode | Tag | TextNode;
 
 /** The number of characters to search for the closer of a macro that did not parse. */

@@ -30,7 +30,10 @@ export const MACRO_MARK = '\0';
 export class EvaluatedMacro {
   /** The value of `result`, or an `Unresolved` if the macro has no value. */
   value: unknown;
-  /** The output text. Until the macro is written it is a digit, for the checks of adjacent macros. */
+  /**
+   * The output text. Until the macro is written, this is the placeholder `1`, so that checks of the text around an
+   * earlier macro see a harmless value here.
+   */
   text = '1';
   /** True if `text` also replaces the quotes around the macro. */
   takesQuotes = false;
@@ -61,7 +64,8 @@ export interface Region {
 function deferOrThrow(thrown: unknown, linked: LinkedMacro, scope: Scope, region: Region | undefined): Unresolved {
   const failure = pointed(thrown, linked.node.body.span);
   if (failure instanceof Unresolved) return failure;
-  // The error is kept for later in a dry run, which reports all errors, or if the macro may be a shell or SQL variable.
+  // Two cases store the error and do not throw it yet. A dry run collects all errors. In a render, a macro such as
+  // `${name}` may turn out to be a variable of the shell or SQL script, and then it is not an error.
   if (scope.mode === 'real' && (failure.code === 'limit' || linked.node.variable === undefined))
     throw withSourceLocation(failure, { linked, region });
   return new Unresolved('missing', () => failure);

@@ -36,7 +36,7 @@ export class Expander implements Expansion {
   /** The region of the include that is being expanded. */
   protected region: Region | undefined = undefined;
   private splicedLength = 0;
-  /** The number of characters expanded so far. */
+  /** The number of characters of literal text that have been expanded so far. The values of macros are not counted. */
   private length = 0;
   /** The number of macros, tags and loop items expanded so far. */
   protected size = 0;

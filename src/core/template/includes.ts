@@ -63,8 +63,8 @@ export function indentAt({ file: { source }, node: { span } }: LinkedMacro): [in
 }
 
 /**
- * Removes the common indent of the nodes from `from` on, and adds `indent` to each line after the first. Returns the
- * most characters that this can add.
+ * Removes the common indent of the nodes from index `from` onwards, and adds `indent` to each line after the first.
+ * Returns an upper bound on the number of characters added.
  */
 export function reindent(nodes: LinkedLeaf[], from: number, indent: string): number {
   const margins = outlineOf(textsOf(nodes.slice(from))).match(/^ *(?=\S)/gm) ?? [];

@@ -64,7 +64,10 @@ export function extentsOf({ nodes, regions }: Omit<Expansion, 'macros'>): Extent
   return regions.map(({ kind, join, from, to }, index) => ({ kind, join, index, start: at(from), end: at(to) }));
 }
 
-/** Returns the loops and includes inside a range of an outline, with offsets in the decoded text of that range. */
+/**
+ * Returns the loops and includes inside a range of an outline, such as SQL inside a JSON string. Their offsets are
+ * relative to the range's text after `decode` has removed its escapes.
+ */
 export function extentsIn(
   outline: string,
   all: readonly Extent[],

@@ -27,7 +27,7 @@ export interface TemplateReadOptions extends KindHint {
     | 'text'
     | 'sql'
     | 'sqlIfShown' // Written as SQL if there is a dialect and the text's guard is `sql`.
-    | 'sqlByDefault'; // The same, and also if no guard is detected and the text may be a clause.
+    | 'sqlByDefault'; // Like `sqlIfShown`, but also SQL for text of no known kind, such as `dt = '${day}'`.
 }
 
 export const AS_SQL: TemplateReadOptions = { writes: 'sql' };

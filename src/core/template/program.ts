@@ -1,4 +1,4 @@
-// A program is a template that is ready to render. Every call takes these steps, and only the first is done once:
+// A program is a template that is ready to render. Step 1 runs once for a program, and the others in each render:
 // 1. Read: parse the source, and link each macro to a closure (link.ts).
 // 2. Expand: choose branches, repeat loops, insert files and evaluate the macros (expand.ts).
 // 3. Lay out: the target studies the outline, which is the text with a mark for each macro, and decides how each macro
@@ -34,11 +34,11 @@ import { extentsOf, firstOutlineOf, outlineOf, textsOf } from './outline.js';
 import type { Draft, Layout, Target } from './target.js';
 import { write } from './write.js';
 
-/** A template caches about this many layouts, if each outline is as long as the template. */
+/** The size of a program's layout cache, as a multiple of the estimated length of its output. */
 const KEPT_LAYOUTS = 16;
 /** The estimated number of characters that loops or interpolations add to a template's output. */
 const LOOP_LENGTH = 3_000;
-/** The most nodes of an expansion whose shape is kept. */
+/** An expansion is cached in `shapes` only if it has at most this many nodes. */
 const LONGEST_SHAPE = 100;
 const NO_REGIONS: readonly Region[] = [];
 
@@ -93,7 +93,10 @@ export class Program {
   /** The texts and layout that all renders of a template without tags share. */
   private fixedTexts: readonly string[] | undefined;
   private fixedLayout: Layout | undefined;
-  /** The latest short expansions. One with the same nodes gets its layout without building an outline. */
+  /**
+   * Recent short expansions, without their values. A render that expands to the same nodes and regions reuses the
+   * cached layout, and does not have to build an outline.
+   */
   private shapes: readonly Shape[] | undefined;
   private layouts: Cache<string, Layout> | undefined;
 
@@ -112,7 +115,8 @@ export class Program {
   }
 
   get expandRules(): ExpandRules {
-    // Only loops and includes need the rules of SQL, and only they add to the weight.
+    // The SQL rules are needed only for loops and includes. `weight` exceeds the source's length only if the template
+    // has a loop or an include, or is a query of the `sql` tag.
     this.cachedExpandRules ??= {
       takesFragments: this.target.takesFragments,
       indentsIncludes: this.target.indentsIncludes,

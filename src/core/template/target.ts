@@ -23,7 +23,10 @@ export interface Layout {
   isForeign?(index: number, macros: readonly EvaluatedMacro[]): boolean;
   /** Present if the kind of text was detected and not stated. Each refusal then names that kind. */
   detectedKind?(): string | undefined;
-  /** Returns the position that decides which printed times belong together. Undefined unless the macro is in SQL. */
+  /**
+   * Returns the SQL string and the condition that the macro is in, which decide whether several printed times are parts
+   * of one date. Returns undefined unless the macro is in SQL.
+   */
   groupingOf?(index: number): TimeGrouping | undefined;
   /** The layout that this one wraps, if it only adds checks or shortcuts to another. */
   readonly base?: Layout | undefined;

@@ -13,7 +13,7 @@ class ExactTime extends Date {
     Object.defineProperties(this, { nanos: { value: nanos }, zone: { value: zone } });
   }
 
-  /** Has every digit, so JSON loses none. */
+  /** Includes the digits below the millisecond, so that `JSON.stringify` keeps them. */
   override toISOString(): string {
     return super.toISOString().replace('Z', `${digitsBelowMs(this.nanos)}Z`);
   }

@@ -25,7 +25,10 @@ export interface Fiscal {
 
 export type FiscalPart = 'year' | 'quarter' | 'month' | 'week';
 
-/** A month is numbered from the first month of the fiscal year that starts in year 0. A day is numbered from 1970. */
+/**
+ * Inside this class, a month is a count of fiscal months since the start of the fiscal year that begins in year 0. A
+ * day is a count of days since 1 January 1970.
+ */
 export class FiscalCalendar {
   constructor(private readonly fiscal: Fiscal) {}
 

@@ -16,7 +16,7 @@ export interface Series {
   next(ms: number, limitMs?: number): number | undefined;
 }
 
-/** More than any two offsets of one zone differ by. */
+/** An upper bound on the difference between any two UTC offsets of one zone. */
 const WIDEST_CHANGE_MS = 2 * DAY_MS;
 
 /** Returns the instant of the zone's clock change within a day after `fromMs`, if there is one. */

@@ -23,7 +23,7 @@ const SPELLINGS = [
   String.raw`^(\d{4})(\d\d)(\d\d)(?:[T ]?(\d\d)(?::?(\d\d)(?::?(\d\d)`,
 ].map((spelling) => new RegExp(spelling + FRACTION_AND_OFFSET, 'i'));
 
-/** Epoch seconds such as 1701011200 can pass for yyyyMMddHH in a distant year. */
+/** Matches epoch seconds such as 1701011200, which would otherwise be read as `yyyyMMddHH` in the year 1701. */
 const EPOCH_SECONDS = /^1[0-8]\d{8}$/;
 
 /** Reads ISO 8601, PostgreSQL's `2017-10-16 01:00:00.123456+00`, or `yyyyMMdd[HH[mm[ss]]]`. */
@@ -55,13 +55,16 @@ export function placeInZone(time: ParsedTime, zone: Zone): Date {
   return isWallTime(time) ? createTime(toInstant(zone, time.wallMs), time.nanos) : time;
 }
 
-/** Nearer to 1970 than this, a number is more likely seconds, or a date such as 20171016, than milliseconds. */
+/**
+ * A number with a smaller absolute value is probably epoch seconds, or a date such as 20171016, and is not read as
+ * epoch milliseconds.
+ */
 const SMALLEST_EPOCH_MS = 1e11;
 const DATE_AS_NUMBER = /^(19[7-9]|20\d)\d(\d{8}|\d{10})$/;
 
 /** Returns true if a number is clearly epoch milliseconds, and not epoch seconds or a date such as 201710160100. */
 export function isEpochMs(number: number): boolean {
-  // No epoch time from 1976 to 2594 has the digits of a date.
+  // A fast path for the years 1976 to 2594. No number in this range matches `DATE_AS_NUMBER`.
   if (number >= 2.1e11 && number < 1.97e13) return true;
   if (!Number.isFinite(number)) return false;
   const digits = String(number);

@@ -71,7 +71,10 @@ export function fieldsOf(wallMs: number): WallFields {
   };
 }
 
-/** Returns the day of the year. 1 January is 1. With `midnightOf`, a macro that prints a week is an eighth slower. */
+/**
+ * Returns the day of the year. 1 January is 1. It uses arithmetic, because calling `midnightOf` here makes a macro that
+ * prints a week about 12% slower.
+ */
 export function dayOfYear(wallMs: number): number {
   const years = fieldsOf(wallMs).year - 1;
   const leapDays = Math.floor(years / 4) - Math.floor(years / 100) + Math.floor(years / 400);

@@ -121,7 +121,10 @@ function fixedZone(name: string, offsetMs: number, labels?: Record<'z' | 'zzzz',
   return { name, offsetMsAt: () => offsetMs, labelAt };
 }
 
-/** The zone of a dry run that was given none. Its offset is negative, since any guard that accepts `+` accepts `-`. */
+/**
+ * The zone that a dry run uses if no time zone was given. Its offset is -01:00, because any guard that accepts a `+`
+ * also accepts a `-`. So the sample offset causes no error that a real zone would not cause.
+ */
 export const UNKNOWN_ZONE = fixedZone('an unknown zone', -60 * MINUTE_MS);
 
 /**
@@ -184,8 +187,8 @@ export function toInstant(zone: Zone, wallMs: number, inGap: GapRule = moveForwa
 }
 
 /**
- * Returns the instant for `wallMs` with the offset of `nearMs` if possible, so the second 01:30 rounds to the second
- * 01:00.
+ * Returns the instant for `wallMs`, using the UTC offset of `nearMs` if possible. When daylight saving repeats an hour,
+ * the second occurrence of 01:30 therefore rounds down to the second occurrence of 01:00.
  */
 export function toInstantNear(zone: Zone, wallMs: number, nearMs: number): number {
   const offsetMs = zone.offsetMsAt(nearMs);

@@ -1,6 +1,7 @@
-// Once the objects from one literal have lived long, as those of a compiled template do, V8 allocates all later ones
-// from that literal in its old generation. A script that is rendered only once then takes half as long again. V8 does
-// not track what `new`, `slice` and `{}` make, so the parts that nearly every template has are made in those ways.
+// V8 tracks how long the objects from each object or array literal live. If they live long, as those of a compiled
+// template do, V8 allocates all later objects from that literal in its old generation. Rendering a new script once then
+// takes about 50% longer. V8 does not track objects from `new`, `slice` or an empty `{}`, so the helpers here use those
+// to create the most common nodes.
 
 const NO_ITEMS: never[] = [];
 

@@ -31,7 +31,7 @@ export function parseTime(given: unknown): ParsedTime | undefined {
   if (isValidDate(value)) return value;
   if (typeof value === 'string' && !/^\s*\d{13}\s*$/.test(value)) return parseTimeText(value);
   const epochMs = /^(number|bigint|string)$/.test(typeof value) ? Number(value) : Number.NaN;
-  // A Date cannot hold more, and every use refuses a time past the year 9999.
+  // Clamp the number to a range that a Date can hold. A time after the year 9999 is rejected later, where it is used.
   return isEpochMs(epochMs) ? new Date(Math.max(-8e15, Math.min(Math.floor(epochMs), 8e15))) : undefined;
 }
 
@@ -60,7 +60,10 @@ export function toTime(value: unknown, zone: Zone, takesMonth = false): Date {
   );
 }
 
-/** Returns true for a word such as `latest`, which may stand for a date. A word for a missing value may not. */
+/**
+ * Returns true for text without digits, such as `latest`, which is accepted in place of a date. Returns false for blank
+ * text and for words that mean a missing value, such as `null` or `none`.
+ */
 export const isWordForDate = (text: string) => !/[\d０-９]|^\s*(none|null|undefined|nan)?\s*$/i.test(text);
 
 /** Supplies the time zones of a render. It is called only for dates, so other values need no zone. */
@@ -72,7 +75,10 @@ export interface ZoneSource {
 /** Returns the zone in which a Date is written. */
 export const zoneFor = (date: Date, zones: ZoneSource) => ownZoneOf(date) ?? zones.dataZone();
 
-/** Reads a time as the option `since` is read: a time of day without an offset is in `dataZone`, and a date in `timeZone`. */
+/**
+ * Converts a parsed time to an instant, by the rules for stored data such as a watermark. Without an offset,
+ * `2024-03-01 09:00` is read in `dataZone`, and a date alone, such as `2024-03-01`, is read in `timeZone`.
+ */
 export function placeAsData(time: ParsedTime, zones: ZoneSource): Date {
   return isWallTime(time) ? placeInZone(time, time.hasTime ? zones.dataZone() : zones.zone()) : time;
 }

@@ -28,7 +28,10 @@ export function memberAt(data: unknown, key: string): unknown {
 /** The text that is shown in place of a secret, or of a value derived from a secret. */
 export const MASK = '•••';
 
-/** `pass` counts unless it is the first of several words, as in `pass_rate`. The id of a key is public. */
+/**
+ * Matches the words of a name that suggests a secret, such as `db password` or `api key`. `pass` matches alone or after
+ * another word, so `db_pass` is a secret and `pass_rate` is not. `access_key_id` is not a secret.
+ */
 const SECRET_WORDS =
   /(pass(words?|wd|phrase)|pwd)\b|^(ssh|db|pg)?pass$| pass\b|\b(secrets?|token|credentials?)\b|\b(api|access|account|private|secret) ?key\b(?! id\b)/;
 

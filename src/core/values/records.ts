@@ -9,7 +9,10 @@ export function isRecord(value: unknown): value is AnyRecord {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-/** Returns true for an object whose properties are its content. A Map or a promise is not, and would look empty. */
+/**
+ * Returns true for an object that keeps its data in its properties, such as an object literal or an instance of a
+ * class. Returns false for an array, a Map, a Date or a promise.
+ */
 export function isTable(value: unknown): value is AnyRecord {
   if (!isRecord(value) || Symbol.iterator in value) return false;
   return value.constructor === Object || /^\[object (Object|Module)\]$/.test(Object.prototype.toString.call(value));

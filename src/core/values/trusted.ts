@@ -44,7 +44,8 @@ export function raw(text: string): RawSql {
 }
 
 /**
- * The result of a text encoder. The matching guard accepts it, as the URL guard does `url(…)`. Other guards check it.
+ * The result of a text encoder. The guard for the same kind of text accepts it: the URL guard accepts the result of
+ * `url(…)`. Other guards check the encoded text as they check any value.
  */
 export class Encoded {
   constructor(

@@ -22,7 +22,10 @@ export interface Dialect {
   readonly prefixed: Readonly<Record<string, Quoting>>;
   /** Whether a string can choose its delimiter, as in Oracle's `q'[…]'`. */
   readonly hasAlternativeQuotes?: true;
-  /** Sticky: the gap between two segments of one string. The second segment is read by the rules of the first. */
+  /**
+   * Sticky: the white space that joins two literals into one string, as in PostgreSQL's `'a'` followed by `'b'` on the
+   * next line. The second literal has the same escape rules as the first.
+   */
   readonly continuation?: RegExp;
   /** Sticky: the tag that opens a dollar-quoted body. */
   readonly dollarTag?: RegExp;
@@ -35,7 +38,7 @@ export interface Dialect {
   /** Whether the inside of a hint is read as SQL, with its own strings and comments. */
   readonly hintsAreSql?: true;
 
-  /** Whether `||` and `&&` are `or` and `and`. */
+  /** True if `||` means `or` and `&&` means `and`, as in MySQL. */
   readonly pipesAreOr?: true;
 
   // What is uncertain, because engines or versions disagree or it is undocumented
@@ -51,13 +54,22 @@ export interface Dialect {
   // What the database's client, or a first pass of the engine, does to the text
   /** Text that the client acts on, such as `&name`. A value must not contain it, nor form it with adjacent text. */
   readonly substitutes?: SqlBan;
-  /** Text that a value must not contain after a string or comment that matches `after`. */
+  /**
+   * For an engine that can lose track of quotes. After a string or comment that matches `after`, values must not match
+   * `pattern`. For example, after a block comment with a quote in it, DuckDB replaces Unicode spaces in strings.
+   */
   readonly misreads?: SqlBan & { readonly after: RegExp };
   /** Whether a backslash starts a command that ends with its line, as in psql. */
   readonly hasBackslashCommands?: true;
-  /** Sticky, where a statement starts: another command that ends with its line. */
+  /**
+   * Sticky, where a statement starts: a client command without a backslash that ends at the end of its line, such as
+   * SQLite's `.import`.
+   */
   readonly lineCommand?: RegExp;
-  /** Sticky: a line command in which only a line break is special. The match may take in continued lines. */
+  /**
+   * Sticky: a client command in which a value may contain any character but a line break, such as psql's `\copy`. The
+   * match may include continuation lines.
+   */
   readonly plainLineCommand?: RegExp;
   /** True if a `!` command takes its whole line. Otherwise a semicolon ends it. */
   readonly shellTakesLine?: true;
@@ -115,7 +127,10 @@ export interface Dialect {
     readonly own: RegExp;
     /** Matches the first word of a statement that accepts placeholders. */
     readonly statements: RegExp;
-    /** Whether a driver may paste values into any `?` that it sees, even in a string. */
+    /**
+     * True if a driver may substitute the values into the text itself, at every `?`, even inside a string. If the text
+     * contains another `?`, all values are then written inline.
+     */
     readonly arePasted?: true;
     /** True if the engine may be unable to infer the type of a placeholder in a select list. */
     readonly notInSelectList?: true;

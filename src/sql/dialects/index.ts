@@ -1,4 +1,4 @@
-// The facts of each dialect, after the definitions that several dialects share.
+// Describes each SQL dialect. The definitions that several dialects share come first, and the table `DIALECTS` follows.
 
 import { badOption, listOf, quote } from '../../core/errors/index.js';
 import type { DialectName } from '../../core/options/types.js';
@@ -12,7 +12,7 @@ import { asName, backslashed, bothStrings, C_ESCAPE, cLike, doubled, rawString, 
 const STRING = doubled("'");
 const QUOTED_NAME = asName(doubled('"'));
 const BACKTICK_NAME = asName(doubled('`'));
-/** Standard SQL's `array[…]` is no quoted name. */
+/** A name in square brackets, such as `[order]`. The `[` of standard SQL's `array[…]` does not open a name. */
 export const BRACKETED_NAME = { ...asName(rawString(']')), opensAt: /(?<!\barray\s{0,20})/iy };
 const RAW_STRINGS = { "r'": rawString("'"), 'r"': rawString('"') };
 
@@ -103,7 +103,10 @@ const TRINO = {
 } satisfies Dialect;
 
 const NO_BACKSLASH: SqlBan = { pattern: /\\/, refusal: 'backslash' };
-/** These commands need no semicolon, and a final hyphen continues them. The lookahead rules out SQL and PL/SQL. */
+/**
+ * Matches SQL*Plus commands, such as `define` and `exec`. They need no semicolon, and a hyphen at the end of a line
+ * continues them. The lookahead excludes SQL and PL/SQL that start the same way, such as `set transaction`.
+ */
 const SQLPLUS_COMMAND =
   /(?:exec(?:ute)?|(?:un)?def(?:ine)?|set|whenever|conn(?:ect)?|col(?:umn)?|var(?:iable)?|acc(?:ept)?|print|show|[tb]title)(?=[ \t])(?!\s*(?::=|(?:immediate|transaction|role|constraints?|varchar2?|constant)\b))(?:.*-[ \t]*\r?\n)*/iy;
 const ORACLE_NAME = asName(QUOTED_NAME, { pattern: /"/, refusal: 'quoteInName' });
@@ -142,7 +145,7 @@ export const DIALECTS: Readonly<Record<DialectName, Dialect>> = {
     quotings: { ...STANDARD_SQL.quotings, '`': BACKTICK_NAME, '[': BRACKETED_NAME },
     lineComment: LINE_COMMENT_TO_LF,
     ...DOT_COMMANDS,
-    // A misspelt "name" would silently become a string.
+    // Backticks are used because SQLite reads a double-quoted name as a string if there is no such column.
     name: BACKTICK_NAME,
     placeholders: { ...QUESTION_MARKS, own: /\?|[:@$#][\w$\x80-\uffff]/y },
   },
@@ -206,7 +209,8 @@ export const DIALECTS: Readonly<Record<DialectName, Dialect>> = {
     dollarTag: /\$\w*\$/y,
     lineComment: /(?:--|\/\/|#[ !])[^\n]*/y,
     disputedComment: INNER_COMMENT,
-    // Only new versions have curly quotes, and what follows the format of an INSERT is data, not SQL.
+    // Only new versions of ClickHouse read curly quotes as quotes. In an INSERT, the text after `format CSV` or a
+    // similar clause is data, and not SQL.
     doubtful:
       /[\w\x80-\uffff]{0,200}[‘“]|format\s+(csv|tsv|tskv|tabsep|json|custom|template|regexp|line|raw)\w*\s+(?!settings\b)[^\s;]/iy,
     doubtfulMark: /[‘“]|format/i,

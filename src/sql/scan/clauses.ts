@@ -10,7 +10,10 @@ export class Statement {
   start = 0;
   /** The statement's first word. */
   verb = '';
-  /** True if an expression may be repeated and must be identical each time, as with `group by` or `distinct`. */
+  /**
+   * True if the statement has `group by`, `distinct` or a similar clause. An expression may then have to be identical
+   * in two places, and two placeholders are not identical even if their values are equal.
+   */
   repeats = false;
   /** The word after `language`. */
   language: string | undefined = undefined;

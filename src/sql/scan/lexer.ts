@@ -137,7 +137,8 @@ export class SqlLexer {
     // psql reads the rows before it finishes a string or a comment that opens on the command's line.
     this.isInDoubt ||= this.offset > start;
     const end = start < this.noMarkerFrom ? endOfMatch(this.reader ? ROWS_IN_SOURCE : ROWS, source, start) : undefined;
-    // An indented marker ends the rows only if the indent is removed, as it is in YAML.
+    // An indented `\.` ends the rows only if something removes the indent first, as a YAML parser does. So the text
+    // after it may be either rows or SQL.
     this.mayBeInRows = end === undefined || source[end - 3] !== '\n';
     if (end === undefined) {
       this.noMarkerFrom = start;
@@ -175,7 +176,7 @@ export class SqlLexer {
       const { command } = this;
       if (command && start > command.lineEnd) {
         this.command = undefined;
-        // The end of a client's line ends its statement.
+        // A client command such as `\copy` ends with its line, so return a `;` token there.
         if (command.isLine) return this.token('symbol', command.lineEnd, command.lineEnd, ';');
       }
       const { copy } = this;

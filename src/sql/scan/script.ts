@@ -19,7 +19,7 @@ export interface Body extends Span {
   readonly previous: string;
 }
 
-/** What the earlier text implies for a place. */
+/** The restrictions on a macro that come from the SQL before it, such as an open `$$` body or a client command. */
 interface Surroundings {
   /** The enclosing dollar-quoted bodies, outermost first. */
   readonly bodies: readonly Body[];

@@ -6,7 +6,10 @@ import { QUANTIFIERS } from '../scan/keywords.js';
 import { textOf } from './quoted.js';
 import type { MacroWriter } from './writer.js';
 
-/** Returns the items of an array, or of text such as `1,2`. A single string such as `'{1,2}'` is an array already. */
+/**
+ * Returns the items of an array, or of text such as `1,2`. Returns undefined for any other value, including the text
+ * `'{1,2}'`, which is already an array literal.
+ */
 function itemsOf(value: unknown): readonly unknown[] | undefined {
   if (Array.isArray(value)) return value;
   if (value instanceof ForSql)

@@ -26,7 +26,7 @@ export const trimSpaces = (text: string) => text.replace(SPACE_AROUND, '');
 type NamePlace = 'name' | 'database' | 'columns' | 'items';
 
 export function namePlaceOf({ expects, clause, previous, next, isItem }: Role): NamePlace | undefined {
-  // `clustered by (a) into 8 buckets`
+  // A name usually follows `into`, but a number follows it in `clustered by (a) into 8 buckets`.
   if (expects === 'name' || expects === 'database') return next === 'buckets' ? undefined : expects;
   if (expects !== 'item') return undefined;
   if (clause === 'columns') return isItem ? 'columns' : 'name';
@@ -78,7 +78,7 @@ export function writeNames(writer: MacroWriter, value: unknown, place: NamePlace
     // A subquery, a call, a list, a direction or a table with its alias would be wrong as one quoted name.
     return writer.refuse(/[(*,;'"`[]|\s(as|asc|desc|\w{1,2})\b/i.test(item) ? 'codeAsName' : 'notAName');
   });
-  // A line break could end a client's command.
+  // Keep the spacing of a list that was given as text, unless it has a line break, which could end a client command.
   return typeof given === 'string' && given.includes(',') && !/[\r\n]/.test(given) ? given : names;
 }
 

@@ -26,7 +26,10 @@ function escapeForLike(writer: MacroWriter, text: string): string {
   return text.replace(new RegExp(`[${(wildcards + mark).replace(/\W/g, '\\$&')}]`, 'g'), (special) => mark + special);
 }
 
-/** Returns the advice for a null that is a whole string, unless NULL would fail there or match no row. */
+/**
+ * For a null value in `'${x}'`, returns the advice to write `${literal(x)}`, which gives NULL. Returns undefined where
+ * NULL would be invalid or would match no row, as in `select … where a = '${x}'`.
+ */
 function suggestLiteral({ place, macro }: MacroWriter): string | undefined {
   const { expects, statement } = place.role;
   const isStored = expects === 'comparand' ? /^(update|merge)$/.test(statement.verb) : expects !== 'afterValue';
@@ -49,7 +52,10 @@ export function textOf(writer: MacroWriter, value: unknown): string {
 /** Matches a character that a `copy` command names as its delimiter, quote or escape. */
 const ROW_MARK = /(?<=\b(?:delimiter|quote|escape)\s*(?:as\s*)?e?')[^\\](?=')/gi;
 
-/** Writes a value in the rows of `copy`. The value must be the same in every format, with no escape. */
+/**
+ * Writes a value in the data rows after `copy … from stdin`. Text and CSV formats escape differently, so a value is
+ * refused if it would need an escape in either format.
+ */
 export function writeInRows(writer: MacroWriter, value: unknown): string {
   if (value === null) throw nullFault("${name ?? raw('\\N')}");
   const text = writer.checkText(textOf(writer, value), BAD_CHARACTER);

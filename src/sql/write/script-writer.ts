@@ -88,7 +88,8 @@ export class ScriptWriter {
     const text = isPlain ? scalarText(value, writer.macro.scope) : '';
     if (isPlain && text === '' && isWhole) writer.refuse('emptyValue');
     if (isPlain && !isReadIn('word') && !command.hasBrackets) {
-      // After a command, a hyphen would start an option.
+      // In a command other than `set`, such as `add jar ▮`, a value that starts with a hyphen would be read as an
+      // option.
       if (SETTING.test(text) && (command.key !== undefined || !text.startsWith('-'))) return text;
       if (!text.startsWith("'")) writer.refuse('notASetting');
     } else if (isPlain && isWhole && readers) {

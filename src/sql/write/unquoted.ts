@@ -93,7 +93,10 @@ function writeValueText(writer: MacroWriter, text: string): string {
 
 const PHRASE = unicode`^\p{L}+([ ']\p{L}+)+$`;
 
-/** Chooses the refusal for unquoted text. Quotes are the only advice if the text can be neither a column nor SQL. */
+/**
+ * Chooses the error for text outside quotes. For a date or a phrase such as `New York` in a comparison, the hint is
+ * only to add quotes. Other text may be meant as a column name or as SQL, so its hint covers that case too.
+ */
 function chooseTextRefusal(text: string, { expects }: Role): Refusal {
   const isPhrase = PHRASE.test(text) && !text.split(' ').some((word) => isKeyword(word, undefined));
   if (expects === 'comparand' && (isPhrase || parseTimeText(text) !== undefined)) return 'bareText';

@@ -71,7 +71,8 @@ export class Variables {
       }
       const name = (macro.linked.node.text?.startsWith('${') && macro.linked.node.variable) || '';
       const definer = defined.get(bareName(name));
-      // Hive would leave `${dt}` as it is after a plain `set dt=${dt}`, so the parameter fills it.
+      // In Hive, `set dt=…` defines `${hiveconf:dt}` but not `${dt}`. So after `set dt=${dt}`, a later `${dt}` is
+      // filled in from the parameter, and is not left for Hive.
       const isUnanswered = dialect.variables === 'byPrefix' && definer?.key === name && bareName(name) === name;
       if (!definer || (isUnanswered && this.forwardsParameter(definer, macros))) continue;
       reads.definers.set(index, definer);

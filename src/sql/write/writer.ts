@@ -10,7 +10,7 @@ import { type Refusal, refuse, type SqlBan } from '../refusals.js';
 import { wordSet } from '../scan/keywords.js';
 import type { Body, Place, Script } from '../scan/script.js';
 
-// Finds the text that a value must not contain inside a dollar-quoted body or a `/*!` comment.
+// The text that a value must not contain inside a dollar-quoted body or a `/*!` comment.
 const IN_BODY: SqlBan = { pattern: /[$'"`\\]/, refusal: 'inDollarBody' };
 const IN_RUNNABLE_COMMENT: SqlBan = { pattern: /\*\/|\/\*|^[*/]|[*/]$|^$/, refusal: 'inRunnableComment' };
 const STARTS_TAG: SqlBan = { pattern: /\$[\w\x80-\uffff]*$/, refusal: 'endsBody' };
@@ -48,7 +48,10 @@ export interface PlacedResult {
 export const BOUND = '\0';
 
 export const BAD_CHARACTER: SqlBan = { pattern: /\0|\p{Surrogate}/u, refusal: 'badCharacter' };
-/** The refusals that quotes would cure. In a path, their usual hints would put the quotes around only part of it. */
+/**
+ * The refusals that adding quotes would fix. In an unquoted stage path such as `@stage/dt=▮`, they are replaced by
+ * `inStagePath`, because their usual hints would quote only part of the path.
+ */
 const NEEDS_QUOTES = wordSet(
   'bareText bareWord bareCode bareDate unquotedDate leadingZero notAWord notAName notANumber notASetting formsKeyword',
 );

@@ -1,5 +1,5 @@
 // The members of DataArts Factory's `StringUtil` object. They follow Apache Commons Lang 3's `StringUtils`, including
-// its rules for null: a null text returns null, false or -1, and is never a fault.
+// its rules for null: a null text is never a fault. For example, `trim` returns null for it, and `length` returns 0.
 
 import { checkLength } from '../../core/errors/index.js';
 import { joinTexts, scalarText, wrongKind } from '../../core/values/index.js';

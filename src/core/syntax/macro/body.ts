@@ -14,7 +14,10 @@ const STRING = /'[^']*(?:''[^']*)*'|"[^"]*(?:""[^"]*)*"/y;
 const TIME_FIELDS = /^(yy|mm|dd|hh(24|12)?|mi|ss|[-:.T])+$/i;
 const CALL = stickyUnicode`[\p{L}_][\p{L}\p{M}\p{N}_.]*\s*\(`;
 
-/** The hint for an expression in a macro that takes none. It says "numbers" because 20240301 - 1 is not a date. */
+/**
+ * The hint for an expression outside `#{…}`, such as `${a + b}`. It recommends `#{…}` only for numbers, because
+ * subtracting 1 from 20240301 does not give a date.
+ */
 export const EXPRESSION_HINT =
   'To calculate with numbers or to compare, use #{…}. To shift a date, use from(…) in dateformat(…).';
 

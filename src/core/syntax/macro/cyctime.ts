@@ -69,7 +69,8 @@ const SEPARATORS = /[-/:._ T年月日时分秒]*/y;
 const SEPARATORS_AND_DIGITS = /[-/:._ T年月日时分秒\d]*/y;
 
 /**
- * Returns the part of the text after the last field that belongs to the format. It ends in a digit or a Chinese unit.
+ * Given the literal text after a format's last field, returns the part that belongs to the format: everything up to the
+ * last digit or Chinese unit. For example, it keeps `01` in `yyyymm01`, and `日` in `dd日`.
  */
 const lastSuffix = (run: string) => /^.*[年月日时分秒\d]/.exec(run)?.[0] ?? '';
 

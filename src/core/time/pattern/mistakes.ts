@@ -22,7 +22,10 @@ interface Mistake {
   /** The letter that was meant. */
   readonly meant: string;
   readonly applies: (found: FieldInPattern) => boolean;
-  /** A pattern with a single field, such as `mm`, is taken as intended, unless this returns true for its width. */
+  /**
+   * A pattern with only one field, such as `mm`, is normally not checked. If this function returns true for the field's
+   * width, the pattern is checked anyway, as `DD` is.
+   */
   readonly evenAlone?: (width: number) => boolean;
 }
 
@@ -54,7 +57,7 @@ const twelveHourClock = (letter: string): Mistake => ({
   applies: ({ pattern }) => !hasLetter(pattern, 'a'),
 });
 
-/** The mistake that each letter may be. */
+/** For each pattern letter, the mistake in which it is typed in place of another letter, such as `m` for `M`. */
 const MISTAKES: Readonly<Record<string, Mistake>> = {
   G: {
     reason: 'G is the era, not the ISO week year of RRRR-II.',

@@ -10,7 +10,10 @@ import { DAY_MS, dayNumber, fieldsOf, isoWeekday, midnightOf, wallOf } from '../
 import { ISO_WEEKS, LETTERS, type PatternLetter, startOfWeekYear, US_WEEKS } from './letters.js';
 import { type Field, hasLetter, isTwoDigitYear, namesOf, type Pattern } from './pattern.js';
 
-/** The number that was read for each letter. A name counts from 1, and an offset is in milliseconds. */
+/**
+ * The number that was read for each pattern letter. A name is stored as its position from 1, so `Feb` is 2. A UTC
+ * offset is stored in milliseconds.
+ */
 export type FieldValues = Partial<Record<PatternLetter, number>>;
 
 /** Returns the fewest and the most digits that a field prints, or undefined if the field is not a number. */
