@@ -24,7 +24,7 @@ import { type DryRun, DryRunner, listTemplateMacros } from './dry-run.js';
 import { findParameterUses } from './inputs.js';
 import { faultAt, findSplitDatesAcross, type JobFault, type JobTemplate } from './job.js';
 import { findAmbiguousWeekdays, findTimeFaults } from './time-faults.js';
-import { findMisspeltNames, findStrayNames, findUnknownNames } from './unknown-names.js';
+import { findMisspeltNames, findMisspeltParams, findUnknownNames } from './unknown-names.js';
 
 /** Runs `search` and returns the faults that it reports, in source order. A fault that it throws comes last. */
 export function collectFaults(search: (sink: FaultSink) => void): Fault[] {
@@ -60,10 +60,10 @@ export class FaultReporter {
   /** The macros that have a reported fault, and the key of each reported fault. */
   private readonly faulty = new Set<LinkedMacro | string>();
 
-  /** @param showsAwaited Whether to report a value that was not given, although a real render may be given it. */
+  /** @param reportsMissingInputs Whether to report a value that was not given, although a real render may be given it. */
   constructor(
     private readonly sink: FaultSink,
-    private readonly showsAwaited = false,
+    private readonly reportsMissingInputs = false,
   ) {}
 
   /** The first evaluation of each macro that has no fault. */
@@ -85,7 +85,7 @@ export class FaultReporter {
     }
     for (const [{ linked }, failure] of failures) {
       const why = failure instanceof Unresolved ? failure.why : undefined;
-      if (faulty.has(linked) || why === 'unknown' || (why === 'awaited' && !this.showsAwaited)) continue;
+      if (faulty.has(linked) || why === 'unknown' || (why === 'notGivenYet' && !this.reportsMissingInputs)) continue;
       faulty.add(linked);
       this.report(toFault(failure));
     }
@@ -105,7 +105,7 @@ export class FaultReporter {
   }
 
   private report(fault: Fault): void {
-    const key = `${fault.way?.[0]?.file} ${fault.span?.start} ${fault.focus?.start} ${fault.reason}`;
+    const key = `${fault.includeChain?.[0]?.file} ${fault.span?.start} ${fault.focus?.start} ${fault.reason}`;
     if (!this.faulty.has(key)) this.sink(fault);
     this.faulty.add(key);
   }
@@ -152,7 +152,7 @@ function checkTemplate({ source, readOptions, isTyped }: JobTemplate, options: O
     for (const dryRun of generateDryRuns(new DryRunner(program, isTyped), planned)) {
       findings.add(dryRun);
       observe?.(dryRun, index);
-      if (dryRun.draft.macros[0]?.scope.isTimeless) draft ??= dryRun.draft;
+      if (dryRun.draft.macros[0]?.scope.hasNoClock) draft ??= dryRun.draft;
     }
     findings.finish(program, options);
   });
@@ -180,5 +180,5 @@ export function findFaults(source: string, options: Options, readOptions?: Templ
   const { faults, program } = checkTemplate({ source, readOptions: readOptions ?? readOptionsFor(options) }, options);
   if (!program) return faults;
   const listNamesRead = () => findParameterUses(program, options).map(({ name }) => name);
-  return [...faults, ...collectFaults((sink) => findStrayNames(options, listNamesRead, faults).forEach(sink))];
+  return [...faults, ...collectFaults((sink) => findMisspeltParams(options, listNamesRead, faults).forEach(sink))];
 }

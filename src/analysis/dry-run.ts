@@ -15,6 +15,7 @@ import type { LinkedBlock, LinkedBranch, LinkedLoop, LinkedMacro, LinkedNode } f
 import { itemsOf, refuseNoItem } from '../core/template/loop-items.js';
 import type { Program } from '../core/template/program.js';
 import type { Draft } from '../core/template/target.js';
+import { typedDraft } from '../core/template/typed.js';
 import { write } from '../core/template/write.js';
 import { CONSTANT, SAMPLE } from '../core/values/index.js';
 
@@ -148,7 +149,7 @@ export class DryRunner {
     const { conditions, failures } = expander;
     const faults: Fault[] = [];
     scope.usage.items = 0;
-    const draft = this.isTyped ? program.typedDraft(scope, expander) : program.draft(scope, expander);
+    const draft = this.isTyped ? typedDraft(program, scope, expander) : program.draft(scope, expander);
     write(draft, (failure, macro) => {
       if (!macro) faults.push(toFault(failure));
       else failures.set(Object.assign(macro, { value: UNKNOWN, text: '1' }), failure);

@@ -86,9 +86,13 @@ function findPeriod(operand: TimeOperand, printedTimes: readonly MacroTime[], is
 /** Returns the intervals that a range covers: none if the range is empty, and undefined if it is not understood. */
 export function findCovered({ items, bounds }: RangePlan, printedTimes: readonly MacroTime[]): Interval[] | undefined {
   if (items.length > 0) {
-    const periods = items.map((operand) => findPeriod(operand, printedTimes, true));
-    if (!periods.every((each) => each !== undefined)) return undefined;
-    return periods.flatMap((each) => (each.start < each.end ? instantsBetween(each, each.start, each, each.end) : []));
+    const covered: Interval[] = [];
+    for (const operand of items) {
+      const period = findPeriod(operand, printedTimes, true);
+      if (!period) return undefined;
+      if (period.start < period.end) covered.push(...instantsBetween(period, period.start, period, period.end));
+    }
+    return covered;
   }
   // Keep the tightest lower bound at index 0, and the tightest upper bound at index 1.
   const sides: Side[] = [];

@@ -34,8 +34,14 @@ export interface JobTimes {
 type JobObjects = readonly Pick<JobTemplate, 'object'>[];
 
 export function findJobTimes(job: JobObjects, drafts: JobTimes['drafts']): JobTimes {
-  const times = drafts.map((draft, template) => (draft ? findPrintedTimes(draft, job[template]?.object) : []));
-  return { drafts, printedTimes: times.flat(), templates: times.flatMap((each, template) => each.map(() => template)) };
+  const [printedTimes, templates]: [MacroTime[], number[]] = [[], []];
+  for (const [template, draft] of drafts.entries()) {
+    for (const printed of draft ? findPrintedTimes(draft, job[template]?.object) : []) {
+      printedTimes.push(printed);
+      templates.push(template);
+    }
+  }
+  return { drafts, printedTimes, templates };
 }
 
 /**

@@ -145,10 +145,23 @@ export function linkPeriods(finest: PrintedTime, scope: Scope, options: Options,
   const windowAt = time.start?.startsWith('window.start') ? linkWindows(options, defaults) : undefined;
   const startAt = (clockMs: number) => windowAt?.(clockMs).start.getTime() ?? clockMs;
   const widen = linkRounding(finest, startAt, scope);
-  const endOfLastWindow = (endMs: number) => windowAt?.(findClock(startAt, endMs) - 1).end.getTime() ?? endMs;
+  const applySteps = linkSteps(time.steps, scope);
+  const isShifted = !widen && time.steps.some(({ kind }) => kind === 'shift');
+
+  /** Extends a period to the end of the last window that it touches, or that prints it, with the same shifts applied. */
+  function toEndOfWindows({ start, end }: Interval): Interval {
+    if (!windowAt) return { start, end };
+    const ends = [end, +windowAt(findClock(startAt, end) - 1).end];
+    const printing = isShifted && windowAt(findClock((clockMs) => applySteps(startAt(clockMs)), end) - 1);
+    if (printing && applySteps(+printing.start) >= start) ends.push(applySteps(+printing.end));
+    return { start, end: Math.max(...ends) };
+  }
+
+  const periodOf =
+    widen ?? (({ start, end }: Interval): PrintedPeriod => ({ start, end, startTimes: [start, end - 1] }));
   return (epochMs: number, isPrinted: (startMs: number) => boolean): Interval[] =>
     fieldAround(printed, epochMs, scope)
-      .flatMap((field) => (widen ? (widen(field) ?? []) : { ...field, startTimes: [field.start, field.end - 1] }))
-      .filter(({ startTimes }) => startTimes.some(isPrinted))
-      .map(({ start, end }) => ({ start, end: Math.max(end, endOfLastWindow(end)) }));
+      .map(periodOf)
+      .filter((period): period is PrintedPeriod => period?.startTimes.some(isPrinted) === true)
+      .map(toEndOfWindows);
 }

@@ -67,7 +67,7 @@ function findFinestDate(printedTimes: readonly MacroTime[], scope: Scope): reado
   const lengthOfChain = (chain: readonly number[]) =>
     periodLengthOf((printedTimes[chain.at(-1) as number] as PrintedTime).time, scope);
   const [chain] = findWholeDates(printedTimes).sort((a, b) => lengthOfChain(a) - lengthOfChain(b));
-  if (!chain) throw notOnePeriod('The template spells no period.');
+  if (!chain) throw notOnePeriod('The template prints no complete date.');
   const isAlike = (printed: PrintedTime, other: PrintedTime) =>
     printed.time.start === other.time.start &&
     printed.time.zone === other.time.zone &&
@@ -97,8 +97,8 @@ export class Matcher {
   private readonly chain: readonly TimeInPattern[];
   private readonly findPeriods: ReturnType<typeof linkPeriods>;
   private readonly hasRounding: boolean;
-  /** Returns the matcher for a JSON object of captured values, or null if the template refuses those values. */
-  private readonly withValues: (json: string) => Matcher | null;
+  /** Returns the matcher for the captured values, joined by slashes, or null if the template refuses those values. */
+  private readonly withValues: (values: string) => Matcher | null;
   private source = '';
   private groupCount = 0;
   private segmentHasCapture = false;
@@ -121,8 +121,9 @@ export class Matcher {
     // Any window will do, since the expansion gives only the format and the steps of each time.
     const scope = new Scope({ ...withParams(placeholders), window: {} }, defaults, 'anyRun', new Map(definitions));
     this.scope = scope;
-    const createWith = (json: string) => new Matcher(program, withParams(JSON.parse(json)), defaults, []);
-    this.withValues = memoize(20_000, (json) => orNothing(() => createWith(json)) ?? null);
+    const createWith = (values: string) =>
+      new Matcher(program, withParams(this.paramsOf(values.split('/'))), defaults, []);
+    this.withValues = memoize(20_000, (values) => orNothing(() => createWith(values)) ?? null);
     const expansion = new MatchExpander(program.expandRules).add(program.nodes, scope);
     expansion.macros.forEach(checkSameInEveryRun);
     const texts = textsOf(expansion.nodes);
@@ -141,7 +142,7 @@ export class Matcher {
     if (missing !== undefined)
       throw badOption(
         `The template does not print ${quote(missing)} as it is.`,
-        'Capture only a parameter that stands in the text.',
+        'Capture only a parameter that is printed unchanged.',
       );
     this.pattern = new RegExp(`^${this.source}${this.source.endsWith('/') ? '' : '$'}`);
     this.chain = chain.flatMap((index) => this.times.find(({ printed }) => printed === printedTimes[index]) ?? []);
@@ -156,17 +157,26 @@ export class Matcher {
   match(text: string): Match | null {
     const found = this.pattern.exec(text);
     if (!found || /(^|\/)\.\.(\/|$)/.test(text.slice(found[0].length))) return null;
-    if (this.capture.length > 0) {
-      const params = Object.fromEntries([...this.groups].map(([name, group]) => [name, found[group] as string]));
-      if (Object.values(params).some((value) => value === '.' || value === '..')) return null;
-      const period = this.withValues(JSON.stringify(params))?.match(text);
-      return period ? { ...period, params } : null;
-    }
+    if (this.capture.length === 0) return this.periodOf(found);
+    const values = this.capture.map((name) => found[this.groups.get(name) as number] as string);
+    if (values.includes('.') || values.includes('..')) return null;
+    const period = this.withValues(values.join('/'))?.match(text);
+    return period ? { start: period.start, end: period.end, params: this.paramsOf(values) } : null;
+  }
+
+  private paramsOf(values: readonly string[]): Record<string, string> {
+    return Object.fromEntries(this.capture.map((name, index) => [name, values[index] as string]));
+  }
+
+  private periodOf(found: RegExpExecArray): Match | null {
     const { zone } = (this.chain.at(-1) as TimeInPattern).time;
-    const values = this.chain.map(({ group, reader }) => reader.read(found.slice(group + 1)));
-    const periods = instantsOf(Object.assign({}, ...values), zone).flatMap(
-      (epochMs) => orNothing(() => this.periodsAt(epochMs, found)) ?? [],
-    );
+    const parts = this.chain.map(({ group, reader }) => reader.read(found.slice(group + 1)));
+    const periods: Interval[] = [];
+    for (const epochMs of instantsOf(
+      parts.reduce((all, part) => Object.assign(all, part)),
+      zone,
+    ))
+      periods.push(...(orNothing(() => this.periodsAt(epochMs, found)) ?? []));
     const { start, end } = spanOf(periods);
     return periods.length > 0 ? { start: new Date(start), end: new Date(end), params: {} } : null;
   }
@@ -226,7 +236,7 @@ export class Matcher {
   private addCapture(name: string): void {
     if (this.segmentHasCapture)
       throw badOption(
-        'Two captured parameters stand in one segment, so a text could be read in two ways.',
+        'Two captured parameters are in one path segment, so a text could be read in two ways.',
         'Give one of them a value.',
       );
     if (this.isOpen) throw AMBIGUOUS_DIGITS;

@@ -51,13 +51,13 @@ function emptyRange(subject: string, plan: RangePlan, printedTimes: readonly Mac
 }
 
 function sharedBoundary(subject: string): Fault {
-  const reason = `Both bounds of ${clip(subject)} count, so a row on the boundary is loaded twice.`;
+  const reason = `Both bounds of ${clip(subject)} are inclusive, so a row on the boundary is loaded twice.`;
   return new Fault('unsafe-sql', reason, HALF_OPEN);
 }
 
 function wrongFolder({ linked }: EvaluatedMacro): Fault {
-  const reason = `In this run, the path's ${clip(linked.written)} does not hold this time.`;
-  return new Fault('pattern', reason, 'Give both the same steps.');
+  const reason = `In this run, the path's ${clip(linked.written)} does not contain the time printed here.`;
+  return new Fault('pattern', reason, 'Give both macros the same steps.');
 }
 
 /** Returns false for a failure that a real run may not have, such as a parameter that was not given. */
@@ -154,7 +154,7 @@ export class Simulator {
 
   /** Records a fault, unless an earlier run had the same kind of fault at the same macro. */
   report([template, fault]: JobFault): void {
-    const key = `${template} ${fault.way?.[0]?.file} ${fault.span?.start} ${fault.code} ${fault.code === 'unsafe-sql' ? '' : fault.reason.replace(/\d/g, '')}`;
+    const key = `${template} ${fault.includeChain?.[0]?.file} ${fault.span?.start} ${fault.code} ${fault.code === 'unsafe-sql' ? '' : fault.reason.replace(/\d/g, '')}`;
     if (!this.found.has(key)) this.found.set(key, { at: new Date(this.atMs), template, fault });
   }
 

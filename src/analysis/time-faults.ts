@@ -125,8 +125,8 @@ function findWindowFaults(draft: Draft, printedTimes: readonly MacroTime[]): Mac
     if (!start || !end) return [];
     const [bound, printed] = lower.isInclusive ? [upper, end] : [lower, start];
     const reason = lower.isInclusive
-      ? 'Both bounds of the window count, so a row on the boundary is loaded twice.'
-      : 'Neither bound of the window counts, so a row on the boundary is never loaded.';
+      ? 'Both bounds of the window are inclusive, so a row on the boundary is loaded twice.'
+      : 'Both bounds of the window are exclusive, so a row on the boundary is never loaded.';
     const subject = clip(lower.comparison.subject);
     const hint = `Write ${subject} >= ${clip(start.macro.linked.written)} and ${subject} < ${clip(end.macro.linked.written)}.`;
     const isQuoted = scriptOf(draft.layout)?.places[printed.index]?.token.quoting !== undefined;

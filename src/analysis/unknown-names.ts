@@ -1,6 +1,6 @@
 // Finds unknown and misspelt names. It reads a macro's syntax tree, so that branches that are not taken are checked too.
 
-import { badValue, Fault, isSlipOf, optionHint, quote, rewriting } from '../core/errors/index.js';
+import { badValue, Fault, isTypoOf, optionHint, quote, rewriting } from '../core/errors/index.js';
 import { builtinParameter } from '../core/evaluate/builtins.js';
 import { hostFunction, unknownFunction } from '../core/evaluate/calls.js';
 import {
@@ -93,9 +93,9 @@ export function findMisspeltNames(macros: readonly EvaluatedMacro[], others: Ite
         // In `startDate ?? start_date`, both spellings are intended.
         const beside = listParameterNames(node);
         const names = [...namesToSuggest(name, scope), ...scope.usage.keysToSuggest(written)];
-        const meant = names.find((other) => isSlipOf(name, other) && !beside.includes(other));
+        const meant = names.find((other) => isTypoOf(name, other) && !beside.includes(other));
         if (meant === undefined) continue;
-        const reason = `There is no parameter ${quote(name)}, so this always finds it missing.`;
+        const reason = `There is no parameter ${quote(name)}, so this macro always treats it as missing.`;
         const hint = `Did you mean ${quote(meant)}?${optionHint('defineOptional')}`;
         found.push(faultAt(new Fault('unknown-name', reason, rewriting(hint, name, meant)).near(tested.span), macro));
       }
@@ -108,7 +108,7 @@ export function findMisspeltNames(macros: readonly EvaluatedMacro[], others: Ite
  * Finds a given parameter such as `dya` that nothing reads, and that would leave the defined `day` at its default.
  * A name is skipped if a `value` fault in `reported` quotes it, as a render's fault for the wrong letter case does.
  */
-export function findStrayNames(
+export function findMisspeltParams(
   { params, define }: Options,
   listNamesRead: () => readonly string[],
   reported: readonly Pick<Fault, 'code' | 'reason'>[],
@@ -116,7 +116,7 @@ export function findStrayNames(
   const hasValue = (name: string) => own(params as Params | undefined, name) !== undefined;
   const defined = Object.keys(define ?? {});
   return Object.keys(params ?? {}).flatMap((name) => {
-    const meant = defined.find((other) => !hasValue(other) && isSlipOf(name, other));
+    const meant = defined.find((other) => !hasValue(other) && isTypoOf(name, other));
     if (meant === undefined || !hasValue(name) || defined.includes(name)) return [];
     if (listNamesRead().some((read) => read === name || read.startsWith(`${name}.`))) return [];
     if (reported.some(({ code, reason }) => code === 'value' && reason.includes(quote(name)))) return [];

@@ -4,6 +4,7 @@ import { rethrowAsMacroError, toMacroError } from '../core/errors/index.js';
 import { pinClock } from '../core/options/clock.js';
 import type { Clock, Loop, Options, Schedule, Time, WindowOptions } from '../core/options/types.js';
 import { asText } from '../core/template/program-cache.js';
+import { typedDraft, valueOfDraft } from '../core/template/typed.js';
 import type { Rows } from '../core/values/index.js';
 import { cachedProgram, createCallScope, planRuns } from '../language.js';
 import { checkOptions, copyOptions } from '../options.js';
@@ -67,9 +68,9 @@ export function forEachRow<const Given extends Options = Options>(
   return rethrowAsMacroError(typeof dataset === 'string' ? dataset : '', () => {
     checkOptions(options);
     const run = { ...copyOptions(options), clock: pinClock(options.clock) };
-    const value =
-      typeof dataset === 'string' ? cachedProgram(dataset, run, asText()).value(createCallScope(run)) : dataset;
-    const dataArray = readDataset(value);
+    const evaluate = (source: string) =>
+      valueOfDraft(typedDraft(cachedProgram(source, run, asText()), createCallScope(run)));
+    const dataArray = readDataset(typeof dataset === 'string' ? evaluate(dataset) : dataset);
     shareCalls(dataArray);
     return (function* () {
       for (const offset of dataArray.keys()) yield { ...run, loop: { dataArray, offset } };

@@ -14,12 +14,3 @@ export function withTemplate<Outcome>(source: string, given: unknown, body: (opt
     throw toMacroError(thrown, source);
   }
 }
-
-/** Runs `body`, and rethrows any exception as `convert` returns it. */
-export function rethrowAs<Outcome>(convert: (thrown: unknown) => unknown, body: () => Outcome): Outcome {
-  try {
-    return body();
-  } catch (thrown) {
-    throw convert(thrown);
-  }
-}

@@ -1,15 +1,23 @@
 // The custom fields of Huawei's Cloud Data Migration (CDM): columns that are added to each row as it is written.
 
-import { badOption, badValue, quote, rethrowAsMacroError, toFault, toMacroError } from '../core/errors/index.js';
+import {
+  badOption,
+  badValue,
+  quote,
+  rethrowAs,
+  rethrowAsMacroError,
+  toFault,
+  toMacroError,
+} from '../core/errors/index.js';
 import type { Scope } from '../core/evaluate/scope.js';
 import { checkSource, NO_OPTIONS } from '../core/options/check.js';
 import type { Options, Value } from '../core/options/types.js';
 import { asText } from '../core/template/program-cache.js';
+import { typedDraft, valueOfDraft } from '../core/template/typed.js';
 import { isTable, wrongKind } from '../core/values/index.js';
 import { cachedProgram, definitionsOf } from '../language.js';
 import { checkOptions, copyOptions } from '../options.js';
 import { createScope } from '../schedules/run-scope.js';
-import { rethrowAs } from './call.js';
 
 type BodyValue<Body extends string> = Body extends `${string}${'>' | '}'}${string}`
   ? Value
@@ -41,7 +49,7 @@ function linkField(name: string, source: string, options: Options): (scope: Scop
   const locate = (thrown: unknown) => toMacroError(toFault(thrown).within(`the field ${quote(name)}`), source);
   rethrowAs(locate, () => checkSource(source));
   const program = rethrowAs(locate, () => cachedProgram(source, options, asText(options.guard)));
-  return (scope) => rethrowAs(locate, () => program.value(scope));
+  return (scope) => rethrowAs(locate, () => valueOfDraft(typedDraft(program, scope)));
 }
 
 /**

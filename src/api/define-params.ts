@@ -30,7 +30,10 @@ function defaultOf(name: string, definition: unknown, options: Options): unknown
     if (/^(expression|sql)$/i.test(rules.type ?? '')) source = String(rules.value);
     const { value = rules.optional ? null : undefined } = new DefinedParameter(name, rules, options, COMPILER);
     if (value === undefined)
-      throw badOption('The definition has no value.', 'Give it one. For a required parameter, use the option define.');
+      throw badOption(
+        'The definition has no value.',
+        'Give it a value. For a required parameter, use the option define.',
+      );
     return isProgramTemplate(value) ? new DefinedTemplate(value) : value;
   } catch (thrown) {
     throw toMacroError(toFault(thrown).within(`the parameter ${quote(name)}`), source);

@@ -15,6 +15,7 @@ import { NO_OPTIONS } from '../core/options/check.js';
 import type { Options, Value } from '../core/options/types.js';
 import { asText, type TemplateReadOptions } from '../core/template/program-cache.js';
 import type { Draft } from '../core/template/target.js';
+import { typedDraft, valueOfDraft } from '../core/template/typed.js';
 import { isPlainRecord, own, TIME } from '../core/values/index.js';
 import { kindOfKey } from '../guards/detect.js';
 import { cachedProgram, createCallScope } from '../language.js';
@@ -59,7 +60,7 @@ function mapStrings(value: unknown, visitor: Visitor, path: Path = []): unknown 
     const location = { path: [...path, source], isKey: true };
     const key = visitor.replace(source, location);
     if (entries.has(key)) {
-      const fault = badValue('Two keys come out alike.', 'Make them differ, or remove one.');
+      const fault = badValue('Two keys render to the same text.', 'Make them differ, or remove one.');
       visitor.clash(fault.at({ start: 0, end: source.length }), source, location);
     }
     entries.set(key, mapStrings(item, visitor, location.path));
@@ -120,11 +121,11 @@ export function renderStrings(config: unknown, options: Options, settings: Confi
   const replace = (source: string, location: ConfigLocation) => {
     try {
       const program = cachedProgram(source, options, { ...readOptionsAt(location, options), path });
-      const draft = location.isKey ? program.draft(scope) : program.typedDraft(scope);
+      const draft = location.isKey ? program.draft(scope) : typedDraft(program, scope);
       if (draft.macros.some(({ result }) => result.origin & TIME))
         timed.push({ source, location, object: objectAt(location), draft });
       // A list that comes from a parameter is copied too, so that the result shares nothing with `params`.
-      return mapStrings(program.value(scope, datesAsText, draft), { replace: count, clash });
+      return mapStrings(valueOfDraft(draft, datesAsText), { replace: count, clash });
     } catch (thrown) {
       return clash(toFault(thrown), source, location);
     }

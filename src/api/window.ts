@@ -20,7 +20,7 @@ function readDefinedBound(name: string, definition: ParamDefinition, given: unkn
   const keepsTime =
     value === undefined || parseTimeText(String(value)) || (isGiven && /^\s*datetime\((?!.*zone)/i.test(String(value)));
   if (!keepsTime || !/^(date|text|expression)$/i.test(type) || Object.keys(rules).length > 0) {
-    const hint = `Give a stored mark as window.since. Keep it in define, and also pass the default as params: defineParams({ '${name}': … }).`;
+    const hint = `Give a stored watermark as window.since. Keep the parameter in define, and also pass the default as params: defineParams({ '${name}': … }).`;
     throw badOption(`windowOf does not evaluate the macro or the rules that define gives to ${name}.`, hint);
   }
   if (isGiven || value !== undefined || optional) return isGiven ? given : value;

@@ -1,7 +1,7 @@
 // The templates that a command works on.
 
 import { resolve } from 'node:path';
-import { findStrayNameErrors } from '../project/checking.js';
+import { findMisspeltParamErrors } from '../project/checking.js';
 import { NotTextError, UsageError } from '../project/files.js';
 import { findJobs, type Jobs } from '../project/jobs.js';
 import type { Source } from '../project/source.js';
@@ -46,7 +46,7 @@ export async function readInputs(
       passOver(file, thrown);
     }
   }
-  const [stray] = passOver ? [] : findStrayNameErrors(inputs);
+  const [stray] = passOver ? [] : findMisspeltParamErrors(inputs);
   if (stray) throw stray;
   return inputs;
 }

@@ -27,7 +27,7 @@ export function runsInRange(flags: Flags, [first = {}, ...others]: readonly Opti
   const differing = TIMING.find((name) => others.some((other) => !isDeepStrictEqual(other[name], first[name])));
   if (differing)
     throw new UsageError(
-      `The files differ in ${differing}, so they may not share their runs. Take them one kind at a time.`,
+      `The files differ in ${differing}, so their run times may differ. Run the command once for each group.`,
     );
   if (flags.every === undefined && first.schedule === undefined)
     throw new UsageError("A range needs a schedule or a step, as in --schedule '30 2 * * *' or --every '1 day'.");

@@ -30,8 +30,8 @@ function toFix({ rewrite, span, focus = span }: Fault, source: string): Fix | un
 
 /** Moves a fault in an included file to the include tag, and adds the file and the line to its reason. */
 function moveToIncludeTag(fault: Fault): Fault {
-  const { code, reason, hint, span, way = [] } = fault;
-  const [inner, outer] = [way[0], way.at(-1)];
+  const { code, reason, hint, span, includeChain = [] } = fault;
+  const [inner, outer] = [includeChain[0], includeChain.at(-1)];
   if (!inner || !outer) return fault;
   const { line } = locator(inner.source)(span?.start ?? 0);
   return new Fault(code, reason, hint).within(`${inner.file}, line ${line}`).at(outer.tag);

@@ -38,17 +38,17 @@ const HELP: Readonly<Record<string, string>> = {
   startOf: 'The first instant of the period, as in startOf(MONTH) or startOf(15, MINUTE).',
   endOf: 'The last millisecond of the period, as in endOf(MONTH).',
   workday: 'That working day of the month, as in workday(3), or workday(-1) for the last.',
-  zone: 'Goes on in another time zone, as in zone(UTC).',
+  zone: 'Switches to another time zone, as in zone(UTC).',
   from: 'Starts from a value in place of the clock, as in from(window.start).',
   window: "Each period that the run's window touches, as in dates(yyyy-MM-dd, window, DAY).",
   empty: 'Tests whether a value is missing or empty, as in not empty region.',
   not: 'Reverses the condition after it.',
   in: 'Goes before the list.',
   join: "Gives the text between the items, as in join ', '.",
-  with: 'Gives names that hold only inside the file, as in with days = 7.',
+  with: 'Sets names that apply only in the included file, as in with days = 7.',
   url: 'The text, percent-encoded.',
   json: 'One JSON value, with its quotes.',
-  xml: 'The text, with entities for what XML would act on.',
+  xml: 'The text, with special XML characters escaped.',
   shell: 'One single-quoted word for a shell.',
   raw: 'The value, trusted and unchecked.',
   identifier: 'The value as a quoted name in SQL.',
@@ -63,7 +63,7 @@ export const TAGS: readonly Word[] = Object.entries({
   endif: 'Closes the block.',
   'for ': "Repeats text for each item of a list, as in $<for r in regions join ', '>.",
   endfor: 'Closes the loop.',
-  'include ': "Takes in a file, as in $<include 'valid.sql'>.",
+  'include ': "Inserts a file, as in $<include 'valid.sql'>.",
 }).map(([text, help]) => ({ label: text.trim(), kind: 'keyword', help, text }));
 
 const USUAL_PATTERNS = [
@@ -121,7 +121,7 @@ function listCommonWords(options: Options, { namedTimes }: Flavor): Word[] {
 
 const formats = () =>
   USUAL_FORMATS.map((text) =>
-    word('pattern', text, /\d$/.test(text) ? 'A date, one of its smallest unit back.' : 'A date.'),
+    word('pattern', text, /\d$/.test(text) ? 'A date, minus 1 of its smallest unit.' : 'A date.'),
   );
 
 function patterns(): Word[] {

@@ -1,28 +1,22 @@
 // Guards JSON: a value must stay inside its string, or be one complete JSON value.
 
+import { orNothing } from '../core/errors/index.js';
 import { kindOfKey } from './detect.js';
 import { type Guard, needsEncoder, type ValueCheck } from './guard.js';
 import { guardScalar, JSON_STRING } from './scalars.js';
 
 const TOKEN = /"([^"\\]*(?:\\.[^"\\]*)*)"?(\s*:)?|[[\]{}\0]/gs;
 
-function isJson(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
-}
+const isJson = (text: string) => orNothing(() => JSON.parse(text)) !== undefined;
 
 function checkOutsideString(isInList: boolean): ValueCheck {
   return (macro) => {
     const { text, value } = macro;
     const isItems = isInList && Array.isArray(value);
     if (isItems ? value.every((item) => typeof item !== 'string') && isJson(`[${text}]`) : isJson(text)) return;
-    const reason = 'The value stands outside a string, and is not JSON by itself.';
-    if (isItems) throw needsEncoder(reason, macro, 'json', 'It writes its own brackets, so leave these out.');
-    const otherwise = /^\s*[[{"]/.test(text) ? 'If the value is meant to be JSON, mend it.' : undefined;
+    const reason = 'The value is outside a string, and is not JSON by itself.';
+    if (isItems) throw needsEncoder(reason, macro, 'json', 'json(…) writes the brackets, so remove yours.');
+    const otherwise = /^\s*[[{"]/.test(text) ? 'If the value is meant to be JSON, fix it.' : undefined;
     throw needsEncoder(reason, macro, 'json', otherwise);
   };
 }

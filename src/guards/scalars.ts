@@ -52,7 +52,7 @@ export function losesSpelling(text: string, origin: Origin): boolean {
   return /^(True|TRUE|False|FALSE|[-+]?\.(inf|Inf|INF|nan|NaN|NAN))$/.test(text);
 }
 
-const BREAKS_OUT = 'The value has text that would end its place in the file, or be read as syntax.';
+const BREAKS_OUT = 'The value has text that would end its string or field early, or be read as syntax.';
 const replaceString = (from: string, to: string) =>
   suggestMacroRewrite(from, to, 'Write % in place of the whole string.');
 
@@ -61,13 +61,13 @@ function breaksOutFault(macro: EvaluatedMacro, { quote, start, end }: Scalar, { 
   const { written } = macro.linked;
   const [isWhole, isList] = [end - start === 1, Array.isArray(macro.value)];
   if (isWhole && quote === '' && (isList || /^([[{"'*&]|$)/.test(macro.text)))
-    return needsEncoder(BREAKS_OUT, macro, 'json', 'For a list or an object, pass one and not its text.');
+    return needsEncoder(BREAKS_OUT, macro, 'json', 'For a list or an object, pass the value itself, not its text.');
   if (!isWhole || isList)
     return unsafeText(BREAKS_OUT, `Write #{json("…${clip(written)}…")} in place of the whole string.`);
   return unsafeText(BREAKS_OUT, replaceString(quote + written + quote, encodedMacro(written, 'json')));
 }
 
-const MISREAD = 'Outside quotes, the value would be read as another: a number, a boolean, a time in UTC or null.';
+const MISREAD = 'Outside quotes, the value would be misread as a number, a boolean, a time in UTC or null.';
 
 function misreadFault({ linked: { written }, text, value }: EvaluatedMacro, isWhole: boolean, reason = MISREAD): Fault {
   if (Array.isArray(value))
@@ -120,8 +120,8 @@ export function guardScalar(input: GuardInput, scalar: Scalar, style: ScalarStyl
 
 function misplacedJsonFault(written: string, { quote, start, end }: Scalar, { hint, takesJson }: ScalarStyle): Fault {
   if (end - start === 1 && takesJson)
-    return unsafeText('This file has no null, and no object as JSON writes one.', 'Give each member a key of its own.');
+    return unsafeText('This file format has no null and no JSON-style objects.', 'Give each member a key of its own.');
   const reason = 'json(…) writes its own quotes.';
-  if (end - start > 1 || !quote) return unsafeText(reason, hint ?? 'Let it be the whole value.');
+  if (end - start > 1 || !quote) return unsafeText(reason, hint ?? 'Use json(…) as the whole value.');
   return unsafeText(reason, replaceString(quote + written + quote, written));
 }

@@ -33,7 +33,7 @@ function checkArithmetic(outline: string, offset: number, isWord: boolean): Valu
     if (pattern.test(isWord ? toText(unwrapEncoder('shell')(macro), macro.scope) : macro.text)) return;
     const hint =
       'Give a whole number, without shell(…). For one with a leading zero, such as a month, write 10# before the macro.';
-    throw unsafeText('The shell works this out as arithmetic, where it runs other text and reads 08 as octal.', hint);
+    throw unsafeText('The shell evaluates this as arithmetic, where text can run as code and 08 is octal.', hint);
   };
 }
 

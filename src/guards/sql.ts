@@ -1,7 +1,7 @@
 // Guards SQL that is rendered without a dialect. A value is accepted only if, when pasted unchanged, it means to every
 // database what the output of `renderSql` would mean.
 
-import { Fault, optionHint, type Span, toFault } from '../core/errors/index.js';
+import { Fault, optionHint, rethrowAs, type Span, toFault } from '../core/errors/index.js';
 import type { EvaluatedMacro } from '../core/template/evaluated-macro.js';
 import { adjacentMacrosAt, textOfGroup } from '../core/template/outline.js';
 import { parseTimeText } from '../core/time/time-text.js';
@@ -64,9 +64,15 @@ const TIME_TEXT = /^\d([\d:./ T+]|-(?!-))*$/;
 
 const NEVER_REWRITTEN = `This text is SQL, which plain rendering never rewrites: ${optionHint('addDialect')}.`;
 
-function refuseToPaste(refusal: Refusal | Fault): never {
-  const { reason, hint } = refusal instanceof Fault ? refusal : refuse(refusal);
-  throw new Fault('unsafe-sql', reason, refusal === 'needsDialect' ? NEVER_REWRITTEN : `${hint} ${NEVER_REWRITTEN}`);
+/** Adds to the SQL writer's fault that plain rendering does not escape SQL. */
+function asPasteFault(thrown: unknown): Fault {
+  const { reason, hint } = toFault(thrown);
+  return new Fault('unsafe-sql', reason, `${hint} ${NEVER_REWRITTEN}`);
+}
+
+function refuseToPaste(refusal: Refusal): never {
+  const fault = refuse(refusal);
+  throw refusal === 'needsDialect' ? new Fault(fault.code, fault.reason, NEVER_REWRITTEN) : asPasteFault(fault);
 }
 
 function checkAt(script: Script, index: number, writer: ScriptWriter): ValueCheck {
@@ -103,12 +109,7 @@ function checkAt(script: Script, index: number, writer: ScriptWriter): ValueChec
   }
   return (macro, macros) => {
     const { text } = macro;
-    let written: string;
-    try {
-      written = writer.write(index, macros);
-    } catch (thrown) {
-      refuseToPaste(toFault(thrown));
-    }
+    const written = rethrowAs(asPasteFault, () => writer.write(index, macros));
     macro.text = text;
     if (!isPasteable(text, written)) refuseToPaste('needsDialect');
   };

@@ -59,6 +59,6 @@ export function targetFor(language: Language, source: string, options: Options, 
   const sql = sqlTarget(options.dialect, withGuardsInSql);
   const { kind, isAssumed } = writes === 'sql' ? { kind: writes } : kindOfSource(language, source, options, how);
   if (kind !== 'sql') return textTarget(how);
-  if (!isAssumed) return { ...sql, layOutShortened: foldLoops };
+  if (!isAssumed) return Object.assign(sql, { layOutShortened: foldLoops });
   return { ...sql, layOut: (...outline) => Object.assign(sql.layOut(...outline), { detectedKind: () => kind }) };
 }

@@ -34,7 +34,7 @@ function findStrings(outline: string, quote: string): Span[] {
 
 function guardQuotes(input: GuardInput): void {
   const { outline, offsets } = input;
-  const reason = 'The value has the quote around it, or ends in a backslash, and so would end its string.';
+  const reason = 'The value contains the enclosing quote, or ends in a backslash, and so would end its string.';
   const hint = `For SQL, ${optionHint('sqlGuard')}. If this is prose, ${optionHint('noGuard')}.`;
   for (const quote of QUOTES.filter((each) => outline.includes(each))) {
     for (const index of findStrings(outline, quote).flatMap((span) => input.macrosIn(span))) {

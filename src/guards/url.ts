@@ -122,6 +122,6 @@ function guardSegments(input: GuardInput, end: number): void {
     const inner = names.slice(startsWithMacro ? 1 : 0, isLast && names.length > 1 ? -1 : undefined);
     if (!inner.includes('') && !names.some((name) => name === '.' || name === '..')) return;
     const reason = 'The value makes a segment that is empty, "." or "..", so the URL would name another resource.';
-    throw unsafeText(reason, 'Give it a name.');
+    throw unsafeText(reason, 'Give a value that names a segment.');
   });
 }

@@ -77,7 +77,7 @@ export class DateDefault implements ProgramTemplate {
     try {
       return (this.program.nodes[0] as LinkedMacro).evaluate(scope);
     } catch (thrown) {
-      throw amended(thrown, (fault) => fault.unplaced());
+      throw amended(thrown, (fault) => fault.withoutLocation());
     }
   }
 }

@@ -149,7 +149,7 @@ export class DefinedParameter implements Definition {
       this.value = template ?? (isKept ? written : this.conform(new Result(written, DATA), scope).value);
     } catch (thrown) {
       const { reason, hint } = toFault(thrown);
-      throw badOption(reason.replace(`The parameter ${quote(name)}`, 'Each of its own values'), hint);
+      throw badOption(reason.replace(`The parameter ${quote(name)}`, 'Each value in the definition'), hint);
     }
   }
 
@@ -171,7 +171,7 @@ export class DefinedParameter implements Definition {
       const hint = `Did you mean ${quote(name)}? Letter case counts.`;
       throw badValue(`The parameter ${quote(miscased)} is given, but nothing reads it.`, hint);
     }
-    if (scope.mode === 'blind' || (scope.isTimeless && value === undefined)) return this.sample();
+    if (scope.mode === 'blind' || (scope.hasNoClock && value === undefined)) return this.sample();
     if (value instanceof DateDefault)
       return this.conform(value.isPlain ? value.evaluate(scope) : scope.resultOf(value, name), scope, true);
     if (isTemplate(value)) return this.conform(scope.resultOf(value, name), scope);

@@ -17,7 +17,7 @@ function inDefinition<Outcome>(name: string, isSecret: boolean, body: () => Outc
     // A syntax error quotes the template, which must not happen for a secret.
     const fault =
       isSecret && code !== 'options'
-        ? badOption('Its value is no valid template.', "For text that is no template, give type: 'text'.")
+        ? badOption('Its value is not a valid template.', "For text that is not a template, give type: 'text'.")
         : new Fault('options', reason, hint, { rewrite });
     throw fault.within(`the definition of ${quote(name)}`);
   }

@@ -23,7 +23,7 @@ import {
 import { isInRange } from '../core/time/wall.js';
 import { toInstant, UNKNOWN_ZONE, zoneNamed } from '../core/time/zone.js';
 import { memoize } from '../core/util/cache.js';
-import { CONSTANT, parseTime, parseTimeOrMonth, placeAsData } from '../core/values/index.js';
+import { CONSTANT, parseTime, parseTimeOrMonth, placeInDataZone } from '../core/values/index.js';
 
 /** Returns the value in the form of its type, perhaps as a `Result`, or undefined if it is not of that type. */
 export type Convert = (value: unknown, scope: Scope) => unknown;
@@ -95,7 +95,7 @@ function toOutput(output: Output, zoneStepIn: (scope: Scope) => ResolvedStep[]):
       return output.kind !== 'date' && typeof value === 'string' && ownNumber.test(value) ? Number(value) : undefined;
     const steps = zoneStepIn(scope);
     const zone = zoneOf(steps);
-    if (output.kind === 'date' && !zone) return placeAsData(time, scope);
+    if (output.kind === 'date' && !zone) return placeInDataZone(time, scope);
     const date = placeInZone(time, zone ?? scope.zone());
     return new DatePipeline(steps, output).from(scope, new Result(date, CONSTANT)).value;
   };

@@ -3,7 +3,7 @@
 import { checkJob } from '../analysis/check.js';
 import { listTemplateMacros } from '../analysis/dry-run.js';
 import { faultAt, type JobFault } from '../analysis/job.js';
-import { findStrayNames, findTestedNames, listParameterNames } from '../analysis/unknown-names.js';
+import { findMisspeltParams, findTestedNames, listParameterNames } from '../analysis/unknown-names.js';
 import { badOption, Fault, MacroError, toMacroError } from '../core/errors/index.js';
 import { isGiven } from '../core/evaluate/names.js';
 import type { Expression } from '../core/syntax/nodes.js';
@@ -32,7 +32,7 @@ function windowFault(macro: EvaluatedMacro): Fault | undefined {
     if (readsWindow(node) && !isGiven(name, macro.scope) && !findTestedNames(macro).has(name)) found ??= node;
   });
   if (!found) return undefined;
-  const hint = 'Add "schedule" to the config, or "window" if each run gives its own with --since.';
+  const hint = 'Add "schedule" to the config, or "window" if each run gives its start with --since.';
   const fault = new Fault('unknown-name', 'This needs a window, and there is no schedule.', hint).near(found.span);
   return faultAt(fault, macro);
 }
@@ -42,13 +42,13 @@ function windowFault(macro: EvaluatedMacro): Fault | undefined {
  * @param reported The errors that `check` has found. If it is omitted, no error is given for the config's own
  * `params`, which another file may read.
  */
-export function findStrayNameErrors(sources: readonly Source[], reported?: readonly MacroError[]): MacroError[] {
+export function findMisspeltParamErrors(sources: readonly Source[], reported?: readonly MacroError[]): MacroError[] {
   let names: string[] | undefined;
   const namesOf = (source: Source) => [...source.listNamesRead(), ...(reported ? [] : source.facts.configNames)];
   const listNamesRead = () => (names ??= sources.flatMap(namesOf));
   const errors = new Map<string, MacroError>();
   for (const source of sources)
-    for (const fault of findStrayNames(source.options, listNamesRead, reported ?? []))
+    for (const fault of findMisspeltParams(source.options, listNamesRead, reported ?? []))
       if (!errors.has(fault.reason)) errors.set(fault.reason, source.errorOf(-1, fault));
   return [...errors.values()];
 }
@@ -62,7 +62,7 @@ export class Checker {
 
   get errors(): MacroError[] {
     const found = [...this.found.values()];
-    return [...found, ...findStrayNameErrors(this.sources, found)];
+    return [...found, ...findMisspeltParamErrors(this.sources, found)];
   }
 
   /** Records an error once, even if several jobs include the file that has it. */

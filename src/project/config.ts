@@ -3,9 +3,8 @@
 import { pathToFileURL } from 'node:url';
 import { isDeepStrictEqual } from 'node:util';
 import { checkAllOptions } from '../analysis/check.js';
-import { rethrowAs } from '../api/call.js';
 import type { Path } from '../api/render-config.js';
-import { badOption, Fault, orNothing, quote, suggestOneOf, toFault } from '../core/errors/index.js';
+import { badOption, Fault, orNothing, quote, rethrowAs, suggestOneOf, toFault } from '../core/errors/index.js';
 import { type AnyRecord, isTable, own } from '../core/values/index.js';
 import { definitionsOf } from '../language.js';
 import { OPTION_NAMES } from '../options.js';

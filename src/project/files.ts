@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { readFileSync } from 'node:fs';
-import { rethrowAs } from '../api/call.js';
+import { rethrowAs } from '../core/errors/index.js';
 
 /** An error in the command line or in a file that it names, rather than in a template. */
 export class UsageError extends Error {}

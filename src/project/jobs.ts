@@ -84,7 +84,7 @@ export function findJobs(workspace: Workspace, request: Search): Jobs {
 
   const noTemplateIn = (given: string) =>
     new UsageError(
-      `${given} has no template${out ? ' outside --out' : ''}. A folder means its files that end in ${EXTENSIONS.join(' ')}. Names that start with _, and folders that hold ${OUTPUT_MARKER}, are passed over.`,
+      `${given} has no template${out ? ' outside --out' : ''}. A folder means its files that end in ${EXTENSIONS.join(' ')}. Names that start with _, and folders that hold ${OUTPUT_MARKER}, are skipped.`,
     );
   const files = paths.flatMap((given) => {
     const path = resolve(cwd, given);
@@ -96,7 +96,7 @@ export function findJobs(workspace: Workspace, request: Search): Jobs {
     const unreadable = found.unreadable.find(isTemplate);
     if (unreadable)
       throw new UsageError(
-        `Cannot read ${workspace.nameOf(unreadable) || '.'}, which may hold jobs. ${existsSync(unreadable) ? 'Allow this user to read it, or name the other folders.' : 'It is a broken link, so mend it or remove it.'}`,
+        `Cannot read ${workspace.nameOf(unreadable) || '.'}, which may hold jobs. ${existsSync(unreadable) ? 'Allow this user to read it, or name the other folders.' : 'It is a broken link, so fix it or remove it.'}`,
       );
     for (const file of found.passedOver.filter(isTemplate)) passedOver.push(file);
     const templates = found.files.filter(isTemplate);

@@ -1,9 +1,8 @@
 // Parses JSON files without rounding any number, and finds the position of each string for the sake of errors.
 
 import { type NumberParser, parse } from 'lossless-json';
-import { rethrowAs } from '../api/call.js';
 import type { ConfigLocation } from '../api/render-config.js';
-import { Fault, locator, type Span, toFault } from '../core/errors/index.js';
+import { Fault, locator, rethrowAs, type Span, toFault } from '../core/errors/index.js';
 import { type AnyRecord, exactNumber, isPlainRecord } from '../core/values/index.js';
 import { UsageError } from './files.js';
 

@@ -114,5 +114,5 @@ export function adviceOnGlob(glob: string, paths: readonly string[]): string {
     nearest(base, folders) ?? [...folders].find((folder) => nearest(posix.basename(base), [posix.basename(folder)]));
   const mended = meant && posix.join(meant, rest);
   if (mended && mended !== tidy(glob)) return `Did you mean ${quote(mended)}?`;
-  return "A glob starts at the config's folder. Mend it, or remove the override.";
+  return "A glob starts at the config's folder. Fix it, or remove the override.";
 }

@@ -5,7 +5,6 @@ import { LosslessNumber, stringify } from 'lossless-json';
 import { explainMacro, renderForExplain } from '../analysis/explain.js';
 import { findParameterUses } from '../analysis/inputs.js';
 import type { JobTemplate } from '../analysis/job.js';
-import { rethrowAs } from '../api/call.js';
 import { type ConfigLocation, objectAt, readOptionsAt, renderStrings } from '../api/render-config.js';
 import type { JobLocator } from '../api/simulate.js';
 import type { BoundSql } from '../api/sql.js';
@@ -16,6 +15,7 @@ import {
   orNothing,
   type Position,
   quote,
+  rethrowAs,
   type Span,
   toFault,
 } from '../core/errors/index.js';
@@ -140,16 +140,20 @@ export class Source implements JobLocator {
 
   readonly spanIn = (template: number, span: Span): Span => this.ownTemplates?.[template]?.inFile(span) ?? span;
 
-  readonly errorOf = (template: number, { code, reason, hint, span, focus, cause, way = [] }: Fault): MacroError => {
-    const moved = (inner: Span | undefined) => (inner && way.length === 0 ? this.spanIn(template, inner) : inner);
-    const named = way.map(({ file, source, tag }, index) => ({
+  readonly errorOf = (
+    template: number,
+    { code, reason, hint, span, focus, cause, includeChain = [] }: Fault,
+  ): MacroError => {
+    const moved = (inner: Span | undefined) =>
+      inner && includeChain.length === 0 ? this.spanIn(template, inner) : inner;
+    const named = includeChain.map(({ file, source, tag }, index) => ({
       file: this.nameOfIncluded(file),
       source,
-      tag: index < way.length - 1 ? tag : this.spanIn(template, tag),
+      tag: index < includeChain.length - 1 ? tag : this.spanIn(template, tag),
     }));
     const unset = this.facts.unsetVariables.find(([name]) => code === 'unknown-name' && reason.includes(quote(name)));
     const advice = unset ? `Set the environment variable ${unset[1]}, which is unset or empty.` : hint;
-    const located = { code, reason, hint: advice, cause, span: moved(span), focus: moved(focus), way: named };
+    const located = { code, reason, hint: advice, cause, span: moved(span), focus: moved(focus), includeChain: named };
     return new MacroError(located, this.facts.text, this.locate, this.name);
   };
 

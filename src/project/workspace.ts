@@ -3,8 +3,7 @@
 import { realpathSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { checkAllOptions } from '../analysis/check.js';
-import { rethrowAs } from '../api/call.js';
-import { badOption, Fault, orNothing, quote } from '../core/errors/index.js';
+import { badOption, Fault, orNothing, quote, rethrowAs } from '../core/errors/index.js';
 import type { Options } from '../core/options/types.js';
 import { NO_CONFIG, readConfig, type Section, sectionsOf } from './config.js';
 import { readText, UsageError } from './files.js';

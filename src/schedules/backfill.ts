@@ -11,7 +11,7 @@ import { endOf } from '../core/time/steps.js';
 import { isWallTime, placeInZone } from '../core/time/time-text.js';
 import { UNITS } from '../core/time/units.js';
 import { toWall, type Zone } from '../core/time/zone.js';
-import { placeAsData } from '../core/values/index.js';
+import { placeInDataZone } from '../core/values/index.js';
 import { isStepSchedule, readWindow } from './options.js';
 import { timetableOf } from './timetable.js';
 import { WindowCalculator } from './window.js';
@@ -87,10 +87,10 @@ function rangeOf(scope: Scope): [since: Date, until: Date] {
   const { since, until } = new WindowCalculator(scope).rules;
   if (since === undefined || until === undefined || until === 'clock')
     throw badOption(
-      'A backfill by its data needs both since and until, as times.',
+      'A backfill of a data range needs both since and until, as times.',
       "Give them as in window: { since: '2024-01-01', until: '2025-01-01' }.",
     );
-  const [start, end] = [placeAsData(since, scope), placeAsData(until, scope)];
+  const [start, end] = [placeInDataZone(since, scope), placeInDataZone(until, scope)];
   if (compareInstants(start, end) <= 0) return [start, end];
   throw badOption('The end "until" is before the start "since".', SWAP_HINT);
 }

@@ -114,7 +114,7 @@ export class CronReader {
 
   private badValueFault(text: string, { what, min, max, names }: Field): Fault {
     const hint = names && /^[a-z]+$/i.test(text) ? suggestOneOf(text, names) : `Write a number from ${min} to ${max}.`;
-    return this.refuse(`has ${quote(text)}, which is no ${what}`, hint);
+    return this.refuse(`has ${quote(text)}, which is not a valid ${what}`, hint);
   }
 }
 

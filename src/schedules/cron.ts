@@ -67,7 +67,7 @@ const REFUSED_FORMS: readonly (readonly [applies: (fields: Fields) => boolean, r
   ],
   [
     ({ all }) => all[0]?.startsWith('@') === true,
-    'is no name of a schedule',
+    'is not a known schedule name',
     `Write one of ${[...NICKNAMES.keys()].join(', ')} alone. For a step of time, ${optionHint('stepSchedule')}.`,
   ],
   [
@@ -82,7 +82,7 @@ const REFUSED_FORMS: readonly (readonly [applies: (fields: Fields) => boolean, r
   ],
   [
     ({ all }) => all.some((field) => /[:+]/.test(field)),
-    'has : or +, which is no part of cron',
+    'has : or +, which is not cron syntax',
     "Write a time as in '30 2 * * *'.",
   ],
   [

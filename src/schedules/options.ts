@@ -24,7 +24,7 @@ function readSince(since: unknown): ParsedTime {
   if (since !== null && since !== undefined && !(typeof since === 'string' && since.trim() === ''))
     return readTime(since, "The window's since");
   const hint = "For the first run, say where history starts, as in since: mark ?? '2024-01-01'.";
-  throw badOption("The window's since has no value, so all before this run would be skipped.", hint);
+  throw badOption("The window's since has no value, so all data before this run would be skipped.", hint);
 }
 
 function readAlign(align: unknown): Period {
@@ -62,11 +62,11 @@ function isSchedule(value: unknown): boolean {
   if (typeof value === 'string') return true;
   if (Array.isArray(value)) return value.length > 0 && value.every((each) => typeof each === 'string');
   const isCron = isTable(value) && CRON_KEYS.some((key) => key in value);
-  checkKeys(value, isCron ? CRON_KEYS : ['every', 'from'], 'A schedule that is no cron expression');
+  checkKeys(value, isCron ? CRON_KEYS : ['every', 'from'], 'A schedule that is not a cron expression');
   if (!isCron) return true;
   const { cron, onWorkdays = false, scheduler = 'unix' } = value;
   if (isTable(cron) || cron === undefined || !isSchedule(cron))
-    throw badOption("The schedule's cron is no expression, nor a list of them.", CRON_EXAMPLE);
+    throw badOption("The schedule's cron is not an expression or a list of them.", CRON_EXAMPLE);
   schedulerNamed(String(scheduler));
   const isNth = (count: unknown) => Number.isInteger(count) && count !== 0 && Math.abs(count as number) <= 31;
   const isNthList = Array.isArray(onWorkdays) && onWorkdays.length > 0 && onWorkdays.every(isNth);

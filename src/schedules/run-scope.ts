@@ -4,7 +4,7 @@
 import { Fault } from '../core/errors/index.js';
 import { type Definitions, type Mode, Scope } from '../core/evaluate/scope.js';
 import { NO_OPTIONS } from '../core/options/check.js';
-import { isReal } from '../core/options/clock.js';
+import { isSystemClock } from '../core/options/clock.js';
 import type { CronSchedule, Options } from '../core/options/types.js';
 import { endOf } from '../core/time/steps.js';
 import { UNITS } from '../core/time/units.js';
@@ -20,7 +20,7 @@ class ScheduledScope extends Scope {
    * a scheduled time, as when a timer fires early, that scheduled time is used.
    */
   protected override runTimeFor(clockMs: number, isBareDate: boolean): number {
-    if (!isBareDate && (!isReal(this.option('clock')) || this.until() === 'clock')) return clockMs;
+    if (!isBareDate && (!isSystemClock(this.option('clock')) || this.until() === 'clock')) return clockMs;
     const timetable = timetableOf(this);
     const starts = timetable.started ?? timetable;
     const nextMs = starts.next(clockMs - 1) ?? Infinity;

@@ -43,7 +43,7 @@ function filterByDay(series: Series, zone: Zone, isRunDay: (day: number) => bool
         ? series.floor(startOf(zone, epochMs, UNITS.day) - 1)
         : series.next(Math.max(epochMs, endOf(zone, epochMs, UNITS.day)));
     }
-    throw badOption('The schedule never fires on a day that onWorkdays takes.', 'Write * * * for its days.');
+    throw badOption('The schedule never fires on a day that onWorkdays allows.', 'Write * * * for its days.');
   };
   return { floor: search('floor'), next: search('next') };
 }

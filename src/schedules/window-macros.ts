@@ -14,18 +14,18 @@ import { parseMonthText } from '../core/time/time-text.js';
 import { UNITS } from '../core/time/units.js';
 import { dayNumber } from '../core/time/wall.js';
 import { toWall, zoneNamed } from '../core/time/zone.js';
-import { isWordForDate, parseTime, placeAsData, SAMPLE, toTime, WINDOW } from '../core/values/index.js';
+import { isWordForDate, parseTime, placeInDataZone, SAMPLE, toTime, WINDOW } from '../core/values/index.js';
 import { BOUND_NAMES, boundsOf, EMPTY_WINDOW, hasWindow, nonEmptyBoundsOf } from './window.js';
 
 /** Reads a parameter that replaces the window's start or end, as `since` is read, and refuses an empty window. */
 function readGivenBound(given: Result, scope: Scope): Result {
-  if (scope.isTimeless) return given;
+  if (scope.hasNoClock) return given;
   // Ignore an error in calculating the window, because a template may use only the bound that was given.
   if (hasWindow(scope) && orNothing(() => boundsOf(scope))?.isEmpty) throw EMPTY_WINDOW;
   const { value, origin } = given;
   const isRead = hasWindow(scope) || scope.option('dataZone');
   if (!isRead || typeof value !== 'string' || isWordForDate(value) || parseMonthText(value)) return given;
-  return new Result(placeAsData(parseTime(value) ?? toTime(value, scope.zone()), scope), origin | WINDOW);
+  return new Result(placeInDataZone(parseTime(value) ?? toTime(value, scope.zone()), scope), origin | WINDOW);
 }
 
 /** Returns a built-in parameter that has a value only if the run has a window. */
@@ -35,7 +35,7 @@ function windowParameter(read: (scope: Scope) => Result, meaning: string, readGi
 }
 
 const boundAt = (side: 'start' | 'end') => (scope: Scope) =>
-  scope.isTimeless
+  scope.hasNoClock
     ? dateFrom(new Date(0), scope, `window.${side}`, WINDOW | SAMPLE)
     : dateFrom(nonEmptyBoundsOf(scope)[side], scope, `window.${side}`, WINDOW);
 
@@ -43,7 +43,7 @@ const boundAt = (side: 'start' | 'end') => (scope: Scope) =>
 function dateAt(side: 'start' | 'end') {
   const [name, pipeline] = [`window.${side}Date`, new DatePipeline([], asFormat('yyyy-MM-dd'))];
   return (scope: Scope) => {
-    if (scope.isTimeless) return pipeline.from(scope, SAMPLE_TIME, name, WINDOW);
+    if (scope.hasNoClock) return pipeline.from(scope, SAMPLE_TIME, name, WINDOW);
     const bound = nonEmptyBoundsOf(scope)[side];
     if (compareInstants(bound, new Date(startOf(scope.zone(), bound.getTime(), UNITS.day))) === 0)
       return pipeline.from(scope, new Result(bound, WINDOW), name);
@@ -69,7 +69,7 @@ export function linkWindowDates({ pattern, unit, span }: DatesNode, link: Link):
       [...steps, ...(unit === 'workday' ? [shiftBy(0, unit)] : []), { kind: 'startOf', period }],
       asFormat(pattern),
     );
-    if (scope.isTimeless) return [SAMPLE_TIME, SAMPLE_TIME].map((from) => pipeline.from(scope, from));
+    if (scope.hasNoClock) return [SAMPLE_TIME, SAMPLE_TIME].map((from) => pipeline.from(scope, from));
     if (!BOUND_NAMES.some((name) => scope.isLocal(name))) nonEmptyBoundsOf(scope);
     const ends = bounds.map((bound) => bound(scope));
     const [start, end] = ends.map(({ value }) => toTime(value, scope.zone())) as [Date, Date];

@@ -12,7 +12,7 @@ import { shift, shiftAmong, startOf } from '../core/time/steps.js';
 import type { Unit } from '../core/time/units.js';
 import { isInRange } from '../core/time/wall.js';
 import { toWall } from '../core/time/zone.js';
-import { parseTime, placeAsData } from '../core/values/index.js';
+import { parseTime, placeInDataZone } from '../core/values/index.js';
 import { readWindow } from './options.js';
 import { isDayOff, timetableOf } from './timetable.js';
 
@@ -36,9 +36,9 @@ export class WindowCalculator {
     const { scope } = this;
     const { since, lagMs, lookback } = this.rules;
     const until = this.rules.until ?? (scope.option('schedule') === undefined ? 'clock' : undefined);
-    const mark = givenStart ?? (since && placeAsData(since, scope));
+    const mark = givenStart ?? (since && placeInDataZone(since, scope));
     if (until === 'clock' && !mark) throw scope.missingInputFailure(missingSinceFault(scope));
-    const fixedEnd = givenEnd ?? (until === 'clock' ? undefined : until && placeAsData(until, scope));
+    const fixedEnd = givenEnd ?? (until === 'clock' ? undefined : until && placeInDataZone(until, scope));
     const run = until === 'clock' || (mark && fixedEnd) ? undefined : this.scheduledRun(!mark);
     const end = fixedEnd ?? (run ? new Date(this.endAt(run.timeMs)) : this.endAtClock());
     // On a day off the window ends at the mark. Storing a later end would skip data that has not been loaded.
@@ -80,7 +80,7 @@ export class WindowCalculator {
     if (timeMs !== undefined && previousMs !== undefined && isInRange(previousMs))
       return { timeMs, previousMs, isDayOff: isDayOff(timetable, nowMs) };
     const hint = 'Check the clock, and the years of the schedule.';
-    throw badOption('The schedule does not have two times up to the clock, so there is no window.', hint);
+    throw badOption('The schedule has fewer than two runs at or before the clock, so there is no window.', hint);
   }
 }
 
@@ -110,7 +110,7 @@ export function boundsOf({ base: scope }: Scope): WindowBounds {
     if (given) checkMayReplace(name, "a bound of the run's window", scope);
     const time = given && parseTime(knownValue(given));
     // The parameter may not be a time (a month, say). The template can still print it and read the other bound.
-    return time && placeAsData(time, scope);
+    return time && placeInDataZone(time, scope);
   });
   scope.window = new WindowCalculator(scope).find(start, end);
   return scope.window;

@@ -4,17 +4,17 @@ import { Fault, optionHint } from '../core/errors/index.js';
 import { encodedMacro, suggestMacroRewrite } from '../core/template/evaluated-macro.js';
 import type { Ban } from '../core/template/outline.js';
 
-/** In a hint, `%` is replaced by the macro as `mend` rewrites it. */
-type Row = readonly [reason: string, hint: string, mend?: (written: string) => string];
+/** In a hint, `%` is replaced by the macro as `rewrite` rewrites it. */
+type Row = readonly [reason: string, hint: string, rewrite?: (written: string) => string];
 
 const asIdentifier = (written: string) => encodedMacro(written, 'identifier');
 const inQuotes = (written: string) => `'${written}'`;
 const inBrackets = (written: string) => `(${written})`;
 
-const BARE_TEXT = 'The value is text, and the macro stands outside quotes.';
-const BARE_DATE = 'This date is outside quotes, where the database would work it out as arithmetic.';
-const NO_NAME = 'A name belongs here, and the value is no plain name';
-const LOOSER = 'that binds no tighter than one beside it, as "or" does beside "and"';
+const BARE_TEXT = 'The value is text, and the macro is outside quotes.';
+const BARE_DATE = 'This date is outside quotes, where the database would evaluate it as arithmetic.';
+const NO_NAME = 'A name belongs here, and the value is not a plain name';
+const LOOSER = 'whose precedence is no higher than an adjacent operator, like "or" beside "and"';
 
 const REFUSALS = {
   // The template
@@ -24,17 +24,17 @@ const REFUSALS = {
   ],
   nulInTemplate: ['The template has a NUL character, where some databases stop reading.', 'Remove it.'],
   tagInQuotes: [
-    'A tag cannot stand in a string or a quoted name.',
+    'A tag cannot be inside a string or a quoted name.',
     'Put the block around the quotes, or choose the text with #{test ? a : b}.',
   ],
   ownPlaceholder: [
-    'The template has a placeholder of its own, which would be mixed up with the bound values.',
+    'The template has a placeholder of its own, which would be mixed up with the bind parameters.',
     "Write that value as a macro, as in '${name}', or build the query from compileSql(…).parts().",
   ],
 
   // The place
   afterBackslash: [
-    'The macro follows an unfinished backslash escape, which would take in the start of its value.',
+    'The macro follows an unfinished backslash escape, which would consume the start of its value.',
     "Double the backslash, as in 'C:\\\\${dir}', or move it into the value.",
   ],
   besideQuote: [
@@ -58,15 +58,15 @@ const REFUSALS = {
     'Close the comment. If the /* is part of a path, put the path in quotes.',
   ],
   inDoubt: [
-    'Engines read the SQL before this macro in different ways, so there is no telling where it stands.',
-    `${optionHint('setDialect')} your database's own, or remove the unusual comment or quoting before it.`,
+    'Engines read the SQL before this macro in different ways, so its context is unknown.',
+    `${optionHint('setDialect')} match your database, or remove the unusual comment or quoting before it.`,
   ],
   inComment: [
     'The macro is in a comment, which its value could end or which the text beside a block has formed.',
     'Move it out of the comment.',
   ],
   keptQuote: [
-    'This macro would be kept as written, and a quote, backslash or comment mark in it would change the SQL after it.',
+    'This macro would be kept as written, and a quote, backslash or comment delimiter in it would change the SQL after it.',
     `Give it a value, or switch its delimiter off with ${optionHint('delimiters')}.`,
   ],
 
@@ -86,7 +86,7 @@ const REFUSALS = {
   narrowString: ["Without N before it, this string is narrowed to the database's code page.", "Write N'…'."],
   backslash: [
     'The value has a backslash, which some engines read as an escape and others do not.',
-    `${optionHint('setDialect')} your database's own.`,
+    `${optionHint('setDialect')} match your database.`,
   ],
   quoteInDdl: [
     "Hive's parser reads this statement, and its escapes are not documented for this engine.",
@@ -94,15 +94,15 @@ const REFUSALS = {
   ],
   quoteInName: ['A quoted name cannot hold " in this dialect.', 'Rename it.'],
   substitutedInName: [
-    'In this dialect a quoted name cannot hold $ { ; a quote, a backslash, a line break or a comment mark, which its clients act on.',
+    'In this dialect a quoted name cannot hold $ { ; a quote, a backslash, a line break or a comment delimiter, which its clients act on.',
     'Rename it.',
   ],
   substituted: [
-    "The value holds or forms text that this database's client acts on even in a string: the mark of a variable, or a line that ends a statement.",
+    "The value holds or forms text that this database's client acts on even in a string: a variable reference, or a line that ends a statement.",
     'Clean the value, or pass it to the driver as a parameter of your own.',
   ],
   unicodeSpace: [
-    'After a quote in a comment, or a backslash before one, this engine turns a Unicode space in a value into a plain one.',
+    'After a quote in a comment, or a backslash before a quote, this engine turns a Unicode space in a value into a plain one.',
     'Remove that quote or backslash from the template.',
   ],
   onCommandLine: [
@@ -122,7 +122,7 @@ const REFUSALS = {
     'Give the body a longer tag, as in $body$, or pass the value to it as an argument.',
   ],
   inRunnableComment: [
-    'In a /*! … */ comment a value cannot be empty or hold part of a comment mark, since a server that skips the comment sees no strings in it.',
+    'In a /*! … */ comment a value cannot be empty or hold part of a comment delimiter, since a server that skips the comment sees no strings in it.',
     'Move the macro out of the comment.',
   ],
 
@@ -179,10 +179,10 @@ const REFUSALS = {
   ],
   listInString: [
     'The value is a list, which would be one string here.',
-    'Let the macro stand alone, as in: in (${ids}).',
+    'Put the macro outside quotes, as in: in (${ids}).',
   ],
   bareList: [
-    'A list of text or of rows stands only directly inside parentheses.',
+    'A list of text or of rows must be directly inside parentheses.',
     'For columns, use identifier(…). For values, put parentheses around the macro.',
   ],
   notAnArray: [
@@ -198,14 +198,14 @@ const REFUSALS = {
     'Write the value that the column holds, as in #{flag ? 1 : 0}.',
   ],
   repeatedHour: [
-    "The window's bound is in an hour that the clocks repeat, and this dialect writes no offset to tell the two apart.",
+    "The window's start or end is in an hour that daylight saving repeats, and this dialect writes no UTC offset.",
     'Keep the column in UTC, and write it as in $<datetime(from(window.start), zone(UTC))>.',
   ],
   dateOutOfRange: [
-    "The date is outside the years that this engine's times have, and would be moved.",
+    'The date is outside the years that this engine supports, and would be changed.',
     'Use a nearer date.',
   ],
-  quotedLiteral: ['literal(…) writes its own quotes.', 'Let the macro stand alone, or drop literal(…).'],
+  quotedLiteral: ['literal(…) writes its own quotes.', 'Put the macro outside quotes, or drop literal(…).'],
   notInPattern: ['like(…) belongs in the pattern after LIKE.', "Write it as in name like '%$<like(text)>%'."],
   noEscape: [
     'This LIKE has no escape character that is known here.',
@@ -215,7 +215,7 @@ const REFUSALS = {
 
   // Settings
   notASetting: [
-    'A setting or a path here may hold only letters, digits and _ . / : , = @ + -, and no comment mark.',
+    'A setting or a path here may hold only letters, digits and _ . / : , = @ + -, and no comment delimiter.',
     'Put the macro in quotes, or use it in the query itself.',
   ],
   escapeInSetting: [
@@ -229,7 +229,7 @@ const REFUSALS = {
 
   // Fragments
   misplacedFragment: [
-    'A fragment stands alone, outside quotes and comments.',
+    'A fragment must be separate from other text, outside quotes and comments.',
     'Put a space on each side of the macro.',
   ],
   openFragment: [
@@ -256,7 +256,7 @@ const REFUSALS = {
     'Make it a subquery, as in select * from (…) as t.',
   ],
   looseDivision: [
-    'The inserted text divides, which binds no tighter than the * before it.',
+    'The inserted text has a division, but the * before it would be applied first.',
     'Put parentheses around it, and make it divide decimals, as in 1.0 * a / b. Whole numbers would lose the fraction.',
   ],
   looseJoin: [
@@ -270,6 +270,6 @@ export type SqlBan = Ban<Refusal>;
 
 /** Returns the fault for a refusal. `written` is the macro's source text, which some hints rewrite. */
 export function refuse(refusal: Refusal, written = '${name}'): Fault {
-  const [reason, hint, mend]: Row = REFUSALS[refusal];
-  return new Fault('unsafe-sql', reason, mend ? suggestMacroRewrite(written, mend(written), hint) : hint);
+  const [reason, hint, rewrite]: Row = REFUSALS[refusal];
+  return new Fault('unsafe-sql', reason, rewrite ? suggestMacroRewrite(written, rewrite(written), hint) : hint);
 }

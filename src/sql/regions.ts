@@ -148,7 +148,7 @@ function takesFirstOperand(before: string, loose: RegionOperator): boolean {
  * with the region binds first. For example, `and` binds first when `a or b` is inserted after `x and`. `step` is -1 to
  * search left, and 1 to search right.
  */
-function meetsTighter(terms: readonly Term[], index: number, step: 1 | -1, loose: RegionOperator): boolean {
+function neighbourBindsFirst(terms: readonly Term[], index: number, step: 1 | -1, loose: RegionOperator): boolean {
   let { depth } = loose;
   for (let at = index; terms[at] && loose.level < Infinity; at += step) {
     const { text, level, nests } = terms[at] as Term;
@@ -179,7 +179,7 @@ function isRegionSplit(terms: readonly Term[], extent: Extent, dialect: Dialect)
     // Text such as `or b = 2` deliberately continues the expression before it.
     const level = edgeOf(inside, direction)?.level === OR ? Infinity : lowestPrecedenceIn(inside, direction);
     const loose = { level, depth: 0, ...join, divides: hasDivision };
-    return direction === 1 ? meetsTighter(terms, from - 1, -1, loose) : meetsTighter(terms, to, 1, loose);
+    return direction === 1 ? neighbourBindsFirst(terms, from - 1, -1, loose) : neighbourBindsFirst(terms, to, 1, loose);
   });
 }
 

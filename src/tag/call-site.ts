@@ -103,7 +103,7 @@ export class CallSite {
       const mark = marks[next];
       if (!mark || mark.span.start > start) spaces.push({ kind: 'text', text: ' ', span });
       else if (!parsed.has(start) && !(mark.kind === 'macro' && mark.body.kind === 'faulty')) {
-        const hint = 'Write the text in the macro. To give a value, let the interpolation stand alone, without quotes.';
+        const hint = 'Write the text in the macro. To give a value, use the interpolation by itself, without quotes.';
         reader.report(new Fault('syntax', 'A pattern or a string in a macro takes no interpolation.', hint).at(span));
       }
     }

@@ -62,7 +62,7 @@ function arrayAt(writer: MacroWriter, items: readonly unknown[]): unknown {
   const isRowOrArray = fillsBrackets && (clause !== 'call' || /^(row|value|unnest|cast)$/.test(earlier));
   if (isListPlace(role) || isRowOrArray || isCastToArray(writer)) return items;
   const hint = 'Put it in in (…), values or array[…], or in PostgreSQL cast it, as in ${ids}::int[].';
-  throw refuse('An array cannot stand here.', hint);
+  throw refuse('An array is not allowed here.', hint);
 }
 
 function checkIsData(value: unknown): void {

@@ -1,6 +1,6 @@
 // Tagged queries, and how they are inserted into each other.
 
-import { badOption, badValue, brand, Fault, toFault, toMacroError } from '../core/errors/index.js';
+import { badOption, badValue, brand, Fault, rethrowAs, toFault, toMacroError } from '../core/errors/index.js';
 import type { Scope } from '../core/evaluate/scope.js';
 import type { Options } from '../core/options/types.js';
 import {
@@ -137,7 +137,9 @@ class QueryExpander extends Expander {
     this.region = region;
     if (query.join !== undefined) this.addJoin(query.items, query.join, macro);
     else {
-      const { nodes } = this.programOf(query, macro);
+      const locate = (thrown: unknown) =>
+        withSourceLocation(toFault(thrown).withoutLocation().within('the fragment'), macro);
+      const { nodes } = rethrowAs(locate, () => query.programFor(this.options));
       query.withValues(() => {
         const evaluate = (leaf: LinkedLeaf) => (leaf.kind === 'text' ? leaf : evaluateMacro(leaf, scope, region));
         if (nodes.every(isLeaf)) for (const step of nodes.map(evaluate).reverse()) stack.push(step);
@@ -145,14 +147,6 @@ class QueryExpander extends Expander {
       });
     }
     this.region = outer;
-  }
-
-  private programOf(query: Query, macro: EvaluatedMacro): Program {
-    try {
-      return query.programFor(this.options);
-    } catch (thrown) {
-      throw withSourceLocation(toFault(thrown).unplaced().within('the fragment'), macro);
-    }
   }
 
   private addJoin(items: readonly unknown[], separator: string, list: EvaluatedMacro): void {
@@ -171,7 +165,7 @@ class QueryExpander extends Expander {
     if (this.addItems(items.length, addItem, join, list)) return;
     atMacro(list, () => {
       const hint = 'Test for that first. For no conditions, use sql`1 = 1` in place of "and", or sql`1 = 0` for "or".';
-      throw badValue('sql.join has no item, and what it joins must not vanish.', hint);
+      throw badValue('sql.join has no item, and its result cannot be empty.', hint);
     });
   }
 }

@@ -63,7 +63,7 @@ function prepare(test: LoadTest) {
   if (isTable(options.window) && ('since' in options.window || options.window.until))
     throw badOption(
       "The job's window cannot have since or until.",
-      "Read the mark inside run, as in since: mark ?? '2024-01-01'.",
+      "Read the watermark inside run, as in since: mark ?? '2024-01-01'.",
     );
   const durationOf = (text: string | undefined, name: string) =>
     text === undefined ? text : parseDuration(text, `The test's ${name}`, 0);
@@ -126,7 +126,7 @@ class Player {
         const reason = `The run of ${describeTime(this.zone, timeMs * 1_000)} (${this.zone.name}) failed.`;
         throw loadError(
           reason,
-          cause instanceof Error ? cause.message : 'Its error is the cause of this one.',
+          cause instanceof Error ? cause.message : 'See the cause property of this error.',
           {},
           cause,
         );

@@ -124,7 +124,7 @@ export const DATAWORKS: Flavor = {
       opener: '$',
       closer: '',
       onlyBefore: [BARE_TIME, BARE_ID],
-      oursBefore: BARE_TIME,
+      notForeignBefore: BARE_TIME,
       body: parseBareWord,
     },
   ],

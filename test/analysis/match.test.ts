@@ -44,6 +44,25 @@ test.each<[string, string, unknown, MatchOptions?]>([
   ['/$<dateformat(yyyyMMddHHX)>', '/2024102702+01', '2024-10-27T01:00 2024-10-27T02:00', { timeZone: 'Europe/Berlin' }],
   ['/$<yyyymmddhh>', '/2024033102', null, { timeZone: 'Europe/Berlin' }],
   ['/$<dateformat(yyyyMMdd, zone(+08:00))>', '/20240301', '2024-02-29T16:00 2024-03-01T16:00'],
+  // A shifted start of a window names the whole window, shifted in the same way.
+  [
+    '$<dateformat(yyyyMMdd, from(window.start), -1, DAY)>',
+    '20250302',
+    '2025-03-02 2025-03-09',
+    { schedule: '0 0 * * MON' },
+  ],
+  [
+    '$<dateformat(yyyyMMdd, from(window.start), -1, DAY)>',
+    '20250302',
+    '2025-03-02 2025-03-03',
+    { schedule: '0 0 * * *' },
+  ],
+  [
+    '$<dateformat(yyyyMM, from(window.start), -1, MONTH)>',
+    '202503',
+    '2025-03-01 2025-06-01',
+    { schedule: '0 0 1 */3 *' },
+  ],
   // A rounding step sets the period, and some clock must print the text.
   ['$<dateformat(yyyy-MM-dd, startOf(MONTH), -1, MONTH)>/', '2024-02-01/', '2024-02-01 2024-03-01'],
   ['$<dateformat(yyyy-MM-dd, startOf(MONTH), -1, MONTH)>/', '2024-02-15/', null],
@@ -86,9 +105,9 @@ test.each<[string, string, unknown, MatchOptions?]>([
   ['/$<yyyy>/$<mm>/$<dd-1>', '', fails('pattern', 'split across macros')],
   ['/$<dateformat(yyyyMd)>', '', fails('pattern', 'varying width')],
   ['/$<if dateformat(u) == 1>a$<endif>/$<yyyy>', '', fails('pattern', 'depends on the time')],
-  ['/static', '', fails('pattern', 'spells no period')],
+  ['/static', '', fails('pattern', 'prints no complete date')],
   ['/${t}/$<yyyy>', '', fails('unknown-name', 'no parameter "t"')],
-  ['/${t}_${u}/$<yyyy>', '', fails('options', 'in one segment'), { capture: ['t', 'u'] }],
+  ['/${t}_${u}/$<yyyy>', '', fails('options', 'in one path segment'), { capture: ['t', 'u'] }],
   ['/$<yyyy>', '', fails('options', 'does not print "t"'), capture],
 ])('%s on %j gives %j', (source, text, expected, options) => {
   expectResult(() => matched(source, text, options), expected);
@@ -174,10 +193,11 @@ test('each printed text matches, and its period lasts until the period of the ne
       while (print(nextMs) === text) nextMs += Math.max(3_600_000, Math.floor((nextMs - clockMs) / 20));
       const [period, next] = [template.match(text), template.match(print(nextMs))];
       expect([period, next]).not.toContain(null);
-      // A shift can skip a text, as -3, MONTH skips 31 January, or move it to another window. So can a clock change.
-      const [from, before, , , after, zone] = steps;
+      // A shift can skip a text, as -3, MONTH skips 31 January, or move a rounded time to another window. So can a clock change.
+      const [from, before, first, second, after, zone] = steps;
       const offsets = [clockMs - 2 * 86_400_000, nextMs + 2 * 86_400_000].map((ms) => zoned(ms, timeZone).offset);
-      const skips = (step: string | null) => step && (from || (step.endsWith('MONTH') && /dd|II/.test(pattern)));
+      const skips = (step: string | null) =>
+        step && ((from && (first || second)) || (step.endsWith('MONTH') && /dd|II/.test(pattern)));
       if (!skips(before) && !skips(after) && !((before || after || zone) && offsets[0] !== offsets[1]))
         expect(Number(period?.end)).toBeGreaterThanOrEqual(Number(next?.start));
     },

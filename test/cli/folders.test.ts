@@ -90,7 +90,7 @@ test("--define takes DataWorks' own list of parameters", () => {
 test('a JSON file refuses a window bound in the hour that repeats when daylight saving time ends', () => {
   const { timemacro } = folderOf({ 'a.json': { from: '$<window.start>' } });
   const args = ['render', 'a.json', '--schedule', '0 * * * *', '--zone', 'Europe/Berlin', '--at'];
-  expect(timemacro([...args, '2024-10-27T02:00+01:00'])).toEqual(refuses(1, 'the clocks repeat'));
+  expect(timemacro([...args, '2024-10-27T02:00+01:00'])).toEqual(refuses(1, 'daylight saving repeats'));
   expect(timemacro([...args, '2024-10-27T05:00+01:00']).stdout).toContain('2024-10-27 04:00:00');
 });
 

@@ -91,7 +91,7 @@ describe('sql', () =>
     ...["'", '"', '`', '\\'].map((v) => ['a = "${v}"', v, unsafeSql('depends on the database', 'renderSql')] as const),
     ["a in ('${v}')", ['x'], fails('unsafe-sql', 'one string')],
     ["find_in_set(a, '${v}') or a = any('{${v}}')", [1, 2], PASTED],
-    ['a = ${v}', '"b"', unsafeSql('stands outside quotes', 'renderSql')],
+    ['a = ${v}', '"b"', unsafeSql('is outside quotes', 'renderSql')],
     ["1 /* old\nselect '${v}'", 'a', fails('unsafe-sql', 'never closed')],
     ['select ${v} from t', 'a, b', PASTED],
     ['select 1 from [${v}] where m[${v}_1]', 't', PASTED],
@@ -102,7 +102,7 @@ describe('sql', () =>
     ['a in ${v}', 1, unsafeSql('depends on the database', 'renderSql')],
     ['a = ${v}', "'x\\'", unsafeSql('depends on the database', 'renderSql')],
     ['a = ${v}', true, PASTED],
-    ['a = ${v}', 'id', fails('unsafe-sql', 'stands outside quotes', 'identifier(…)')],
+    ['a = ${v}', 'id', fails('unsafe-sql', 'is outside quotes', 'identifier(…)')],
     ['a = 1-${v}', -1, unsafeSql('depends on the database', 'renderSql')],
     ['a = $<datetime()>', null, unsafeSql('depends on the database', 'renderSql')],
     ['a = ${v}', raw('b or c'), 'a = b or c'],
@@ -123,8 +123,8 @@ describe('sql', () =>
       '1--${v}',
       "q'[a]' = '${v}'",
     ].flatMap((template) => [
-      [template, 'a b', unsafeSql('no telling where it stands', 'renderSql')] as const,
-      [template, '', unsafeSql('no telling where it stands', 'renderSql')] as const,
+      [template, 'a b', unsafeSql('its context is unknown', 'renderSql')] as const,
+      [template, '', unsafeSql('its context is unknown', 'renderSql')] as const,
       [template, 'word', PASTED] as const,
       [template, '2024-03-15 09:00:00', PASTED] as const,
     ]),
@@ -185,8 +185,8 @@ describe('path', () =>
 describe('json', () =>
   guarded(undefined, [
     ['{"a": "${v}"}', "O'Neil & co", PASTED],
-    ['{"a": "${v}"}', '"', unsafeText('end its place', '${json(v)} in place')],
-    ['[ "x ${v}"]', '\n', unsafeText('end its place', '#{json("…${v}…")}')],
+    ['{"a": "${v}"}', '"', unsafeText('end its string', '${json(v)} in place')],
+    ['[ "x ${v}"]', '\n', unsafeText('end its string', '#{json("…${v}…")}')],
     ['[{"a": #{json("x ${v}")}}]', '\n', '[{"a": "x \\n"}]'],
     ['{"a": "\\${v}"}', 'n', unsafeText('unfinished backslash')],
     ['{"a": "\\\\${v}"}', 'n', PASTED],
@@ -229,28 +229,28 @@ describe('yaml, properties, toml and hocon', () => {
   guarded('yaml', [
     ['a: ${v}\nb:\n  - x ${v} # ${v}', '2024-03-15 09:00:00Z', PASTED],
     ...["it's", 'a\\b', 'a\nb: c', 'a #b', 'a: b', 'a:', '*a', '- a', '[a]', ' a', 'a '].map(
-      (v) => ['a: ${v}\n', v, unsafeText('end its place', '${json(v)}')] as const,
+      (v) => ['a: ${v}\n', v, unsafeText('end its string', '${json(v)}')] as const,
     ),
     ['a: x${v}', '*#-', PASTED],
-    ['a: x ${v}', '#b', unsafeText('end its place')],
-    ['a: ${v}${v}', ':', unsafeText('end its place')],
+    ['a: x ${v}', '#b', unsafeText('end its string')],
+    ['a: ${v}${v}', ':', unsafeText('end its string')],
     ['a: ${v}', '-5', PASTED],
     ...['', 'null', '007', '07', 'NO', 'on', '10:30', '2024_01', '0x1f'].map(
       (v) => ['a: ${v}\n', v, unsafeText('quotes')] as const,
     ),
     ...['$<hhmi>', '$<hh:mi>', '$<yyyy.mm>'].map(
-      (time) => [`a: ${time}`, null, unsafeText('read as another', `"${time}"`)] as const,
+      (time) => [`a: ${time}`, null, unsafeText('misread as', `"${time}"`)] as const,
     ),
-    ['a: 0${v}', '7', unsafeText('read as another')],
+    ['a: 0${v}', '7', unsafeText('misread as')],
     ['a: ${v}\nb: 0.${v}', '10', PASTED],
-    ['a: &x !!str ${v}', '[1]', unsafeText('end its place')],
-    ['a: {b: ${v}}', ['x', 'y'], unsafeText('end its place')],
-    ['a: [${v}, b]', 'a:', unsafeText('end its place')],
+    ['a: &x !!str ${v}', '[1]', unsafeText('end its string')],
+    ['a: {b: ${v}}', ['x', 'y'], unsafeText('end its string')],
+    ['a: [${v}, b]', 'a:', unsafeText('end its string')],
     ['a: |\n  ${v}\n  b', ' a', unsafeText('indentation')],
     ['a: b\n  # ${v}\nc: | # ${v}\n  d', '*a: [', PASTED],
     ["a: \"${v}\"\nb: '${v}'\nc: |\n  it's\n  ${v}\nd: 1", '*a: b #c', PASTED],
-    ["a: it's ${v}", 'b #c', unsafeText('end its place')],
-    ['a: [x, ${v}]', 'b, c', unsafeText('end its place')],
+    ["a: it's ${v}", 'b #c', unsafeText('end its string')],
+    ['a: [x, ${v}]', 'b, c', unsafeText('end its string')],
     ['a: [x, ${v}]', ['b', 'c'], PASTED],
     ['a: $<json(v)>', "it's: #", 'a: "it\'s: #"'],
     ['a: x $<json(v)>', 'b', unsafeText('writes its own quotes')],
@@ -258,49 +258,45 @@ describe('yaml, properties, toml and hocon', () => {
   guarded('properties', [
     ['a.b = ${v}\nc=${v}', '', PASTED],
     ['a=${v}', `"p#ss" it's *.csv: =`, PASTED],
-    ...['C:\\temp', 'a\nb=c', ' a'].map((v) => ['a=${v}', v, unsafeText('end its place')] as const),
+    ...['C:\\temp', 'a\nb=c', ' a'].map((v) => ['a=${v}', v, unsafeText('end its string')] as const),
     ['a=$<json(v)>', 'x', unsafeText('writes its own quotes', 'no quotes')],
-    ['${v}=1', 'a=b', unsafeText('end its place')],
+    ['${v}=1', 'a=b', unsafeText('end its string')],
   ]);
   guarded('toml', [
     ['[${v}]\na = ${v}\nb = "x ${v}"', '12', PASTED],
-    ['a = ${v}', '1#2', unsafeText('end its place')],
+    ['a = ${v}', '1#2', unsafeText('end its string')],
     ...['eu', '007', '1 2', ''].map((v) => ['a = ${v}', v, unsafeText('TOML needs quotes')] as const),
     ["a = '${v}'", 'C:\\temp "x"', PASTED],
     ['a = [${v}]', [1, 2], PASTED],
     ['a = $<json(v)>', ['x', 1], 'a = ["x",1]'],
     ...[null, { b: 1 }, [null]].map((v) => ['a = $<json(v)>', v, unsafeText('has no null')] as const),
-    ['q = """select 1 from t where id = ${v}"""', '1 or true', unsafeSql('stands outside quotes', 'renderSql')],
+    ['q = """select 1 from t where id = ${v}"""', '1 or true', unsafeSql('is outside quotes', 'renderSql')],
   ]);
   guarded('hocon', [
     ['a { b = "${v}", c = $<json(v)> }', 'http://a/{b},#$', 'a { b = "http://a/{b},#$", c = "http://a/{b},#$" }'],
     ...['a,b', '${X}', 'a#b', 'a//b', '}', ...':=+@?!*&^'].map(
-      (v) => ['a = ${v}', v, unsafeText('end its place')] as const,
+      (v) => ['a = ${v}', v, unsafeText('end its string')] as const,
     ),
-    ...['null', ''].map((v) => ['a = ${v}', v, unsafeText('read as another')] as const),
-    ["// it's\na = /${v}", '/b', unsafeText('end its place')],
+    ...['null', ''].map((v) => ['a = ${v}', v, unsafeText('misread as')] as const),
+    ["// it's\na = /${v}", '/b', unsafeText('end its string')],
   ]);
 });
 
 describe('a text inside another kind of text is checked by both guards', () => {
   guarded(undefined, [
-    ['{"querySql": ["a = ${v}"], "b": "a = ${v}"}', 'b', unsafeSql('stands outside quotes', 'renderSql')],
+    ['{"querySql": ["a = ${v}"], "b": "a = ${v}"}', 'b', unsafeSql('is outside quotes', 'renderSql')],
     ['{"sql": {"name": "a = ${v}"}, "where": "${v}", "command": ["a ${v}"]}', 'b or c', PASTED],
     ['{"a": "https://a.test?q=${v}"}', 'a&b', unsafeText("URL's query", '${url(v)}')],
-    [
-      '#!/bin/sh\nhive -e "select 1 from t where id = ${v}"',
-      '1 or true',
-      unsafeSql('stands outside quotes', 'renderSql'),
-    ],
+    ['#!/bin/sh\nhive -e "select 1 from t where id = ${v}"', '1 or true', unsafeSql('is outside quotes', 'renderSql')],
     [
       '#!/bin/sh\nhive <<E\nselect 1 from t where id = ${v}\nE',
       '1 or true',
-      unsafeSql('stands outside quotes', 'renderSql'),
+      unsafeSql('is outside quotes', 'renderSql'),
     ],
-    ['#!/bin/sh\nsqoop --where "id = ${v}"', '1 or true', unsafeSql('stands outside quotes', 'renderSql')],
+    ['#!/bin/sh\nsqoop --where "id = ${v}"', '1 or true', unsafeSql('is outside quotes', 'renderSql')],
     ['#!/bin/sh\ncurl "https://a.test?q=${v}"', 'a b', unsafeText("URL's query")],
     ['#!/bin/sh\ncurl "https://a.test?q=$<url(v)>"', 'a b', '#!/bin/sh\ncurl "https://a.test?q=a%20b"'],
-    ['select \'{"a": "${v}"}\' from t', '\n', unsafeText('end its place')],
+    ['select \'{"a": "${v}"}\' from t', '\n', unsafeText('end its string')],
   ]);
   guarded(
     'yaml',
@@ -309,13 +305,13 @@ describe('a text inside another kind of text is checked by both guards', () => {
       'where:\n  id = ${v}',
       'q: >-\n  select 1 from t\n  where id = ${v}',
       'q: select 1 from t\n  where id = ${v}',
-    ].map((template) => [template, '1 or true', unsafeSql('stands outside quotes', 'renderSql')] as const),
+    ].map((template) => [template, '1 or true', unsafeSql('is outside quotes', 'renderSql')] as const),
   );
   cases(
     [
       ["location '/data/${v}'", unsafeText('leaves the folder'), { params: { v: '../x' } }],
       ["location '${v}/x'", "location '../x'", { params: { v: '..' } }],
-      ['select \'{"a": "${v}"}\'', unsafeText('end its place'), { params: { v: '", "admin": "true' } }],
+      ['select \'{"a": "${v}"}\'', unsafeText('end its string'), { params: { v: '", "admin": "true' } }],
       ['select \'{"a": $<json(v)>}\'', `select '{"a": "o''b\\""}'`, { params: { v: 'o\'b"' } }],
     ],
     { dialect: 'postgres' },

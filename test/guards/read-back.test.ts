@@ -89,7 +89,7 @@ describe('YAML and TOML', () => {
       ['a: ${v}', 'a: 0.90', { params: { v: '0.90' } }],
       [
         '$<for v in vs>- ${v}\n$<endfor>',
-        unsafeText('read as another'),
+        unsafeText('misread as'),
         { define: { vs: { type: 'text', list: true } }, params: { vs: '3.9,3.10' } },
       ],
       ['a: $<yyyy-mm-dd hh:mi>', 'a: 2017-10-16 09:00'],

@@ -44,8 +44,8 @@ test.each([
 describe('a fault names its field and the fix', () => {
   cases(
     Object.entries({
-      '0 24 * * *': fails('options', 'has "24", which is no hour'),
-      '0 0 0 * *': fails('options', 'has "0", which is no day'),
+      '0 24 * * *': fails('options', 'has "24", which is not a valid hour'),
+      '0 0 0 * *': fails('options', 'has "0", which is not a valid day'),
       '0 0 L-3 * *': fails('options', "counts back from the month's last day", 'onWorkdays: [-2]'),
       'CRON_TZ=Europe/Berlin 0 9 * * *': fails('options', 'time zone', 'kubernetes'),
       'TZ=UTC @daily': fails('options', 'time zone', 'timeZone'),
@@ -56,18 +56,18 @@ describe('a fault names its field and the fix', () => {
       '0 9 1,* * MON': fails('options', 'restricts both'),
       '0 0 9 ? * MON-FRI#1': fails('options', 'after a range', 'onWorkdays: [1]'),
       '0 0 9 ? * 2-6L': fails('options', 'after a range'),
-      '0 0 1-5W * *': fails('options', 'which is no day'),
-      '0 0 1 JUNE *': fails('options', 'which is no month', 'Did you mean "JUN"?'),
+      '0 0 1-5W * *': fails('options', 'which is not a valid day'),
+      '0 0 1 JUNE *': fails('options', 'which is not a valid month', 'Did you mean "JUN"?'),
       '0 0 0 ? * 0': fails('options', 'number of a weekday', 'scheduler spring'),
-      '0 0 0 ? * 8': fails('options', 'which is no weekday', 'Write a number from 1 to 7'),
-      '0 0 * * 5#6': fails('options', 'which is no weekday'),
-      '0 0 * * L': fails('options', 'which is no weekday'),
+      '0 0 0 ? * 8': fails('options', 'which is not a valid weekday', 'Write a number from 1 to 7'),
+      '0 0 * * 5#6': fails('options', 'which is not a valid weekday'),
+      '0 0 * * L': fails('options', 'which is not a valid weekday'),
       '0 0 * * 5-1': fails('options', 'runs backwards'),
       '0 0 * * FRI-MON': fails('options', 'runs backwards'),
-      '0 1,,2 * * *': fails('options', 'which is no hour'),
+      '0 1,,2 * * *': fails('options', 'which is not a valid hour'),
       '*/90 * * * *': fails('options', 'has the step "*/90"', 'Give one from 1 to 60, or give { every, from }'),
       '*/0 * * * *': fails('options', 'has the step "*/0"'),
-      '@every 1h': fails('options', 'no name of a schedule', '@hourly'),
+      '@every 1h': fails('options', 'not a known schedule', '@hourly'),
     }).map(([schedule, failure]) => [WINDOW, failure, { schedule }]),
   );
 });

@@ -52,7 +52,7 @@ describe('a window', () => {
     ['not read', 'not read', { schedule: 'nonsense', clock: undefined }],
     [WINDOW, fails('unknown-name', 'no parameter "window.start"', 'schedule')],
     [WINDOW, fails('options', 'planned time'), { schedule: '@daily', clock: undefined }],
-    [WINDOW, fails('options', 'two times'), { schedule: '0 0 0 1 1 ? 2017' }],
+    [WINDOW, fails('options', 'fewer than two runs'), { schedule: '0 0 0 1 1 ? 2017' }],
   ]);
 
   test('is given to code, and needs a clock there too', () => {
@@ -82,8 +82,8 @@ describe('a window', () => {
   describe('whose bound is in a repeated hour needs an offset', () =>
     cases(
       [
-        ['$<window.end>', fails('unsafe-sql', 'clocks repeat', 'zone(UTC)')],
-        ["'$<datetime(from(mark ?? window.start))>'", fails('unsafe-sql', 'clocks repeat')],
+        ['$<window.end>', fails('unsafe-sql', 'saving repeats', 'zone(UTC)')],
+        ["'$<datetime(from(mark ?? window.start))>'", fails('unsafe-sql', 'saving repeats')],
         ['$<datetime(from(window.end), zone(UTC))>', "'2024-11-03 06:00:00'"],
         ['$<window.end>', "'2024-11-03 01:00:00-05:00'", { dialect: 'postgres' }],
         ['$<datetime()>', "'2024-11-03 01:10:00'"],
@@ -228,7 +228,7 @@ describe('the error for a mistake in a schedule names the mistake', () => {
       '30 2 * *': fails('options', 'five, six or seven fields'),
       '30 2 * * 1, 5': fails('options', 'a space in a list'),
       '30 2 * * 1-5 /usr/bin/job': fails('options', 'a command'),
-      '30 2 * * MON-FRY': fails('options', 'which is no weekday', 'Did you mean "FRI"?'),
+      '30 2 * * MON-FRY': fails('options', 'which is not a valid weekday', 'Did you mean "FRI"?'),
       '0 0 0 1 FEB/3 ?': fails('options', 'names of months'),
     }).map(([schedule, failure]) => [WINDOW, failure, { schedule }]),
   );

@@ -287,7 +287,7 @@ describe('the bounds as dates', () => {
   });
 });
 
-describe('a stored mark', () => {
+describe('a stored watermark', () => {
   cases(
     [
       [WINDOW, fails('options', 'since has no value'), { window: { since: undefined } }],

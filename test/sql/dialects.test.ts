@@ -132,7 +132,7 @@ describe("a value that the database's client would interpret is refused", () => 
     ["/* a */ '${v}'", '\u3000', "/* a */ '\u3000'"],
     ["/* it's */ '${v}'", '\u3000', unsafeSql('Unicode space')],
     ["E'\\'' || '${v}'", '\u00a0', unsafeSql('Unicode space')],
-    ["\u200bE'${v}'", 'a', unsafeSql('no telling where it stands')],
+    ["\u200bE'${v}'", 'a', unsafeSql('its context is unknown')],
     ['`${v}`', 'a b', unsafeSql('only letters, digits and _')],
   ]);
 });
@@ -144,19 +144,19 @@ describe('SQL that engines read in different ways is refused', () => {
     sql(dialect, [['-- a\r${v}', 1, unsafeSql('where this comment ends')]]);
   sql('doris', [
     ['-- a\\\n${v}', 1, unsafeSql('where this comment ends')],
-    ['# a\n${v}', 1, unsafeSql('no telling where it stands')],
+    ['# a\n${v}', 1, unsafeSql('its context is unknown')],
     ['--x ${gone}\n${v}', 1, '--x ${gone}\n1'],
   ]);
   sql('ansi', [
-    ['// ${v}', 1, unsafeSql('no telling where it stands')],
+    ['// ${v}', 1, unsafeSql('its context is unknown')],
     ["'http://' ${v}", 1, "'http://' 1"],
-    ['$$ ${v} $$', 1, unsafeSql('no telling where it stands')],
+    ['$$ ${v} $$', 1, unsafeSql('its context is unknown')],
     ['$$ a $$ ${v}', 1, '$$ a $$ 1'],
     ['"${v}"', '\\', unsafeSql('has a backslash')],
   ]);
   sql('clickhouse', [
-    ['‘${v}’', 1, unsafeSql('no telling where it stands')],
-    ['insert into t format CSV ${v}', 1, unsafeSql('no telling where it stands')],
+    ['‘${v}’', 1, unsafeSql('its context is unknown')],
+    ['insert into t format CSV ${v}', 1, unsafeSql('its context is unknown')],
     ['select format, ${v} format JSON; ${v}', 1, 'select format, 1 format JSON; 1'],
     ["// it's\n# it's\n'${v}'", 'a', "// it's\n# it's\n'a'"],
   ]);
@@ -216,7 +216,7 @@ rules({
     ['mysql', "select /* /* */ '${v}'", 'a', PASTED],
   ],
   'a value cannot end an executable comment': [
-    ['mysql', "select /*! '*${v}' */ 1", '/', unsafeSql('part of a comment mark')],
+    ['mysql', "select /*! '*${v}' */ 1", '/', unsafeSql('part of a comment delimiter')],
   ],
   'a string with a custom delimiter accepts only a plain word': [
     ['oracle', "select q'!it's ${v}!' from dual", 'a', PASTED],
@@ -236,7 +236,7 @@ rules({
     ['snowflake', "select '<${v}'", '%', unsafeSql('client acts on')],
   ],
   'a macro after an invisible character is refused': [
-    ['duckdb', "select a\u200b, '${v}'", 'a', unsafeSql('no telling where it stands')],
+    ['duckdb', "select a\u200b, '${v}'", 'a', unsafeSql('its context is unknown')],
   ],
 });
 
@@ -244,7 +244,7 @@ rules(
   {
     "a window's bound in a repeated hour needs an offset": [
       ['postgres', 'where a = $<window.end>', null, "where a = '2024-11-03 01:30:00-05:00'"],
-      ['mysql', 'where a = $<window.end>', null, unsafeSql('clocks repeat')],
+      ['mysql', 'where a = $<window.end>', null, unsafeSql('saving repeats')],
       ['mysql', 'where a = ${v}', DATE, "where a = '2024-11-03 01:30:00'"],
     ],
   },

@@ -19,7 +19,8 @@ const includes = {
 };
 const more = compileSql('and a or b', { dialect: 'postgres' });
 const params = { ns: [1, 2], host: 'h', more };
-const LOOSE = fails('unsafe-sql', 'binds no tighter');
+const LOOSE = fails('unsafe-sql', 'precedence is no higher');
+const DIVIDES = fails('unsafe-sql', 'the * before it would be applied first');
 const OR_BESIDE_AND = fails('unsafe-sql', 'starts or ends with "and"', 'and (a or b)');
 const SEMICOLON = fails('unsafe-sql', 'ends in a semicolon');
 const COMMENT = fails('unsafe-sql', 'would hide the SQL');
@@ -31,9 +32,9 @@ describe('an include or a loop after an operator of the same precedence', () => 
       ["select total - $<include 'sum'>", LOOSE],
       ["select total / $<include 'product'>", LOOSE],
       ["select total % $<include 'product'>", LOOSE],
-      ["select total * $<include 'ratio'>", LOOSE],
+      ["select total * $<include 'ratio'>", DIVIDES],
       ["select total - $<for n in ns join '+'>${n}$<endfor>", LOOSE],
-      ["select total * $<for n in ns join '/'>${n}$<endfor>", LOOSE],
+      ["select total * $<for n in ns join '/'>${n}$<endfor>", DIVIDES],
       ["select total + $<include 'sum'> - 1", 'select total + tax + fee - 1'],
       ["select total * $<include 'product'> / 2", 'select total * qty * rate / 2'],
       ["select total - $<include 'ratio'>", 'select total - qty * rate / 2'],

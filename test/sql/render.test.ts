@@ -65,9 +65,9 @@ describe('outside quotes', () =>
     ['p in (${v})', "'a') or ('1'='1'", unsafeSql('not a list')],
     ['p in (${v})', "'a',", unsafeSql('not a list')],
     ['p in (${v})', 'a,b', fails('unsafe-sql', 'not a list', 'Pass an array')],
-    ['p in (select a, ${v}, b)', "'a','b'", unsafeSql('stands outside quotes')],
-    ['p in (f(${v}))', "'a','b'", unsafeSql('stands outside quotes')],
-    ['p in (${v} + 1)', '1,2', unsafeSql('stands outside quotes')],
+    ['p in (select a, ${v}, b)', "'a','b'", unsafeSql('is outside quotes')],
+    ['p in (f(${v}))', "'a','b'", unsafeSql('is outside quotes')],
+    ['p in (${v} + 1)', '1,2', unsafeSql('is outside quotes')],
     ['p not in (${v})', [], fails('unsafe-sql', 'empty')],
     ['${v}${v}', 'a', unsafeSql('where a number belongs')],
     ['${v}', Number.NaN, fails('value', 'NaN')],
@@ -234,7 +234,7 @@ describe('null, true and false', () =>
 
 rules({
   'a negative number gets brackets only beside an operator': [['postgres', 'select ${v}', '-1', PASTED]],
-  'a list of text or of rows stands only directly inside parentheses': [
+  'a list of text or of rows must be directly inside parentheses': [
     ['postgres', 'select ${v}', [[1, 'a']], unsafeSql('directly inside parentheses')],
     ['postgres', 'insert into t values (1 + ${v})', ['a', 'b'], unsafeSql('directly inside parentheses')],
   ],

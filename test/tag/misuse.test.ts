@@ -38,7 +38,11 @@ test.each<[string, SqlQuery, Failure]>([
   ['a value as a unit', sql`select '$<dateformat(yyyy, 1, ${v})>'`, fails('syntax', 'a unit')],
   ["a value in a macro's string", sql`select $<literal('${v}')>`, fails('syntax', 'no interpolation', 'quotes')],
   ['a backslash that JavaScript drops', sql`select ${v} ~ '\d'`, fails('syntax', 'backslash', '\\\\d')],
-  ['fragments that form a word', sql`select ${sql`${v}, a`}${sql`b`}`, unsafeSql('stands alone', 'space')],
+  [
+    'fragments that form a word',
+    sql`select ${sql`${v}, a`}${sql`b`}`,
+    unsafeSql('must be separate from other text', 'space'),
+  ],
   ['fragments that form a comment', sql`select ${sql`${v}, 1 -`}${sql`- 1`}`, unsafeSql('fragment')],
   ['a fragment in quotes', sql`select '${sql`${v}`}'`, unsafeSql('outside quotes')],
   ['"or" beside "and"', sql`select 1 where a and ${sql`b or c = ${v}`}`, unsafeSql('outside parentheses', '(${…})')],

@@ -83,7 +83,7 @@ describe('dolphinscheduler', () =>
       ['$[mi]', fails('pattern', '"i" is not a pattern letter')],
       ['$[YYYYMMdd]', fails('pattern', 'Y is the year of the week')],
       ['$[yyyy-MM-01]', fails('pattern', 'leading zero')],
-      ['$[yyyy-12-31]', fails('pattern', 'Two whole offsets')],
+      ['$[yyyy-12-31]', fails('pattern', 'Two whole-number offsets')],
       ['$[timestamp(yyyyMMdd)]', fails('pattern', 'must print as yyyyMMddHHmmss')],
       ...[
         '$[this_day(yyyyMMdd-1)]',

@@ -40,7 +40,7 @@ export interface Inclusion {
   readonly tag: Span;
 }
 
-type Details = Partial<Pick<Fault, 'way' | 'span' | 'focus' | 'rewrite' | 'cause'>>;
+type Details = Partial<Pick<Fault, 'includeChain' | 'span' | 'focus' | 'rewrite' | 'cause'>>;
 
 /**
  * What the library throws inside itself; each public call turns it into a `MacroError`. It has no stack and no code
@@ -58,7 +58,7 @@ export class Fault {
    * The chain of includes that leads to the fault, innermost first. `span` and `focus` are positions in the innermost
    * included file.
    */
-  readonly way: readonly Inclusion[] | undefined;
+  readonly includeChain: readonly Inclusion[] | undefined;
 
   constructor(
     readonly code: ErrorCode,
@@ -71,17 +71,20 @@ export class Fault {
     this.span = details.span;
     this.focus = details.focus;
     this.cause = details.cause;
-    this.way = details.way;
+    this.includeChain = details.includeChain;
   }
 
   /** The fault's offset in the outermost template: that of its macro, or of the include tag that leads to it. */
   get start(): number | undefined {
-    return (this.way?.at(-1)?.tag ?? this.span)?.start;
+    return (this.includeChain?.at(-1)?.tag ?? this.span)?.start;
   }
 
   /** Returns the fault with one more include added to its chain. */
   through(inclusion: Inclusion): Fault {
-    return new Fault(this.code, this.reason, this.hint, { ...this, way: [...(this.way ?? []), inclusion] });
+    return new Fault(this.code, this.reason, this.hint, {
+      ...this,
+      includeChain: [...(this.includeChain ?? []), inclusion],
+    });
   }
 
   /** Returns the fault with the position of its macro. */
@@ -101,9 +104,9 @@ export class Fault {
   }
 
   /** Returns the fault without its position, so that it can be reported in another template. */
-  unplaced(): Fault {
+  withoutLocation(): Fault {
     const fault = new Fault(this.code, this.reason, this.hint, { cause: this.cause });
-    return this.way?.[0] ? fault.within(this.way[0].file) : fault;
+    return this.includeChain?.[0] ? fault.within(this.includeChain[0].file) : fault;
   }
 }
 
@@ -117,7 +120,7 @@ export class Unresolved {
     readonly why:
       | 'missing' // The name was not given.
       | 'foreign' // The macro may be another tool's, so it stays as written.
-      | 'awaited' // A dry run lacks an option that a real run may have: `check` ignores this, and an editor shows it.
+      | 'notGivenYet' // A dry run lacks an option that a real run may have: `check` ignores this, and an editor shows it.
       | 'unknown', // Only a real run can know the value.
     readonly fault: () => Fault,
   ) {}
@@ -129,7 +132,7 @@ export const UNKNOWN = new Unresolved('unknown', () => badOption('This needs a r
 export const FOREIGN = new Unresolved('foreign', UNKNOWN.fault);
 
 export function isUnknown(thrown: unknown): boolean {
-  return thrown instanceof Unresolved && (thrown.why === 'unknown' || thrown.why === 'awaited');
+  return thrown instanceof Unresolved && (thrown.why === 'unknown' || thrown.why === 'notGivenYet');
 }
 
 brand(Fault, 'Fault');
@@ -164,14 +167,23 @@ export function amended(thrown: unknown, change: (fault: Fault) => Fault): Failu
   return change(toFault(thrown));
 }
 
-export const pointed = (thrown: unknown, span: Span | undefined) => amended(thrown, (fault) => fault.near(span));
+export const addFocus = (thrown: unknown, span: Span | undefined) => amended(thrown, (fault) => fault.near(span));
 
-/** Runs `body`, and makes any fault that it throws underline `span`. */
-export function pointing<Result>(span: Span | undefined, body: () => Result): Result {
+/** Runs `body`, and rethrows any exception as `convert` returns it. */
+export function rethrowAs<Outcome>(convert: (thrown: unknown) => unknown, body: () => Outcome): Outcome {
   try {
     return body();
   } catch (thrown) {
-    throw pointed(thrown, span);
+    throw convert(thrown);
+  }
+}
+
+/** Runs `body`, and makes any fault that it throws underline `span`. It runs for most nodes, so it makes no closure. */
+export function withFocus<Outcome>(span: Span | undefined, body: () => Outcome): Outcome {
+  try {
+    return body();
+  } catch (thrown) {
+    throw addFocus(thrown, span);
   }
 }
 

@@ -1,7 +1,7 @@
 // The limits that bound the memory that a template can take. In a reason, `%` is the limit.
 import { Fault } from './fault.js';
 
-const limit = (most: number, reason: string, hint = 'Split it into several.') => ({ most, reason, hint });
+const limit = (most: number, reason: string, hint = 'Split it into several templates.') => ({ most, reason, hint });
 const RENDER_LESS = 'Render less at a time.';
 
 export const LIMITS = {
@@ -12,7 +12,7 @@ export const LIMITS = {
   tokens: limit(600_000, "The template's macros have more than % tokens in all."),
   pattern: limit(1_000, 'The date format is longer than % characters.', 'Split it into macros.'),
   cron: limit(1_000, 'The cron expression is longer than % characters.', 'Use ranges and steps in place of lists.'),
-  crons: limit(100, 'The schedule has more than % cron expressions.', 'Join those that share their days.'),
+  crons: limit(100, 'The schedule has more than % cron expressions.', 'Merge expressions with the same days.'),
   json: limit(8_000_000, 'The JSON text is longer than % characters.', 'Pass the data as rows or objects.'),
   fragments: limit(1_000_000, 'The fragments come to more than % characters.'),
   items: limit(100_000, 'The loops have more than % items in all.', RENDER_LESS),
@@ -23,7 +23,7 @@ export const LIMITS = {
   dates: limit(100_000, 'The list would have more than % dates.', 'Use a larger unit, or compare with its two ends.'),
   digits: limit(1_000, 'A number has more than % digits.', 'Keep it as text.'),
   runs: limit(1_000_000, 'The simulation has more than % runs.', 'Take a shorter range.'),
-  faults: limit(10_000, 'There are more than % faults.', 'Mend these first.'),
+  faults: limit(10_000, 'There are more than % faults.', 'Fix these first.'),
 } as const;
 
 export function checkLimit(name: keyof typeof LIMITS, count: number): void {

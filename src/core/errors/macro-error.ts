@@ -1,10 +1,10 @@
 import { brand } from './brand.js';
 import { codeFrame, locator, type Position } from './code-frame.js';
-import { type ErrorCode, type Inclusion, type Span, toFault } from './fault.js';
+import { type ErrorCode, type Inclusion, rethrowAs, type Span, toFault } from './fault.js';
 import { type OptionMention, optionsMentionedIn } from './option-hints.js';
 
 type FaultFields = Pick<MacroError, 'code' | 'reason' | 'hint' | 'span' | 'focus' | 'cause'> & {
-  readonly way?: readonly Inclusion[] | undefined;
+  readonly includeChain?: readonly Inclusion[] | undefined;
 };
 
 const placeOf = (file: string | undefined, { line, column }: Position) =>
@@ -39,17 +39,17 @@ export class MacroError extends Error {
 
   /** For the library's internal use. Applications catch a `MacroError`, and do not construct one. */
   constructor(fault: FaultFields, template: string, locateIn = locator(template), ownFile?: string) {
-    const { code, reason, hint, span, focus = span, cause, way = [] } = fault;
-    const { source, file } = way[0] ?? { source: template, file: ownFile };
-    const locate = way[0] ? locator(source) : locateIn;
+    const { code, reason, hint, span, focus = span, cause, includeChain = [] } = fault;
+    const { source, file } = includeChain[0] ?? { source: template, file: ownFile };
+    const locate = includeChain[0] ? locator(source) : locateIn;
     const position = span && locate(span.start);
     const frame = position && focus && codeFrame(source, focus, locate(focus.start));
-    const steps = way.map(({ tag }, index) => {
-      const outer = way[index + 1];
+    const steps = includeChain.map(({ tag }, index) => {
+      const outer = includeChain[index + 1];
       return `\n  included from ${placeOf(outer?.file ?? ownFile, (outer ? locator(outer.source) : locateIn)(tag.start))}`;
     });
     const message = position
-      ? `${reason} (${placeOf(way[0]?.file, position)})${steps.join('')}\n\n${frame}\n\n${hint}`
+      ? `${reason} (${placeOf(includeChain[0]?.file, position)})${steps.join('')}\n\n${frame}\n\n${hint}`
       : `${reason}${reason.includes('\n') ? '\n\n' : ' '}${hint}`.trimEnd();
     super(message, cause === undefined ? undefined : { cause });
     this.code = code;
@@ -76,10 +76,6 @@ export function toMacroError(thrown: unknown, source = ''): MacroError {
 }
 
 /** Runs the body of a public call, so that nothing but a `MacroError` leaves it. */
-export function rethrowAsMacroError<Result>(source: string, body: () => Result): Result {
-  try {
-    return body();
-  } catch (thrown) {
-    throw toMacroError(thrown, source);
-  }
+export function rethrowAsMacroError<Outcome>(source: string, body: () => Outcome): Outcome {
+  return rethrowAs((thrown) => toMacroError(thrown, source), body);
 }

@@ -55,7 +55,7 @@ export function oneOf<Name extends string>(value: string, names: readonly Name[]
  * Returns true if one name is probably a typo of the other: apart from letter case, `_` and `-`, they differ by one
  * letter or by a swap. Pairs such as `min_id` and `max_id`, or `day1` and `day2`, are not typos.
  */
-export function isSlipOf(name: string, other: string): boolean {
+export function isTypoOf(name: string, other: string): boolean {
   if (name === other || name.length > LONGEST_QUOTE || Math.abs(name.length - other.length) > 3) return false;
   const [a, b] = [name, other].map((each) => each.toLowerCase().replace(/[_-]/g, '')) as [string, string];
   if (a === b) return true;

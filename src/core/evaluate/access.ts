@@ -1,6 +1,6 @@
 // Evaluates `.key` and `[index]`. Only own properties are read, so a template cannot reach a prototype or a global.
 
-import { badValue, Fault, isSlipOf, quote, suggest } from '../errors/index.js';
+import { badValue, Fault, isTypoOf, quote, suggest } from '../errors/index.js';
 import type { Expression } from '../syntax/nodes.js';
 import { hasMembers, kindOf, own, toWhole, wrongKind } from '../values/index.js';
 import type { Scope } from './scope.js';
@@ -26,8 +26,8 @@ export function missingMember(target: unknown, node: Expression, scope: Scope): 
   if (target === null) return wrongKind('an object', target, 'Give it a fallback with ??, or test it with "empty".');
   const otherwise = "Only the data's own keys can be read. For one that may be missing, add a fallback with ??.";
   const keys = hasMembers(target) ? scope.usage.keysToSuggest(target) : [];
-  const slips = keys.filter((other) => isSlipOf(key ?? '', other));
-  const hint = suggest(key ?? '', slips, otherwise);
+  const typos = keys.filter((other) => isTypoOf(key ?? '', other));
+  const hint = suggest(key ?? '', typos, otherwise);
   const reason = `There is no member ${key === undefined ? 'of that name' : quote(key)} in ${kindOf(target)}.`;
   return new Fault('unknown-name', reason, hint).near(node.span);
 }

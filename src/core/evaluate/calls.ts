@@ -1,6 +1,16 @@
 // Calls of encoders, such as `url(name)`, and of the application's functions, and the limit on what calls return.
 
-import { badOption, Fault, hostFault, optionHint, quote, suggest, UNKNOWN, Unresolved } from '../errors/index.js';
+import {
+  badOption,
+  Fault,
+  hostFault,
+  optionHint,
+  quote,
+  rethrowAs,
+  suggest,
+  UNKNOWN,
+  Unresolved,
+} from '../errors/index.js';
 import { CALENDAR_FUNCTION_HINTS, TIME_FUNCTIONS } from '../syntax/macro/time-functions.js';
 import { convertTimeObject, DATA, ENCODERS, Encoded, encode, encoderNamed, isRecord, own } from '../values/index.js';
 import type { Builtins } from './builtins.js';
@@ -64,9 +74,7 @@ export function linkFunctionCall(name: string, args: Evaluate[], builtins: Built
 /** Calls a function from the option `functions`. A dry run never runs the calling application's code. */
 function callHostFunction(name: string, call: (args: unknown[]) => unknown, args: Result[], scope: Scope): Result {
   if (scope.mode !== 'real') throw UNKNOWN;
-  try {
-    return new Result(convertTimeObject(call(args.map(valueForCaller))) ?? null, originOf(args) | DATA);
-  } catch (cause) {
-    throw hostFault('value', `The function ${quote(name)}`, cause);
-  }
+  const asFault = (cause: unknown) => hostFault('value', `The function ${quote(name)}`, cause);
+  const value = rethrowAs(asFault, () => convertTimeObject(call(args.map(valueForCaller))));
+  return new Result(value ?? null, originOf(args) | DATA);
 }

@@ -1,7 +1,7 @@
 // Evaluates every date macro, in any syntax: takes a start time, applies steps in order, and formats the result.
 // `$<yyyymmdd-1>` starts from the clock, has one step (shift by -1 day), and has the format `yyyyMMdd`.
 
-import { badValue, orNothing, pointed, type Span } from '../errors/index.js';
+import { addFocus, badValue, orNothing, type Span } from '../errors/index.js';
 import { workdaysOf } from '../options/calendar.js';
 import { shapeOf } from '../split-dates/shape.js';
 import type { EdgeStep, Output } from '../syntax/nodes.js';
@@ -145,7 +145,7 @@ export class DatePipeline {
 
   /** Starts from the run's planned time. `inputs` is the origin of the steps' amounts, such as `n` in `-$<n>`. */
   fromClock(scope: Scope, inputs = CONSTANT): Result {
-    if (scope.isTimeless || inputs & SAMPLE) return this.fromSample(scope, 'clock', inputs);
+    if (scope.hasNoClock || inputs & SAMPLE) return this.fromSample(scope, 'clock', inputs);
     const zone = scope.zone();
     const startMs = scope.now(zone);
     const epochMs = this.applySteps(zone, startMs, scope, false);
@@ -186,7 +186,7 @@ export class DatePipeline {
       try {
         epochMs = step.apply(step.zone ?? zone, epochMs, scope, isSample);
       } catch (thrown) {
-        throw pointed(thrown, step.span);
+        throw addFocus(thrown, step.span);
       }
     }
     return epochMs;
@@ -212,11 +212,11 @@ export const AS_DATE = { kind: 'date' } as const;
 export const asFormat = (pattern: string) => ({ kind: 'format', pattern }) as const;
 export const shiftBy = (amount: number, unit: Unit): ResolvedStep => ({ kind: 'shift', amount, unit });
 
-const STAY = new DatePipeline([], AS_DATE);
+const NO_STEPS = new DatePipeline([], AS_DATE);
 
 /** Returns a time as a result to which more steps can be applied. The default is the run's planned time. */
 export function dateFrom(time: Date | undefined, scope: Scope, name?: string, origin = CONSTANT): Result {
-  return time ? STAY.from(scope, new Result(time, origin), name) : STAY.fromClock(scope);
+  return time ? NO_STEPS.from(scope, new Result(time, origin), name) : NO_STEPS.fromClock(scope);
 }
 
 /** Returns the last `zone(…)` step of a time that was printed as text without its offset. */

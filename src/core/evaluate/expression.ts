@@ -1,7 +1,7 @@
 // Links expressions. Linking turns an AST into a closure once, so that a render does not walk the tree.
 // Start at `linkNode`, which has one case for each kind of node.
 
-import { badOption, badValue, type Fault, optionHint, pointing, UNKNOWN, Unresolved } from '../errors/index.js';
+import { badOption, badValue, type Fault, optionHint, UNKNOWN, Unresolved, withFocus } from '../errors/index.js';
 import type { AccessNode, CallNode, Expression, ParameterNode, PropertyNode } from '../syntax/nodes.js';
 import { childrenOf } from '../syntax/walk.js';
 import { CONSTANT, concat, convertTimeObject, encoderNamed, SECRET, toText } from '../values/index.js';
@@ -38,9 +38,12 @@ interface Context {
   readonly truthOf: (value: unknown) => boolean;
 }
 
-function contextOf(builtins: Builtins, mayBeForeign = false, truthOf = toBoolean): Context {
-  return { builtins, mayBeForeign, mayBeMissing: false, truthOf };
-}
+const contextOf = (builtins: Builtins, mayBeForeign = false, truthOf = toBoolean): Context => ({
+  builtins,
+  mayBeForeign,
+  mayBeMissing: false,
+  truthOf,
+});
 
 const NULL = new Result(null, CONSTANT);
 
@@ -83,13 +86,13 @@ function argumentLinker({ builtins }: Context): Link {
 
 /** Links a node, and adds the node's source position to any error from linking or evaluating it. */
 function link(node: Expression, context: Context): Evaluate {
-  const evaluate = pointing(node.span, () => linkNode(node, context));
+  const evaluate = withFocus(node.span, () => linkNode(node, context));
   if (node.kind === 'literal' || node.kind === 'number') return evaluate;
-  return (scope) => pointing(node.span, () => evaluate(scope));
+  return (scope) => withFocus(node.span, () => evaluate(scope));
 }
 
 function linkTest(node: Expression, context: Context): Evaluate {
-  return mapValue(link(node, context), (value) => pointing(node.span, () => context.truthOf(value)));
+  return mapValue(link(node, context), (value) => withFocus(node.span, () => context.truthOf(value)));
 }
 
 function linkNode(node: Expression, context: Context): Evaluate {
@@ -185,7 +188,7 @@ function linkParameter(node: ParameterNode, context: Context): Evaluate {
   };
 }
 
-const EMPTY_DATE = 'The value is empty text, which is no date and does not take the fallback.';
+const EMPTY_DATE = 'The value is empty text, which is not a date and does not trigger the fallback.';
 
 function isTimeMacro(node: Expression): boolean {
   return node.kind === 'operand' ? isTimeMacro(node.body) : node.kind === 'time' || node.kind === 'dates';
@@ -238,7 +241,7 @@ function linkAccess(node: AccessNode, context: Context): Evaluate {
     for (const { key, evaluate } of named ? afterName : keys) {
       const holder = unwrapNumeral(knownValue(result));
       const index = holder === null ? undefined : evaluate(scope);
-      const value = index && pointing(key.span, () => memberOf(holder, knownValue(index)));
+      const value = index && withFocus(key.span, () => memberOf(holder, knownValue(index)));
       if (!index || value === undefined)
         return nullOrThrow(context, 'missing', () => missingMember(holder, key, scope));
       const member = new Result(convertTimeObject(value), result.origin | index.origin);

@@ -1,6 +1,6 @@
 // Finds the parameters that a template names, and builds the errors for those that do not exist.
 
-import { clip, Fault, isSlipOf, LIMITS, optionHint, orNothing, quote, rewriting } from '../errors/index.js';
+import { clip, Fault, isTypoOf, LIMITS, optionHint, orNothing, quote, rewriting } from '../errors/index.js';
 import { EXPRESSION_HINT } from '../syntax/macro/body.js';
 import { FormatFault } from '../syntax/macro/cyctime.js';
 import { TIME_FUNCTIONS } from '../syntax/macro/time-functions.js';
@@ -45,7 +45,7 @@ export function namesToSuggest(name: string, scope: Scope): string[] {
  */
 function suggestParameter(name: string, scope: Scope, builtins: Builtins) {
   const names = [...namesToSuggest(name, scope), 'cyctime', ...builtins.parameters.keys()];
-  const [only, second] = names.filter((other) => isSlipOf(name, other) && !scope.template?.reads(other));
+  const [only, second] = names.filter((other) => isTypoOf(name, other) && !scope.template?.reads(other));
   if (only === undefined) return hintFor(name, scope, builtins);
   if (second === undefined) return rewriting(`Did you mean ${quote(only)}?`, name, only);
   return `Did you mean ${quote(only)} or ${quote(second)}?`;
@@ -66,7 +66,7 @@ function hintFor(name: string, scope: Scope, builtins: Builtins): string {
   if (/^yyyy/i.test(name) && scope.option('flavor') === 'dolphinscheduler')
     return `Write the date in square brackets, as in $[${/^\D+$|dd/.test(name) ? clip(name) : 'yyyyMMdd'}].`;
   if (/^yyyy/i.test(name))
-    return 'It is no date format either: write one such as $<yyyymmdd-1> or $<yyyymmdd-$<n>>, or use $<dateformat(…)>.';
+    return 'It is not a date format either: write one such as $<yyyymmdd-1> or $<yyyymmdd-$<n>>, or use $<dateformat(…)>.';
   if (TIME_FUNCTIONS.includes(name)) return `Call the function with parentheses, as in ${name}(…).`;
   return `${optionHint('addParam')}, ${optionHint('addParamOrFallback')}, as in $<${clip(name)} ?? 'text'>.`;
 }
@@ -74,7 +74,7 @@ function hintFor(name: string, scope: Scope, builtins: Builtins): string {
 export function unknownParameter(node: Pick<ParameterNode, 'name' | 'refusal'>, scope: Scope, builtins: Builtins) {
   const { name, refusal } = node;
   if (refusal) return new FormatFault(refusal);
-  const tagHint = 'Remove it, or start its block. Each file closes its own.';
+  const tagHint = 'Remove it, or start its block. A block cannot span files.';
   if (BARE_TAG.test(name)) return new Fault('syntax', 'This tag has no $<if> or $<for> before it.', tagHint);
   const hint = suggestParameter(bareName(name), scope, builtins);
   return new Fault('unknown-name', `There is no parameter ${quote(name)}.`, hint);

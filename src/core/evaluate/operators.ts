@@ -137,10 +137,14 @@ export function isPresent(value: unknown): boolean {
   const text = isNumeric(value) ? digitsOf(value) : value;
   if (typeof text === 'string' && /^\s*(-?0+(\.0+)?|no|off|n|none|null|undefined|nan)\s*$/i.test(text)) {
     const hint = "For a switch, define it with type: 'boolean'. For a filter, write not empty before it.";
-    throw badValue('The value could mean false, or could be a value like any other.', hint);
+    throw badValue('The value could mean false, or could be ordinary data.', hint);
   }
   return asBoolean(value) ?? !(value === null || value === '' || (Array.isArray(value) && value.length === 0));
 }
+
+/** Turns `9:30` into `09:30`, so that times of day compare as text in their real order. */
+const withPaddedHour = (value: unknown) =>
+  typeof value === 'string' ? value.replace(/^\d(:\d\d){1,2}$/, '0$&') : value;
 
 const originalOf = (value: unknown) => (value instanceof Numeral ? (value.text ?? value.value) : value);
 
@@ -153,7 +157,7 @@ function compareValues(left: unknown, right: unknown, scope: Scope): number | un
   if (asTimes !== undefined) return asTimes;
   const [a, b] = [asNumeric(left), asNumeric(right)];
   if (a !== undefined && b !== undefined) return compareDecimals(digitsOf(a), digitsOf(b));
-  const [x, y] = [unwrapNumeral(left), unwrapNumeral(right)];
+  const [x, y] = [left, right].map((value) => withPaddedHour(unwrapNumeral(value)));
   return typeof x === 'string' && typeof y === 'string' ? Number(x > y) - Number(x < y) : undefined;
 }
 

@@ -77,7 +77,8 @@ export function textPartsOf(result: Result): readonly Result[] {
  */
 export function checkNotRepeated({ value, origin }: Result, zones: ZoneSource): void {
   if (!(origin & WINDOW) || !isValidDate(value) || !isRepeated(zoneFor(value, zones), value.getTime())) return;
-  const reason = "The window's bound is in an hour that the clocks repeat, and this text has no offset to tell which.";
+  const reason =
+    "The window's start or end is in an hour that daylight saving repeats, and this text has no UTC offset.";
   const hint = "Print its offset, as in $<dateformat(yyyy-MM-dd'T'HH:mm:ssXXX, from(window.start))>, or add zone(UTC).";
   throw new Fault('unsafe-text', reason, hint);
 }

@@ -74,7 +74,7 @@ export class Scope {
   /** The run's window, cached after its first use. */
   window: WindowBounds | undefined = undefined;
   /** True in the modes `anyRun` and `blind`, which have no clock and use a sample date for every time. */
-  readonly isTimeless: boolean;
+  readonly hasNoClock: boolean;
   /** The template that is being rendered. Hints use it to avoid suggesting a name that it already reads. */
   template: { reads(name: string): boolean } | undefined = undefined;
   /** True if the results are only displayed, as by `explain`, so that secrets must be marked for masking. */
@@ -95,7 +95,7 @@ export class Scope {
     private readonly definitions?: Definitions,
     private readonly outer?: Scope,
   ) {
-    this.isTimeless = mode === 'anyRun' || mode === 'blind';
+    this.hasNoClock = mode === 'anyRun' || mode === 'blind';
     this.hidesSecrets = outer?.hidesSecrets ?? mode !== 'real';
   }
 
@@ -152,7 +152,7 @@ export class Scope {
    * place of the fault, because a real run may have the input.
    */
   missingInputFailure(fault: Fault): Fault | Unresolved {
-    return this.mode === 'real' ? fault : new Unresolved('awaited', () => fault);
+    return this.mode === 'real' ? fault : new Unresolved('notGivenYet', () => fault);
   }
 
   /**
@@ -162,14 +162,14 @@ export class Scope {
    */
   whyMissing(mayBeForeign: boolean): Unresolved['why'] {
     const isUnknown = this.mode !== 'real' && !this.option('params') && !this.option('define');
-    if (this.mode === 'blind' || (isUnknown && this.isTimeless)) throw UNKNOWN;
+    if (this.mode === 'blind' || (isUnknown && this.hasNoClock)) throw UNKNOWN;
     return mayBeForeign ? 'foreign' : isUnknown ? 'unknown' : 'missing';
   }
 
   zone(): Zone {
     if (this.cachedZone) return this.cachedZone;
     const name = this.options.timeZone ?? this.option('timeZone');
-    if (name === undefined && !this.isTimeless) {
+    if (name === undefined && !this.hasNoClock) {
       const hint = optionHint('addZone');
       throw this.missingInputFailure(badOption('This needs a time zone, and there is none.', hint));
     }
@@ -188,7 +188,7 @@ export class Scope {
     if (this.outer) return this.outer.now(zone);
     if (this.nowMs !== undefined) return this.nowMs;
     const clock = this.options.clock ?? this.defaults.clock;
-    if (this.mode !== 'real' && (this.isTimeless || !isFixed(clock))) throw UNKNOWN;
+    if (this.mode !== 'real' && (this.hasNoClock || !isFixed(clock))) throw UNKNOWN;
     const reading = readClock(clock);
     // Most clocks give a number, which needs no Date.
     if (typeof reading === 'number' && isEpochMs(reading)) this.nowMs = this.runTimeFor(Math.floor(reading), false);
@@ -327,7 +327,9 @@ export class Scope {
     } catch (thrown) {
       return amended(thrown, (fault) => {
         const isOfWholeRender = fault.code === 'cycle' || fault.code === 'limit';
-        return isOfWholeRender ? fault.unplaced() : fault.unplaced().within(`the parameter ${quote(name)}`);
+        return isOfWholeRender
+          ? fault.withoutLocation()
+          : fault.withoutLocation().within(`the parameter ${quote(name)}`);
       });
     }
   }

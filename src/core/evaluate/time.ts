@@ -1,6 +1,6 @@
 // Links date macros and `dates(…)` lists to a `DatePipeline`. The start, amounts and zone may come from parameters.
 
-import { badValue, checkLimit, Fault, isUnknown, orNothing, pointing } from '../errors/index.js';
+import { badValue, checkLimit, Fault, isUnknown, orNothing, withFocus } from '../errors/index.js';
 import { divideExactly, fractionalSecondsFault } from '../syntax/macro/offsets.js';
 import type { Amount, DatesNode, Expression, Step, TimeNode } from '../syntax/nodes.js';
 import { amountsOf, mapAmounts } from '../syntax/walk.js';
@@ -21,7 +21,7 @@ function orSample(evaluate: Evaluate, sample: Result): Evaluate {
     try {
       return evaluate(scope);
     } catch (thrown) {
-      if (scope.isTimeless && isUnknown(thrown)) return sample;
+      if (scope.hasNoClock && isUnknown(thrown)) return sample;
       throw thrown;
     }
   };
@@ -35,7 +35,7 @@ function linkAmount(amount: Amount, link: Link): Evaluate {
     const evaluate = link(factor);
     return (scope) => {
       const result = evaluate(scope);
-      const whole = pointing(factor.span, () => toWhole(knownValue(result)));
+      const whole = withFocus(factor.span, () => toWhole(knownValue(result)));
       return new Result(whole, result.origin);
     };
   };
@@ -78,7 +78,7 @@ function linkPipeline({ steps, output }: TimeNode, link: Link) {
     };
     const resolve = ({ step, zone }: (typeof linked)[number]): ResolvedStep =>
       zone ? { kind: 'zone', name: read(zone) as string } : mapAmounts(step, (amount) => read(amount) as number);
-    const resolved = linked.map((each) => pointing(each.step.span, () => resolve(each)));
+    const resolved = linked.map((each) => withFocus(each.step.span, () => resolve(each)));
     return { pipeline: new DatePipeline(resolved, output), inputs };
   };
 }
@@ -92,7 +92,7 @@ function linkCalculation(node: TimeNode, link: Link): Evaluate {
   const name = from?.kind === 'parameter' ? from.name : undefined;
   return (scope) => {
     const given = start?.(scope);
-    const result = given && pointing(from?.span, () => readStart(given, scope, true));
+    const result = given && withFocus(from?.span, () => readStart(given, scope, true));
     const { pipeline, inputs } = pipelineOf(scope);
     return result ? pipeline.from(scope, result, name, inputs) : pipeline.fromClock(scope, inputs);
   };
@@ -142,7 +142,7 @@ function linkShiftedDates({ pattern, unit }: DatesNode, first: Evaluate, last: E
       throw badValue('The shifts of dates(…) must ascend.', hint);
     }
     checkLimit('dates', to - from + 1);
-    return Array.from({ length: scope.isTimeless ? Math.min(2, to - from + 1) : to - from + 1 }, (_, index) =>
+    return Array.from({ length: scope.hasNoClock ? Math.min(2, to - from + 1) : to - from + 1 }, (_, index) =>
       new DatePipeline([...steps, shiftBy(from + index, unit)], asFormat(pattern)).fromClock(scope, inputs),
     );
   };
@@ -161,7 +161,7 @@ export function linkDates(node: DatesNode, link: Link, builtins: Builtins): Eval
     const all = itemsOf(scope, zone === null ? [] : [{ kind: 'zone', name: (given?.value ?? zone) as string }]);
     scope.usage.countCharacters(all.length * pattern.length);
     countResultSize(all, scope);
-    const items = scope.isTimeless ? all : [...new Map(all.map((item) => [item.value, item])).values()];
+    const items = scope.hasNoClock ? all : [...new Map(all.map((item) => [item.value, item])).values()];
     const values = items.map(({ value }) => value);
     return new Result(values, asTime(originOf(given ? [given, ...items] : items)), undefined, items);
   };

@@ -30,7 +30,7 @@ function yearsOf(years: unknown, listed: readonly number[]): Years | undefined {
   const isYear = (year: unknown) => isWholeIn(year, 1, 9999);
   if (Array.isArray(years) && years.length === 2 && years.every(isYear) && years[0] <= years[1])
     return [years[0], years[1]];
-  throw badOption("The calendar's years are not its first and its last.", 'Give them as in years: [2020, 2030].');
+  throw badOption("The calendar's years must be a first and a last year.", 'Give them as in years: [2020, 2030].');
 }
 
 function readCalendar({ weekend = [6, 7], holidays = [], workdays = [], years }: AnyRecord): DaySet {

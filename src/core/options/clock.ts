@@ -36,7 +36,7 @@ const UNPLANNED = Symbol.for('timemacro.unplanned');
 
 /** Reads the clock once and returns a fixed clock, so that several renders use the same time. */
 export function pinClock(clock: Options['clock']): Clock {
-  const marks = { ...(isReal(clock) && { [REAL]: true }), ...(!isPlanned(clock) && { [UNPLANNED]: true }) };
+  const marks = { ...(isSystemClock(clock) && { [REAL]: true }), ...(!isPlanned(clock) && { [UNPLANNED]: true }) };
   return Object.assign(fixedClock(readClock(clock)), marks);
 }
 
@@ -44,7 +44,7 @@ export function pinClock(clock: Options['clock']): Clock {
  * Returns true if the clock's time comes from the system. A timer can fire slightly early, so such a time may be just
  * before the scheduled time.
  */
-export function isReal(clock: Options['clock'] = systemClock): boolean {
+export function isSystemClock(clock: Options['clock'] = systemClock): boolean {
   return typeof clock === 'function' && REAL in clock;
 }
 

@@ -72,17 +72,17 @@ function createFault({ chain, kind, extra }: Split, printedTimes: readonly Macro
   const parents = chain.map((index) => printedTimes[index] as MacroTime);
   const partial = parents.pop() as MacroTime;
   const parent = parents.at(-1) as MacroTime;
-  const parentText = parent.macro === partial.macro ? 'another part of it' : clip(parent.macro.linked.written);
+  const parentText = parent.macro === partial.macro ? 'another part of the macro' : clip(parent.macro.linked.written);
   if (kind === 'impossible') {
     const hint = 'Print the date with one macro, as in $<dateformat(yyyy-MM-dd, -1, MONTH)>.';
-    return new Fault('pattern', `With ${parentText}, this spells a date that does not exist.`, hint);
+    return new Fault('pattern', `With ${parentText}, this macro prints a date that does not exist.`, hint);
   }
   if (kind === 'week') {
     const hint = "Print the week with its own year, in one macro: RRRR-'W'II for ISO weeks, or YYYY-ww for US ones.";
-    const reason = `This week stands beside the calendar's year in ${parentText}, and the two differ around New Year.`;
+    const reason = `This week is printed with the calendar year in ${parentText}, and the two differ around New Year.`;
     return new Fault('pattern', reason, hint);
   }
-  const reason = `The date is split across macros: this one moves on and ${parentText} stays, so some runs get a date that is far off.`;
+  const reason = `The date is split across macros: this one is shifted differently from ${parentText}, so some runs get a wrong date.`;
   // Giving every part the same steps does not fix a range. `m = '02' and d >= '27'` would still miss early March.
   if (partial.isInRange && partial.word !== parent.word)
     return new Fault('pattern', reason, "A range needs whole dates, as in concat(y, m, d) >= '$<yyyymmdd-7>'.");
@@ -90,7 +90,12 @@ function createFault({ chain, kind, extra }: Split, printedTimes: readonly Macro
   const fix = rewrite
     ? `Write ${rewrite.to.slice(0, 200)} in place of ${clip(rewrite.from)}.`
     : 'Give each part of the date the same steps, or print it with one macro.';
-  return new Fault('pattern', reason, `${fix} If that is meant, put raw(…) around this one.`, rewrite && { rewrite });
+  return new Fault(
+    'pattern',
+    reason,
+    `${fix} If the split is intended, put raw(…) around this macro.`,
+    rewrite && { rewrite },
+  );
 }
 
 /** Returns an error for each date that this run splits or, with `inAnyRun`, that some run would split. */

@@ -16,7 +16,7 @@ export const expressionForm = (objects: readonly string[]): Form => ({
   delimiter: '#{',
   opener: '#{',
   closer: '}',
-  oursBefore: new RegExp(String.raw`[\s(!]*(${objects.join('|')})\s*\.`, 'y'),
+  notForeignBefore: new RegExp(String.raw`[\s(!]*(${objects.join('|')})\s*\.`, 'y'),
   body: parseConditional,
 });
 

@@ -31,7 +31,7 @@ export interface Form {
    * timemacro macro, so `onUnknown: 'keep'` does not hide its faults. If there is no pattern, as for `$<`, every macro
    * of this form is a timemacro macro.
    */
-  readonly oursBefore?: RegExp;
+  readonly notForeignBefore?: RegExp;
   /** See `MacroNode.bindsText`. */
   readonly bindsText?: true;
   readonly body: (parser: Parser) => Expression;

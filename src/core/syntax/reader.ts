@@ -120,8 +120,8 @@ export class MacroReader {
     }
     const mayBeForeign =
       this.syntax.onUnknown === 'keep' &&
-      form.oursBefore !== undefined &&
-      !matchesAt(form.oursBefore, source, start + form.opener.length);
+      form.notForeignBefore !== undefined &&
+      !matchesAt(form.notForeignBefore, source, start + form.opener.length);
     if (mayBeForeign && this.findLastCloser(form) < start) return undefined;
     const tokens = new Tokenizer(source, start, this.tokenCount, this.trace);
     const parser = new MacroParser(tokens, this.flavor, this.forms, form);

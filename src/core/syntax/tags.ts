@@ -36,7 +36,7 @@ const ANY_TAG = /\s*(if|el|end|for|inc)/iy;
 /** The tags that consist of one word. Outside a block, these words are parameter names. */
 export const BARE_TAG = /^(else|endif|endfor)$/i;
 const LOOP_EXAMPLE = "Write it as in $<for region in regions join ', '>.";
-const INCLUDE_EXAMPLE = "Write it as in $<include 'valid.sql' with days = 7>. No value can pick the file.";
+const INCLUDE_EXAMPLE = "Write it as in $<include 'valid.sql' with days = 7>. The file name must be a constant.";
 /** Matches after a tag's `>` when the author meant that `>` as a comparison: the ` 5>` in `$<if n > 5>`. */
 const RIGHT_SIDE = stickyUnicode`\s?-?\d[\d.]*(\s+(and|or)\s[^<>\n]{1,80})?\s*>|\s?([\p{L}\p{N}_.]+|\$\{[^{}\n]{1,200}\}|\$<[^<>\n]{1,200}>|'[^'\n]{0,80}')>`;
 

@@ -20,7 +20,7 @@ const TOKENS = {
   sign: /[+-]/y,
 } as const;
 
-type Shape = keyof typeof TOKENS;
+type TokenShape = keyof typeof TOKENS;
 
 export interface Lexeme {
   readonly text: string;
@@ -80,12 +80,12 @@ export class Tokenizer {
     return this.scan(pattern, 'function')?.slice(0, -1).trim();
   }
 
-  peek(shape: Shape): string | undefined {
+  peek(shape: TokenShape): string | undefined {
     return this.lookAt(TOKENS[shape], this.start());
   }
 
   /** Consumes the next token if it has this shape. `kind` says how an editor colours the token. */
-  take(shape: Shape, kind: TokenKind = 'name'): Lexeme | undefined {
+  take(shape: TokenShape, kind: TokenKind = 'name'): Lexeme | undefined {
     const start = this.start();
     const text = this.scan(TOKENS[shape], kind);
     return text === undefined ? undefined : { text, span: this.spanFrom(start) };

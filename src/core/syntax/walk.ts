@@ -34,13 +34,6 @@ function inputsOfStep(step: Step): Expression[] {
 /** Returns the expressions directly inside `node`, in source order. */
 export function childrenOf(node: Expression): readonly Expression[] {
   switch (node.kind) {
-    case 'faulty':
-    case 'interpolation':
-    case 'literal':
-    case 'number':
-    case 'parameter':
-    case 'property':
-      return [];
     case 'join':
       return node.parts;
     case 'operand':
@@ -64,6 +57,8 @@ export function childrenOf(node: Expression): readonly Expression[] {
       return [node.first, ...node.rest.map(({ operand }) => operand)];
     case 'conditional':
       return [node.condition, node.whenTrue, node.whenFalse];
+    default:
+      return [];
   }
 }
 

@@ -1,6 +1,16 @@
 // What expanding a template gives: its texts, and each macro with its value in one render.
 
-import { amended, brand, clip, type Failure, type Fault, pointed, rewriting, Unresolved } from '../errors/index.js';
+import {
+  addFocus,
+  amended,
+  brand,
+  clip,
+  type Failure,
+  type Fault,
+  rethrowAs,
+  rewriting,
+  Unresolved,
+} from '../errors/index.js';
 import { Result } from '../evaluate/result.js';
 import type { Scope } from '../evaluate/scope.js';
 import { CONSTANT, checkValue, type Encoder, KIND, nullFault, type Origin, PARTIAL_DATE } from '../values/index.js';
@@ -62,7 +72,7 @@ export interface Region {
 }
 
 function deferOrThrow(thrown: unknown, linked: LinkedMacro, scope: Scope, region: Region | undefined): Unresolved {
-  const failure = pointed(thrown, linked.node.body.span);
+  const failure = addFocus(thrown, linked.node.body.span);
   if (failure instanceof Unresolved) return failure;
   // Two cases store the error and do not throw it yet. A dry run collects all errors. In a render, a macro such as
   // `${name}` may turn out to be a variable of the shell or SQL script, and then it is not an error.
@@ -97,7 +107,7 @@ export function locateInTemplate(fault: Fault, region: Region | undefined): Faul
   if (!region) return fault;
   const { file, macro } = region;
   const tag = macro.linked.node.span;
-  const outer = file ? fault.through({ file: file.path, source: file.source, tag }) : fault.unplaced().at(tag);
+  const outer = file ? fault.through({ file: file.path, source: file.source, tag }) : fault.withoutLocation().at(tag);
   return locateInTemplate(outer, macro.region);
 }
 
@@ -111,11 +121,7 @@ export function withSourceLocation(thrown: unknown, macro: Pick<EvaluatedMacro, 
 
 /** Runs `body`, and adds the macro's position to any error that it throws. */
 export function atMacro<Outcome>(macro: EvaluatedMacro, body: () => Outcome): Outcome {
-  try {
-    return body();
-  } catch (thrown) {
-    throw withSourceLocation(thrown, macro);
-  }
+  return rethrowAs((thrown) => withSourceLocation(thrown, macro), body);
 }
 
 /** Returns the source text of a macro that has no value, if it may be another tool's macro. Otherwise throws. */

@@ -1,6 +1,6 @@
 // Resolves the name in an `$<include>` tag to a path, reads the file's text, and fits that text to the tag's line.
 
-import { badOption, checkLimit, Fault, hostFault, nearest, optionHint, quote } from '../errors/index.js';
+import { badOption, checkLimit, Fault, hostFault, nearest, optionHint, quote, rethrowAs } from '../errors/index.js';
 import type { Options } from '../options/types.js';
 import { matchesAt } from '../util/regex.js';
 import { own } from '../values/index.js';
@@ -25,12 +25,11 @@ export function includePath(name: string, from = ''): string {
 }
 
 export function includedText(includes: Includes, path: string): string | undefined {
-  let text: unknown;
-  try {
-    text = typeof includes === 'function' ? includes(path) : own(includes, path);
-  } catch (cause) {
-    throw cause instanceof Fault ? cause : hostFault('options', 'The function includes', cause);
-  }
+  const asFault = (cause: unknown) =>
+    cause instanceof Fault ? cause : hostFault('options', 'The function includes', cause);
+  const text: unknown = rethrowAs(asFault, () =>
+    typeof includes === 'function' ? includes(path) : own(includes, path),
+  );
   if (typeof text === 'string' || text === undefined || text === null) return text ?? undefined;
   throw badOption(`The include ${quote(path)} is not text.`, "Read it as in readFileSync(path, 'utf8').");
 }

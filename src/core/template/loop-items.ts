@@ -14,7 +14,7 @@ export function itemsOf(list: EvaluatedMacro, name: string): Result[] {
   const { scope, result } = list;
   return atMacro(list, () => {
     if (!Array.isArray(value)) {
-      const forText = 'Text is no list. To have it split at commas, define the parameter with list: true.';
+      const forText = 'Text is not a list. To have it split at commas, define the parameter with list: true.';
       const hint = typeof value === 'string' ? forText : 'Give an array.';
       throw wrongKind('a list', value, hint).near(list.linked.node.body.span);
     }
@@ -30,8 +30,8 @@ export function itemsOf(list: EvaluatedMacro, name: string): Result[] {
 
 export function refuseNoItem(): never {
   throw badValue(
-    'The loop has no item, and what it joins must not vanish.',
-    'Say what stands for no item after an $<else>, as in $<else>false$<endfor>, or put the clause in $<if not empty …>.',
+    'The loop has no item, and a loop with join cannot be empty.',
+    'Give the text for an empty list after an $<else>, as in $<else>false$<endfor>, or put the clause in $<if not empty …>.',
   );
 }
 

@@ -7,7 +7,7 @@
 
 import type { Builtins } from '../evaluate/builtins.js';
 import { namesIn } from '../evaluate/names.js';
-import { checkNotRepeated, originOf, Result, valueForCaller } from '../evaluate/result.js';
+import { originOf, Result } from '../evaluate/result.js';
 import { isTemplate, type ParameterTemplate, type Scope } from '../evaluate/scope.js';
 import type { Options } from '../options/types.js';
 import type { Form } from '../syntax/grammar.js';
@@ -16,9 +16,8 @@ import type { ParseTrace } from '../syntax/parse-trace.js';
 import { MacroReader } from '../syntax/reader.js';
 import { buildTemplateNode } from '../syntax/scanner.js';
 import { Cache } from '../util/cache.js';
-import { CONSTANT, DATA, Encoded, isForSql, Raw, SECRET, TIME } from '../values/index.js';
+import { CONSTANT, DATA, SECRET, TIME } from '../values/index.js';
 import {
-  atMacro,
   type EvaluatedMacro,
   type Expansion,
   evaluateMacro,
@@ -42,21 +41,12 @@ const LOOP_LENGTH = 3_000;
 const LONGEST_SHAPE = 100;
 const NO_REGIONS: readonly Region[] = [];
 
-/** The layout of a template that is one macro and returns a typed value. It checks the value, and writes no text. */
-const TYPED: Layout = {
-  write: (index, macros) => {
-    typedValue(macros[index] as EvaluatedMacro);
-    return '';
-  },
-  textChecks: [],
-};
-
 /** A draft without its values. */
-interface Shape extends Pick<Draft, 'nodes' | 'texts' | 'layout'> {
+interface CachedExpansion extends Pick<Draft, 'nodes' | 'texts' | 'layout'> {
   readonly edges: readonly Pick<Region, 'kind' | 'join' | 'from' | 'to'>[];
 }
 
-function hasShape({ nodes, regions }: Expansion, shape: Shape): boolean {
+function hasShape({ nodes, regions }: Expansion, shape: CachedExpansion): boolean {
   return (
     nodes.length === shape.nodes.length &&
     regions.length === shape.edges.length &&
@@ -97,7 +87,7 @@ export class Program {
    * Recent short expansions, without their values. A render that expands to the same nodes and regions reuses the
    * cached layout, and does not have to build an outline.
    */
-  private shapes: readonly Shape[] | undefined;
+  private shapes: readonly CachedExpansion[] | undefined;
   private layouts: Cache<string, Layout> | undefined;
 
   constructor(tree: TemplateNode, reading: ReadContext) {
@@ -158,15 +148,6 @@ export class Program {
     return write(this.draft(scope));
   }
 
-  /**
-   * Returns a draft in which a template that is one macro keeps its value's type, unless only SQL can write the value.
-   */
-  typedDraft(scope: Scope, expander?: Expander): Draft {
-    const draft = this.draft(scope, expander);
-    const isTyped = this.onlyMacro && draft.regions.length === 0 && !isForSql(draft.macros[0]?.value);
-    return isTyped ? { ...draft, layout: TYPED } : draft;
-  }
-
   /** Evaluates the template as a parameter. Returns the typed value if it is one macro, and otherwise the text. */
   result(scope: Scope): Result {
     if (this.onlyMacro) {
@@ -187,17 +168,6 @@ export class Program {
     const expansion = new Expander(this.expandRules).add(this.nodes, scope);
     const inside = originOf(expansion.macros.map(({ result }) => result)) & SECRET;
     return new Result(new Fragment(() => expansion), DATA | inside | (expansion.secrecy ?? CONSTANT));
-  }
-
-  /** Returns the value of a custom field or a config string. The library's wrappers, such as `Raw`, become text. */
-  value(scope: Scope, willBePrinted = false, draft = this.typedDraft(scope)): unknown {
-    const [macro] = draft.macros;
-    if (draft.layout !== TYPED || !macro) return write(draft);
-    const value = typedValue(macro);
-    if (typeof value !== 'object') return value;
-    if (value instanceof Raw || value instanceof Encoded) return value.text;
-    if (willBePrinted) atMacro(macro, () => checkNotRepeated(macro.result, scope));
-    return willBePrinted ? value : valueForCaller(macro.result);
   }
 
   /** Returns true if any macro or condition reads the parameter. */

@@ -1,35 +1,32 @@
 // The library's time value. It is a Date, so applications can use it as one.
 
-import { brand } from '../errors/index.js';
 import type { Zone } from './zone.js';
+
+// The ESM and CommonJS builds share these keys, so each can read the other's times.
+const NANOS = Symbol.for('timemacro.nanos');
+const ZONE = Symbol.for('timemacro.zone');
 
 /** A Date that also has digits below the millisecond, or the zone in which it is to be written. */
 class ExactTime extends Date {
-  declare readonly nanos: number;
-  declare readonly zone: Zone | undefined;
+  declare readonly [NANOS]?: number;
+  declare readonly [ZONE]?: Zone;
 
-  constructor(epochMs: number, nanos = 0, zone?: Zone) {
-    super(epochMs);
-    Object.defineProperties(this, { nanos: { value: nanos }, zone: { value: zone } });
-  }
-
-  /** Includes the digits below the millisecond, so that `JSON.stringify` keeps them. */
+  /** Returns ISO 8601 text with the digits below the millisecond, so that JSON keeps them. */
   override toISOString(): string {
-    return super.toISOString().replace('Z', `${digitsBelowMs(this.nanos)}Z`);
+    return super.toISOString().replace('Z', `${digitsBelowMs(nanosOf(this))}Z`);
   }
 }
-
-brand(ExactTime, 'ExactTime');
 
 /** Returns a time value. `nanos` counts the nanoseconds after `epochMs`, from 0 to 999,999. */
 export function createTime(epochMs: number, nanos = 0, zone?: Zone): Date {
-  return nanos === 0 && zone === undefined ? new Date(epochMs) : new ExactTime(epochMs, nanos, zone);
+  if (nanos === 0 && zone === undefined) return new Date(epochMs);
+  return Object.defineProperties(new ExactTime(epochMs), { [NANOS]: { value: nanos }, [ZONE]: { value: zone } });
 }
 
-export const nanosOf = (time: Date) => (time instanceof ExactTime ? time.nanos : 0);
+export const nanosOf = (time: Date) => (time as ExactTime)[NANOS] ?? 0;
 
 /** Returns the zone that a step `zone(…)` gave to the time, if any. */
-export const ownZoneOf = (time: Date) => (time instanceof ExactTime ? time.zone : undefined);
+export const ownZoneOf = (time: Date) => (time as ExactTime)[ZONE];
 
 /** Returns a negative number if `a` is earlier than `b`, zero if they are the same instant, and otherwise a positive one. */
 export const compareInstants = (a: Date, b: Date) => a.getTime() - b.getTime() || nanosOf(a) - nanosOf(b);

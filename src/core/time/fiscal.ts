@@ -70,7 +70,7 @@ export class FiscalCalendar {
     if (startMonth === 1) return 0;
     if (namedBy !== undefined) return Number(namedBy === 'end');
     const hint = "Add namedBy: 'start' or namedBy: 'end' to the fiscal option.";
-    throw badOption('Systems disagree on the number of a fiscal year that spans two.', hint);
+    throw badOption('Systems disagree on the number of a fiscal year that spans two calendar years.', hint);
   }
 
   private firstDay(month: number): number {

@@ -44,7 +44,7 @@ export function parseTimeOrMonth(value: unknown): ParsedTime | undefined {
 export function notEpochMsFault(value: unknown, code: 'value' | 'options'): Fault | undefined {
   if (typeof value !== 'bigint' && !Number.isFinite(value)) return undefined;
   const hint =
-    "Multiply seconds by 1000, and give a date as text, such as '20171016'. A mark that is an id belongs in params.";
+    "Multiply seconds by 1000, and give a date as text, such as '20171016'. A watermark that is an id belongs in params.";
   return new Fault(code, 'The number looks like seconds or a date, not epoch milliseconds.', hint);
 }
 
@@ -79,6 +79,6 @@ export const zoneFor = (date: Date, zones: ZoneSource) => ownZoneOf(date) ?? zon
  * Converts a parsed time to an instant, by the rules for stored data such as a watermark. Without an offset,
  * `2024-03-01 09:00` is read in `dataZone`, and a date alone, such as `2024-03-01`, is read in `timeZone`.
  */
-export function placeAsData(time: ParsedTime, zones: ZoneSource): Date {
+export function placeInDataZone(time: ParsedTime, zones: ZoneSource): Date {
   return isWallTime(time) ? placeInZone(time, time.hasTime ? zones.dataZone() : zones.zone()) : time;
 }

@@ -22,7 +22,7 @@ export function isForSql(value: unknown): boolean {
 function unwritable(value: unknown): Fault {
   if (value === null || value === undefined) return nullFault();
   const hint = isForSql(value)
-    ? `Let it stand alone in SQL, and ${optionHint('orAddDialect')}.`
+    ? `Put the macro outside quotes in SQL, and ${optionHint('orAddDialect')}.`
     : 'Give text, a number, a boolean or a Date. For JSON, write $<json(name)>.';
   return badValue(`The value is ${kindOf(value)}, which cannot be written here.`, hint);
 }

@@ -351,6 +351,6 @@ export function resolveDialectName(written: string | undefined): DialectName {
   if (written === undefined) throw badOption('SQL needs a dialect.', all);
   const word = written.toLowerCase().replace(/[\s_-]/g, '');
   const row = DIALECT_NAMES.find((name) => name === word || OTHER_NAMES[name]?.split(' ').includes(word));
-  const hint = row ? `Did you mean "${row}"?` : `${all} The last is for an engine with no row.`;
+  const hint = row ? `Did you mean "${row}"?` : `${all} The last is for any other engine.`;
   throw badOption(`${quote(written)} is not a dialect.`, hint);
 }

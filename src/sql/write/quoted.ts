@@ -44,7 +44,7 @@ export function textOf(writer: MacroWriter, value: unknown): string {
   if (value instanceof ForSql && value.encoder === 'like') return escapeForLike(writer, textOf(writer, value.value));
   if (value instanceof ForSql && value.encoder === 'literal') writer.refuse('quotedLiteral');
   if (Array.isArray(value) || isForSql(value))
-    throw wrongKind('one plain value', value, 'Let the macro stand alone, without quotes, as in: in (${ids}).');
+    throw wrongKind('one plain value', value, 'Put the macro outside quotes, as in: in (${ids}).');
   if (value instanceof Encoded) return value.text;
   return isValidDate(value) ? dateText(writer, value) : scalarText(value, writer.macro.scope);
 }
@@ -78,7 +78,7 @@ export function writeInQuotes(writer: MacroWriter, value: unknown, quoting: Esca
   if (text === '' && isWhole && quoting.isName) writer.refuse('emptyValue');
   if (isString && (typeof value === 'string' || value instanceof ForSql) && writer.tryBind(text))
     return withQuotes(BOUND);
-  if (!writer.isTooWide(text, quoting)) return escaped;
+  if (!writer.needsWidePrefix(text, quoting)) return escaped;
   if (!isString || /\w/.test(writer.beside(-2))) writer.refuse('narrowString');
   return withQuotes(writer.writeString(text, false));
 }

@@ -73,8 +73,8 @@ export class Variables {
       const definer = defined.get(bareName(name));
       // In Hive, `set dt=…` defines `${hiveconf:dt}` but not `${dt}`. So after `set dt=${dt}`, a later `${dt}` is
       // filled in from the parameter, and is not left for Hive.
-      const isUnanswered = dialect.variables === 'byPrefix' && definer?.key === name && bareName(name) === name;
-      if (!definer || (isUnanswered && this.forwardsParameter(definer, macros))) continue;
+      const isLeftByHive = dialect.variables === 'byPrefix' && definer?.key === name && bareName(name) === name;
+      if (!definer || (isLeftByHive && this.forwardsParameter(definer, macros))) continue;
       reads.definers.set(index, definer);
       reads.readers.get(definer)?.push(index);
     }

@@ -112,7 +112,7 @@ export class MacroWriter {
   }
 
   /** Returns true if the text is not ASCII and the string needs a prefix for that, as in `N'…'`. */
-  isTooWide(text: string, { widePrefix }: Quoting): boolean {
+  needsWidePrefix(text: string, { widePrefix }: Quoting): boolean {
     return widePrefix !== undefined && BEYOND_ASCII.test(text);
   }
 
@@ -121,7 +121,7 @@ export class MacroWriter {
     const quoting = this.dialect.quotings[quote] as Escaping;
     this.checkText(this.checkText(text, quoting.refuses), this.dialect.substitutes);
     if (mayBind && this.tryBind(text)) return BOUND;
-    return `${this.isTooWide(text, quoting) ? quoting.widePrefix : ''}${quote}${this.escape(text, quoting)}${quote}`;
+    return `${this.needsWidePrefix(text, quoting) ? quoting.widePrefix : ''}${quote}${this.escape(text, quoting)}${quote}`;
   }
 
   /** Adds the text to the bind parameters if a placeholder works here, and returns whether it did. */

@@ -1,6 +1,6 @@
 // The table of DataArts Factory's built-in objects, and the code that links a use of one.
 
-import { amended, badSyntax, pointing } from '../../core/errors/index.js';
+import { amended, badSyntax, withFocus } from '../../core/errors/index.js';
 import type { BuiltinFunction, Link } from '../../core/evaluate/builtins.js';
 import { countResultSize } from '../../core/evaluate/calls.js';
 import { knownValue, originOf, Result } from '../../core/evaluate/result.js';
@@ -50,7 +50,7 @@ function checkUse(node: CallNode | PropertyNode, { args }: Builtin): void {
   }
   for (const [index, given] of node.args.entries()) {
     const text = given.kind === 'literal' ? given.value : undefined;
-    if (typeof text === 'string') pointing(given.span, () => args[index]?.checkLiteral?.(text));
+    if (typeof text === 'string') withFocus(given.span, () => args[index]?.checkLiteral?.(text));
   }
 }
 
@@ -68,7 +68,7 @@ function linkBuiltin(node: CallNode | PropertyNode, link: Link, builtin: Builtin
     try {
       const values = given.map((result, index) => {
         const { read, takesResult } = (builtin.args as Argument[])[index] as Argument;
-        return pointing(args[index]?.span, () => read(takesResult ? result : knownValue(result), scope));
+        return withFocus(args[index]?.span, () => read(takesResult ? result : knownValue(result), scope));
       });
       const value = builtin.isReusable ? callCached(builtin, values, scope, run) : run(values, scope);
       const inputs = originOf(given);

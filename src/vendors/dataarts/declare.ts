@@ -1,6 +1,14 @@
 // Helpers that declare a built-in of `#{…}`: its arguments, how each argument is converted, and the code to run.
 
-import { Fault, isSlipOf, type OptionPhrase, optionHint, suggest } from '../../core/errors/index.js';
+import {
+  Fault,
+  isTypoOf,
+  type OptionPhrase,
+  optionHint,
+  rethrowAs,
+  suggest,
+  toFault,
+} from '../../core/errors/index.js';
 import { readStart } from '../../core/evaluate/date-pipeline.js';
 import type { Result } from '../../core/evaluate/result.js';
 import type { Scope } from '../../core/evaluate/scope.js';
@@ -73,14 +81,15 @@ export const PATTERN: Argument<Pattern> = {
   checkLiteral: checkPattern,
   read: (value) => {
     if (typeof value !== 'string') throw wrongKind('a date pattern', value, 'Write it in quotes, as in "yyyy-MM-dd".');
-    try {
-      return checkPattern(value);
-    } catch (thrown) {
-      // Literals were checked earlier, so this pattern is a parameter's value. The original message would reveal it.
-      if (!(thrown instanceof Fault)) throw thrown;
-      const hint = 'Mend the pattern where its value is set.';
-      throw new Fault(thrown.code, 'The pattern is not valid, or is a known trap.', hint);
-    }
+    // Literals were checked earlier, so this pattern is a parameter's value. The original message would reveal it.
+    const [reason, hint] = [
+      'The pattern is not valid, or has a common mistake.',
+      'Fix the pattern where its value is set.',
+    ];
+    return rethrowAs(
+      (thrown) => new Fault(toFault(thrown).code, reason, hint),
+      () => checkPattern(value),
+    );
   },
 };
 
@@ -89,6 +98,6 @@ export const PATTERN: Argument<Pattern> = {
  * value.
  */
 export function unknownName(what: string, name: string, known: readonly string[], phrase: OptionPhrase): Fault {
-  const slips = known.filter((other) => isSlipOf(name, other));
-  return new Fault('unknown-name', `There is no ${what} of that name.`, suggest(name, slips, `${optionHint(phrase)}.`));
+  const typos = known.filter((other) => isTypoOf(name, other));
+  return new Fault('unknown-name', `There is no ${what} of that name.`, suggest(name, typos, `${optionHint(phrase)}.`));
 }

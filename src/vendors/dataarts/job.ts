@@ -60,7 +60,10 @@ function plannedTime(...steps: ResolvedStep[]) {
 function nthDay(direction: -1 | 1, kind: 'working' | 'other') {
   return (workdays: DaySet, n: number, pattern: string, scope: Scope): Result => {
     if (n < 0)
-      throw badValue('The number of days is negative.', 'The name gives the direction; write 1 for the nearest.');
+      throw badValue(
+        'The number of days is negative.',
+        'The function name gives the direction; write 1 for the nearest day.',
+      );
     const days = kind === 'working' ? workdays : workdays.complement();
     return new DatePipeline([{ ...shiftBy(direction * n, 'workday'), days }], asFormat(pattern)).fromClock(scope);
   };

@@ -47,6 +47,8 @@ describe('dates in a condition', () => {
       holds("Job.planTime gt '2024-03-15T00:59Z'", 'yes'),
       holds("'2024-03-15 10:00:00.123456' lt '2024-03-15T10:00:00.123457'", 'yes'),
       holds("'30000101' lt '1000010100'", 'yes'),
+      holds("dateformat(H:mm) lt '10:00'", 'yes'),
+      holds("'9:30:00' ge '10:00:00'", 'no'),
       holds("dateformat(u) == '5' and DateFormat(dd, -1, DAY) + 1 == 15", 'yes'),
       holds('dates(MMdd, -3, -1, DAY).length == 3', 'yes'),
       ['$<if $<yyyymmdd> ge 2024-06-01>a$<endif>', fails('syntax', 'as arithmetic', "'2024-06-01'")],

@@ -25,7 +25,7 @@ describe('a macro that looks like one date but would give another is refused', (
   cases([
     ['$<yyyy-mm-01>', fails('pattern', 'leading zero', '$<yyyy-mm>-01 to print the digits, or $<yyyy-mm-1>')],
     ['$<yyyy-mm-31>', fails('pattern', 'would count months', '$<yyyy-mm>-31 to print the digits, or $<yyyy-mm - 31>')],
-    ['$<yyyy-12-31>', fails('pattern', 'Two whole offsets', '$<yyyy>-12-31')],
+    ['$<yyyy-12-31>', fails('pattern', 'Two whole-number offsets', '$<yyyy>-12-31')],
     ['$<yyyymm01-1>', fails('pattern', 'literal digits', '$<yyyymm-1>01')],
     [
       '$<yyyymmddhh-1>',

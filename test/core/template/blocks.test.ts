@@ -91,7 +91,7 @@ describe('blocks in SQL', () =>
     [
       ['-- $<if a>\nselect 1 /* $<endif> */', '-- $<if a>\nselect 1 /* $<endif> */'],
       ['select 1 $<if a>from$<else>+$<endif> ${v}', 'select 1 from t'],
-      ['select 1 $<if not a>from$<else>+$<endif> ${v}', fails('unsafe-sql', 'stands outside quotes')],
+      ['select 1 $<if not a>from$<else>+$<endif> ${v}', fails('unsafe-sql', 'is outside quotes')],
       ["1 -$<if a>-$<endif> '${v}'", fails('unsafe-sql', 'comment')],
       ["$<if a>E$<endif>'${b}'", "E'\\\\'"],
       ["$<if a>'$<else>'$<endif>", fails('unsafe-sql', 'tag')],
@@ -125,10 +125,10 @@ describe('a fragment', () => {
         (source) => ['${f}\n', fails('unsafe-sql', 'open'), using(source)] as const,
       ),
       ...["'${f}'", '1 -${f}', '${f}* 2', '/*+ ${f} */'].map(
-        (template) => [template, fails('unsafe-sql', 'stands alone'), using('-1 /')] as const,
+        (template) => [template, fails('unsafe-sql', 'must be separate from other text'), using('-1 /')] as const,
       ),
-      ['t_${f}', fails('unsafe-sql', 'stands alone'), using('eu')],
-      ['1 -${f}- 1', fails('unsafe-sql', 'fragment stands alone'), using('')],
+      ['t_${f}', fails('unsafe-sql', 'must be separate from other text'), using('eu')],
+      ['1 -${f}- 1', fails('unsafe-sql', 'fragment must be separate from other text'), using('')],
       ['${f}', fails('cycle', 'refer to each other'), using('${f}')],
       ['${f}', fails('unknown-name', "In the fragment's"), using('${gone}')],
     ],

@@ -43,7 +43,7 @@ describe('an include', () => {
       ],
       ["$<include '../word.txt'>", fails('unknown-name', 'outside the root')],
       ["$<include 'constructor'>", fails('unknown-name', 'no file "constructor" to include')],
-      ["$<include '${v}.txt'>", fails('syntax', 'plain name in quotes', 'No value can pick')],
+      ["$<include '${v}.txt'>", fails('syntax', 'plain name in quotes', 'must be a constant')],
       ["$<include 'a'>", fails('options', 'not text'), { includes: () => Buffer.from('a') as never }],
     ],
     { includes, params: { v: 'v' } },

@@ -74,7 +74,7 @@ describe('a loop in SQL', () => {
         "2 * $<for x in one join '+'>1$<endfor> > 0",
       ].map(
         (clause) =>
-          [`where ${clause}`, fails('unsafe-sql', 'binds no tighter', 'parentheses around the loop')] as const,
+          [`where ${clause}`, fails('unsafe-sql', 'precedence is no higher', 'parentheses around the loop')] as const,
       ),
       ["select '$<for x in xs>${x}$<endfor>'", fails('unsafe-sql', 'A tag cannot')],
       ["select $<for x in xs join '--'>'${x}'$<endfor>", fails('unsafe-sql', 'is in a comment')],

@@ -86,7 +86,7 @@ describe('a calendar knows only its years', () => {
       [workday(-1), fails('options', 'a day in 2023'), at('2024-01-02 09:00')],
       [workday(900), fails('options', 'a day in 2025'), at('2024-06-03 09:00')],
       [workday(1), '2025-12-25 09:00', { ...at('2025-12-24 09:00'), calendar: { ...calendar, years: [2024, 2025] } }],
-      [workday(1), fails('options', 'its first and its last', '[2020, 2030]'), { calendar: { years: [2030, 2020] } }],
+      [workday(1), fails('options', 'a first and a last', '[2020, 2030]'), { calendar: { years: [2030, 2020] } }],
       ['#{Job.getPreviousNonWorkday(1, "dd")}', fails('options', '2025'), at('2025-06-03')],
       ['$<window.end>', '2024-12-31 09:00:00', { ...at('2025-01-01 08:00'), schedule: every }],
       ['$<window.end>', fails('options', '2025'), { ...at('2025-01-01 09:00'), schedule: every }],

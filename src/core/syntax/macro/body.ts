@@ -26,9 +26,9 @@ export const EXPRESSION_HINT =
  */
 export function bracesForm(bareTime: BareTimeRule, timeNames: readonly string[]): Form {
   const names = timeNames.map((name) => name.replaceAll('.', '\\.')).join('|');
-  const oursBefore = String.raw`\s*((${TIME_FUNCTIONS.join('|')})\s*\(|yyyy(?!\w*\s*\})|(${names})\s*[+-])`;
+  const notForeignBefore = String.raw`\s*((${TIME_FUNCTIONS.join('|')})\s*\(|yyyy(?!\w*\s*\})|(${names})\s*[+-])`;
   const body = (parser: Parser) => parseBody(parser, bareTime);
-  return { delimiter: '${', opener: '${', closer: '}', oursBefore: new RegExp(oursBefore, 'iy'), body };
+  return { delimiter: '${', opener: '${', closer: '}', notForeignBefore: new RegExp(notForeignBefore, 'iy'), body };
 }
 
 /** The `$<…>` form, which means the same in every flavor. */

@@ -134,7 +134,7 @@ export function refuseMisleadingOffsets(parser: Parser, format: Format, offsets:
   const isUnspaced = parser.tokens.source.endsWith(format.text + written, parser.tokens.spanFrom(0).end);
   if (/-mm$/i.test(format.text) && format.fields.at(-1) === 'mm' && /^-(2[89]|3[01])$/.test(written) && isUnspaced) {
     const hint = ambiguityHint(parser, format.text, written, `${format.text} - ${written.slice(1)}`);
-    throw badPattern('This reads as a day of the month, but would count months.', hint);
+    throw badPattern('This offset looks like a day of the month, but would count months.', hint);
   }
   if (format.suffixes.some((suffix) => /\d/.test(suffix)) && !format.fields.includes('dd')) {
     const [, fields = '', digits = ''] = /^(\D*[a-z])(.*)$/i.exec(format.text) ?? [];
@@ -175,7 +175,8 @@ export function parseFormatted(
   const isName = PLAIN_NAME.test(format.text);
   const asName = isName && (offsets.length > 0 ? { shiftedName: format.text } : { name: format.text });
   try {
-    return { kind: 'time', from: null, ...read(parser, format, offsets), ...asName, span };
+    const { steps, output } = read(parser, format, offsets);
+    return { kind: 'time', from: null, steps, output, span, ...asName };
   } catch (thrown) {
     if (!(thrown instanceof FormatFault) || !isName || offsets.length > 0) throw thrown;
     return { kind: 'parameter', name: format.text, refusal: thrown.refusal, span };

@@ -23,12 +23,12 @@ export function takePattern(tokens: Tokenizer, place: keyof typeof BARE): { text
 }
 
 /** Rejects a missing comma, a full-width comma or curly quotes, which would be printed as part of the pattern. */
-function refuseTypingSlips(pattern: string, example: string): string {
+function refuseTypingMistakes(pattern: string, example: string): string {
   checkLimit('pattern', pattern.length);
   const lastWord = /\d[\s，、]+([a-z_]+)$/i.exec(pattern)?.[1];
   if ((lastWord && unitNamed(lastWord)) || /，\s*[+-]?\d+$/.test(pattern)) {
     const hint = `Separate them with ASCII commas, as in ${example}.`;
-    throw badSyntax('A shift has run into the pattern.', hint);
+    throw badSyntax('No comma separates the pattern from the shift.', hint);
   }
   if (/^[“‘].*[”’]$/.test(pattern)) {
     throw badSyntax('The pattern is in curly quotes.', `Use straight quotes or none, as in ${example}.`);
@@ -42,7 +42,7 @@ export function parsePatternArgument(tokens: Tokenizer, example: string): string
   tokens.want('pattern');
   const { text, isQuoted } = takePattern(tokens, 'argument');
   if (text === '') throw tokens.unexpected('a date pattern', `Write one, as in ${example}.`);
-  if (tokens.sees(',') || tokens.sees(')')) return isQuoted ? text : refuseTypingSlips(text.trimEnd(), example);
+  if (tokens.sees(',') || tokens.sees(')')) return isQuoted ? text : refuseTypingMistakes(text.trimEnd(), example);
   const hint = tokens.sees("'")
     ? "Close the quote, or write '' for a quote."
     : `Close the parenthesis, as in ${example}.`;

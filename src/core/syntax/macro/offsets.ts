@@ -82,9 +82,9 @@ export function parseOffsets(parser: Parser, format: string): Offset[] {
   const { tokens } = parser;
   const offsets: Offset[] = [];
   for (let sign = tokens.take('sign', 'operator'); sign; sign = tokens.take('sign', 'operator')) {
-    const quotient = parseQuotient(parser, sign.text, false);
+    const { numerator, denominator } = parseQuotient(parser, sign.text, false);
     const span = tokens.spanFrom(sign.span.start);
-    offsets.push({ ...quotient, text: tokens.source.slice(span.start, span.end), span });
+    offsets.push({ numerator, denominator, text: tokens.source.slice(span.start, span.end), span });
   }
   if (offsets.some(({ text }) => /^[+-]\s*0\d/.test(text))) {
     const written = textOf(offsets);
@@ -105,7 +105,10 @@ export function ambiguityHint(parser: Parser, format: string, offsets: string, s
 /** Rejects offsets such as the `-12-31` of `yyyy-12-31`. */
 export function refuseTwoWholeOffsets(parser: Parser, format: string, offsets: readonly Offset[]): void {
   if (offsets.filter((offset) => !isFraction(offset)).length < 2) return;
-  throw badPattern('Two whole offsets read as a date.', ambiguityHint(parser, format, textOf(offsets), `${format}-N`));
+  throw badPattern(
+    'Two whole-number offsets look like a date.',
+    ambiguityHint(parser, format, textOf(offsets), `${format}-N`),
+  );
 }
 
 /** Converts offsets to shift steps. A whole number counts `unit`, and a division is that fraction of 24 hours. */
@@ -145,7 +148,7 @@ export function refuseMisplacedOffset(format: string): void {
   checkLimit('pattern', format.length);
   if (/[+-]\s*([\d(]|$)|\*\s*\d/.test(format.replace(/'[^']*'/g, "'").replace(DIGITS_OF_A_DATE, '#'))) {
     const hint =
-      'An offset ends a plain format, and has no parentheses, as in -7*2. Literal digits go outside the macro.';
+      'An offset goes at the end of a plain format, without parentheses, as in -7*2. Literal digits go outside the macro.';
     throw badPattern('An offset here would be printed, not applied.', hint);
   }
 }

@@ -1,6 +1,6 @@
 // The functions that give times: dateformat, timestamp, unixtime, datetime, dates and fiscal, with their steps.
 
-import { badSyntax, pointing, quote, suggestOneOf } from '../../errors/index.js';
+import { badSyntax, quote, suggestOneOf, withFocus } from '../../errors/index.js';
 import type { FiscalPart } from '../../time/fiscal.js';
 import { checkPattern } from '../../time/pattern/mistakes.js';
 import { parsePattern } from '../../time/pattern/pattern.js';
@@ -59,7 +59,7 @@ function parseZone(parser: Parser): ZoneStep {
   const name = tokens.source.slice(start, span.end);
   if (mark) tokens.expect(mark, 'Close the quote.');
   if (value) return { kind: 'zone', name, value };
-  pointing(span, () => zoneNamed(name));
+  withFocus(span, () => zoneNamed(name));
   return { kind: 'zone', name };
 }
 
@@ -129,7 +129,7 @@ function parseDateformat(parser: Parser, body: BodyRule): StartAndSteps & { patt
   const pattern = parsePatternArgument(parser.tokens, EXAMPLE);
   const span = parser.tokens.spanFrom(start);
   const { from, steps } = parseMoreSteps(parser, body);
-  pointing(span, () => checkPattern(pattern));
+  withFocus(span, () => checkPattern(pattern));
   return { from, steps, pattern };
 }
 
@@ -181,7 +181,7 @@ export function parseDates(parser: Parser, start: number): DatesNode {
   const { tokens } = parser;
   const patternStart = tokens.start();
   const pattern = parsePatternArgument(tokens, 'dates(yyyy-MM-dd, -7, -1, DAY)');
-  pointing(tokens.spanFrom(patternStart), () => checkPattern(pattern));
+  withFocus(tokens.spanFrom(patternStart), () => checkPattern(pattern));
   tokens.expect(',', CALENDAR_FUNCTION_HINTS.dates);
   const range = parseRange(parser);
   tokens.expect(',', CALENDAR_FUNCTION_HINTS.dates);

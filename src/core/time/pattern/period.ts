@@ -56,7 +56,7 @@ const START_DIGITS: Partial<Record<Level, RegExp>> = { year: /^(01){0,2}0*$/, mo
 export function periodNamedBy(pattern: Pattern): Period | undefined {
   const unit = smallestUnitOf(pattern);
   if (!unit) {
-    const hint = 'Give it the year and every field down to its finest, as in yyyyMMdd, yyyyMMddHH or RRRR-II.';
+    const hint = 'Give it the year and every field down to the smallest, as in yyyyMMdd, yyyyMMddHH or RRRR-II.';
     throw badPattern('The pattern does not name one period, so it has no timestamp.', hint);
   }
   const literals = pattern.prefix + pattern.fields.map(({ suffix }) => suffix).join('');

@@ -76,10 +76,13 @@ export const patternSourceOf = ({ prefix, fields }: Pattern) =>
   escapeRegExp(prefix) + fields.map((field) => `(${printedSourceOf(field)})${escapeRegExp(field.suffix)}`).join('');
 
 /** Returns the values in the groups of `patternSourceOf`. Two-digit years are read as 2000 to 2099. */
-export const readGroups = ({ fields }: Pattern, groups: readonly string[]): FieldValues =>
-  Object.fromEntries(
-    fields.map((field, index) => [field.letter, readField(field, groups[index] as string, () => 2080)]),
-  );
+export function readGroups({ fields }: Pattern, groups: readonly string[]): FieldValues {
+  const values: FieldValues = {};
+  fields.forEach((field, index) => {
+    values[field.letter] = readField(field, groups[index] as string, () => 2080) as number;
+  });
+  return values;
+}
 
 /** The letters that `readByPattern` accepts. `match` reads the others too, since it checks the result by printing it. */
 const READABLE_LETTERS = 'y M L D d E u a H k K h m s S Z X';
