@@ -10,7 +10,7 @@ import { childrenOf } from '../core/syntax/walk.js';
 import { type EvaluatedMacro, includeChainOf } from '../core/template/evaluated-macro.js';
 import type { LinkedMacro } from '../core/template/linked.js';
 import { isProgramTemplate, type Program } from '../core/template/program.js';
-import { copyOf, encoderNamed, holdsSecret, isSecretName, MASK, memberAt, own, toWhole } from '../core/values/index.js';
+import { copyOf, encoderNamed, isSecretDefinition, MASK, memberAt, own, toWhole } from '../core/values/index.js';
 import { BUILTINS, definitionsOf } from '../language.js';
 import { scriptOf } from '../sql/layout.js';
 import type { Place } from '../sql/scan/script.js';
@@ -145,7 +145,7 @@ export function findParameterUses(program: Program, options: Options, seen = new
 
 /** Returns a copy of a definition, with the values of a secret masked. */
 function maskDefinition(name: string, rules: ParamRules): ParamRules {
-  if (!(rules.secret ?? isSecretName(name)) && !holdsSecret([rules.value, rules.oneOf])) return copyOf(rules);
+  if (!isSecretDefinition(name, rules)) return copyOf(rules);
   return { ...rules, ...(rules.value !== undefined && { value: MASK }), ...(rules.oneOf && { oneOf: [MASK] }) };
 }
 

@@ -146,22 +146,25 @@ export function linkPeriods(finest: PrintedTime, scope: Scope, options: Options,
   const startAt = (clockMs: number) => windowAt?.(clockMs).start.getTime() ?? clockMs;
   const widen = linkRounding(finest, startAt, scope);
   const applySteps = linkSteps(time.steps, scope);
-  const isShifted = !widen && time.steps.some(({ kind }) => kind === 'shift');
-
-  /** Extends a period to the end of the last window that it touches, or that prints it, with the same shifts applied. */
-  function toEndOfWindows({ start, end }: Interval): Interval {
-    if (!windowAt) return { start, end };
-    const ends = [end, +windowAt(findClock(startAt, end) - 1).end];
-    const printing = isShifted && windowAt(findClock((clockMs) => applySteps(startAt(clockMs)), end) - 1);
-    if (printing && applySteps(+printing.start) >= start) ends.push(applySteps(+printing.end));
-    return { start, end: Math.max(...ends) };
-  }
-
+  const isShifted = time.steps.some(({ kind }) => kind === 'shift');
   const periodOf =
     widen ?? (({ start, end }: Interval): PrintedPeriod => ({ start, end, startTimes: [start, end - 1] }));
+
+  /** Returns the end of the last window that prints a time in `field`, moved by the time's steps. */
+  function endOfShiftedWindow(field: Interval): number {
+    const last = isShifted && windowAt?.(findClock((clockMs) => applySteps(startAt(clockMs)), field.end) - 1);
+    if (!last || applySteps(+last.start) < field.start) return field.start;
+    const endMs = applySteps(+last.end);
+    // A rounded time stands for a whole period, so the window ends where the next text's period starts.
+    return widen ? (widen(spanOf(fieldAround(printed, endMs, scope)))?.start ?? field.start) : endMs;
+  }
+
   return (epochMs: number, isPrinted: (startMs: number) => boolean): Interval[] =>
-    fieldAround(printed, epochMs, scope)
-      .map(periodOf)
-      .filter((period): period is PrintedPeriod => period?.startTimes.some(isPrinted) === true)
-      .map(toEndOfWindows);
+    fieldAround(printed, epochMs, scope).flatMap((field) => {
+      const period = periodOf(field);
+      if (!period?.startTimes.some(isPrinted)) return [];
+      const { start, end } = period;
+      if (!windowAt) return { start, end };
+      return { start, end: Math.max(end, +windowAt(findClock(startAt, end) - 1).end, endOfShiftedWindow(field)) };
+    });
 }

@@ -5,6 +5,7 @@ import { Fault } from '../core/errors/index.js';
 import type { Output } from '../core/syntax/nodes.js';
 import { formatterFor } from '../core/time/pattern/format.js';
 import { type Field, parsePattern } from '../core/time/pattern/pattern.js';
+import { isVague } from '../core/time/pattern/period.js';
 import {
   buildWallTime,
   digitRangeOf,
@@ -50,9 +51,10 @@ export function createTimeReader(output: Output, zone: Zone): TimeReader {
       print: (epochMs) => String(Math.floor(epochMs / unitMs)),
     };
   }
-  const hint = 'Print a date, a week, a quarter or an epoch time.';
+  const hint = 'Print a date, a week of the year, a calendar quarter or an epoch time.';
   if (output.kind !== 'format' && output.kind !== 'date') throw new Fault('pattern', UNREADABLE, hint);
   const pattern = parsePattern(output.kind === 'format' ? output.pattern : 'yyyy-MM-dd HH:mm:ss');
+  if (isVague(pattern)) throw new Fault('pattern', UNREADABLE, hint);
   const { prefix, fields, text } = pattern;
   const touches = (index: number) => fields[index]?.suffix === '' && index < fields.length - 1;
   if (fields.some((field, index) => touches(index) && variesInWidth(field) && variesInWidth(fields[index + 1])))

@@ -13,7 +13,7 @@ import {
   toFault,
   UNKNOWN,
 } from '../core/errors/index.js';
-import { isNumeric } from '../core/evaluate/operators.js';
+import { isNumeric } from '../core/evaluate/numerals.js';
 import { Result } from '../core/evaluate/result.js';
 import { type Definition, isTemplate, Scope } from '../core/evaluate/scope.js';
 import { NO_OPTIONS } from '../core/options/check.js';
@@ -31,8 +31,7 @@ import {
   DEFINED_TEXT,
   Decimal,
   exactNumber,
-  holdsSecret,
-  isSecretName,
+  isSecretDefinition,
   isValidDate,
   isWordForDate,
   numberText,
@@ -257,8 +256,7 @@ export class DefinedParameter implements Definition {
     const key = keyOf(item.value);
     const isChoice = (choice: string) => keyOf(this.convertItem(new Result(choice, DATA), scope).value) === key;
     if (choiceKeys ? choiceKeys.has(key) : choices.some(isChoice)) return item;
-    const isSecret = (this.isSecret ?? isSecretName(this.name)) || holdsSecret(choices);
-    const listed = isSecret ? 'one of those' : clip(listOf(choices, 'or'));
+    const listed = isSecretDefinition(this.name, this.rules) ? 'one of those' : clip(listOf(choices, 'or'));
     throw this.ruleFault('must be among the values of its oneOf', `Give ${listed}.`);
   }
 

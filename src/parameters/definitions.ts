@@ -2,7 +2,7 @@
 
 import { badOption, Fault, quote, toFault } from '../core/errors/index.js';
 import type { Options, ParamRules } from '../core/options/types.js';
-import { copyOf, holdsSecret, isSameData, isSecretName } from '../core/values/index.js';
+import { copyOf, isSameData, isSecretDefinition } from '../core/values/index.js';
 import type { Compiler } from './defaults.js';
 import { DefinedParameter, normalizeDefinition } from './definition.js';
 
@@ -55,7 +55,7 @@ export function prepareDefinitions(compiler: Compiler, options: Options, default
   const definitions = new Map<string, DefinedParameter>();
   for (const [name, rules] of Object.entries(copyOf(mergeDefinitions(defaults.define, options.define)))) {
     const create = () => new DefinedParameter(name, rules, syntax, compiler);
-    definitions.set(name, inDefinition(name, (rules.secret ?? isSecretName(name)) || holdsSecret(rules.value), create));
+    definitions.set(name, inDefinition(name, isSecretDefinition(name, rules), create));
   }
   prepared.set(key, { from: copyOf(from), definitions });
   return definitions;

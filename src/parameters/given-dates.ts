@@ -124,8 +124,8 @@ export function toDateLike(model?: string): Convert {
     // a date in a distant year.
     if (time.hasTime)
       return /\D/.test(text) || /^\d+$/.exec(model ?? '')?.[0].length === text.length ? text : undefined;
-    const [, mark = ''] = /^\s*\d{4}(\D?)/.exec(model ?? text.replace(/[/.]/, '-')) ?? [];
-    return printWall(`yyyy${mark}MM${mark}dd`, time);
+    const [, separator = ''] = /^\s*\d{4}(\D?)/.exec(model ?? text.replace(/[/.]/, '-')) ?? [];
+    return printWall(`yyyy${separator}MM${separator}dd`, time);
   };
 }
 

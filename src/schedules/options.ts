@@ -23,7 +23,7 @@ function readLag(lag: unknown): number {
 function readSince(since: unknown): ParsedTime {
   if (since !== null && since !== undefined && !(typeof since === 'string' && since.trim() === ''))
     return readTime(since, "The window's since");
-  const hint = "For the first run, say where history starts, as in since: mark ?? '2024-01-01'.";
+  const hint = "For the first run, say where history starts, as in since: watermark ?? '2024-01-01'.";
   throw badOption("The window's since has no value, so all data before this run would be skipped.", hint);
 }
 

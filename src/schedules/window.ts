@@ -1,5 +1,5 @@
 // Calculates a run's window, which is the time interval of the data that the run loads. Its bounds are its start and
-// its end. A mark (watermark) is the end of the last loaded window, which the calling application passes as `since`.
+// its end. A watermark is the end of the last loaded window, which the calling application passes as `since`.
 
 import { badOption, Fault, optionHint } from '../core/errors/index.js';
 import { checkMayReplace } from '../core/evaluate/builtins.js';
@@ -36,18 +36,18 @@ export class WindowCalculator {
     const { scope } = this;
     const { since, lagMs, lookback } = this.rules;
     const until = this.rules.until ?? (scope.option('schedule') === undefined ? 'clock' : undefined);
-    const mark = givenStart ?? (since && placeInDataZone(since, scope));
-    if (until === 'clock' && !mark) throw scope.missingInputFailure(missingSinceFault(scope));
+    const watermark = givenStart ?? (since && placeInDataZone(since, scope));
+    if (until === 'clock' && !watermark) throw scope.missingInputFailure(missingSinceFault(scope));
     const fixedEnd = givenEnd ?? (until === 'clock' ? undefined : until && placeInDataZone(until, scope));
-    const run = until === 'clock' || (mark && fixedEnd) ? undefined : this.scheduledRun(!mark);
+    const run = until === 'clock' || (watermark && fixedEnd) ? undefined : this.scheduledRun(!watermark);
     const end = fixedEnd ?? (run ? new Date(this.endAt(run.timeMs)) : this.endAtClock());
     // On a day off the window ends at the mark. Storing a later end would skip data that has not been loaded.
-    if (run?.isDayOff && !fixedEnd) return { start: mark ?? end, end: mark ?? end, isEmpty: true };
+    if (run?.isDayOff && !fixedEnd) return { start: watermark ?? end, end: watermark ?? end, isEmpty: true };
     const previousMs = run?.previousMs ?? 0;
-    const start = mark ?? new Date(this.endAt(previousMs));
+    const start = watermark ?? new Date(this.endAt(previousMs));
     if (compareInstants(start, end) >= 0) return { start, end: start, isEmpty: true };
     if (!lookback?.count || givenStart) return { start, end, isEmpty: false };
-    const lookbackMs = shiftInScope(scope, mark?.getTime() ?? previousMs - lagMs, -lookback.count, lookback.unit);
+    const lookbackMs = shiftInScope(scope, watermark?.getTime() ?? previousMs - lagMs, -lookback.count, lookback.unit);
     return { start: createTime(this.align(lookbackMs), this.rules.align ? 0 : nanosOf(start)), end, isEmpty: false };
   }
 

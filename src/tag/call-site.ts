@@ -94,19 +94,19 @@ export class CallSite {
    * Replaces each interpolation in a SQL comment with a space. Reports an interpolation inside a macro's date pattern
    * or string, where it would be read as literal text.
    */
-  private withComments(marks: readonly MacroOrTag[], parsed: ReadonlySet<number>, reader: MacroReader): MacroOrTag[] {
+  private withComments(nodes: readonly MacroOrTag[], parsed: ReadonlySet<number>, reader: MacroReader): MacroOrTag[] {
     const spaces: MacroOrTag[] = [];
     let next = 0;
     for (const start of this.offsets) {
       const span: Span = { start, end: start + PLACEHOLDER.length };
-      while ((marks[next]?.span.end ?? Infinity) <= start) next++;
-      const mark = marks[next];
-      if (!mark || mark.span.start > start) spaces.push({ kind: 'text', text: ' ', span });
-      else if (!parsed.has(start) && !(mark.kind === 'macro' && mark.body.kind === 'faulty')) {
+      while ((nodes[next]?.span.end ?? Infinity) <= start) next++;
+      const node = nodes[next];
+      if (!node || node.span.start > start) spaces.push({ kind: 'text', text: ' ', span });
+      else if (!parsed.has(start) && !(node.kind === 'macro' && node.body.kind === 'faulty')) {
         const hint = 'Write the text in the macro. To give a value, use the interpolation by itself, without quotes.';
         reader.report(new Fault('syntax', 'A pattern or a string in a macro takes no interpolation.', hint).at(span));
       }
     }
-    return [...marks, ...spaces].sort((a, b) => a.span.start - b.span.start);
+    return [...nodes, ...spaces].sort((a, b) => a.span.start - b.span.start);
   }
 }

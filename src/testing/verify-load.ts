@@ -63,7 +63,7 @@ function prepare(test: LoadTest) {
   if (isTable(options.window) && ('since' in options.window || options.window.until))
     throw badOption(
       "The job's window cannot have since or until.",
-      "Read the watermark inside run, as in since: mark ?? '2024-01-01'.",
+      "Read the watermark inside run, as in since: watermark ?? '2024-01-01'.",
     );
   const durationOf = (text: string | undefined, name: string) =>
     text === undefined ? text : parseDuration(text, `The test's ${name}`, 0);

@@ -63,6 +63,19 @@ test.each<[string, string, unknown, MatchOptions?]>([
     '2025-03-01 2025-06-01',
     { schedule: '0 0 1 */3 *' },
   ],
+  [
+    '$<dateformat(yyyyMMdd, from(window.start), -1, DAY, startOf(DAY))>',
+    '20250302',
+    '2025-03-02 2025-03-09',
+    { schedule: '0 0 * * MON' },
+  ],
+  [
+    '$<dateformat(yyyyMMdd, from(window.start), startOf(MONTH), -1, DAY)>',
+    '20240229',
+    '2024-02-01 2024-03-01',
+    { schedule: '0 0 * * *' },
+  ],
+  ["$<dateformat(yyyy-MM-'W'W)>", '2024-03-W1', fails('pattern', 'cannot be read back')],
   // A rounding step sets the period, and some clock must print the text.
   ['$<dateformat(yyyy-MM-dd, startOf(MONTH), -1, MONTH)>/', '2024-02-01/', '2024-02-01 2024-03-01'],
   ['$<dateformat(yyyy-MM-dd, startOf(MONTH), -1, MONTH)>/', '2024-02-15/', null],
@@ -193,11 +206,10 @@ test('each printed text matches, and its period lasts until the period of the ne
       while (print(nextMs) === text) nextMs += Math.max(3_600_000, Math.floor((nextMs - clockMs) / 20));
       const [period, next] = [template.match(text), template.match(print(nextMs))];
       expect([period, next]).not.toContain(null);
-      // A shift can skip a text, as -3, MONTH skips 31 January, or move a rounded time to another window. So can a clock change.
-      const [from, before, first, second, after, zone] = steps;
+      // A shift can skip a text, as -3, MONTH skips 31 January. So can a clock change.
+      const [, before, , , after, zone] = steps;
       const offsets = [clockMs - 2 * 86_400_000, nextMs + 2 * 86_400_000].map((ms) => zoned(ms, timeZone).offset);
-      const skips = (step: string | null) =>
-        step && ((from && (first || second)) || (step.endsWith('MONTH') && /dd|II/.test(pattern)));
+      const skips = (step: string | null) => step?.endsWith('MONTH') && /dd|II/.test(pattern);
       if (!skips(before) && !skips(after) && !((before || after || zone) && offsets[0] !== offsets[1]))
         expect(Number(period?.end)).toBeGreaterThanOrEqual(Number(next?.start));
     },

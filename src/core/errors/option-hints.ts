@@ -35,7 +35,7 @@ const PHRASES = {
   needsSchedule: ['schedule', 'It is a built-in that needs the schedule option; add that'],
   stepSchedule: ['schedule', 'give { every, from }'],
   addSince: ['window', 'Give the stored watermark as since, or as --since.'],
-  orAddSince: ['window', 'or give window: { since: mark }'],
+  orAddSince: ['window', 'or give window: { since: watermark }'],
   skipRun: [
     'window',
     'Skip this run, as windowOf(…).isEmpty tells: it is a retry, a stale rerun or a day off. To redo an old run, give no since.',

@@ -8,7 +8,7 @@ import type { EdgeStep, Output } from '../syntax/nodes.js';
 import { createTime, nanosOf } from '../time/exact-time.js';
 import { formatterFor, yearAndWeekFormatter } from '../time/pattern/format.js';
 import { parsePattern, showsOffset } from '../time/pattern/pattern.js';
-import { periodNamedBy } from '../time/pattern/period.js';
+import { isVague, periodNamedBy } from '../time/pattern/period.js';
 import { readByPattern } from '../time/pattern/read.js';
 import { bucketsOf, checkBucket } from '../time/series.js';
 import { dayOfPeriod, endOf, nthOfMonth, shift, shiftAmong, startOf } from '../time/steps.js';
@@ -235,7 +235,9 @@ export function readStart(start: Result, scope: Scope, takesMonth = false): Resu
   if (origin & SAMPLE) return start;
   const pattern = typeof value === 'string' && time?.output.kind === 'format' ? time.output.pattern : undefined;
   if (!time || pattern === undefined) return start.with(toTime(value, scope.zone(), takesMonth));
-  const period = orNothing(() => periodNamedBy(parsePattern(pattern)));
+  // The text of a vague pattern such as `yyyy-MM-W` looks like a date, so the error for that pattern must stand.
+  const name = () => periodNamedBy(parsePattern(pattern));
+  const period = isVague(parsePattern(pattern)) ? name() : orNothing(name);
   if (!period) return start.with(toTime(value, time.zone, takesMonth));
   return start.with(new Date(startOf(time.zone, time.epochMs, measureOf(period, scope))));
 }

@@ -9,18 +9,8 @@ import { memberOf, missingMember } from './access.js';
 import { type Builtins, builtinParameter, checkMayReplace, findReplacement, type Link } from './builtins.js';
 import { linkFunctionCall, unknownProperty } from './calls.js';
 import { bareName, dottedNames, unknownParameter } from './names.js';
-import {
-  asOperand,
-  isEmpty,
-  isPresent,
-  linkEagerOperation,
-  linkLogic,
-  negate,
-  parseNumber,
-  toBoolean,
-  unwrapNumeral,
-  unwrapResult,
-} from './operators.js';
+import { asOperand, parseNumber, unwrapNumeral } from './numerals.js';
+import { isEmpty, isPresent, linkEagerOperation, linkLogic, negate, toBoolean, unwrapResult } from './operators.js';
 import { checkNotRepeated, knownValue, originOf, Result } from './result.js';
 import type { Evaluate, Scope } from './scope.js';
 import { linkDates, linkTime } from './time.js';

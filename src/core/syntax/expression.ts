@@ -188,8 +188,8 @@ function decode(escaped: string): string {
 export function parseExpressionString(parser: Parser): Expression | undefined {
   const { tokens } = parser;
   const start = tokens.start();
-  const mark = tokens.source[start];
-  if (mark !== "'" && mark !== '"') return undefined;
+  const quoteMark = tokens.source[start];
+  if (quoteMark !== "'" && quoteMark !== '"') return undefined;
   if (tokens.eat(VENDOR_QUOTE, 'string')) return { kind: 'literal', value: '"', span: tokens.spanFrom(start) };
   tokens.advance(1, 'string');
   const parts: Expression[] = [];
@@ -199,9 +199,9 @@ export function parseExpressionString(parser: Parser): Expression | undefined {
     value += tokens.scan(PLAIN, 'string') ?? '';
     const end = tokens.offset;
     const character = tokens.source[end];
-    if (character === undefined) throw badSyntax('The string is not closed.', `End it with ${mark}.`);
+    if (character === undefined) throw badSyntax('The string is not closed.', `End it with ${quoteMark}.`);
     const macro = parser.innerMacro();
-    if (!macro && character !== mark) {
+    if (!macro && character !== quoteMark) {
       const escaped = tokens.scan(ESCAPE, 'string');
       if (escaped === undefined) tokens.advance(1, 'string');
       value += escaped === undefined ? character : decode(escaped);

@@ -128,11 +128,11 @@ export class MacroReader {
     const kind = form.opener === '$<' ? tagAt(source, start + 2, this.openBlocks > 0) : undefined;
     if (kind) this.openBlocks += depthChange(kind);
     try {
-      const mark = kind ? parseTag(parser, kind) : this.readMacro(parser, form, mayBeForeign);
+      const node = kind ? parseTag(parser, kind) : this.readMacro(parser, form, mayBeForeign);
       this.tokenCount = tokens.tokenCount;
-      if (mark.kind === 'for') this.trace?.names.push(mark.index === null ? [mark.item] : [mark.item, mark.index]);
-      if (mark.kind === 'endfor') this.trace?.names.pop();
-      return mark;
+      if (node.kind === 'for') this.trace?.names.push(node.index === null ? [node.item] : [node.item, node.index]);
+      if (node.kind === 'endfor') this.trace?.names.pop();
+      return node;
     } catch (thrown) {
       const fault = toFault(thrown);
       if (mayBeForeign && (fault.code === 'syntax' || fault.code === 'unknown-name'))

@@ -15,10 +15,10 @@ export function scanText(reader: MacroReader, foreign?: RegExp): MacroOrTag[] {
   const opener = /[$#!{]/g;
   while (opener.test(reader.source)) {
     if (foreign && matchesAt(foreign, reader.source, opener.lastIndex - 1)) continue;
-    const mark = reader.macroAt(opener.lastIndex - 1);
-    if (!mark) continue;
-    macrosAndTags.push(mark);
-    opener.lastIndex = mark.span.end;
+    const found = reader.macroAt(opener.lastIndex - 1);
+    if (!found) continue;
+    macrosAndTags.push(found);
+    opener.lastIndex = found.span.end;
   }
   return macrosAndTags;
 }
@@ -87,14 +87,14 @@ export function buildTemplateNode(reader: MacroReader, macrosAndTags: readonly M
     }
   }
 
-  for (const mark of macrosAndTags) {
-    const isTag = mark.kind !== 'macro' && mark.kind !== 'text';
-    const extent = isTag ? spanWithLine(mark, source) : mark.span;
+  for (const found of macrosAndTags) {
+    const isTag = found.kind !== 'macro' && found.kind !== 'text';
+    const extent = isTag ? spanWithLine(found, source) : found.span;
     addTextUpTo(extent.start);
     offset = extent.end;
-    if (!isTag) parts.push(mark);
-    else if (mark.kind === 'include') parts.push({ ...mark, lineBreak: lineBreakOf(mark, extent, source) });
-    else addTag(mark);
+    if (!isTag) parts.push(found);
+    else if (found.kind === 'include') parts.push({ ...found, lineBreak: lineBreakOf(found, extent, source) });
+    else addTag(found);
   }
   addTextUpTo(source.length);
   for (const { tag } of open.toReversed()) {

@@ -76,6 +76,6 @@ export function bucketsOf(size: number, unitMs: number, zone: Zone): Series {
 export function checkBucket(size: number, period: Period, code: ErrorCode): void {
   const unit = UNITS[period];
   if ('sizeMs' in unit ? size > 0 && unit.inNext % size === 0 : size === 1) return;
-  const hint = 'Write it as in startOf(15, MINUTE) or endOf(6, HOUR).';
+  const hint = 'Write it as in startOf(15, MINUTE) or endOf(6, HOUR). For months, use QUARTER or HALF_YEAR.';
   throw new Fault(code, 'The size of a bucket must divide 60 seconds, 60 minutes or 24 hours.', hint);
 }

@@ -14,19 +14,25 @@ const TEXT_ENCODERS = {
   xml: (value, zones) => {
     const text = toText(value, zones);
     if (NOT_IN_XML.test(text)) throw badValue('The text has a character that XML cannot hold.', 'Clean the value.');
-    return text.replace(/[<>&"'\t\n\r]/g, (mark) => `&${XML_ENTITIES[mark] ?? `#${mark.charCodeAt(0)}`};`);
+    return text.replace(
+      /[<>&"'\t\n\r]/g,
+      (character) => `&${XML_ENTITIES[character] ?? `#${character.charCodeAt(0)}`};`,
+    );
   },
   url: (value, zones) => {
     const text = toText(value, zones);
     if (/\p{Surrogate}/u.test(text)) throw badValue('The text has half of a surrogate pair.', 'Clean the value.');
     // encodeURIComponent leaves quotes and parentheses, which could end a string in the text around the URL.
-    return encodeURIComponent(text).replace(/[!'()*]/g, (mark) => `%${mark.charCodeAt(0).toString(16).toUpperCase()}`);
+    return encodeURIComponent(text).replace(
+      /[!'()*]/g,
+      (character) => `%${character.charCodeAt(0).toString(16).toUpperCase()}`,
+    );
   },
   // Also escapes the characters that JSON allows but that YAML or TOML would reject or read as line breaks.
   json: (value, zones) =>
     toJson(value, (date) => scalarText(date, zones)).replace(
       /[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g,
-      (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, '0')}`,
+      (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
     ),
   shell: (value, zones) => `'${toText(value, zones).replaceAll("'", String.raw`'\''`)}'`,
 } satisfies Record<string, (value: unknown, zones: ZoneSource) => string>;

@@ -52,3 +52,11 @@ export function holdsSecret(value: unknown, seen?: Set<unknown>): boolean {
   const passed = (seen ?? new Set()).add(value);
   return Object.entries(value).some(([key, member]) => isSecretName(key) || holdsSecret(member, passed));
 }
+
+/** Returns true if a parameter's default and allowed values must not be shown. */
+export function isSecretDefinition(
+  name: string,
+  rules: { secret?: boolean; value?: unknown; oneOf?: unknown },
+): boolean {
+  return (rules.secret ?? isSecretName(name)) || holdsSecret([rules.value, rules.oneOf]);
+}

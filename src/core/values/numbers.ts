@@ -52,6 +52,10 @@ export class Decimal {
   toString(): string {
     return this.text;
   }
+
+  toJSON(): string {
+    return this.text;
+  }
 }
 
 brand(Decimal, 'Decimal');

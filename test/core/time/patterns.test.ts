@@ -1,8 +1,7 @@
-import { setDefaultOptions } from 'date-fns';
-import { de } from 'date-fns/locale/de';
+import { eachDayOfInterval, getWeekOfMonth, lightFormat } from 'date-fns';
 import fc from 'fast-check';
 import { check, render } from 'timemacro';
-import { afterEach, describe, expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { anyInstant, zoned } from '../../support/clock-changes.js';
 import { at, type Case, cases, fails } from '../../support/run.js';
 
@@ -124,22 +123,29 @@ test('the fields of any day agree with Temporal', () => {
   fc.assert(property, { numRuns: 2_000 });
 });
 
-describe("the host's date-fns defaults", () => {
-  afterEach(() => setDefaultOptions({ locale: undefined, weekStartsOn: undefined, firstWeekContainsDate: undefined }));
+test('weeks and names follow the pattern, and not the locale of the zone', () => {
+  const source = [
+    `${format('YYYY ww')} ${format('W MMMM EEEE QQQQ zzzz')}`,
+    format('RRRR II'),
+    format('yyyyMMdd, startOf(WEEK)'),
+    format('yyyyMMdd, endOf(US_WEEK)'),
+    '#{DateUtil.parseDate("3 May 2021", "d MMM yyyy")}',
+  ].join('|');
+  expect(render(source, at('2021-01-02', 'Europe/Vienna'))).toBe(
+    '2021 01 1 January Saturday 1st quarter Central European Standard Time|2020 53|20201228|20210102|2021-05-03 00:00:00',
+  );
+});
 
-  test('change no result', () => {
-    const source = [
-      `${format('YYYY ww')} ${format('W MMMM EEEE QQQQ zzzz')}`,
-      format('RRRR II'),
-      format('yyyyMMdd, startOf(WEEK)'),
-      format('yyyyMMdd, endOf(US_WEEK)'),
-      '#{DateUtil.parseDate("3 May 2021", "d MMM yyyy")}',
-    ].join('|');
-    setDefaultOptions({ locale: de, weekStartsOn: 3, firstWeekContainsDate: 4 });
-    expect(render(source, at('2021-01-02', 'Europe/Vienna'))).toBe(
-      '2021 01 1 January Saturday 1st quarter Central European Standard Time|2020 53|20201228|20210102|2021-05-03 00:00:00',
-    );
-  });
+describe('the week of a month is not mistaken for a week of the year, or for a day', () =>
+  cases([
+    [format("yyyy-'W'W"), fails('pattern', 'week of the month', "RRRR-'W'I")],
+    ['$<dateformat(yyyy-MM-dd, from(dateformat(yyyy-MM-W)))>', fails('pattern', 'does not name one period')],
+  ]));
+
+test('W counts the weeks of a month from Sunday, as date-fns does', () => {
+  const days = eachDayOfInterval({ start: new Date(2023, 0, 1), end: new Date(2024, 11, 31) });
+  const printed = days.map((day) => render(format('MM W'), at(lightFormat(day, 'yyyy-MM-dd'), 'UTC')).slice(3));
+  expect(printed).toEqual(days.map((day) => String(getWeekOfMonth(day))));
 });
 
 const parsed = (text: string, pattern: string) => `#{DateUtil.parseDate("${text}", "${pattern}")}`;

@@ -81,11 +81,15 @@ function numberOf({ text, span }: Lexeme): Expression {
 /** string := quote text quote, where a doubled quote is a quote and a backslash is a backslash */
 export function parseString(tokens: Tokenizer): LiteralNode | undefined {
   const start = tokens.start();
-  const mark = tokens.source[start];
-  if (mark !== "'" && mark !== '"') return undefined;
+  const quoteMark = tokens.source[start];
+  if (quoteMark !== "'" && quoteMark !== '"') return undefined;
   const written = tokens.scan(STRING, 'string');
-  if (written === undefined) throw badSyntax('The string is not closed.', `End it with ${mark}.`);
-  return { kind: 'literal', value: written.slice(1, -1).replaceAll(mark + mark, mark), span: tokens.spanFrom(start) };
+  if (written === undefined) throw badSyntax('The string is not closed.', `End it with ${quoteMark}.`);
+  return {
+    kind: 'literal',
+    value: written.slice(1, -1).replaceAll(quoteMark + quoteMark, quoteMark),
+    span: tokens.spanFrom(start),
+  };
 }
 
 /** call := name '(' (body (',' body)*)? ')', or one of the time functions */

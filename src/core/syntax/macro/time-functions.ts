@@ -49,7 +49,7 @@ export function parseUnit(tokens: Tokenizer, names: readonly string[]): Unit {
 /** zone := name | macro, perhaps in quotes */
 function parseZone(parser: Parser): ZoneStep {
   const { tokens } = parser;
-  const mark = ["'", '"'].find((candidate) => tokens.eat(candidate));
+  const quoteMark = ["'", '"'].find((candidate) => tokens.eat(candidate));
   const start = tokens.start();
   tokens.want('zone');
   const value = parser.innerMacro();
@@ -57,7 +57,7 @@ function parseZone(parser: Parser): ZoneStep {
     throw tokens.unexpected('a time zone', 'Write one, as in zone(UTC) or zone(${tz}).');
   const span = tokens.spanFrom(start);
   const name = tokens.source.slice(start, span.end);
-  if (mark) tokens.expect(mark, 'Close the quote.');
+  if (quoteMark) tokens.expect(quoteMark, 'Close the quote.');
   if (value) return { kind: 'zone', name, value };
   withFocus(span, () => zoneNamed(name));
   return { kind: 'zone', name };

@@ -73,7 +73,7 @@ const MISTAKES: Readonly<Record<string, Mistake>> = {
     reason: 'W is the week of the month, not the ISO week of RRRR-II.',
     meant: 'I',
     applies: ({ pattern, field }) =>
-      !hasLetter(pattern, MONTH) && (field.width > 1 || (hasLetter(pattern, 'YR') && !hasLetter(pattern, 'wI'))),
+      !hasLetter(pattern, MONTH) && (field.width > 1 || (hasLetter(pattern, YEAR) && !hasLetter(pattern, 'wIdD'))),
     evenAlone: () => true,
   },
   y: {

@@ -30,6 +30,10 @@ export const datePartsOf = (pattern: Pattern) => DATE_PARTS.filter(([letters]) =
 /** Returns true if the pattern's only hour is on a 12-hour clock, without AM or PM. */
 export const lacksAmPm = (pattern: Pattern) => hasLetter(pattern, 'hK') && !hasLetter(pattern, 'aHk');
 
+/** Returns true if `a`, `F` or `W` narrows a time down without identifying an hour or a day, as in `yyyy-MM-W`. */
+export const isVague = (pattern: Pattern) =>
+  (hasLetter(pattern, 'a') && !hasLetter(pattern, 'HkKh')) || (hasLetter(pattern, 'FW') && !hasLetter(pattern, 'dD'));
+
 /** Returns the pattern's smallest unit, or undefined unless the pattern has every field from the year down to it. */
 function smallestUnitOf(pattern: Pattern): Period | 'millisecond' | undefined {
   const known = new Set<Level>();
@@ -41,9 +45,7 @@ function smallestUnitOf(pattern: Pattern): Period | 'millisecond' | undefined {
     const isSecondWeek = level === 'us_week' && smallest === 'week';
     if (level !== 'iso_year' && level !== 'us_year' && !isSecondWeek) smallest = level;
   }
-  // `a`, `F` and `W` narrow a time down without identifying an hour or a day.
-  const isVague = (hasLetter(pattern, 'a') && !known.has('hour')) || (hasLetter(pattern, 'FW') && !known.has('day'));
-  return smallest && known.has(smallest) && !isVague && !lacksAmPm(pattern) ? smallest : undefined;
+  return smallest && known.has(smallest) && !isVague(pattern) && !lacksAmPm(pattern) ? smallest : undefined;
 }
 
 /** The literal digits that a pattern may have: those of the period's start, such as `01` in `yyyyMM01`. */
