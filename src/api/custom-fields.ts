@@ -1,5 +1,6 @@
 // The custom fields of Huawei's Cloud Data Migration (CDM): columns that are added to each row as it is written.
 
+import { findSplitDatesAcross } from '../analysis/job.js';
 import {
   badOption,
   badValue,
@@ -9,7 +10,6 @@ import {
   toFault,
   toMacroError,
 } from '../core/errors/index.js';
-import type { Scope } from '../core/evaluate/scope.js';
 import { checkSource, NO_OPTIONS } from '../core/options/check.js';
 import type { Options, Value } from '../core/options/types.js';
 import { asText } from '../core/template/program-cache.js';
@@ -44,12 +44,13 @@ export type AddFields<Fields extends Readonly<Record<string, string>>> = <Row ex
   row: Row,
 ) => Row & { -readonly [Name in keyof Fields]: FieldValue<Fields[Name]> };
 
-/** Compiles a field's template, and returns a function that evaluates it to a typed value. */
-function linkField(name: string, source: string, options: Options): (scope: Scope) => unknown {
+/** Returns a field's program, and the function that adds the field's name to an error. */
+function compileField(name: string, source: string, options: Options) {
   const locate = (thrown: unknown) => toMacroError(toFault(thrown).within(`the field ${quote(name)}`), source);
   rethrowAs(locate, () => checkSource(source));
   const program = rethrowAs(locate, () => cachedProgram(source, options, asText(options.guard)));
-  return (scope) => rethrowAs(locate, () => valueOfDraft(typedDraft(program, scope)));
+  // All fields are in one object, so `year`, `month` and `day` can be the parts of one date.
+  return { name, program, locate, object: 'row' };
 }
 
 /**
@@ -70,16 +71,19 @@ export function customFields<const Fields extends Readonly<Record<string, string
     }
     const fixed = copyOptions(options);
     const definitions = definitionsOf(fixed);
-    const columns = Object.entries(fields).map(([name, source]) => ({ name, run: linkField(name, source, fixed) }));
+    const columns = Object.entries(fields).map(([name, source]) => compileField(name, source, fixed));
     const addFields = (row: object) => {
       if (!isTable(row)) throw wrongKind('a row as an object', row, 'Ask the driver for rows as objects.');
       const scope = createScope(fixed, NO_OPTIONS, 'real', definitions);
       const result: Record<string, unknown> = { ...row };
-      for (const { name, run } of columns) {
+      const drafts = columns.map(({ name, program, locate }) => {
         if (Object.hasOwn(row, name))
           throw badValue(`The row already has a field ${quote(name)}.`, 'Give the custom field another name.');
-        result[name] = run(scope);
-      }
+        const draft = rethrowAs(locate, () => typedDraft(program, scope));
+        result[name] = rethrowAs(locate, () => valueOfDraft(draft));
+        return draft;
+      });
+      for (const [index, fault] of findSplitDatesAcross(columns, drafts, false)) throw columns[index]?.locate(fault);
       return result;
     };
     return ((row: object) => rethrowAs(toMacroError, () => addFields(row))) as AddFields<Fields>;

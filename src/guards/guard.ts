@@ -66,7 +66,7 @@ export type VariableTest = NonNullable<Layout['isForeign']>;
 
 export type Guard = (input: GuardInput) => void;
 
-export function isEncodedBy({ value }: EvaluatedMacro, encoder: Encoded['encoder']): boolean {
+export function isEncodedBy({ value }: Pick<EvaluatedMacro, 'value'>, encoder: Encoded['encoder']): boolean {
   return value instanceof Encoded && value.encoder === encoder;
 }
 

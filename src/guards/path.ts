@@ -34,11 +34,15 @@ export function checkLeadingMacros(input: GuardInput): void {
   input.banText({ start: 0, end }, /^\s*$/, reason, 'Give it a value.');
 }
 
+export function checkStaysInFolder(names: readonly string[]): void {
+  if (names.includes('..'))
+    throw unsafeText('The value makes a ".." segment, which leaves the folder.', 'Give a name inside the folder.');
+}
+
 export function guardPath(input: GuardInput, start = 0, end = input.outline.length): void {
   if (start === 0) checkLeadingMacros(input);
   checkSegments(input, { start, end }, (names, { startsWithMacro }) => {
-    if (names.includes('..'))
-      throw unsafeText('The value makes a ".." segment, which leaves the folder.', 'Give a name inside the folder.');
+    checkStaysInFolder(names);
     if (!startsWithMacro && names.every((name) => name.trim() === '' || name === '.')) {
       const reason = 'The value names no folder or file, so the path would lose a level.';
       throw unsafeText(reason, 'Give it a name, or put this part in $<if …>.');

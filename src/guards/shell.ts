@@ -5,7 +5,7 @@ import type { Expression } from '../core/syntax/nodes.js';
 import { childrenOf } from '../core/syntax/walk.js';
 import { type EvaluatedMacro, encodedMacro, MACRO_MARK } from '../core/template/evaluated-macro.js';
 import { matchesAt, unicode } from '../core/util/regex.js';
-import { DEFAULTED, toText } from '../core/values/index.js';
+import { DEFAULTED, Raw, toText } from '../core/values/index.js';
 import { kindOfKey, kindOfText } from './detect.js';
 import {
   type EmbeddedText,
@@ -85,10 +85,34 @@ function unquote(word: string): string {
 const BEFORE_COMMANDS =
   /(?<![\w.-])(?:(?:(?:ba|da|k|z)?sh|su|runuser)\s(?:[^\n;|&]*\s)?(?:-[a-z]*c\s+|<<.*\n)|(?:ssh|eval)\s(?:[^\n;|&]*|.*<<.*\n))$/;
 
+/** Matches before an argument of the command that `ssh` runs, as in `ssh -p 22 host rm ▮`. */
+const BEFORE_REMOTE_ARGUMENT =
+  /(?<![\w.-])ssh(?: +-\w*[bceFiJlLopRD] +\S+| +-(?!\w*[bceFiJlLopRD] )\S+)* +[^-\s]\S* +[^-\s][^\n;|&<>]* $/;
+
+const textBefore = ({ outline }: GuardInput, { start }: Span) =>
+  outline.slice(Math.max(0, start - 200), start).replace(/\\\r?\n/g, ' ');
+
+/** Returns true if `text`, which is at `span` once its quotes are removed, is a command line for another shell. */
+const isCommandLine = (input: GuardInput, span: Span, text: string) =>
+  /\s/.test(text) && BEFORE_COMMANDS.test(textBefore(input, span)) && kindOfText(text) !== 'sql';
+
+/** Refuses a value that another shell would split or run, once this shell has removed the quotes of `shell(…)`. */
+function guardSecondReading(input: GuardInput, word: Span, text: string): void {
+  const places = [...new ShellReader(text).places.values()];
+  for (const [position, index] of input.macrosIn(word).entries()) {
+    input.checkValue(index, (macro) => {
+      const [value, isWord] = [unwrapEncoder('shell')(macro), places[position] === 'word'];
+      if (isWord && isEncodedBy({ value }, 'shell')) return;
+      if (value instanceof Raw || !(isWord ? NOT_IN_WORD : NOT_IN_QUOTES).test(toText(value, macro.scope))) return;
+      const hint = 'Quote it for both shells with ${shell(shell(name))}, and put that macro outside all quotes.';
+      throw unsafeText('A second shell reads this text, and would act on a character in the value.', hint);
+    });
+  }
+}
+
 /** Guards the words of `text` too, if another shell will run it. */
 function guardInnerCommands(input: GuardInput, span: Span, text: string, embedded: EmbeddedText): void {
-  const before = input.outline.slice(Math.max(0, span.start - 200), span.start).replace(/\\\r?\n/g, ' ');
-  if (!/\s/.test(text) || !BEFORE_COMMANDS.test(before) || kindOfText(text) === 'sql') return;
+  if (!isCommandLine(input, span, text)) return;
   const customGuard: Guard = (inner) => {
     for (const word of new ShellReader(inner.outline).words) guardWordText(inner, word);
   };
@@ -108,6 +132,8 @@ function guardWordText(input: GuardInput, word: ShellWord): void {
   const embedded = { decode: unquote, received: unwrapEncoder('shell'), fallback };
   input.guardEmbedded(span, embedded);
   guardInnerCommands(input, span, value, embedded);
+  if (isCommandLine(input, span, value) || BEFORE_REMOTE_ARGUMENT.test(textBefore(input, word)))
+    guardSecondReading(input, span, value);
 }
 
 function guardWord(input: GuardInput, word: ShellWord): void {

@@ -5,7 +5,7 @@ import { optionHint, type Span } from '../core/errors/index.js';
 import { type EvaluatedMacro, MACRO_MARK } from '../core/template/evaluated-macro.js';
 import { endOfMatch, matchesAt } from '../core/util/regex.js';
 import { followsEscape, type Guard, type GuardInput, unsafeText } from './guard.js';
-import { guardPath, PATH_START } from './path.js';
+import { checkSegments, checkStaysInFolder, guardPath, PATH_START } from './path.js';
 import { guardUrl, schemeOf, URL_SCHEMES, URL_START } from './url.js';
 
 const QUOTES = ["'", '"', '`'];
@@ -87,9 +87,22 @@ export const guardWords: Guard = (input) => {
   }
 };
 
+/** Matches a word with a slash and no scheme, such as `data/▮/a.csv` or `/search?q=▮`. Group 1 is its query. */
+const WORD_WITH_SLASH = /(?<![^\s"'=])[\w.-]*\/[^\s"'?:]*(\?[\w.-]+=[^\s"'<>|]*)?/g;
+
+/** A word with one slash may be prose, as `km/▮` is. With two slashes it is a relative path, which must keep its folder. */
+function guardWordsWithSlash(input: GuardInput): void {
+  for (const { 0: word, 1: query = '', index: start } of input.outline.matchAll(WORD_WITH_SLASH)) {
+    const end = start + word.length;
+    if (/\/.*\//.test(word)) checkSegments(input, { start, end: end - query.length }, checkStaysInFolder);
+    if (query) input.guardEmbedded({ start: end - query.length, end }, { customGuard: guardUrl });
+  }
+}
+
 export const guardAnyText: Guard = (input) => {
   guardQuotes(input);
   guardWords(input);
+  guardWordsWithSlash(input);
 };
 
 /** Guards a whole text that starts like a path. It may contain spaces, or be a command with arguments. */

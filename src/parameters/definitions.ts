@@ -24,7 +24,7 @@ function inDefinition<Outcome>(name: string, isSecret: boolean, body: () => Outc
 }
 
 /** Returns true for a string such as `yyyymmdd-1`, which makes a parameter a date whatever its earlier type was. */
-function isDateFormat(definition: unknown): boolean {
+export function isDateFormat(definition: unknown): boolean {
   return typeof definition === 'string' && /^\s*(yyyy|(dateformat|timestamp|unixtime|datetime)\s*\()/i.test(definition);
 }
 

@@ -8,7 +8,7 @@ import { checkKeys, isSecretName, isTable, type Mutable, memberAt, own } from '.
 import { BUILTINS, LANGUAGE } from '../language.js';
 import { parseMacroBody } from '../parameters/defaults.js';
 import { DEFINITION_KEYS } from '../parameters/definition.js';
-import { mergeDefinitions } from '../parameters/definitions.js';
+import { isDateFormat, mergeDefinitions } from '../parameters/definitions.js';
 import { isStepSchedule } from '../schedules/options.js';
 
 /** A config's definition may take its value from the environment. */
@@ -65,11 +65,20 @@ export function splitFromEnv(definition: ConfigDefinition): [ParamDefinition, va
 }
 
 /** Converts assignments to definitions. DataWorks allows several in one line, as in `a=$bizdate b=$[hh24]`. */
-function parseAssignments(assignments: NonNullable<Layer['assignments']>, flavor: Options['flavor']): Layer['define'] {
+function parseAssignments(
+  assignments: NonNullable<Layer['assignments']>,
+  { flavor, define }: Options,
+): Layer['define'] {
   const split = ([name, value]: readonly [string, string]) =>
     `${name}=${value}`.split(/\s+(?=[\w.]+=)(?![^[{<]*[\]}>])/).map((each) => each.split(/=(.*)/s));
   const pairs = flavor === 'dataworks' ? assignments.flatMap(split) : assignments;
-  return Object.fromEntries(pairs.map(([name, value]) => [name, { type: 'expression', value }]));
+  // For a parameter that is a date already, a format such as `yyyy-mm-dd-2` is a new default, as it is in the config.
+  const definitionOf = (name: string, value = ''): ConfigDefinition => {
+    const earlier = own(define, name) as ParamRules | undefined;
+    const isDate = earlier?.type === undefined ? earlier?.value !== undefined : /^date$/i.test(earlier.type);
+    return isDate && isDateFormat(value) ? value : { type: 'expression', value };
+  };
+  return Object.fromEntries(pairs.map(([name = '', value]) => [name, definitionOf(name, value)]));
 }
 
 function asCron(schedule: Schedule | undefined): CronSchedule {
@@ -80,13 +89,13 @@ function asCron(schedule: Schedule | undefined): CronSchedule {
 
 /** Returns the names in `params` that `$<name>` would otherwise read as a date format, a built-in or a window's bound. */
 function listReplacingNames(params: object = {}): string[] {
-  const isDateFormat = (name: string) => {
+  const readsAsDate = (name: string) => {
     const body = orNothing(() => parseMacroBody(name, LANGUAGE));
     return body?.kind === 'time' && body.name === name;
   };
   return definedEntries(params)
     .flatMap(([name, value]) => [name, ...(isTable(value) ? Object.keys(value).map((key) => `${name}.${key}`) : [])])
-    .filter((name) => builtinParameter(name, BUILTINS) || isDateFormat(name));
+    .filter((name) => builtinParameter(name, BUILTINS) || readsAsDate(name));
 }
 
 /** Merges the config's layers and then the given ones. A parameter takes its latest value, whether `params` or `define` gave it. */
@@ -97,7 +106,7 @@ export function mergeLayers(config: readonly Layer[], given: readonly Layer[], e
   /** Maps a parameter's name to the environment variable that its definition names. */
   const variables = new Map<string, string>();
   for (const { assignments, cronRules, repeated = [], ...layer } of layers) {
-    const define = layer.define ?? (assignments && parseAssignments(assignments, flavor));
+    const define = layer.define ?? (assignments && parseAssignments(assignments, { flavor, define: options.define }));
     const rules = Object.entries(define ?? {}).map(([name, definition]) => {
       const [rule, variable] = splitFromEnv(definition);
       if (assignments) variables.delete(name);

@@ -119,6 +119,15 @@ function operatorOfJoin(join: string, dialect: Dialect): RegionOperator {
 export const hasOperator = (join: string, dialect: Dialect) =>
   SET_OPERATOR.test(join) || operatorOfJoin(join, dialect).level < Infinity;
 
+/** Returns true if a loop's separator would take a part of an item as its operand, as `and` does from `a or b`. */
+export function isItemSplit(terms: readonly Term[], extent: Extent, dialect: Dialect): boolean {
+  const inside = terms.slice(...rangeOf(terms, extent));
+  const { level, depth } = operatorOfJoin(extent.join ?? '', dialect);
+  return (
+    depth === 0 && level < Infinity && DIRECTIONS.some((direction) => lowestPrecedenceIn(inside, direction) < level)
+  );
+}
+
 /** Returns true if an operator beside an include or a loop would take only a part of it as its operand. */
 export function isRegionSplit(terms: readonly Term[], extent: Extent, dialect: Dialect): boolean {
   const [from, to] = rangeOf(terms, extent);

@@ -259,6 +259,10 @@ const REFUSALS = {
     'The inserted text has a division, but the * before it would be applied first.',
     'Put parentheses around it, and make it divide decimals, as in 1.0 * a / b. Whole numbers would lose the fraction.',
   ],
+  looseItem: [
+    `An item of the loop has an operator outside parentheses ${LOOSER}.`,
+    'Put parentheses around the text between $<for> and $<endfor>.',
+  ],
   looseJoin: [
     `The loop is joined by an operator ${LOOSER}, so a second item would change its meaning.`,
     'Put parentheses around the loop, from before $<for> to after $<endfor>.',

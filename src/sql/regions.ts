@@ -14,6 +14,7 @@ import {
   divides,
   hasOperator,
   hasOrBesideAnd,
+  isItemSplit,
   isRegionSplit,
   isSplitBySetOperator,
   rangeOf,
@@ -136,6 +137,7 @@ export function createRegionChecks(script: Script, all: readonly Extent[], outer
   function findRefusal(extent: Extent): Refusal | undefined {
     const { join, kind } = extent;
     if (isSplitBySetOperator(terms, extent)) return 'looseUnion';
+    if (kind === 'loop' && isItemSplit(terms, extent, dialect)) return 'looseItem';
     if (join !== undefined && !isRegionSplit(terms, extent, dialect)) return undefined;
     if (join !== undefined) return kind === 'loop' ? 'looseJoin' : 'looseOperator';
     const own = kind === 'fragment' ? splitTerms(extent) : split(terms, extent);

@@ -72,6 +72,14 @@ test("a config's dialect is for SQL and for -e, and not for a program", () => {
   expect(timemacro(['render', '-e', "who = '${who}'"])).toEqual(prints("who = 'O''Neil'\n"));
 });
 
+test('--define gives a date parameter a new format, and any other parameter its text', () => {
+  const { timemacro } = folderOf({ 'timemacro.config.json': { timeZone: 'UTC', define: { day: 'yyyy-mm-dd-1' } } });
+  const defines = ['--define', 'day=yyyy-mm-dd-2', '--define', 'format=yyyy-MM'];
+  expect(timemacro(['render', '-e', '${day} ${format}', '--at', '2024-03-01', ...defines])).toEqual(
+    prints('2024-02-28 yyyy-MM\n'),
+  );
+});
+
 test("--define takes DataWorks' own list of parameters", () => {
   const args = [
     'render',

@@ -57,7 +57,30 @@ rule('a path is guarded wherever it appears in a text', [
   ['#!/bin/sh\nrm -rf "${v}"/*', '', unsafeText('start at the root')],
   ['${base}/${v}/x', '..', unsafeText('leaves the folder'), { params: { base: '/data' } }],
   ['/in/${v}$<raw("")>/x', '..', unsafeText('leaves the folder')],
+  ...each(['data/${v}/x.csv', 'rm -r data/in/${v}'], '../..', unsafeText('leaves the folder')),
   ...each(['cd ${v}/x', 'and/or ${v}', '1 / ${v}', 'a/${v}'], '..', PASTED),
+]);
+
+rule('a query is guarded in a URL that has no scheme', [
+  ...each(
+    ['/v1/search?q=${v}', 'www.example.com/?q=${v}', 'GET /a?b=1&q=${v} HTTP/1.1'],
+    'a&b=1',
+    unsafeText("URL's query"),
+  ),
+  ['/v1/search?q=${v}', 'eu', PASTED],
+  ['ls /in/part?${v}', 'a&b', PASTED],
+]);
+
+rule('a value that a second shell reads must be quoted for both shells', [
+  ...each(
+    ['sh -c "echo ${v}"', 'sh -c "echo "${shell(v)}', 'ssh -p 22 db1 rm ${shell(v)}', 'eval "rm "${shell(v)}'].map(
+      (line) => `#!/bin/sh\n${line}`,
+    ),
+    'a; echo X',
+    unsafeText('second shell', 'shell(shell(name))'),
+  ),
+  ['#!/bin/sh\nssh db1 "rm ${v}"', 'a b', unsafeText('second shell')],
+  ['#!/bin/sh\nssh db1 "rm \'${v}\'"', 'a b', PASTED],
 ]);
 
 rule(

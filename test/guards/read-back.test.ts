@@ -138,6 +138,19 @@ describe('shell', () => {
     { guard: 'shell', params: { d: '', n: 2 } },
   );
 
+  test('a value that is quoted twice reaches a second shell as one word', () => {
+    const v = `it's "a"; echo $HOME`;
+    const script = render('sh -c "printf %s "${shell(shell(v))}', { guard: 'shell', params: { v } });
+    expect(execFileSync('sh', ['-c', script], { encoding: 'utf8' })).toBe(v);
+  });
+
+  test.each(['sh -c ${shell(v)}', 'ssh -i ${shell(v)} db1 ls', 'ssh db1 ${shell(v)}', 'ssh db1 ls > ${shell(v)}'])(
+    '%s needs only one pair of quotes',
+    (source) => {
+      expect(render(source, { guard: 'shell', params: { v: 'a b' } })).toContain("'a b'");
+    },
+  );
+
   test.each(['', '_old'])('a default does not replace a variable before %j, and both fixes work', (rest) => {
     const options = { ...RUN, guard: 'shell', define: { day: 'yyyymmdd-1' } } as const;
     const script = (macro = '') => `day=own; echo ${macro}${rest}`;

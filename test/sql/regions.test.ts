@@ -132,3 +132,18 @@ test.each([
 ])('%s is refused only if its neighbour would change %s', (source, f, codes) => {
   expect(check(source, { dialect: 'postgres', includes: { f } }).map(({ code }) => code)).toEqual(codes);
 });
+
+describe("a loop's separator may not split an item", () =>
+  cases(
+    [
+      [
+        "where $<for r in rs join ' and '>r = '${r}' or r is null$<endfor>",
+        fails('unsafe-sql', 'An item of the loop', 'parentheses'),
+      ],
+      ["select $<for r in rs join ' * '>t.${r} + 1$<endfor>", fails('unsafe-sql', 'An item of the loop')],
+      ["where $<for r in rs join ' and '>(r = '${r}' or r is null)$<endfor>", "where (r = 'eu' or r is null)"],
+      ["where $<for r in rs join ' or '>r = '${r}' and paid$<endfor>", "where r = 'eu' and paid"],
+    ],
+    { dialect: 'postgres', params: { rs: ['eu'] } },
+    renderSql,
+  ));

@@ -1,4 +1,4 @@
-import { customFields, forEachRow, type Options, type Rows, render } from 'timemacro';
+import { customFields, defineParams, forEachRow, type Options, type Rows, render } from 'timemacro';
 import { describe, expect, expectTypeOf, test } from 'vitest';
 import { errorOf, expectResult, fails, RUN } from '../support/run.js';
 
@@ -117,4 +117,21 @@ describe("a result that a For Each's rows share", () => {
     const lasts = rows().map((row) => (customFields({ a: `#{${split}}` }, row)({}).a as string[]).pop());
     expect(lasts).toEqual(['b', 'b', 'b']);
   });
+});
+
+test('custom fields that split a date are refused, as the strings of a config are', () => {
+  const fields = (day: string) =>
+    customFields({ year: '$<yyyy>', month: '$<mm>', day }, { clock: '2024-03-01', timeZone: 'UTC' })({});
+  expectResult(() => fields('$<dd-1>'), fails('pattern', 'In the field "day": The date is split'));
+  expect(fields('$<dd>')).toEqual({ year: '2024', month: '03', day: '01' });
+});
+
+test("the hint for a row's column by name gives its position, and no fallback that would always apply", () => {
+  const [row] = forEachRow([{ region: 'eu' }]);
+  expectResult(() => render('#{Loop.current.region}', row), fails('unknown-name', 'in a list', 'by its position'));
+});
+
+test('a decimal keeps its digits in a run that goes through JSON', () => {
+  const params = defineParams({ rate: { type: 'number', value: '0.50' } });
+  expect(render('${rate}', JSON.parse(JSON.stringify({ params })))).toBe('0.50');
 });

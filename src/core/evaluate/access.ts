@@ -24,7 +24,9 @@ export function memberOf(target: unknown, key: unknown): unknown {
 export function missingMember(target: unknown, node: Expression, scope: Scope): Fault {
   const key = node.kind === 'literal' ? String(node.value) : undefined;
   if (target === null) return wrongKind('an object', target, 'Give it a fallback with ??, or test it with "empty".');
-  const otherwise = "Only the data's own keys can be read. For one that may be missing, add a fallback with ??.";
+  const otherwise = Array.isArray(target)
+    ? 'Read an item by its position, as in row[0].'
+    : "Only the data's own keys can be read. For one that may be missing, add a fallback with ??.";
   const keys = hasMembers(target) ? scope.usage.keysToSuggest(target) : [];
   const typos = keys.filter((other) => isTypoOf(key ?? '', other));
   const hint = suggest(key ?? '', typos, otherwise);

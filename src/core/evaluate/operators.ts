@@ -7,6 +7,7 @@ import {
   CONSTANT,
   concat,
   DECIMAL,
+  DEFINED_DATE,
   Decimal,
   isPlainRecord,
   MISSING_VALUE,
@@ -134,21 +135,31 @@ function checkAddend(node: Expression, side: Result, other: Result): void {
   throw badValue('This is text that holds a number, so + could mean to add or to join.', hint).near(node.span);
 }
 
+/** Throws for `day - 1` if `day` is a date such as 20240301, since 20240300 is not the day before. */
+function checkNotDate({ value, origin }: Result): void {
+  const text = value instanceof Numeral ? value.text : value;
+  if (!(origin & DEFINED_DATE) || typeof text !== 'string' || !/^\d{6,}$/.test(text)) return;
+  const hint = 'Shift it, as in $<dateformat(yyyyMMdd, from(day), -1, DAY)>.';
+  throw badValue('This parameter is a date, and arithmetic on its digits would not give a date.', hint);
+}
+
 export function linkEagerOperation(node: OperationNode, link: Link): Evaluate {
   const first = link(node.first);
   const rest = node.rest.map(({ operator, operand }) => ({
     apply: EAGER_OPERATORS[operator as keyof typeof EAGER_OPERATORS],
     evaluate: link(operand),
     operand: operator === '+' ? operand : undefined,
+    isSum: operator === '+' || operator === '-',
   }));
   return (scope) => {
     let left = first(scope);
     let parts: Result[] | undefined;
-    for (const [index, { apply, evaluate, operand }] of rest.entries()) {
+    for (const [index, { apply, evaluate, operand, isSum }] of rest.entries()) {
       const right = evaluate(scope);
       if (operand && index === 0) checkAddend(node.first, left, right);
       if (operand) checkAddend(operand, right, left);
       const value = apply(knownValue(left), knownValue(right), scope);
+      if (isSum && typeof value !== 'string') [left, right].forEach(checkNotDate);
       if (typeof value === 'boolean') checkDigitsAgree(left, right, apply, value, scope);
       if (typeof value === 'string') {
         for (const side of [left, right]) checkNotRepeated(side, scope);

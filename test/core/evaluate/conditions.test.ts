@@ -133,3 +133,13 @@ describe('digits of no known type must compare alike as dates and as numbers', (
     { params: { rows: '20000101' } },
   );
 });
+
+describe('the digits of a defined date are not a quantity', () =>
+  cases(
+    [
+      ['#{day - 1}', fails('value', 'is a date', 'from(day)')],
+      ['#{${day} + 1}', fails('value', 'is a date')],
+      ["#{day + '_v2'} #{day % 100} #{year - 1}", '20171016_v2 16 2016'],
+    ],
+    { define: { day: 'yyyymmdd', year: 'yyyy' } },
+  ));

@@ -157,3 +157,16 @@ test('explain names the file of an included macro, and names passed to an includ
   ]);
   expect(check(template.source, { includes: { f: '${b}', g: '${e}' }, params: { a: 1, c: 2 } })).toEqual([]);
 });
+
+describe('a macro in a quoted argument is refused, since it would be printed as written', () =>
+  cases(
+    [
+      ["$<include 'p' with d = '$<yyyymmdd-1>'>", fails('syntax', 'printed as written', 'Remove the quotes')],
+      ["$<include 'p' with d = 'ods_${r}'>", fails('syntax', 'printed as written', '#{')],
+      ["${day ?? '$<yyyymmdd-1>'}", fails('syntax', 'printed as written')],
+      ["$<include 'p' with d = $<yyyymmdd-1>>", '20171015'],
+      ["$<include 'p' with d = #{'ods_${r}'}>", 'ods_eu'],
+      ["$<'$<yyyy>'> ${home ?? '${HOME}'}", '$<yyyy> ${HOME}'],
+    ],
+    { includes: { p: '${d}' }, params: { r: 'eu' } },
+  ));

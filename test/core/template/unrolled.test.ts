@@ -140,9 +140,9 @@ test('a long loop, which is optimized, also matches the template written out in 
       const source = rolled(each, {});
       // A tag inside a string or a hint is not read as a tag, and a separate rule checks the `join` of a loop.
       fc.pre(
-        [{}, { dialect }]
+        [{}, { dialect }, { params: params as Params }, { dialect, params: params as Params }]
           .flatMap((options) => check(`select a from t where ${source}`, options))
-          .every(({ reason }) => !/\btag\b|\$<for>|joined/.test(reason)),
+          .every(({ reason }) => !/\btag\b|\$<for>|joined|item of the loop/.test(reason)),
       );
       // In the written-out template, a macro after `--` is part of a comment.
       fc.pre(!unrolled(each, 'x', params).includes('--'));
