@@ -1,4 +1,5 @@
 // Implements `match`: finds the period that a text, such as a partition's path, was rendered for.
+
 import { badOption, Fault, isUnknown, orNothing, quote, Unresolved } from '../core/errors/index.js';
 import { unknownParameter } from '../core/evaluate/names.js';
 import { type TimeOrigin, textPartsOf } from '../core/evaluate/result.js';
@@ -17,7 +18,7 @@ import { parsePattern } from '../core/time/pattern/pattern.js';
 import { datePartsOf } from '../core/time/pattern/period.js';
 import { memoize } from '../core/util/cache.js';
 import { escapeRegExp } from '../core/util/regex.js';
-import { Encoded, isValidDate, SAMPLE, TIME, toText, zoneFor } from '../core/values/index.js';
+import { Encoded, isValidDate, SAMPLE, TIME, toText, WINDOW, zoneFor } from '../core/values/index.js';
 import { BUILTINS, definitionsOf } from '../language.js';
 import type { Interval } from './intervals.js';
 import { faultAt } from './job.js';
@@ -30,6 +31,12 @@ const PLACEHOLDER = /\u13cf(\u13a0*)\u13cf/;
 
 const notOnePeriod = (reason: string) =>
   new Fault('pattern', reason, 'To be matched, a template must print one date, with its year.');
+
+const INDIRECT_WINDOW = new Fault(
+  'pattern',
+  'This time comes from the window through another date, so the end of its period is not known.',
+  'Start it from the window itself, as in $<dateformat(yyyyMMdd, from(window.start))>.',
+);
 
 /** Throws if the macro's value depends on which run it is. */
 function checkSameInEveryRun(macro: EvaluatedMacro): EvaluatedMacro {
@@ -131,6 +138,8 @@ export class Matcher {
     const printedTimes = findPrintedTimes({ ...expansion, texts, layout }).map((each) => ({ ...each, group: this }));
     const chain = findFinestDate(printedTimes, scope);
     const finest = printedTimes[chain.at(-1) as number] as MacroTime;
+    if (finest.origin & WINDOW && !finest.time.start?.startsWith('window.'))
+      throw faultAt(INDIRECT_WINDOW, finest.macro);
     this.findPeriods = linkPeriods(finest, scope, options, defaults);
     this.hasRounding = findCoarsestRounding(finest.time, scope) !== undefined;
     for (const [index, macro] of expansion.macros.entries()) {

@@ -45,7 +45,7 @@ export function guardPath(input: GuardInput, start = 0, end = input.outline.leng
     checkStaysInFolder(names);
     if (!startsWithMacro && names.every((name) => name.trim() === '' || name === '.')) {
       const reason = 'The value names no folder or file, so the path would lose a level.';
-      throw unsafeText(reason, 'Give it a name, or put this part in $<if …>.');
+      throw unsafeText(reason, 'Give it a name, or put the whole path and its command in $<if …>.');
     }
   });
 }

@@ -2,7 +2,7 @@
 
 import { checkLimit, type Span } from '../core/errors/index.js';
 import { MACRO_MARK } from '../core/template/evaluated-macro.js';
-import { endOfMatch, matchesAt } from '../core/util/regex.js';
+import { endOfMatch, matchesAt, unicode } from '../core/util/regex.js';
 
 /** The context of a macro, which is shown as ▮ in the examples. */
 export type ShellPlace =
@@ -15,6 +15,10 @@ export type ShellPlace =
   | 'document' // a line after <<EOF
   | 'literalDocument' // a line after <<'EOF'
   | 'comment'; // # ▮
+
+/** The characters that a shell may act on, outside quotes and inside them. */
+export const NOT_IN_WORD = unicode`[^\p{L}\p{M}\p{Nd}_./:,+=@%-]`;
+export const NOT_IN_QUOTES = unicode`[^\p{L}\p{M}\p{Nd}_./:,+=@% -]`;
 
 export interface ShellWord extends Span {
   /** The previous word of the same command. Empty for the first word. */

@@ -4,9 +4,9 @@ import { clip, type Fault, type Span } from '../core/errors/index.js';
 import type { Expression } from '../core/syntax/nodes.js';
 import { childrenOf } from '../core/syntax/walk.js';
 import { type EvaluatedMacro, encodedMacro, MACRO_MARK } from '../core/template/evaluated-macro.js';
-import { matchesAt, unicode } from '../core/util/regex.js';
-import { DEFAULTED, Raw, toText } from '../core/values/index.js';
-import { kindOfKey, kindOfText } from './detect.js';
+import { matchesAt } from '../core/util/regex.js';
+import { DEFAULTED, toText } from '../core/values/index.js';
+import { kindOfKey } from './detect.js';
 import {
   type EmbeddedText,
   followsEscape,
@@ -20,10 +20,16 @@ import {
   type ValueCheck,
   type VariableTest,
 } from './guard.js';
-import { type HereDocument, type ShellPlace, ShellReader, type ShellWord } from './shell-reader.js';
+import { guardSecondReading, isScript, isWordReadTwice } from './second-shell.js';
+import {
+  type HereDocument,
+  NOT_IN_QUOTES,
+  NOT_IN_WORD,
+  type ShellPlace,
+  ShellReader,
+  type ShellWord,
+} from './shell-reader.js';
 
-const NOT_IN_WORD = unicode`[^\p{L}\p{M}\p{Nd}_./:,+=@%-]`;
-const NOT_IN_QUOTES = unicode`[^\p{L}\p{M}\p{Nd}_./:,+=@% -]`;
 const REASON = 'The value has a character that the shell would act on.';
 
 function checkArithmetic(outline: string, offset: number, isWord: boolean): ValueCheck {
@@ -81,42 +87,13 @@ function unquote(word: string): string {
   );
 }
 
-/** Matches where another shell gets its commands: after `sh -c` or `su -c`, or in the arguments of `ssh` or `eval`. */
-const BEFORE_COMMANDS =
-  /(?<![\w.-])(?:(?:(?:ba|da|k|z)?sh|su|runuser)\s(?:[^\n;|&]*\s)?(?:-[a-z]*c\s+|<<.*\n)|(?:ssh|eval)\s(?:[^\n;|&]*|.*<<.*\n))$/;
-
-/** Matches before an argument of the command that `ssh` runs, as in `ssh -p 22 host rm ▮`. */
-const BEFORE_REMOTE_ARGUMENT =
-  /(?<![\w.-])ssh(?: +-\w*[bceFiJlLopRD] +\S+| +-(?!\w*[bceFiJlLopRD] )\S+)* +[^-\s]\S* +[^-\s][^\n;|&<>]* $/;
-
-const textBefore = ({ outline }: GuardInput, { start }: Span) =>
-  outline.slice(Math.max(0, start - 200), start).replace(/\\\r?\n/g, ' ');
-
-/** Returns true if `text`, which is at `span` once its quotes are removed, is a command line for another shell. */
-const isCommandLine = (input: GuardInput, span: Span, text: string) =>
-  /\s/.test(text) && BEFORE_COMMANDS.test(textBefore(input, span)) && kindOfText(text) !== 'sql';
-
-/** Refuses a value that another shell would split or run, once this shell has removed the quotes of `shell(…)`. */
-function guardSecondReading(input: GuardInput, word: Span, text: string): void {
-  const places = [...new ShellReader(text).places.values()];
-  for (const [position, index] of input.macrosIn(word).entries()) {
-    input.checkValue(index, (macro) => {
-      const [value, isWord] = [unwrapEncoder('shell')(macro), places[position] === 'word'];
-      if (isWord && isEncodedBy({ value }, 'shell')) return;
-      if (value instanceof Raw || !(isWord ? NOT_IN_WORD : NOT_IN_QUOTES).test(toText(value, macro.scope))) return;
-      const hint = 'Quote it for both shells with ${shell(shell(name))}, and put that macro outside all quotes.';
-      throw unsafeText('A second shell reads this text, and would act on a character in the value.', hint);
-    });
-  }
-}
-
-/** Guards the words of `text` too, if another shell will run it. */
+/** Guards text that a second shell reads: the paths and queries in its words, and then the values themselves. */
 function guardInnerCommands(input: GuardInput, span: Span, text: string, embedded: EmbeddedText): void {
-  if (!isCommandLine(input, span, text)) return;
   const customGuard: Guard = (inner) => {
     for (const word of new ShellReader(inner.outline).words) guardWordText(inner, word);
   };
   input.guardEmbedded(span, { ...embedded, customGuard });
+  guardSecondReading(input, span, text);
 }
 
 /** Guards the text that a program receives as one argument, such as a path or a query. */
@@ -131,9 +108,7 @@ function guardWordText(input: GuardInput, word: ShellWord): void {
   const span = { start: word.start + assignment.length, end: word.end };
   const embedded = { decode: unquote, received: unwrapEncoder('shell'), fallback };
   input.guardEmbedded(span, embedded);
-  guardInnerCommands(input, span, value, embedded);
-  if (isCommandLine(input, span, value) || BEFORE_REMOTE_ARGUMENT.test(textBefore(input, word)))
-    guardSecondReading(input, span, value);
+  if (isWordReadTwice(input, word, value)) guardInnerCommands(input, span, value, embedded);
 }
 
 function guardWord(input: GuardInput, word: ShellWord): void {
@@ -153,7 +128,7 @@ function guardDocument(input: GuardInput, document: HereDocument): void {
   const text = input.outline.slice(start, end);
   const decode = isLiteral ? undefined : (inside: string) => inside.replace(/\\([$`\\])|\\\n/g, '$1');
   input.guardEmbedded({ start, end: start + text.trimEnd().length }, { decode });
-  guardInnerCommands(input, document, text, { decode });
+  if (isScript(input, document)) guardInnerCommands(input, document, decode?.(text) ?? text, { decode });
   const endsDocument = { test: (written: string) => written.trim() === endLine };
   for (const { 0: line, index } of text.matchAll(/.+/g)) {
     const span = { start: start + index, end: start + index + line.length };

@@ -88,7 +88,7 @@ export const guardWords: Guard = (input) => {
 };
 
 /** Matches a word with a slash and no scheme, such as `data/▮/a.csv` or `/search?q=▮`. Group 1 is its query. */
-const WORD_WITH_SLASH = /(?<![^\s"'=])[\w.-]*\/[^\s"'?:]*(\?[\w.-]+=[^\s"'<>|]*)?/g;
+const WORD_WITH_SLASH = /(?<![^\s"'=])[\w.${}-]*(?::\d+)?\/[^\s"'?:]*(\?[\w.-]+=[^\s"'<>|]*)?/g;
 
 /** A word with one slash may be prose, as `km/▮` is. With two slashes it is a relative path, which must keep its folder. */
 function guardWordsWithSlash(input: GuardInput): void {

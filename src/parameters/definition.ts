@@ -80,6 +80,9 @@ export function normalizeDefinition(definition: unknown): ParamRules {
   return Object.fromEntries(entries);
 }
 
+/** Returns the stated type. Without one, a parameter that has a default is a date, and any other is text. */
+export const typeOf = ({ type, value }: ParamRules) => type?.toLowerCase() ?? (value === undefined ? 'text' : 'date');
+
 function checkName(name: string, { language }: Compiler): void {
   // The error below is clearer than a syntax error.
   const body = orNothing(() => parseMacroBody(name, language));
@@ -131,7 +134,7 @@ export class DefinedParameter implements Definition {
     const { value, list = false } = rules;
     checkName(name, compiler);
     this.isSecret = rules.secret;
-    this.type = oneOf(rules.type?.toLowerCase() ?? (value === undefined ? 'text' : 'date'), TYPE_NAMES, 'a type');
+    this.type = oneOf(typeOf(rules), TYPE_NAMES, 'a type');
     if (Array.isArray(value) && !list) throw badOption('Its value is a list.', 'Add list: true.');
     const written = Array.isArray(value) ? value.map(textOf) : value === undefined ? value : textOf(value);
     const template = typeof written === 'string' ? this.compileDefault(written, options) : undefined;

@@ -6,6 +6,7 @@ import { faultAt, type JobFault } from '../analysis/job.js';
 import { findMisspeltParams, findTestedNames, listParameterNames } from '../analysis/unknown-names.js';
 import { badOption, Fault, MacroError, toMacroError } from '../core/errors/index.js';
 import { isGiven } from '../core/evaluate/names.js';
+import type { Options } from '../core/options/types.js';
 import type { Expression } from '../core/syntax/nodes.js';
 import { walk } from '../core/syntax/walk.js';
 import type { EvaluatedMacro } from '../core/template/evaluated-macro.js';
@@ -37,6 +38,14 @@ function windowFault(macro: EvaluatedMacro): Fault | undefined {
   return faultAt(fault, macro);
 }
 
+/** Returns options in which the names from --define are given values, so that a typo in one is found as in --param. */
+function withAssignedAsGiven({ options: { params, define = {} }, facts: { assigned } }: Source): Options {
+  return {
+    params: { ...params, ...Object.fromEntries(assigned.map((name) => [name, ''])) },
+    define: Object.fromEntries(Object.entries(define).filter(([name]) => !assigned.includes(name))),
+  };
+}
+
 /**
  * Returns one error for each given name that none of `sources` reads, and that is a near miss of a defined name.
  * @param reported The errors that `check` has found. If it is omitted, no error is given for the config's own
@@ -48,7 +57,7 @@ export function findMisspeltParamErrors(sources: readonly Source[], reported?: r
   const listNamesRead = () => (names ??= sources.flatMap(namesOf));
   const errors = new Map<string, MacroError>();
   for (const source of sources)
-    for (const fault of findMisspeltParams(source.options, listNamesRead, reported ?? []))
+    for (const fault of findMisspeltParams(withAssignedAsGiven(source), listNamesRead, reported ?? []))
       if (!errors.has(fault.reason)) errors.set(fault.reason, source.errorOf(-1, fault));
   return [...errors.values()];
 }

@@ -5,9 +5,9 @@ import { builtinParameter } from '../core/evaluate/builtins.js';
 import { definedEntries, mergeOptions } from '../core/options/check.js';
 import type { CronSchedule, Options, ParamDefinition, ParamRules, Params, Schedule } from '../core/options/types.js';
 import { checkKeys, isSecretName, isTable, type Mutable, memberAt, own } from '../core/values/index.js';
-import { BUILTINS, LANGUAGE } from '../language.js';
-import { parseMacroBody } from '../parameters/defaults.js';
-import { DEFINITION_KEYS } from '../parameters/definition.js';
+import { BUILTINS, COMPILER, LANGUAGE } from '../language.js';
+import { parseMacroBody, TemplateDefault } from '../parameters/defaults.js';
+import { DEFINITION_KEYS, typeOf } from '../parameters/definition.js';
 import { isDateFormat, mergeDefinitions } from '../parameters/definitions.js';
 import { isStepSchedule } from '../schedules/options.js';
 
@@ -43,6 +43,8 @@ export interface MergedLayers extends Allowances {
   readonly replacing: readonly string[];
   /** The names in the config's own `params`. */
   readonly configNames: readonly string[];
+  /** The names that only --define defines. */
+  readonly assigned: readonly string[];
 }
 
 /** The options whose value is a word, in any letter case. */
@@ -64,21 +66,25 @@ export function splitFromEnv(definition: ConfigDefinition): [ParamDefinition, va
   throw badOption('fromEnv is not the name of a variable.', 'Give only the name, as in "fromEnv": "DB_PASSWORD".');
 }
 
-/** Converts assignments to definitions. DataWorks allows several in one line, as in `a=$bizdate b=$[hh24]`. */
-function parseAssignments(
-  assignments: NonNullable<Layer['assignments']>,
-  { flavor, define }: Options,
-): Layer['define'] {
+/**
+ * Converts assignments to definitions and parameters. DataWorks allows several in one line, as in `a=$bizdate b=$[hh24]`.
+ * A name that `define` has already keeps its type and rules, unless it is a date that is given a new format.
+ */
+function parseAssignments(assignments: NonNullable<Layer['assignments']>, { flavor, define }: Options): Layer {
   const split = ([name, value]: readonly [string, string]) =>
     `${name}=${value}`.split(/\s+(?=[\w.]+=)(?![^[{<]*[\]}>])/).map((each) => each.split(/=(.*)/s));
-  const pairs = flavor === 'dataworks' ? assignments.flatMap(split) : assignments;
-  // For a parameter that is a date already, a format such as `yyyy-mm-dd-2` is a new default, as it is in the config.
-  const definitionOf = (name: string, value = ''): ConfigDefinition => {
+  const [definitions, params] = [new Map<string, ConfigDefinition>(), new Map<string, unknown>()];
+  for (const [name = '', value = ''] of flavor === 'dataworks' ? assignments.flatMap(split) : assignments) {
     const earlier = own(define, name) as ParamRules | undefined;
-    const isDate = earlier?.type === undefined ? earlier?.value !== undefined : /^date$/i.test(earlier.type);
-    return isDate && isDateFormat(value) ? value : { type: 'expression', value };
-  };
-  return Object.fromEntries(pairs.map(([name = '', value]) => [name, definitionOf(name, value)]));
+    const type = earlier ? typeOf(earlier) : 'expression';
+    const hasMacro = /\$|[#!]\{/.test(value);
+    if (type === 'date' && isDateFormat(value)) definitions.set(name, value);
+    else if (type === 'sql') definitions.set(name, { value });
+    else if (type === 'expression' || (type === 'date' && hasMacro))
+      definitions.set(name, { type: 'expression', value });
+    else params.set(name, hasMacro ? new TemplateDefault(value, { flavor }, false, COMPILER) : value);
+  }
+  return { define: Object.fromEntries(definitions), ...(params.size > 0 && { params: Object.fromEntries(params) }) };
 }
 
 function asCron(schedule: Schedule | undefined): CronSchedule {
@@ -105,8 +111,13 @@ export function mergeLayers(config: readonly Layer[], given: readonly Layer[], e
   let options: Options = {};
   /** Maps a parameter's name to the environment variable that its definition names. */
   const variables = new Map<string, string>();
-  for (const { assignments, cronRules, repeated = [], ...layer } of layers) {
-    const define = layer.define ?? (assignments && parseAssignments(assignments, { flavor, define: options.define }));
+  const assigned: string[] = [];
+  for (const { assignments, cronRules, repeated = [], ...stated } of layers) {
+    const layer: Layer = assignments
+      ? mergeOptions(stated, parseAssignments(assignments, { ...options, flavor }))
+      : stated;
+    const { define } = layer;
+    if (assignments) assigned.push(...Object.keys(define ?? {}).filter((name) => !own(options.define, name)));
     const rules = Object.entries(define ?? {}).map(([name, definition]) => {
       const [rule, variable] = splitFromEnv(definition);
       if (assignments) variables.delete(name);
@@ -152,5 +163,5 @@ export function mergeLayers(config: readonly Layer[], given: readonly Layer[], e
     options = { ...options, define: { ...options.define, [name]: { type: 'expression', optional: true } } };
   const configNames = config.flatMap(({ params }) => Object.keys(params ?? {}));
   const { allowGaps, allowOverlaps, ...rest }: Options & Allowances = options;
-  return { options: rest, allowGaps, allowOverlaps, fromEnv, unsetVariables, replacing, configNames };
+  return { options: rest, allowGaps, allowOverlaps, fromEnv, unsetVariables, replacing, configNames, assigned };
 }

@@ -122,7 +122,10 @@ export const hasOperator = (join: string, dialect: Dialect) =>
 /** Returns true if a loop's separator would take a part of an item as its operand, as `and` does from `a or b`. */
 export function isItemSplit(terms: readonly Term[], extent: Extent, dialect: Dialect): boolean {
   const inside = terms.slice(...rangeOf(terms, extent));
-  const { level, depth } = operatorOfJoin(extent.join ?? '', dialect);
+  const { join = '' } = extent;
+  const [joining] = setOperatorsIn(toTerms(tokenizeSql(`${join} select`, dialect), dialect));
+  if (joining) return setOperatorsIn(inside).some((own) => own !== joining);
+  const { level, depth } = operatorOfJoin(join, dialect);
   return (
     depth === 0 && level < Infinity && DIRECTIONS.some((direction) => lowestPrecedenceIn(inside, direction) < level)
   );
@@ -142,23 +145,29 @@ export function isRegionSplit(terms: readonly Term[], extent: Extent, dialect: D
   });
 }
 
-/**
- * Returns true if the region combines several queries, and an adjacent set operator would apply to only one of them.
- * For example, if `b union c` is inserted after `a except`, only `b` is subtracted.
- */
+/** Returns the word at `at` with any `all` after it, as in `union all`. */
+const setOperatorAt = (terms: readonly Term[], at: number) =>
+  `${terms[at]?.text}${terms[at + 1]?.text === 'all' ? ' all' : ''}`;
+
+/** Returns the set operators outside parentheses, such as `union all`. It omits `intersect`, which binds tightest. */
+function setOperatorsIn(terms: readonly Term[]): string[] {
+  let depth = 0;
+  return terms.flatMap(({ text, nests }, index) => {
+    depth += nests;
+    if (depth !== 0 || text === 'intersect' || !SET_OPERATOR.test(text)) return [];
+    // A query must follow, unlike in BigQuery's `* except (a)`, or after a column named `minus`.
+    const next = terms.slice(index + 1, index + 5).find((term) => !/^(\(|all|distinct)$/.test(term.text));
+    return /^(select|with|values)$/.test(next?.text ?? '') ? setOperatorAt(terms, index) : [];
+  });
+}
+
+/** Returns true if an adjacent operator would take one query of several, as `except` does in `a except b union c`. */
 export function isSplitBySetOperator(terms: readonly Term[], extent: Extent): boolean {
   const [from, to] = rangeOf(terms, extent);
-  const operatorAt = (at: number) => `${terms[at]?.text}${terms[at + 1]?.text === 'all' ? ' all' : ''}`;
-  const before = operatorAt(from - (/^(all|distinct)$/.test(terms[from - 1]?.text ?? '') ? 2 : 1));
+  const before = setOperatorAt(terms, from - (/^(all|distinct)$/.test(terms[from - 1]?.text ?? '') ? 2 : 1));
   const isBeforeIntersect = terms[to]?.text === 'intersect';
   if (!SET_OPERATOR.test(before) && !isBeforeIntersect) return false;
-  let depth = 0;
-  return terms.slice(from, to).some(({ text, nests }, index) => {
-    depth += nests;
-    // A query must follow, unlike in BigQuery's `* except (a)`, or after a column named `minus`.
-    if (depth !== 0 || text === 'intersect' || !SET_OPERATOR.test(text)) return false;
-    const next = terms.slice(from + index + 1, from + index + 5).find((term) => !/^(\(|all|distinct)$/.test(term.text));
-    if (!/^(select|with|values)$/.test(next?.text ?? '')) return false;
-    return isBeforeIntersect || text !== 'union' || operatorAt(from + index) !== before;
-  });
+  return setOperatorsIn(terms.slice(from, to)).some(
+    (own) => isBeforeIntersect || !own.startsWith('union') || own !== before,
+  );
 }

@@ -261,7 +261,7 @@ const REFUSALS = {
   ],
   looseItem: [
     `An item of the loop has an operator outside parentheses ${LOOSER}.`,
-    'Put parentheses around the text between $<for> and $<endfor>.',
+    'Put parentheses around the text of an item, inside any $<if>, and around the text after $<else>.',
   ],
   looseJoin: [
     `The loop is joined by an operator ${LOOSER}, so a second item would change its meaning.`,

@@ -76,6 +76,12 @@ test.each<[string, string, unknown, MatchOptions?]>([
     { schedule: '0 0 * * *' },
   ],
   ["$<dateformat(yyyy-MM-'W'W)>", '2024-03-W1', fails('pattern', 'cannot be read back')],
+  [
+    '$<dateformat(yyyy/MM/dd, from(day))>',
+    '2025/03/03',
+    fails('pattern', 'through another date'),
+    { schedule: '0 0 * * MON', define: { day: 'dateformat(yyyyMMdd, from(window.start))' } },
+  ],
   // A rounding step sets the period, and some clock must print the text.
   ['$<dateformat(yyyy-MM-dd, startOf(MONTH), -1, MONTH)>/', '2024-02-01/', '2024-02-01 2024-03-01'],
   ['$<dateformat(yyyy-MM-dd, startOf(MONTH), -1, MONTH)>/', '2024-02-15/', null],

@@ -80,6 +80,25 @@ test('--define gives a date parameter a new format, and any other parameter its 
   );
 });
 
+test("--define keeps the type and the rules of the config's definition", () => {
+  const define = { day: 'yyyymmdd-1', n: { type: 'integer', max: 9 }, paid: { type: 'sql', value: 'true' } };
+  const { timemacro } = folderOf({ 'timemacro.config.json': { timeZone: 'UTC', dialect: 'postgres', define } });
+  const run = (...pairs: string[]) =>
+    timemacro([
+      'render',
+      '-e',
+      'select ${day}, ${n} where ${paid}',
+      '--at',
+      '2024-03-01',
+      ...pairs.flatMap((pair) => ['--define', pair]),
+    ]);
+  expect(run('day=2024-01-05', 'n=$<dateformat(M)>', 'paid=total > 0')).toEqual(
+    prints('select 20240105, 3 where total > 0\n'),
+  );
+  expect(run('n=10').stderr).toContain('must be at most 9');
+  expect(run('n=1', 'dya=$<yyyymmdd>').stderr).toContain('Did you mean "day"?');
+});
+
 test("--define takes DataWorks' own list of parameters", () => {
   const args = [
     'render',

@@ -63,23 +63,51 @@ rule('a path is guarded wherever it appears in a text', [
 
 rule('a query is guarded in a URL that has no scheme', [
   ...each(
-    ['/v1/search?q=${v}', 'www.example.com/?q=${v}', 'GET /a?b=1&q=${v} HTTP/1.1'],
+    [
+      '/v1/search?q=${v}',
+      'www.example.com/?q=${v}',
+      'localhost:8080/v1?q=${v}',
+      '#!/bin/sh\ncurl "$API/v1?q=${v}"',
+      'GET /a?b=1&q=${v} HTTP/1.1',
+    ],
     'a&b=1',
     unsafeText("URL's query"),
   ),
+  ['#!/bin/sh\ncurl https://api.test/v1?q=${shell(v)}', 'a&b', unsafeText("URL's query", '${shell(url(v))}')],
   ['/v1/search?q=${v}', 'eu', PASTED],
   ['ls /in/part?${v}', 'a&b', PASTED],
 ]);
 
 rule('a value that a second shell reads must be quoted for both shells', [
   ...each(
-    ['sh -c "echo ${v}"', 'sh -c "echo "${shell(v)}', 'ssh -p 22 db1 rm ${shell(v)}', 'eval "rm "${shell(v)}'].map(
-      (line) => `#!/bin/sh\n${line}`,
-    ),
+    [
+      'sh -c "echo ${v}"',
+      'sh -c "echo "${shell(v)}',
+      'ssh -p 22 db1 rm ${shell(v)}',
+      'eval "rm "${shell(v)}',
+      'eval rm ${shell(v)}',
+      'ssh db1 rm 2>/dev/null ${shell(v)}',
+      'flock lock -c "rm "${shell(v)}',
+    ].map((line) => `#!/bin/sh\n${line}`),
     'a; echo X',
-    unsafeText('second shell', 'shell(shell(name))'),
+    unsafeText('second shell', '${shell(shell(v))}'),
   ),
-  ['#!/bin/sh\nssh db1 "rm ${v}"', 'a b', unsafeText('second shell')],
+  ...each(
+    ['#!/bin/sh\nssh db1 "rm ${v}"', '#!/bin/sh\nssh db1 <<EOF\nrm ${v}\nEOF\n'],
+    'a b',
+    unsafeText('second shell'),
+  ),
+  ['#!/bin/sh\nssh db1 "cp ${v} x"', '', unsafeText('second shell')],
+  ['#!/bin/sh\nssh db1 rm -r /stage/${shell(shell(v))}', '', unsafeText('lose a level')],
+  ...each(
+    [
+      '#!/bin/sh\nssh db1 cat <<EOF\nrm ${v}\nEOF\n',
+      '#!/bin/sh\necho ssh failed at "${v}"',
+      '#!/bin/sh\nssh db1 ls >> "log ${v}"',
+    ],
+    'a b',
+    PASTED,
+  ),
   ['#!/bin/sh\nssh db1 "rm \'${v}\'"', 'a b', PASTED],
 ]);
 

@@ -140,6 +140,14 @@ describe("a loop's separator may not split an item", () =>
         "where $<for r in rs join ' and '>r = '${r}' or r is null$<endfor>",
         fails('unsafe-sql', 'An item of the loop', 'parentheses'),
       ],
+      [
+        "$<for r in rs join ' union all '>select a from ${r} except select a from t$<endfor>",
+        fails('unsafe-sql', 'An item of the loop'),
+      ],
+      [
+        "$<for r in rs join ' union all '>select a from ${r} union all select 1$<endfor>",
+        'select a from eu union all select 1',
+      ],
       ["select $<for r in rs join ' * '>t.${r} + 1$<endfor>", fails('unsafe-sql', 'An item of the loop')],
       ["where $<for r in rs join ' and '>(r = '${r}' or r is null)$<endfor>", "where (r = 'eu' or r is null)"],
       ["where $<for r in rs join ' or '>r = '${r}' and paid$<endfor>", "where r = 'eu' and paid"],

@@ -2,6 +2,7 @@
 
 import { badValue, type Fault } from '../errors/index.js';
 import { compareInstants } from '../time/exact-time.js';
+import { parsePattern } from '../time/pattern/pattern.js';
 import { isWallTime, type ParsedTime, parseMonthText, parseTimeText, placeInZone } from '../time/time-text.js';
 import {
   asBoolean,
@@ -9,6 +10,7 @@ import {
   DEFINED_DATE,
   isValidDate,
   kindOf,
+  MISSING_VALUE,
   TIME,
   type ZoneSource,
 } from '../values/index.js';
@@ -27,11 +29,11 @@ function parseAsTime(value: unknown): ParsedTime | undefined {
   return parseTimeText(text) ?? (/^\s*(19|2[01])/.test(text) ? parseMonthText(text) : undefined);
 }
 
-const TIME_OF_DAY = /^\s*(\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))? ?([ap]m)?\s*$/i;
+const TIME_OF_DAY = /^\s*(\d\d?)(?=:| ?[ap]m)(?::(\d\d)(?::(\d\d(?:\.\d+)?))?)? ?([ap]m)?\s*$/i;
 
 /** Returns the seconds after midnight for text such as `9:30`, `09:30:00.5` or `9:30 PM`, and NaN for other values. */
 function secondsOfDay(value: unknown): number {
-  const [, hour, minute, second = 0, half] = (typeof value === 'string' && TIME_OF_DAY.exec(value)) || [];
+  const [, hour, minute = 0, second = 0, half] = (typeof value === 'string' && TIME_OF_DAY.exec(value)) || [];
   const hours = half ? (Number(hour) % 12) + (/p/i.test(half) ? 12 : 0) : Number(hour);
   return hours * 3_600 + Number(minute) * 60 + Number(second);
 }
@@ -89,16 +91,30 @@ function incomparable(left: unknown, right: unknown): Fault {
 
 const DATE_OR_TIME = /^\s*(\d\d?([-/.])\d\d?\2\d{4}|\d{4}([-/.])\d\d?\3\d\d?|\d\d?:\d\d)\b/;
 
+const NO_ORDER = badValue(
+  'These are not two dates that start with the year, nor two times of day, so they have no order.',
+  'Write both as real dates, as in 2017-10-16, or both as times, as in 09:30.',
+);
+
+/** Returns true for texts such as `2024/03/01/09`, which are in order as text. */
+const areHourFolders = (texts: readonly string[]) => texts.every((text) => /^\d{4}([-/]\d\d){3,4}$/.test(text));
+
+/** Throws for a time that the library printed with its year later in the text, as in `ddMMyyyy`. */
+export function checkYearIsFirst({ time }: Result): void {
+  if (time?.output.kind !== 'format') return;
+  if (parsePattern(time.output.pattern).fields.findIndex(({ letter }) => 'yYR'.includes(letter)) > 0) throw NO_ORDER;
+}
+
 export function comparison(test: (sign: number) => boolean) {
   return (left: unknown, right: unknown, scope: Scope): boolean => {
     const sign = compareValues(left, right, scope);
     if (sign === undefined) throw incomparable(left, right);
     const texts = [String(originalOf(left)), String(originalOf(right))];
-    const isDateAndOther = texts.some((text) => DATE_OR_TIME.test(text)) && texts.every((text) => /\d/.test(text));
-    if (isDateAndOther && compareTimes(originalOf(left), originalOf(right), scope) === undefined) {
-      const hint = 'Write both as real dates that start with the year, as in 2017-10-16, or as times, as in 09:30.';
-      throw badValue('These are neither two dates nor two times of day, so they have no order.', hint);
-    }
+    const isUnordered =
+      texts.some((text) => DATE_OR_TIME.test(text)) &&
+      texts.every((text) => /\d/.test(text) || MISSING_VALUE.test(text)) &&
+      !areHourFolders(texts);
+    if (isUnordered && compareTimes(originalOf(left), originalOf(right), scope) === undefined) throw NO_ORDER;
     return test(sign);
   };
 }

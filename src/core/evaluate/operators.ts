@@ -16,7 +16,7 @@ import {
   wrongKind,
 } from '../values/index.js';
 import type { Link } from './builtins.js';
-import { type Apply, checkDigitsAgree, comparison, equals } from './comparisons.js';
+import { type Apply, checkDigitsAgree, checkYearIsFirst, comparison, equals } from './comparisons.js';
 import { dottedNames } from './names.js';
 import { asNumeric, decimal, digitsOf, isNumeric, Numeral, type Numeric, numberOf, unwrapNumeral } from './numerals.js';
 import { checkNotRepeated, knownValue, Result } from './result.js';
@@ -135,11 +135,16 @@ function checkAddend(node: Expression, side: Result, other: Result): void {
   throw badValue('This is text that holds a number, so + could mean to add or to join.', hint).near(node.span);
 }
 
+/** Returns true for `day + 1`, and false for `day + '_v2'`, which joins text. */
+const addsNumber = (left: Result, right: Result) =>
+  [left, right].some((side) => isNumeric(side.value) && !(side.origin & DEFINED_DATE));
+
 /** Throws for `day - 1` if `day` is a date such as 20240301, since 20240300 is not the day before. */
 function checkNotDate({ value, origin }: Result): void {
   const text = value instanceof Numeral ? value.text : value;
-  if (!(origin & DEFINED_DATE) || typeof text !== 'string' || !/^\d{6,}$/.test(text)) return;
-  const hint = 'Shift it, as in $<dateformat(yyyyMMdd, from(day), -1, DAY)>.';
+  if (!(origin & DEFINED_DATE) || typeof text !== 'string' || !/^\d[-\d/.: ]{4,}\d$/.test(text)) return;
+  const hint =
+    'Shift it by a unit, as in $<dateformat(yyyyMMdd, from(day), -1, DAY)> or $<dateformat(yyyyMM, from(month), -1, MONTH)>.';
   throw badValue('This parameter is a date, and arithmetic on its digits would not give a date.', hint);
 }
 
@@ -148,18 +153,20 @@ export function linkEagerOperation(node: OperationNode, link: Link): Evaluate {
   const rest = node.rest.map(({ operator, operand }) => ({
     apply: EAGER_OPERATORS[operator as keyof typeof EAGER_OPERATORS],
     evaluate: link(operand),
-    operand: operator === '+' ? operand : undefined,
-    isSum: operator === '+' || operator === '-',
+    operand,
+    operator,
   }));
   return (scope) => {
     let left = first(scope);
     let parts: Result[] | undefined;
-    for (const [index, { apply, evaluate, operand, isSum }] of rest.entries()) {
+    for (const [index, { apply, evaluate, operand, operator }] of rest.entries()) {
       const right = evaluate(scope);
-      if (operand && index === 0) checkAddend(node.first, left, right);
-      if (operand) checkAddend(operand, right, left);
+      if (operator === '-' || (operator === '+' && addsNumber(left, right))) [left, right].forEach(checkNotDate);
+      if (operator[0] === '<' || operator[0] === '>') [left, right].forEach(checkYearIsFirst);
+      if (operator === '+' && index === 0) checkAddend(node.first, left, right);
+      if (operator === '+') checkAddend(operand, right, left);
       const value = apply(knownValue(left), knownValue(right), scope);
-      if (isSum && typeof value !== 'string') [left, right].forEach(checkNotDate);
+
       if (typeof value === 'boolean') checkDigitsAgree(left, right, apply, value, scope);
       if (typeof value === 'string') {
         for (const side of [left, right]) checkNotRepeated(side, scope);

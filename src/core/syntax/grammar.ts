@@ -11,6 +11,8 @@ export interface Parser {
   readonly form: Form;
   /** Parses a nested macro that opens at the current offset, and returns its body. Only a tag may contain `#{…}`. */
   innerMacro(isInTag?: boolean): Expression | undefined;
+  /** Returns true if `text` would have a whole macro in it, if it were a template. */
+  holdsMacro(text: string): boolean;
   /** Returns `body` inside the delimiters of the macro that is being parsed, for use in a hint. */
   wrap(body: string): string;
 }

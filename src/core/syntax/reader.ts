@@ -65,6 +65,13 @@ class MacroParser implements Parser {
     return form && (isInTag || form.opener !== '#{') ? this.tokens.nested(() => this.parseMacro(form)) : undefined;
   }
 
+  holdsMacro(text: string): boolean {
+    return [...text.slice(0, LOOK_AHEAD).matchAll(/[$#!]/g)].some(({ index }) => {
+      const form = formAt(this.forms, text, index);
+      return form?.closer && text.includes(form.closer, index);
+    });
+  }
+
   wrap(body: string): string {
     return this.form.opener + body + this.form.closer;
   }

@@ -4,7 +4,7 @@ import { badSyntax, checkLimit, quote, type Span } from '../errors/index.js';
 import { matchesAt, stickyUnicode } from '../util/regex.js';
 import { parseConditional, parseExpressionString } from './expression.js';
 import type { Parser } from './grammar.js';
-import { parseBody, parseString, refuseMacroInString } from './macro/body.js';
+import { parseBody, parseString } from './macro/body.js';
 import { parseCyctime } from './macro/cyctime.js';
 import type { Expression, IncludeNode, LoopNode } from './nodes.js';
 import type { Tokenizer } from './tokenizer.js';
@@ -78,9 +78,7 @@ function parseName(tokens: Tokenizer, shape: 'word' | 'name', taken: readonly st
 
 function parseValue(parser: Parser): Expression {
   parser.tokens.start();
-  const value = (parser.tokens.sees('#{') && parser.innerMacro(true)) || parseBody(parser, parseCyctime, true);
-  refuseMacroInString(value, /[$#]\{.*\}/);
-  return value;
+  return (parser.tokens.sees('#{') && parser.innerMacro(true)) || parseBody(parser, parseCyctime, true);
 }
 
 /** loop := word (',' word)? 'in' body ('join' string)? */

@@ -27,7 +27,10 @@ export function suggestMacroRewrite(written: string, corrected: string, sentence
  */
 export function encodedMacro(written: string, encoder: Encoder): string {
   const [, opener, body = '', closer] = /^(\$<|[$#]\{)(.*)(.)$/s.exec(written) ?? [];
-  return opener ? `${opener}${encoder}(${body.trim()})${closer}` : `$<${encoder}(${written})>`;
+  // A URL is inside the shell word or the XML that holds it, so `url` goes inside their encoder.
+  const [, outer, inner] = (encoder === 'url' && /^(shell|xml)\((.*)\)$/s.exec(body.trim())) || [];
+  const encoded = outer ? `${outer}(url(${inner}))` : `${encoder}(${body.trim()})`;
+  return opener ? opener + encoded + closer : `$<${encoder}(${written})>`;
 }
 
 /** The character that represents a macro in an outline, which is the expanded text before values are written. */

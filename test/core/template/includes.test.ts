@@ -166,7 +166,9 @@ describe('a macro in a quoted argument is refused, since it would be printed as 
       ["${day ?? '$<yyyymmdd-1>'}", fails('syntax', 'printed as written')],
       ["$<include 'p' with d = $<yyyymmdd-1>>", '20171015'],
       ["$<include 'p' with d = #{'ods_${r}'}>", 'ods_eu'],
-      ["$<'$<yyyy>'> ${home ?? '${HOME}'}", '$<yyyy> ${HOME}'],
+      ['${dir ?? "/lake/${r}/in"}', fails('syntax', 'printed as written')],
+      ["$<'$<yyyy>'> ${price ?? '$5'}", '$<yyyy> $5'],
+      ["$<home ?? '${HOME}'>", '${HOME}', { delimiters: ['$<'] }],
     ],
     { includes: { p: '${d}' }, params: { r: 'eu' } },
   ));

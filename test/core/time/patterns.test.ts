@@ -139,6 +139,7 @@ test('weeks and names follow the pattern, and not the locale of the zone', () =>
 describe('the week of a month is not mistaken for a week of the year, or for a day', () =>
   cases([
     [format("yyyy-'W'W"), fails('pattern', 'week of the month', "RRRR-'W'I")],
+    [format('yyyy-Www'), fails('pattern', 'week of the month', "yyyy-'W'ww")],
     ['$<dateformat(yyyy-MM-dd, from(dateformat(yyyy-MM-W)))>', fails('pattern', 'does not name one period')],
   ]));
 

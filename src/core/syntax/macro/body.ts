@@ -58,7 +58,11 @@ export function parseChoice(parser: Parser, bareTime: BareTimeRule, isInner: boo
   const { tokens } = parser;
   tokens.want('value');
   const node = parseString(tokens) ?? parseCall(parser, bareTime) ?? bareTime(parser);
-  if (node && isInner) refuseMacroInString(node, /\$<.*>/);
+  if (isInner && node?.kind === 'literal' && parser.holdsMacro(String(node.value))) {
+    const hint =
+      'Remove the quotes. To join a macro with text, write #{name ?? "ods_${region}"}, with any backslash doubled.';
+    throw badSyntax('A macro in this string would be printed as written.', hint).near(node.span);
+  }
   if (node) return node;
   const name = tokens.take('name');
   if (name?.text.includes(':') && TIME_FIELDS.test(name.text)) {
@@ -71,13 +75,6 @@ export function parseChoice(parser: Parser, bareTime: BareTimeRule, isInner: boo
   if (inner) return inner;
   const hint = tokens.sees('(') || tokens.sees('!') ? EXPRESSION_HINT : `Write one, as in ${parser.wrap('name')}.`;
   throw tokens.unexpected('a name, a date format or a function', hint);
-}
-
-/** Refuses a string such as `'$<yyyymmdd>'`, in which the macro would be printed as written. */
-export function refuseMacroInString(node: Expression, macro: RegExp): void {
-  if (node.kind !== 'literal' || !macro.test(String(node.value).slice(0, 1_000))) return;
-  const hint = 'Remove the quotes. To join a macro with text, use #{…}, as in #{name ?? "ods_${region}"}.';
-  throw badSyntax('A macro in this string would be printed as written.', hint).near(node.span);
 }
 
 /** Returns a number node, or a text literal if the number would not print as it was typed, such as 08 or 1.50. */

@@ -28,7 +28,7 @@ const LANGUAGES: readonly Language[] = [
   },
   {
     reason: 'Outside single quotes, W is the week of the month.',
-    spelling: /('[^']*')|\[W\](?=[WwI])|(?<=[YRG]-?)W(?=ww|WW|II)/g,
+    spelling: /('[^']*')|\[W\](?=[WwI])|(?<=[yYRG]-?)W(?=ww|WW|II)/g,
     inJava: () => "'W'",
   },
   {
