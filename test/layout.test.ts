@@ -106,7 +106,7 @@ test.each([
   ['fixedClock', 4],
   ['windowOf', 24],
   ['parse', 32],
-  ['render', 116],
+  ['render', 117],
 ])('a bundle for %s is under %d kB gzipped', (name, kilobytes) => {
   expect(bundleOf(name).gzippedBytes).toBeLessThan(kilobytes * 1_000);
 });

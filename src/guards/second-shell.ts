@@ -25,7 +25,9 @@ const BEFORE_COMMAND_LINE = afterCommand(
 );
 /** Any word after these is an argument in a command line, as in `ssh -p 22 host rm ▮`. */
 const BEFORE_ARGUMENT = afterCommand(String.raw`(?:${SSH}|eval) +[^-\s]${ARGUMENTS} `);
-const BEFORE_SCRIPT = afterCommand(String.raw`(?:${SSH}|${SHELL}(?: +-\S+)*|(?:su|runuser) [^\n;|&<>]*) *<<.*\n`);
+/** A command that runs its standard input as a script. */
+const RUNS_INPUT = String.raw`(?:${SSH}|${SHELL}(?: +-\S+)*|(?:su|runuser) [^\n;|&<>]*) *`;
+const BEFORE_SCRIPT = afterCommand(String.raw`${RUNS_INPUT}<<.*\n`, String.raw`cat *<< *\S+ *\| *${RUNS_INPUT}\r?\n`);
 
 const textBefore = ({ outline }: GuardInput, { start }: Span) =>
   outline.slice(Math.max(0, start - 200), start).replace(/\\\r?\n/g, ' ');

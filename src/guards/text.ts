@@ -88,13 +88,13 @@ export const guardWords: Guard = (input) => {
 };
 
 /** Matches a word with a slash and no scheme, such as `data/▮/a.csv` or `/search?q=▮`. Group 1 is its query. */
-const WORD_WITH_SLASH = /(?<![^\s"'=])[\w.${}-]*(?::\d+)?\/[^\s"'?:]*(\?[\w.-]+=[^\s"'<>|]*)?/g;
+const WORD_WITH_SLASH = /(?<![^\s"'=])[\w.${}\0-]*(?::[\d\0]+)?\/[^\s"'?:]*(\?[\w.-]+=[^\s"'<>|]*)?/g;
 
 /** A word with one slash may be prose, as `km/▮` is. With two slashes it is a relative path, which must keep its folder. */
 function guardWordsWithSlash(input: GuardInput): void {
   for (const { 0: word, 1: query = '', index: start } of input.outline.matchAll(WORD_WITH_SLASH)) {
     const end = start + word.length;
-    if (/\/.*\//.test(word)) checkSegments(input, { start, end: end - query.length }, checkStaysInFolder);
+    if (/^[^\0/]*\/.*\//.test(word)) checkSegments(input, { start, end: end - query.length }, checkStaysInFolder);
     if (query) input.guardEmbedded({ start: end - query.length, end }, { customGuard: guardUrl });
   }
 }

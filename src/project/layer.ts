@@ -68,7 +68,7 @@ export function splitFromEnv(definition: ConfigDefinition): [ParamDefinition, va
 
 /**
  * Converts assignments to definitions and parameters. DataWorks allows several in one line, as in `a=$bizdate b=$[hh24]`.
- * A name that `define` has already keeps its type and rules, unless it is a date that is given a new format.
+ * A name that `define` has already keeps its type and rules, and the value is given to it as a parameter.
  */
 function parseAssignments(assignments: NonNullable<Layer['assignments']>, { flavor, define }: Options): Layer {
   const split = ([name, value]: readonly [string, string]) =>
@@ -80,8 +80,7 @@ function parseAssignments(assignments: NonNullable<Layer['assignments']>, { flav
     const hasMacro = /\$|[#!]\{/.test(value);
     if (type === 'date' && isDateFormat(value)) definitions.set(name, value);
     else if (type === 'sql') definitions.set(name, { value });
-    else if (type === 'expression' || (type === 'date' && hasMacro))
-      definitions.set(name, { type: 'expression', value });
+    else if (type === 'expression') definitions.set(name, { type: 'expression', value });
     else params.set(name, hasMacro ? new TemplateDefault(value, { flavor }, false, COMPILER) : value);
   }
   return { define: Object.fromEntries(definitions), ...(params.size > 0 && { params: Object.fromEntries(params) }) };

@@ -95,6 +95,7 @@ test("--define keeps the type and the rules of the config's definition", () => {
   expect(run('day=2024-01-05', 'n=$<dateformat(M)>', 'paid=total > 0')).toEqual(
     prints('select 20240105, 3 where total > 0\n'),
   );
+  expect(run('day=$<yyyy-mm-dd-2>', 'n=1').stdout).toBe('select 20240228, 1 where true\n');
   expect(run('n=10').stderr).toContain('must be at most 9');
   expect(run('n=1', 'dya=$<yyyymmdd>').stderr).toContain('Did you mean "day"?');
 });

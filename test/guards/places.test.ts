@@ -74,6 +74,7 @@ rule('a query is guarded in a URL that has no scheme', [
     unsafeText("URL's query"),
   ),
   ['#!/bin/sh\ncurl https://api.test/v1?q=${shell(v)}', 'a&b', unsafeText("URL's query", '${shell(url(v))}')],
+  ['${host}:8080/v1?q=${v}', 'a&b', unsafeText("URL's query"), { params: { host: 'api.test' } }],
   ['/v1/search?q=${v}', 'eu', PASTED],
   ['ls /in/part?${v}', 'a&b', PASTED],
 ]);
@@ -93,7 +94,11 @@ rule('a value that a second shell reads must be quoted for both shells', [
     unsafeText('second shell', '${shell(shell(v))}'),
   ),
   ...each(
-    ['#!/bin/sh\nssh db1 "rm ${v}"', '#!/bin/sh\nssh db1 <<EOF\nrm ${v}\nEOF\n'],
+    [
+      '#!/bin/sh\nssh db1 "rm ${v}"',
+      '#!/bin/sh\nssh db1 <<EOF\nrm ${v}\nEOF\n',
+      '#!/bin/sh\ncat <<EOF | ssh db1\nrm ${v}\nEOF\n',
+    ],
     'a b',
     unsafeText('second shell'),
   ),

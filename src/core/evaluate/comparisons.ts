@@ -68,6 +68,9 @@ function compareValues(left: unknown, right: unknown, scope: Scope): number | un
   return typeof x === 'string' && typeof y === 'string' ? Number(x > y) - Number(x < y) : undefined;
 }
 
+const isDateAndYear = ({ value, origin }: Result, other: unknown) =>
+  origin & DEFINED_DATE && typeof value === 'string' && value.length >= 6 && /^(19|20)\d\d$/.test(String(other));
+
 const isDigits = (value: unknown): value is number | string =>
   typeof value === 'number' || (typeof value === 'string' && /^\s*\d+\s*$/.test(value));
 
@@ -78,14 +81,18 @@ const isDigits = (value: unknown): value is number | string =>
  */
 export function checkDigitsAgree(left: Result, right: Result, apply: Apply, outcome: boolean, scope: Scope): void {
   const [a, b] = [originalOf(left.value), originalOf(right.value)];
-  if ((left.origin | right.origin) & (TIME | DEFINED_DATE) || !isDigits(a) || !isDigits(b)) return;
+  if (!isDigits(a) || !isDigits(b)) return;
+  // As numbers, the date 20240229 is after the year 2025.
+  if (isDateAndYear(left, b) || isDateAndYear(right, a)) throw NO_ORDER;
+  if ((left.origin | right.origin) & (TIME | DEFINED_DATE)) return;
   if (compareTimes(a, b, scope) === undefined || apply(BigInt(a), BigInt(b), scope) === outcome) return;
   const hint = "Define the parameter with type: 'number' or type: 'date'.";
   throw badValue('These digits compare one way as dates, and another way as numbers.', hint);
 }
 
 function incomparable(left: unknown, right: unknown): Fault {
-  const hint = 'Compare numbers with numbers, text with text, and dates with dates.';
+  const hint =
+    'Compare numbers with numbers, and text with text. Print a Date first, as in dateformat(yyyy-MM-dd, from(t)).';
   return badValue(`Cannot compare ${kindOf(unwrapNumeral(left))} with ${kindOf(unwrapNumeral(right))}.`, hint);
 }
 

@@ -7,6 +7,7 @@ import { TIME_FUNCTIONS } from '../syntax/macro/time-functions.js';
 import type { AccessNode, Expression, ParameterNode } from '../syntax/nodes.js';
 import { BARE_TAG } from '../syntax/tags.js';
 import { walk } from '../syntax/walk.js';
+import { parseTimeText } from '../time/time-text.js';
 import { hasMembers, memberAt } from '../values/index.js';
 import { type Builtins, builtinParameter } from './builtins.js';
 import type { Scope } from './scope.js';
@@ -61,6 +62,7 @@ function hintFor(name: string, scope: Scope, builtins: Builtins): string {
     return `${optionHint('addParam')}. For a default, write \${${before} ?? '${after ?? name.slice(before.length + 1)}'}.`;
   if (/^(for)?loop(\.|$)/.test(name))
     return "A loop takes its separator after join, and may name an index from 0, as in $<for item, i in list join ', '>.";
+  if (parseTimeText(name)) return `For a date, write '${name}' in quotes.`;
   if (scope.has(name.replace(/-\d+$/, ''))) return EXPRESSION_HINT;
   // An offset counts days in DolphinScheduler, so `yyyyMM-1` is not offered in square brackets.
   if (/^yyyy/i.test(name) && scope.option('flavor') === 'dolphinscheduler')

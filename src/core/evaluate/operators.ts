@@ -12,6 +12,7 @@ import {
   isPlainRecord,
   MISSING_VALUE,
   narrow,
+  parseTimeOrMonth,
   toText,
   wrongKind,
 } from '../values/index.js';
@@ -135,17 +136,20 @@ function checkAddend(node: Expression, side: Result, other: Result): void {
   throw badValue('This is text that holds a number, so + could mean to add or to join.', hint).near(node.span);
 }
 
-/** Returns true for `day + 1`, and false for `day + '_v2'`, which joins text. */
-const addsNumber = (left: Result, right: Result) =>
-  [left, right].some((side) => isNumeric(side.value) && !(side.origin & DEFINED_DATE));
-
-/** Throws for `day - 1` if `day` is a date such as 20240301, since 20240300 is not the day before. */
-function checkNotDate({ value, origin }: Result): void {
+/** Returns true for a defined date or a printed date that has a month, such as 20240301 or 2024-03. */
+function isDateText({ value, origin, time }: Result): boolean {
   const text = value instanceof Numeral ? value.text : value;
-  if (!(origin & DEFINED_DATE) || typeof text !== 'string' || !/^\d[-\d/.: ]{4,}\d$/.test(text)) return;
+  if (typeof text !== 'string') return false;
+  return origin & DEFINED_DATE ? /^\d[-\d/.: ]{4,}\d$/.test(text) : !!time && !!parseTimeOrMonth(text);
+}
+
+/** Throws for `day - 1`, since 20240300 is not the day before 20240301. `day + '_v2'` joins text, and is allowed. */
+function checkNoDateArithmetic(operator: Operator, sides: readonly Result[]): void {
+  const addsNumber = operator === '+' && sides.some((side) => isNumeric(side.value) && !isDateText(side));
+  if ((operator !== '-' && !addsNumber) || !sides.some(isDateText)) return;
   const hint =
     'Shift it by a unit, as in $<dateformat(yyyyMMdd, from(day), -1, DAY)> or $<dateformat(yyyyMM, from(month), -1, MONTH)>.';
-  throw badValue('This parameter is a date, and arithmetic on its digits would not give a date.', hint);
+  throw badValue('This value is a date, and arithmetic on its digits would not give a date.', hint);
 }
 
 export function linkEagerOperation(node: OperationNode, link: Link): Evaluate {
@@ -161,7 +165,7 @@ export function linkEagerOperation(node: OperationNode, link: Link): Evaluate {
     let parts: Result[] | undefined;
     for (const [index, { apply, evaluate, operand, operator }] of rest.entries()) {
       const right = evaluate(scope);
-      if (operator === '-' || (operator === '+' && addsNumber(left, right))) [left, right].forEach(checkNotDate);
+      checkNoDateArithmetic(operator, [left, right]);
       if (operator[0] === '<' || operator[0] === '>') [left, right].forEach(checkYearIsFirst);
       if (operator === '+' && index === 0) checkAddend(node.first, left, right);
       if (operator === '+') checkAddend(operand, right, left);

@@ -41,6 +41,7 @@ export function exactNumber(text: string): number | bigint | string {
 
 /** Compares two numbers that are written without an exponent, by every digit. Returns -1, 0 or 1. */
 export function compareDecimals(a: string, b: string): number {
+  for (const text of [a, b]) checkDigits(text.replace('.', ''));
   const scaled = ([whole, fraction = '']: string[]) => BigInt(whole + fraction.padEnd(a.length + b.length, '0'));
   return Math.sign(Number(scaled(a.split('.')) - scaled(b.split('.'))));
 }
