@@ -88,7 +88,13 @@ interface ListItem {
   readonly text: string;
 }
 
-const ITEM = /\s*(?:'([^']*(?:''[^']*)*)'|"([^"]*(?:""[^"]*)*)"|([-\d.]+))\s*(,|$)/y;
+/** Removes the quotes around text in which a doubled quote is a quote: `'it''s'` becomes `it's`. */
+export function unquote(quoted: string): string {
+  const quote = quoted.charAt(0);
+  return quoted.slice(1, -1).replaceAll(quote + quote, quote);
+}
+
+const ITEM = /\s*('[^']*(?:''[^']*)*'|"[^"]*(?:""[^"]*)*"|-?\d+(?:\.\d+)?)\s*(,|$)/y;
 
 /**
  * Parses a list such as `'a','b'` or `1,2`, so that each item can be escaped again. Returns undefined for other text.
@@ -98,12 +104,10 @@ export function parseTextList(text: string, takesDoubleQuotes: boolean): ListIte
   const items: ListItem[] = [];
   ITEM.lastIndex = 0;
   for (let match = ITEM.exec(text); match; match = ITEM.exec(text)) {
-    const [, single, double, number, comma] = match;
-    if (number === undefined ? double !== undefined && !takesDoubleQuotes : !DECIMAL.test(number)) return undefined;
-    const quote = single === undefined ? '"' : "'";
-    const inside = (single ?? double)?.replaceAll(quote + quote, quote);
-    const item: ListItem = inside === undefined ? { quote: undefined, text: number ?? '' } : { quote, text: inside };
-    checkLimit('pieces', items.push(item));
+    const [, written = '', comma] = match;
+    const quote = written[0] === "'" || written[0] === '"' ? written[0] : undefined;
+    if (quote === '"' && !takesDoubleQuotes) return undefined;
+    checkLimit('pieces', items.push({ quote, text: quote ? unquote(written) : written }));
     if (comma === '') return items;
   }
   return undefined;

@@ -2,7 +2,7 @@
 
 import { badSyntax, Fault, nearest, quote, suggest } from '../../errors/index.js';
 import { stickyUnicode } from '../../util/regex.js';
-import { DECIMAL } from '../../values/index.js';
+import { DECIMAL, unquote } from '../../values/index.js';
 import type { BareTimeRule, Form, NamedTimes, Parser } from '../grammar.js';
 import type { Expression, LiteralNode } from '../nodes.js';
 import type { Lexeme, Tokenizer } from '../tokenizer.js';
@@ -90,11 +90,7 @@ export function parseString(tokens: Tokenizer): LiteralNode | undefined {
   if (quoteMark !== "'" && quoteMark !== '"') return undefined;
   const written = tokens.scan(STRING, 'string');
   if (written === undefined) throw badSyntax('The string is not closed.', `End it with ${quoteMark}.`);
-  return {
-    kind: 'literal',
-    value: written.slice(1, -1).replaceAll(quoteMark + quoteMark, quoteMark),
-    span: tokens.spanFrom(start),
-  };
+  return { kind: 'literal', value: unquote(written), span: tokens.spanFrom(start) };
 }
 
 /** call := name '(' (body (',' body)*)? ')', or one of the time functions */

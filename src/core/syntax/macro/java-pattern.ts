@@ -2,6 +2,7 @@
 
 import { badSyntax, checkLimit } from '../../errors/index.js';
 import { unitNamed } from '../../time/units.js';
+import { unquote } from '../../values/index.js';
 import type { Tokenizer } from '../tokenizer.js';
 
 const WHOLLY_QUOTED = /"[^"\r\n]*"(?=\s*[,)\]])|'[^'\r\n]*(?:''[^'\r\n]*)*'(?=\s*[,)\]])/y;
@@ -15,11 +16,9 @@ const BARE = {
 export function takePattern(tokens: Tokenizer, place: keyof typeof BARE): { text: string; isQuoted: boolean } {
   tokens.start();
   const quoted = tokens.scan(WHOLLY_QUOTED, 'pattern');
-  const text = quoted ?? tokens.scan(BARE[place], 'pattern') ?? '';
-  if (quoted === undefined) return { text, isQuoted: false };
-  checkLimit('pattern', text.length);
-  const content = text.slice(1, -1);
-  return { text: text[0] === "'" ? content.replaceAll("''", "'") : content, isQuoted: true };
+  if (quoted === undefined) return { text: tokens.scan(BARE[place], 'pattern') ?? '', isQuoted: false };
+  checkLimit('pattern', quoted.length);
+  return { text: unquote(quoted), isQuoted: true };
 }
 
 /** Rejects a missing comma, a full-width comma or curly quotes, which would be printed as part of the pattern. */
