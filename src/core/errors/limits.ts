@@ -28,7 +28,7 @@ export const LIMITS = {
 
 export function checkLimit(name: keyof typeof LIMITS, count: number): void {
   const { most, reason, hint } = LIMITS[name];
-  if (count > most) throw new Fault('limit', reason.replace('%', String(most).replace(/\B(?=(\d{3})+$)/g, ',')), hint);
+  if (count > most) throw new Fault('limit', reason.replace('%', most.toLocaleString('en')), hint);
 }
 
 /** A quicker `checkLimit('text', …)`, since every text that a render makes is checked. */

@@ -171,7 +171,6 @@ function parseNamed({ tokens, flavor }: Parser): Expression | undefined {
 
 const PLAIN = /[^'"\\$]+/y;
 const ESCAPE = /\\(?:[\\'"nrtbf]|u[\da-fA-F]{4})/y;
-const ESCAPED: Readonly<Record<string, string>> = { n: '\n', r: '\r', t: '\t', b: '\b', f: '\f' };
 
 /**
  * DataArts Factory's manual writes `"\\""` for a string that holds one double quote. The normal escape rules would
@@ -179,9 +178,9 @@ const ESCAPED: Readonly<Record<string, string>> = { n: '\n', r: '\r', t: '\t', b
  */
 const VENDOR_QUOTE = String.raw`"\\""`;
 
+/** Returns the character that an escape stands for. Every escape but `\'` is also an escape of JSON. */
 function decode(escaped: string): string {
-  const rest = escaped.slice(1);
-  return rest.length > 1 ? String.fromCharCode(Number.parseInt(rest.slice(1), 16)) : (ESCAPED[rest] ?? rest);
+  return escaped === "\\'" ? "'" : JSON.parse(`"${escaped}"`);
 }
 
 /** string := quote (text | escape | macro)* quote. A backslash that starts no escape is a literal backslash. */
