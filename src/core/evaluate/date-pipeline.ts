@@ -59,24 +59,22 @@ function epochSecondsPrinter(pattern: string): Print {
   };
 }
 
-/** Makes a printer throw for a time outside the supported years, which `toWall` checks. */
-const withRangeCheck =
-  (print: Print): Print =>
-  (zone, epochMs, nanos, scope) => {
-    toWall(zone, epochMs);
-    return print(zone, epochMs, nanos, scope);
-  };
+/** Returns `epochMs`, or throws if it is outside the supported years, which `toWall` checks. */
+function checkRange(zone: Zone, epochMs: number): number {
+  toWall(zone, epochMs);
+  return epochMs;
+}
 
 function printerOf(output: Output, hasOwnZone: boolean): Print {
   switch (output.kind) {
     case 'format':
       return formatterFor(output.pattern);
     case 'milliseconds':
-      return withRangeCheck((_, epochMs) => epochMs);
+      return checkRange;
     case 'seconds':
-      return withRangeCheck((_, epochMs) => Math.floor(epochMs / SECOND_MS));
+      return (zone, epochMs) => Math.floor(checkRange(zone, epochMs) / SECOND_MS);
     case 'date':
-      return withRangeCheck((zone, epochMs, nanos) => createTime(epochMs, nanos, hasOwnZone ? zone : undefined));
+      return (zone, epochMs, nanos) => createTime(checkRange(zone, epochMs), nanos, hasOwnZone ? zone : undefined);
     case 'fiscal':
       return (zone, epochMs, _, scope) => fiscalCalendarOf(scope).numberOf(output.part, toWall(zone, epochMs));
     case 'yearAndWeek':
@@ -106,8 +104,7 @@ function linkWorkdayStep(move: typeof shiftAmong, amount: number, days?: Resolve
 }
 
 function linkStep(step: Exclude<ResolvedStep, { kind: 'zone' }>): ApplyStep {
-  if (step.kind === 'dayOf')
-    return (zone, epochMs) => dayOfPeriod(zone, epochMs, { ...step, unit: UNITS[step.period] });
+  if (step.kind === 'dayOf') return (zone, epochMs) => dayOfPeriod(zone, epochMs, step);
   if (step.kind === 'workday') return linkWorkdayStep(nthOfMonth, step.amount);
   if (step.kind !== 'shift') return (zone, epochMs, scope) => findPeriodEdge(step, zone, epochMs, scope);
   const { amount, unit } = step;
@@ -233,11 +230,11 @@ function zoneStepOf({ steps, output }: TimeOrigin): ResolvedStep | undefined {
 export function readStart(start: Result, scope: Scope, takesMonth = false): Result {
   const { value, origin, time } = start;
   if (origin & SAMPLE) return start;
-  const pattern = typeof value === 'string' && time?.output.kind === 'format' ? time.output.pattern : undefined;
-  if (!time || pattern === undefined) return start.with(toTime(value, scope.zone(), takesMonth));
+  if (typeof value !== 'string' || time?.output.kind !== 'format')
+    return start.with(toTime(value, scope.zone(), takesMonth));
+  const pattern = parsePattern(time.output.pattern);
   // The text of a vague pattern such as `yyyy-MM-W` looks like a date, so the error for that pattern must stand.
-  const name = () => periodNamedBy(parsePattern(pattern));
-  const period = isVague(parsePattern(pattern)) ? name() : orNothing(name);
+  const period = isVague(pattern) ? periodNamedBy(pattern) : orNothing(() => periodNamedBy(pattern));
   if (!period) return start.with(toTime(value, time.zone, takesMonth));
   return start.with(new Date(startOf(time.zone, time.epochMs, measureOf(period, scope))));
 }

@@ -1,7 +1,7 @@
 // The date steps, such as a shift or `startOf`. Each takes an instant to another instant in a zone.
 
 import { badValue } from '../errors/index.js';
-import type { CalendarUnit, ResolvedUnit } from './units.js';
+import { type ResolvedUnit, UNITS } from './units.js';
 import { DAY_MS, dayNumber, floorTo, isInRange, outOfRange } from './wall.js';
 import type { DaySet } from './workdays.js';
 import { changeBetween, endOfGap, keepDate, toInstant, toInstantNear, toWall, type Zone } from './zone.js';
@@ -75,7 +75,7 @@ function startOfNextClockUnit(zone: Zone, epochMs: number, sizeMs: number): numb
 
 interface DayOfPeriod {
   readonly edge: 'first' | 'last';
-  readonly unit: CalendarUnit;
+  readonly period: 'week' | 'month';
   readonly periodsOn: number;
   readonly daysOn: number;
 }
@@ -84,7 +84,8 @@ interface DayOfPeriod {
  * Moves to a period's first or last day, `periodsOn` periods and `daysOn` days later, and keeps the time of day. This
  * is a single move, so a clock gap on an intermediate day has no effect.
  */
-export function dayOfPeriod(zone: Zone, epochMs: number, { edge, unit, periodsOn, daysOn }: DayOfPeriod): number {
+export function dayOfPeriod(zone: Zone, epochMs: number, { edge, period, periodsOn, daysOn }: DayOfPeriod): number {
+  const unit = UNITS[period];
   const wallMs = toWall(zone, epochMs);
   const startMs = unit.start(wallMs);
   const edgeMs = edge === 'first' ? unit.add(startMs, periodsOn) : unit.add(startMs, periodsOn + 1) - DAY_MS;
