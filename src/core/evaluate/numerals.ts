@@ -29,9 +29,9 @@ export function unwrapNumeral(value: unknown): unknown {
   return value.text === undefined || value.text === digitsOf(value.value) ? value.value : value.text;
 }
 
-export function decimal(value: number, text?: string): Numeral {
+export function decimal(value: number): Numeral {
   if (!Number.isFinite(value)) throw badValue('The number is too large.', 'Use whole numbers, which stay exact.');
-  return new Numeral(value, false, text);
+  return new Numeral(value, false);
 }
 
 export function parseNumber(text: string): Numeric {

@@ -327,9 +327,8 @@ export class Scope {
     } catch (thrown) {
       return amended(thrown, (fault) => {
         const isOfWholeRender = fault.code === 'cycle' || fault.code === 'limit';
-        return isOfWholeRender
-          ? fault.withoutLocation()
-          : fault.withoutLocation().within(`the parameter ${quote(name)}`);
+        const unlocated = fault.withoutLocation();
+        return isOfWholeRender ? unlocated : unlocated.within(`the parameter ${quote(name)}`);
       });
     }
   }

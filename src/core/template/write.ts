@@ -22,13 +22,13 @@ function withDetectedKind<Thrown>(fault: Thrown, layout: Layout): Thrown | Fault
   return new Fault(fault.code, fault.reason, hint, fault);
 }
 
-/** Returns the output text. If `boundValues` is given, SQL bind parameters are added to it. */
-export function write(draft: Draft, onFault = rethrow, boundValues?: string[]): string {
-  writeMacros(draft, onFault, boundValues);
+/** Returns the output text. */
+export function write(draft: Draft, onFault = rethrow): string {
+  writeMacros(draft, onFault);
   return joinOutput(draft.texts, draft.macros);
 }
 
-/** Sets the `text` of each macro. */
+/** Sets the `text` of each macro. If `boundValues` is given, SQL bind parameters are added to it. */
 export function writeMacros(draft: Draft, onFault = rethrow, boundValues?: string[]): void {
   const { macros, layout } = draft;
   for (let index = 0; index < layout.textChecks.length; index++) {
