@@ -59,11 +59,9 @@ export interface Dialect {
    * `pattern`. For example, after a block comment with a quote in it, DuckDB replaces Unicode spaces in strings.
    */
   readonly misreads?: SqlBan & { readonly after: RegExp };
-  /** Whether a backslash starts a command that ends with its line, as in psql. */
-  readonly hasBackslashCommands?: true;
   /**
-   * Sticky, where a statement starts: a client command without a backslash that ends at the end of its line, such as
-   * SQLite's `.import`.
+   * Sticky, at a backslash or where a statement starts: a client command that ends at the end of its line, such as
+   * psql's `\set` or SQLite's `.import`.
    */
   readonly lineCommand?: RegExp;
   /**
@@ -86,10 +84,10 @@ export interface Dialect {
   // How values are written
   /** True for the dialect of the SQL guard, which only checks text that will be pasted unchanged. */
   readonly isPasted?: true;
-  /** How `identifier` is written. */
-  readonly name: Escaping;
+  /** The opening quote that `identifier` writes. Its entry in `quotings` must have an `escape`. */
+  readonly nameQuote: string;
   /** Statements that a different parser reads, with different quoting rules, as in Athena. `start` is sticky. */
-  readonly ddl?: { readonly start: RegExp; readonly name: Escaping; readonly ban: SqlBan };
+  readonly ddl?: { readonly start: RegExp; readonly nameQuote: string; readonly ban: SqlBan };
   /** The literals for false and true. Without them, a boolean is refused. */
   readonly booleans: readonly [string, string] | undefined;
   /** How a list is written in `any(…)` or `all(…)`, where those take an array. `text` is the form `'{1,2}'`. */

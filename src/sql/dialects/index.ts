@@ -52,7 +52,7 @@ export const STANDARD_SQL = {
   quotings: { "'": STRING, '"': QUOTED_NAME },
   prefixed: {},
   lineComment: /--[^\r\n]*/y,
-  name: QUOTED_NAME,
+  nameQuote: '"',
   booleans: ['FALSE', 'TRUE'],
   dateText: ({ wall }) => wall,
   like: { wildcards: '%_' },
@@ -65,7 +65,7 @@ const POSTGRES = {
   continuation: /[ \t\f\v]*(?:--[^\r\n]*)?[\r\n](?:[ \t\f\v\r\n]|--[^\r\n]*[\r\n])*(?=')/y,
   dollarTag: /\$(?:[A-Za-z_\x80-\uffff][\w\x80-\uffff]*)?\$/y,
   nestedComment: NESTS,
-  hasBackslashCommands: true,
+  lineCommand: /\\[a-z!]/iy,
   plainLineCommand: /\\copy\b/iy,
   rawCommand: /\\(?:ir?|include|o|out|cd|echo|!)\s+/y,
   like: LIKE_BACKSLASH,
@@ -73,7 +73,6 @@ const POSTGRES = {
 } satisfies Dialect;
 
 const BEYOND_UTF8MB3: SqlBan = { pattern: /[\ud800-\udfff]/, refusal: 'beyondCharset' };
-const MYSQL_NAME = asName(BACKTICK_NAME, BEYOND_UTF8MB3);
 const MYSQL_PLACEHOLDERS = { ...QUESTION_MARKS, arePasted: true, notAfter: /->>?$/ } as const;
 
 /** Hive and Spark clients substitute `${…}` and split statements even inside backticks. */
@@ -86,7 +85,7 @@ const HIVE_FAMILY = {
   hintsAreSql: true,
   lineCommand: /!/y,
   rawCommand: HIVE_COMMAND,
-  name: HIVE_NAME,
+  nameQuote: '`',
   dateLiteral: typed('TIMESTAMP'),
   like: { ...LIKE_BACKSLASH, cannotEscapeItself: true },
 } satisfies Dialect;
@@ -109,7 +108,6 @@ const NO_BACKSLASH: SqlBan = { pattern: /\\/, refusal: 'backslash' };
  */
 const SQLPLUS_COMMAND =
   /(?:exec(?:ute)?|(?:un)?def(?:ine)?|set|whenever|conn(?:ect)?|col(?:umn)?|var(?:iable)?|acc(?:ept)?|print|show|[tb]title)(?=[ \t])(?!\s*(?::=|(?:immediate|transaction|role|constraints?|varchar2?|constant)\b))(?:.*-[ \t]*\r?\n)*/iy;
-const ORACLE_NAME = asName(QUOTED_NAME, { pattern: /"/, refusal: 'quoteInName' });
 
 /** In BigQuery, a backslash escapes a quote in every string, including triple-quoted and prefixed strings. */
 const bigquery = (close: string) => ({ ...cLike(close.charAt(0)), close, doubles: false });
@@ -131,12 +129,12 @@ export const DIALECTS: Readonly<Record<DialectName, Dialect>> = {
   postgres: { ...POSTGRES, copyCommand: /\\?copy\b/iy, arrays: 'text' },
   mysql: {
     ...STANDARD_SQL,
-    quotings: { ...bothStrings(backslashed), '`': MYSQL_NAME },
+    quotings: { ...bothStrings(backslashed), '`': asName(BACKTICK_NAME, BEYOND_UTF8MB3) },
     prefixed: { "n'": { ...backslashed("'"), refuses: BEYOND_UTF8MB3 } },
     lineComment: /(?:#|--(?![\0!-~\u0080-\uffff]))[^\n]*/y,
     runnableComment: /\/\*M?!\d*/y,
     pipesAreOr: true,
-    name: MYSQL_NAME,
+    nameQuote: '`',
     like: LIKE_BACKSLASH,
     placeholders: MYSQL_PLACEHOLDERS,
   },
@@ -146,7 +144,7 @@ export const DIALECTS: Readonly<Record<DialectName, Dialect>> = {
     lineComment: LINE_COMMENT_TO_LF,
     ...DOT_COMMANDS,
     // Backticks are used because SQLite reads a double-quoted name as a string if there is no such column.
-    name: BACKTICK_NAME,
+    nameQuote: '`',
     placeholders: { ...QUESTION_MARKS, own: /\?|[:@$#][\w$\x80-\uffff]/y },
   },
   spark: {
@@ -176,6 +174,7 @@ export const DIALECTS: Readonly<Record<DialectName, Dialect>> = {
   duckdb: {
     ...POSTGRES,
     ...DOT_COMMANDS,
+    lineCommand: /\\[a-zA-Z!]|\.[a-z]/y,
     quotings: { ...STANDARD_SQL.quotings, '`': wordsOnly(BACKTICK_NAME) },
     // DuckDB's first pass replaces Unicode spaces outside quotes with plain spaces, and can misjudge where quotes are.
     doubtful: /[\w\x80-\uffff]{0,200}[\u200b\u2060]/y,
@@ -199,7 +198,7 @@ export const DIALECTS: Readonly<Record<DialectName, Dialect>> = {
     ddl: {
       start:
         /(?:(?:alter|drop|create(?:\s+external)?|msck\s+repair)\s+(?:table|database|schema)\b(?![^;]*?\bas[\s(]+(?:select|with)\b)|describe\b|show\s+(?:partitions|columns|create\s+table)\b)/iy,
-      name: HIVE_NAME,
+      nameQuote: '`',
       ban: { pattern: /['"\\]/, refusal: 'quoteInDdl' },
     },
   },
@@ -214,7 +213,6 @@ export const DIALECTS: Readonly<Record<DialectName, Dialect>> = {
     doubtful:
       /[\w\x80-\uffff]{0,200}[‘“]|format\s+(csv|tsv|tskv|tabsep|json|custom|template|regexp|line|raw)\w*\s+(?!settings\b)[^\s;]/iy,
     doubtfulMark: /[‘“]|format/i,
-    name: asName(cLike('"')),
     booleans: ['0', '1'],
     dateLiteral: clickhouseDate,
     years: [1900, 2299],
@@ -226,7 +224,7 @@ export const DIALECTS: Readonly<Record<DialectName, Dialect>> = {
     ...WITH_OFFSET,
     quotings: { ...bothStrings(bigquery), "'''": bigquery("'''"), '"""': bigquery('"""'), '`': asName(bigquery('`')) },
     lineComment: /(?:--|#)[^\r\n]*/y,
-    name: asName(bigquery('`')),
+    nameQuote: '`',
     wallTimeType: 'datetime',
     dateLiteral: typed('TIMESTAMP'),
     like: LIKE_BACKSLASH,
@@ -269,7 +267,7 @@ export const DIALECTS: Readonly<Record<DialectName, Dialect>> = {
     // sqlcmd's variables, a backslash that joins two lines, and a line that ends a batch.
     substitutes: { pattern: /\$\(|\\[\r\n]|[\r\n][ \t]*go\b/i, refusal: 'substituted' },
     lineCommand: /:[a-z]|!!|go\b/iy,
-    name: { ...asName(doubled(']')), open: '[' },
+    nameQuote: '[',
     booleans: ['0', '1'],
     // With a space for the T, a language setting can swap the day and the month.
     dateText: ({ wall }) => wall.replace(' ', 'T'),
@@ -279,7 +277,7 @@ export const DIALECTS: Readonly<Record<DialectName, Dialect>> = {
   oracle: {
     ...STANDARD_SQL,
     ...WITH_SPACED_OFFSET,
-    quotings: { "'": STRING, '"': ORACLE_NAME },
+    quotings: { "'": STRING, '"': asName(QUOTED_NAME, { pattern: /"/, refusal: 'quoteInName' }) },
     hasAlternativeQuotes: true,
     lineComment: LINE_COMMENT_TO_LF,
     disputedComment: LONE_CR,
@@ -289,7 +287,6 @@ export const DIALECTS: Readonly<Record<DialectName, Dialect>> = {
     plainLineCommand: SQLPLUS_COMMAND,
     shellTakesLine: true,
     rawCommand: /spool\s+|@@?/iy,
-    name: ORACLE_NAME,
     booleans: undefined,
     dateLiteral: typed('TIMESTAMP'),
     // No placeholders: a bind parameter is not blank-padded like a literal, and so fails to match a CHAR column.
@@ -304,7 +301,7 @@ export const DIALECTS: Readonly<Record<DialectName, Dialect>> = {
     doubtful: /#|\/\*!/y,
     doubtfulMark: /[#!]/,
     pipesAreOr: true,
-    name: BACKTICK_NAME,
+    nameQuote: '`',
     like: { ...LIKE_BACKSLASH, cannotEscapeItself: true },
     placeholders: { ...MYSQL_PLACEHOLDERS, most: DEFAULT_BIND_LIMIT, statements: /^(select|with)$/ },
   },
@@ -323,7 +320,6 @@ export const DIALECTS: Readonly<Record<DialectName, Dialect>> = {
     doubtful: /\/\//y,
     doubtfulMark: /\/\//,
     doubtsBodies: true,
-    name: asName(QUOTED_NAME, NO_BACKSLASH),
     placeholders: { ...QUESTION_MARKS, own: OWN_MARK_OR_NAME, notInSelectList: true },
   },
 };

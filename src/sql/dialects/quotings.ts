@@ -5,8 +5,6 @@ import type { SqlBan } from '../refusals.js';
 
 export interface Quoting {
   readonly isName: boolean;
-  /** The opening quote, if it differs from `close`. Both have the same length. */
-  readonly open?: string;
   readonly close: string;
   /** Sticky: if given, the opening quote counts only where this pattern matches. */
   readonly opensAt?: RegExp;

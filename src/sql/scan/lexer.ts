@@ -156,16 +156,13 @@ export class SqlLexer {
     const { rawCommand, lineCommand, plainLineCommand, copyCommand } = dialect;
     if (copyCommand && matchesAt(copyCommand, source, start)) this.copy ??= { start, previous: '', readsStdin: false };
     const plainEnd = plainLineCommand && endOfMatch(plainLineCommand, source, start);
-    const isLine =
-      source[start] === '\\'
-        ? dialect.hasBackslashCommands && matchesAt(/\\[a-z!]/iy, source, start)
-        : plainEnd !== undefined || (lineCommand && matchesAt(lineCommand, source, start));
+    const isLine = plainEnd !== undefined || (lineCommand !== undefined && matchesAt(lineCommand, source, start));
     const rawStart = rawCommand && endOfMatch(rawCommand, source, start);
     if (!isLine && rawStart === undefined) return;
     if (rawCommand) rawCommand.lastIndex = start;
     const key = rawCommand?.exec(source)?.[1];
     if (start >= this.lineEnd) this.lineEnd = endOfMatch(REST_OF_LINE, source, plainEnd ?? start) as number;
-    this.command = { start, lineEnd: this.lineEnd, isLine: isLine === true, rawStart, key };
+    this.command = { start, lineEnd: this.lineEnd, isLine, rawStart, key };
   }
 
   private read(): SqlToken | undefined {

@@ -134,8 +134,9 @@ export class MacroWriter {
   }
 
   writeQuotedName(parts: readonly string[]): string {
-    const { ddl } = this.dialect;
-    const name = ddl && this.place.bans.includes(ddl.ban) ? ddl.name : this.dialect.name;
-    return joinTexts(parts, '.', (part) => (name.open ?? name.close) + this.escape(part, name) + name.close);
+    const { ddl, quotings } = this.dialect;
+    const { nameQuote } = ddl && this.place.bans.includes(ddl.ban) ? ddl : this.dialect;
+    const quoting = quotings[nameQuote] as Escaping;
+    return joinTexts(parts, '.', (part) => nameQuote + this.escape(part, quoting) + quoting.close);
   }
 }
