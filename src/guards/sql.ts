@@ -17,7 +17,7 @@ import { fillsQuotes, type Place, Script } from '../sql/scan/script.js';
 import { HIVE_COMMAND } from '../sql/statements.js';
 import { isPasteable, ScriptWriter } from '../sql/write/script-writer.js';
 import { kindOfText } from './detect.js';
-import { decodeBackslashes, type EmbeddedText, type Guard, type ValueCheck } from './guard.js';
+import { decodeBackslashes, type EmbeddedText, type Guard } from './guard.js';
 import { guardPath } from './path.js';
 import { guardWords } from './text.js';
 import { STORAGE_URL } from './url.js';
@@ -74,44 +74,37 @@ function refuseToPaste(refusal: Refusal): never {
   throw refusal === 'needsDialect' ? new Fault(fault.code, fault.reason, NEVER_REWRITTEN) : asPasteFault(fault);
 }
 
-function checkAt(script: Script, index: number, writer: ScriptWriter): ValueCheck {
+/** Returns true if the macro, with the macros and characters that touch it, forms a match of `mark`. */
+function forms(mark: RegExp, { outline, places }: Script, index: number, macros: readonly EvaluatedMacro[]): boolean {
+  const seam = adjacentMacrosAt(outline, (places[index] as Place).offset, index);
+  return seam !== undefined && mark.test(textOfGroup(seam, macros));
+}
+
+function checkPasted(script: Script, writer: ScriptWriter, index: number, macros: readonly EvaluatedMacro[]): void {
   const place = script.places[index] as Place;
-  const { kind, token, hazard, isInDoubt, offset, bans } = place;
-  if (token.text === '/*' && !token.isClosed) return () => refuseToPaste('unclosedComment');
-  const formsToken = (mark: RegExp, macros: readonly EvaluatedMacro[]) => {
-    const seam = adjacentMacrosAt(script.outline, offset, index);
-    return seam !== undefined && mark.test(textOfGroup(seam, macros));
-  };
+  const macro = macros[index] as EvaluatedMacro;
+  const { kind, token, hazard, isInDoubt, bans } = place;
+  const { text } = macro;
+  if (token.text === '/*' && !token.isClosed) refuseToPaste('unclosedComment');
   if (isInDoubt) {
-    return (macro, macros) => {
-      const { text } = macro;
-      const isPlain =
-        WORD_OR_NUMBER.test(text) ||
-        (TIME_TEXT.test(text) && (macro.result.origin & TIME || parseTimeText(text) !== undefined));
-      if (!isPlain || (text.startsWith('-') && formsToken(/--/, macros))) refuseToPaste('inDoubt');
-    };
-  }
-  if (kind === 'comment') {
-    return (macro, macros) => {
-      if (token.text !== '/*' ? /[\r\n]|\\$/.test(macro.text) : formsToken(/\*\/|\/\*|^\*(M?!|\+)/, macros))
-        refuseToPaste('inComment');
-    };
-  }
-  if (kind === 'quoted' && !hazard) {
+    const isPlain =
+      WORD_OR_NUMBER.test(text) ||
+      (TIME_TEXT.test(text) && (macro.result.origin & TIME || parseTimeText(text) !== undefined));
+    if (!isPlain || (text.startsWith('-') && forms(/--/, script, index, macros))) refuseToPaste('inDoubt');
+  } else if (kind === 'comment') {
+    if (token.text !== '/*' ? /[\r\n]|\\$/.test(text) : forms(/\*\/|\/\*|^\*(M?!|\+)/, script, index, macros))
+      refuseToPaste('inComment');
+  } else if (kind === 'quoted' && !hazard) {
     // A function such as `find_in_set` may take a list in one string.
     const takesList = !fillsQuotes(place) || place.role.clause === 'call';
-    return (macro) => {
-      if (!takesList && Array.isArray(macro.value)) refuseToPaste('listInString');
-      if (QUOTE_OR_BACKSLASH.test(macro.text)) refuseToPaste('needsDialect');
-      for (const { pattern, refusal } of bans) if (pattern.test(macro.text)) refuseToPaste(refusal);
-    };
-  }
-  return (macro, macros) => {
-    const { text } = macro;
+    if (!takesList && Array.isArray(macro.value)) refuseToPaste('listInString');
+    if (QUOTE_OR_BACKSLASH.test(text)) refuseToPaste('needsDialect');
+    for (const { pattern, refusal } of bans) if (pattern.test(text)) refuseToPaste(refusal);
+  } else {
     const written = rethrowAs(asPasteFault, () => writer.write(index, macros));
     macro.text = text;
     if (!isPasteable(text, written)) refuseToPaste('needsDialect');
-  };
+  }
 }
 
 function expectsPath({ previous, statement: { verb } }: Role): boolean {
@@ -145,5 +138,6 @@ export const guardSql: Guard = (input) => {
   const writer = new ScriptWriter(script);
   input.markAsSql(script);
   for (const [span, inner] of findTextsInSql(script)) input.guardEmbedded(span, inner);
-  for (const index of script.places.keys()) input.checkValue(index, checkAt(script, index, writer));
+  for (const index of script.places.keys())
+    input.checkValue(index, (_, macros) => checkPasted(script, writer, index, macros));
 };
