@@ -1,8 +1,9 @@
 // Guards YAML: a value must stay inside its scalar, and mean the same to YAML 1.1 and 1.2 parsers.
 
+import type { Span } from '../core/errors/index.js';
 import { endOfMatch, matchesAt } from '../core/util/regex.js';
 import { decodeBackslashes, type Guard, type GuardInput } from './guard.js';
-import { COMMENT, CONTROL, guardScalar, losesSpelling, orControl, type Scalar, type ScalarStyle } from './scalars.js';
+import { COMMENT, CONTROL, guardScalar, losesSpelling, orControl, type ScalarStyle } from './scalars.js';
 
 const QUOTE = /["'\\]/;
 const NULL = /^(|~|null|Null|NULL)$/;
@@ -26,18 +27,14 @@ const PLAIN: ScalarStyle = {
   takesJson: () => true,
 };
 
-const STYLES: Readonly<Record<string, ScalarStyle>> = {
+const STYLES = {
   plain: PLAIN,
   flow: { ...PLAIN, bans: orControl(String.raw`[,[\]{}]|${ENDS}`), breaks: new RegExp(`^[?:]|${BREAKS}`) },
   block: { bans: CONTROL, bansUnlessSql: QUOTE, hint: 'Give the value a key of its own, and write it with json(…).' },
   comment: COMMENT,
   '"': { bans: orControl(String.raw`["\\]`), bansUnlessSql: QUOTE, decode: decodeBackslashes },
   "'": { bans: orControl("'"), bansUnlessSql: QUOTE, decode: (text) => text.replaceAll("''", "'") },
-};
-
-interface YamlScalar extends Scalar {
-  readonly style: 'plain' | 'flow' | 'block' | 'comment' | 'quoted';
-}
+} satisfies Record<string, ScalarStyle>;
 
 const QUOTED = /"[^"\\]*(?:\\.[^"\\]*)*"|'[^']*(?:''[^']*)*'/sy;
 const BLOCK_HEADER = /[|>][-+\d]{0,2}(?=[ \t]*(?:#|\r?\n))/y;
@@ -46,9 +43,9 @@ const PROPERTY = /[&!][^\s,[\]{}\0]*(?=\s)|(?<=^|\n)(?:---|\.\.\.)(?=\s|$)/y;
 const ENDS_PLAIN = /[\r\n]|[ \t]#|:(?=\s|$)/g;
 const ENDS_FLOW = /[\r\n,[\]{}]|[ \t]#|:(?=[\s,[\]{}]|$)/g;
 
-/** Scans YAML far enough to find each scalar and comment, with its style and its key. */
-function readYaml(outline: string): YamlScalar[] {
-  const scalars: YamlScalar[] = [];
+/** Scans YAML far enough to guard each scalar and comment by its style and its key. */
+export const guardYaml: Guard = (input) => {
+  const { outline } = input;
   const endOf = (pattern: RegExp, from: number) => endOfMatch(pattern, outline, from);
   const brackets: string[] = [];
   /** `ownerColumn` is the column of the key or dash that the next value belongs to. `lead` is the last `-` or `:`. */
@@ -69,12 +66,14 @@ function readYaml(outline: string): YamlScalar[] {
     return end;
   }
 
-  function add(style: YamlScalar['style'], start: number, end: number, quote = '', foldsLines = true): void {
+  function add(style: keyof typeof STYLES, start: number, end: number, foldsLines = true): void {
+    const quote = style === '"' || style === "'" ? style : '';
     const isKey = style !== 'comment' && style !== 'block' && matchesAt(/[ \t]*:/y, outline, end);
     const inside = { start: start + quote.length, end: end - quote.length };
     const isInList = brackets.length > 0 ? brackets.at(-1) === '[' : lead === '-';
     const owner = isKey || style === 'comment' ? undefined : key;
-    scalars.push({ style, quote, ...inside, key: owner, isInList, foldsLines });
+    guardScalar(input, { ...inside, quote, key: owner, isInList, foldsLines }, STYLES[style]);
+    if (style !== 'comment') checkIndentation(input, inside);
     offset = end;
     if (isKey) [key, ownerColumn] = [outline.slice(inside.start, inside.end), start - lineStart];
   }
@@ -94,7 +93,7 @@ function readYaml(outline: string): YamlScalar[] {
     add('comment', headerEnd, end);
     const start = nextIndented(end);
     for (let next = start; next !== undefined; next = nextIndented(end)) end = endOf(/[^\r\n]*/y, next) as number;
-    if (start !== undefined) add('block', start, end, '', foldsLines);
+    if (start !== undefined) add('block', start, end, foldsLines);
   }
 
   while (offset < outline.length) {
@@ -111,15 +110,14 @@ function readYaml(outline: string): YamlScalar[] {
     const [property, quoted, header] = [PROPERTY, QUOTED, BLOCK_HEADER].map((pattern) => endOf(pattern, offset));
     if (character === '#') add('comment', offset, endOf(/[^\r\n]*/y, offset) as number);
     else if (property !== undefined) offset = property;
-    else if (quoted !== undefined) add('quoted', offset, quoted, character);
+    else if (quoted !== undefined) add(character as '"' | "'", offset, quoted);
     else if (header !== undefined) addBlock(header);
     else addPlain();
   }
-  return scalars;
-}
+};
 
 /** Refuses leading spaces in a value that starts a line, since YAML would read them as indentation. */
-function checkIndentation(input: GuardInput, scalar: YamlScalar): void {
+function checkIndentation(input: GuardInput, scalar: Span): void {
   const { outline, offsets } = input;
   for (const index of input.macrosIn(scalar)) {
     const start = offsets[index] as number;
@@ -129,10 +127,3 @@ function checkIndentation(input: GuardInput, scalar: YamlScalar): void {
     input.banText({ start, end }, /^[ \t]/, reason, 'Trim the value.');
   }
 }
-
-export const guardYaml: Guard = (input) => {
-  for (const scalar of readYaml(input.outline)) {
-    guardScalar(input, scalar, STYLES[scalar.quote || scalar.style] as ScalarStyle);
-    if (scalar.style !== 'comment') checkIndentation(input, scalar);
-  }
-};
