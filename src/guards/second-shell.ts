@@ -53,11 +53,10 @@ function secondShellFault(macro: EvaluatedMacro): Fault {
 
 /** Refuses a value that the second shell would act on. `text` is what that shell reads of `span`. */
 export function guardSecondReading(input: GuardInput, span: Span, text: string): void {
-  const { places, words } = new ShellReader(text);
+  const { macros, words } = new ShellReader(text);
   const wholeWords = new Set(words.filter(({ start, end }) => end - start === 1).map(({ start }) => start));
-  const found = [...places];
   for (const [position, index] of input.macrosIn(span).entries()) {
-    const [offset = 0, place] = found[position] ?? [];
+    const { offset = 0, place } = macros[position] ?? {};
     input.checkValue(index, (macro) => {
       const value = unwrapEncoder('shell')(macro);
       if (value instanceof Raw || (place === 'word' && isEncodedBy({ value }, 'shell'))) return;

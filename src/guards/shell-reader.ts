@@ -21,6 +21,10 @@ export const NOT_IN_WORD = unicode`[^\p{L}\p{M}\p{Nd}_./:,+=@%-]`;
 export const NOT_IN_QUOTES = unicode`[^\p{L}\p{M}\p{Nd}_./:,+=@% -]`;
 
 export interface ShellWord extends Span {
+  /** At most the first 200 characters of the word. */
+  readonly text: string;
+  /** The number of macros before the word. */
+  readonly firstMacro: number;
   /** The previous word of the same command. Empty for the first word. */
   readonly previous: string;
 }
@@ -51,20 +55,18 @@ const LEADS_IN = /^(if|then|elif|else|while|until|do|time|[!{]|\w+=.*)$/s;
 class Command {
   verb = '';
   flags = '';
-  last: Word | undefined = undefined;
+  last: ShellWord | undefined = undefined;
   /** Whether the reader is between `[[` and `]]`. */
   isInTest = false;
 }
 
 export class ShellReader {
-  /** The place of each macro, by its offset in the outline. */
-  readonly places = new Map<number, ShellPlace>();
+  /** The macros in order. `depth` is the number of expansions around a macro. */
+  readonly macros: { readonly offset: number; readonly depth: number; place: ShellPlace }[] = [];
   readonly words: ShellWord[] = [];
   readonly documents: HereDocument[] = [];
-  /** For each variable, the words that set it. */
-  readonly variables = new Map<string, Span[]>();
-  /** The macros read so far, each with the number of expansions around it. */
-  private readonly macros: { readonly offset: number; readonly depth: number }[] = [];
+  /** The words that set a variable, each with the variable's name. */
+  readonly setters: (Span & { readonly name: string })[] = [];
   /** The declared variables, each stored as `flag:name`. For example, `declare -i count` adds `i:count`. */
   private readonly declared = new Set<string>();
   private offset = 0;
@@ -87,7 +89,8 @@ export class ShellReader {
       const text = outline.slice(start, Math.min(this.offset, start + 200));
       if (close === ')' && command.verb === '') openCases += Number(text === 'case') - Number(text === 'esac');
       if (openCases > 0) around = 'unsure';
-      this.addWord({ start, end: this.offset, firstMacro, text }, command, depth);
+      const previous = command.verb === '' ? '' : (command.last?.text ?? '');
+      this.addWord({ start, end: this.offset, firstMacro, text, previous }, command, depth);
     };
     const isClosed = () => close !== undefined && brackets === 0 && outline.startsWith(close, this.offset);
     while (this.offset < this.end) {
@@ -113,19 +116,15 @@ export class ShellReader {
     this.offset += close?.length ?? 0;
   }
 
-  private addWord(word: Word, command: Command, depth: number): void {
+  private addWord(word: ShellWord, command: Command, depth: number): void {
     const { text, start, end } = word;
     const { verb, last } = command;
     // A word with spaces may be SQL, whose loops and includes are checked even if it has no macro.
-    if (this.macros.length > word.firstMacro || /\s/.test(this.outline.slice(start, end)))
-      this.words.push({ start, end, previous: verb === '' ? '' : (last?.text ?? '') });
+    if (this.macros.length > word.firstMacro || /\s/.test(this.outline.slice(start, end))) this.words.push(word);
     const name = /^([A-Za-z_]\w*)(\+?=|$)/.exec(text)?.[1];
     const isAssignment = name !== undefined && name !== text && (verb === '' || DECLARES.test(verb));
     const isSet = name === text && (verb === 'read' || /^(for|select)$/.test(last?.text ?? ''));
-    if (name && (isAssignment || isSet)) {
-      if (!this.variables.has(name)) this.variables.set(name, []);
-      this.variables.get(name)?.push(word);
-    }
+    if (name && (isAssignment || isSet)) this.setters.push({ name, start, end });
     if (DECLARES.test(verb) && text.startsWith('-')) command.flags += text;
     else for (const flag of name ? command.flags : '') this.declared.add(`${flag}:${name}`);
     if (command.isInTest && last && COMPARES_NUMBERS.test(text)) this.markArithmetic(last, depth);
@@ -138,18 +137,16 @@ export class ShellReader {
   }
 
   /** Marks the macros of a word as arithmetic, except those in a nested command such as `$(…)`. */
-  private markArithmetic({ firstMacro, end }: Word, depth: number): void {
+  private markArithmetic({ firstMacro, end }: ShellWord, depth: number): void {
     for (const macro of this.macros.slice(firstMacro)) {
-      const place = this.places.get(macro.offset) === 'word' ? 'numberWord' : 'arithmetic';
-      if (macro.offset < end && macro.depth === depth) this.places.set(macro.offset, place);
+      const place = macro.place === 'word' ? 'numberWord' : 'arithmetic';
+      if (macro.offset < end && macro.depth === depth) macro.place = place;
     }
   }
 
   private advanceTo(end: number, place: ShellPlace, depth: number): void {
     for (; this.offset < Math.min(end, this.end); this.offset++) {
-      if (this.outline[this.offset] !== MACRO_MARK) continue;
-      this.macros.push({ offset: this.offset, depth });
-      this.places.set(this.offset, place);
+      if (this.outline[this.offset] === MACRO_MARK) this.macros.push({ offset: this.offset, depth, place });
     }
   }
 
@@ -213,11 +210,4 @@ export class ShellReader {
       [this.offset, this.end] = [next, outerEnd];
     }
   }
-}
-
-/** A word of a command. `text` holds at most its first 200 characters. */
-interface Word extends Span {
-  readonly text: string;
-  /** The number of macros before the word. */
-  readonly firstMacro: number;
 }

@@ -4,6 +4,7 @@ import { clip, type Fault, type Span } from '../core/errors/index.js';
 import type { Expression } from '../core/syntax/nodes.js';
 import { childrenOf } from '../core/syntax/walk.js';
 import { type EvaluatedMacro, encodedMacro, MACRO_MARK } from '../core/template/evaluated-macro.js';
+import { groupBy } from '../core/util/lists.js';
 import { matchesAt } from '../core/util/regex.js';
 import { DEFAULTED, toText } from '../core/values/index.js';
 import { kindOfKey } from './detect.js';
@@ -145,16 +146,15 @@ function mentions(node: Expression, name: string | undefined): boolean {
  * Returns the test for a `${name}` that names a variable of the script. That holds if the script sets the variable
  * without reading it, so `n=1` counts and `n=${n}` does not.
  */
-function createVariableTest(input: GuardInput, { variables }: ShellReader): VariableTest {
-  const setters = (name: string) =>
-    (variables.get(name) ?? [])
-      .filter(({ start, end }) => !new RegExp(`\\$\\{?${name}\\b`).test(input.outline.slice(start, end)))
-      .map((span) => input.macrosIn(span));
-  const known = new Map([...variables.keys()].map((name) => [name, setters(name)]));
+function createVariableTest(input: GuardInput, { setters }: ShellReader): VariableTest {
+  const candidates = setters
+    .filter(({ name, start, end }) => !new RegExp(`\\$\\{?${name}\\b`).test(input.outline.slice(start, end)))
+    .map((setter) => ({ name: setter.name, inside: input.macrosIn(setter) }));
+  const known = groupBy(candidates, ({ name }) => name);
   return (index, macros) => {
     const name = (macros[index] as EvaluatedMacro).linked.node.variable;
     const reads = (at: number) => mentions((macros[at] as EvaluatedMacro).linked.node.body, name);
-    return name !== undefined && (known.get(name)?.some((inside) => !inside.some(reads)) ?? false);
+    return name !== undefined && (known.get(name)?.some(({ inside }) => !inside.some(reads)) ?? false);
   };
 }
 
@@ -178,11 +178,11 @@ function guardVariables(input: GuardInput, reader: ShellReader): void {
 }
 
 export const guardShell: Guard = (input) => {
-  const { outline, offsets } = input;
+  const { outline } = input;
   const reader = new ShellReader(outline);
-  if (reader.variables.size > 0) guardVariables(input, reader);
+  if (reader.setters.length > 0) guardVariables(input, reader);
   for (const word of reader.words) guardWord(input, word);
   for (const document of reader.documents) guardDocument(input, document);
-  for (const [index, offset] of offsets.entries())
-    input.checkValue(index, checkAt(reader.places.get(offset) ?? 'unsure', outline, offset));
+  for (const [index, { place, offset }] of reader.macros.entries())
+    input.checkValue(index, checkAt(place, outline, offset));
 };
