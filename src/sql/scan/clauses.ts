@@ -30,15 +30,10 @@ export interface RawCommand {
 }
 
 /** The facts that the inside of brackets inherits from the SQL around them. */
-interface Context {
-  /** Whether a placeholder is sure to work here. */
-  readonly binds: 'always' | 'unlessRepeated' | 'never';
-  /** The enclosing LIKE pattern, with the token after its `escape` keyword. */
-  readonly pattern: { escape: SqlToken | undefined } | undefined;
-}
+type Context = Pick<Role, 'binds' | 'pattern'>;
 
 /** The part that a token plays in its statement. */
-export class Role implements Context {
+export class Role {
   next = '';
   /** Whether the token is a whole item of a list, as `b` is in `order by a, b`. */
   isItem = false;
@@ -52,8 +47,10 @@ export class Role implements Context {
     readonly earlier: string,
     /** Whether the token follows `interval` and an amount, as `day` does in `interval 1 day`. */
     readonly mayBeUnit: boolean,
-    readonly binds: Context['binds'],
-    readonly pattern: Context['pattern'],
+    /** Whether a placeholder is sure to work here. */
+    readonly binds: 'always' | 'unlessRepeated' | 'never',
+    /** The enclosing LIKE pattern, with the token after its `escape` keyword. */
+    readonly pattern: { escape: SqlToken | undefined } | undefined,
   ) {}
 }
 
@@ -82,8 +79,8 @@ const NEVER_BINDS: Context = { binds: 'never', pattern: undefined };
 
 export class ClauseReader {
   statement = new Statement();
-  previous = '';
   private expects: Expectation = 'statement';
+  private previous = '';
   private earlier = '';
   private frame = new Frame('none', OUTERMOST);
   private frames: Frame[] = [];

@@ -14,21 +14,15 @@ import { COPY_ROWS, hasWeakDelimiter, insideOf, type SqlToken } from './tokens.j
 /** The inside of a dollar-quoted body. */
 export interface Body extends Span {
   readonly tag: string;
-  /** The statement that contains the body, and the token before the body. */
-  readonly statement: Statement;
-  readonly previous: string;
+  /** The role of the body in the statement that contains it. */
+  readonly role: Role;
 }
 
 /** The restrictions on a macro that come from the SQL before it, such as an open `$$` body or a client command. */
-interface Surroundings {
-  /** The enclosing dollar-quoted bodies, outermost first. */
-  readonly bodies: readonly Body[];
-  readonly bans: readonly SqlBan[];
-  readonly isInDoubt: boolean;
-}
+type Surroundings = Pick<Place, 'bodies' | 'bans' | 'isInDoubt'>;
 
 /** The position of a macro in the SQL. */
-export class Place implements Surroundings {
+export class Place {
   next: SqlToken | undefined = undefined;
   /** Whether a bind parameter works here. Set when the statement is first written with bind parameters. */
   takesPlaceholder: boolean | undefined = undefined;
@@ -46,8 +40,9 @@ export class Place implements Surroundings {
     readonly offset: number,
     readonly token: SqlToken,
     readonly role: Role,
-    readonly bodies: Surroundings['bodies'],
-    readonly bans: Surroundings['bans'],
+    /** The enclosing dollar-quoted bodies, outermost first. */
+    readonly bodies: readonly Body[],
+    readonly bans: readonly SqlBan[],
     readonly isInDoubt: boolean,
   ) {}
 }
@@ -165,11 +160,10 @@ export class Script {
       if (this.nextMacro < end) {
         const isInDoubt = lexer.isInDoubt || outer.isInDoubt;
         const around = { bodies, bans: this.bansAt(bans, lexer, clauses.statement), isInDoubt };
-        if (kind === 'body') {
-          const body = { ...insideOf(token), tag: text, statement: clauses.statement, previous: clauses.previous };
-          this.read({ ...around, bodies: [...bodies, body] });
-        } else if (kind === 'comment') this.addPlaces(token, around, clauses.role(), previous, lexer)(undefined);
-        else waiting = this.addPlaces(token, around, clauses.role(), previous, lexer);
+        const role = clauses.role();
+        if (kind === 'body') this.read({ ...around, bodies: [...bodies, { ...insideOf(token), tag: text, role }] });
+        else if (kind === 'comment') this.addPlaces(token, around, role, previous, lexer)(undefined);
+        else waiting = this.addPlaces(token, around, role, previous, lexer);
       }
       if (kind === 'comment') continue;
       if (bodies.length === 0) this.recordTopLevel(token, clauses.statement);

@@ -16,9 +16,10 @@ const IN_RUNNABLE_COMMENT: SqlBan = { pattern: /\*\/|\/\*|^[*/]|[*/]$|^$/, refus
 const STARTS_TAG: SqlBan = { pattern: /\$[\w\x80-\uffff]*$/, refusal: 'endsBody' };
 
 /** Returns true if the body is SQL or PL/pgSQL, and so has the same quoting rules as the text around it. */
-function isRoutine({ statement: { verb, language }, previous }: Body): boolean {
+function isRoutine({ role }: Body): boolean {
+  const { verb, language } = role.statement;
   if (language === undefined) return verb === 'do';
-  return (language === 'sql' || language === 'plpgsql') && (verb === 'do' || previous === 'as');
+  return (language === 'sql' || language === 'plpgsql') && (verb === 'do' || role.previous === 'as');
 }
 
 /** Returns true if the string is probably dynamic SQL, which would need a second level of escaping. */
