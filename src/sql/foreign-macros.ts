@@ -37,7 +37,7 @@ export function foreignMacroChecks({ outline, dialect }: Script): TextCheck[] {
   let tokens: ReturnType<typeof tokenizeSql> | undefined;
   const found = SQL_FOREIGN_MACROS.flatMap((macro) => {
     for (const { 0: text, index: start } of outline.matchAll(macro.pattern)) {
-      tokens ??= tokenizeSql(outline, dialect, () => false);
+      tokens ??= tokenizeSql(outline, dialect);
       const token = tokens[firstIndex(tokens, ({ end }) => end > start)];
       if (macro.countsIn(token?.kind)) return { macro, start, end: start + text.length };
     }

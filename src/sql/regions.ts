@@ -24,7 +24,7 @@ import { type Refusal, refuse } from './refusals.js';
 import { wordSet } from './scan/keywords.js';
 import { tokenizeSql } from './scan/lexer.js';
 import type { Script } from './scan/script.js';
-import type { SqlToken } from './scan/tokens.js';
+import { isLineComment, type SqlToken } from './scan/tokens.js';
 
 /** Matches between two characters that would form one word or a comment mark. */
 const IN_TOKEN = /(?<=[\w.$\0\x80-\uffff])[\w.$\0\x80-\uffff]|(?<=-)-|(?<=\/)[*/]|(?<=\*)\//y;
@@ -33,8 +33,6 @@ const IN_TOKEN = /(?<=[\w.$\0\x80-\uffff])[\w.$\0\x80-\uffff]|(?<=-)-|(?<=\/)[*/
 const CONTINUES_STATEMENT = wordSet(
   ') , + - * % = < > <= >= <> != || :: and or is in like between then as on join left right inner cross full where prewhere group order having qualify limit offset union except intersect minus',
 );
-
-const isLineComment = ({ kind, text }: SqlToken) => kind === 'comment' && text !== '/*';
 
 /**
  * Returns a refusal unless the fragment is separate from its neighbours and closes every quote, bracket and comment

@@ -9,7 +9,7 @@ import { DIALECTS, resolveDialectName } from './dialects/index.js';
 import { layOutSql, type SqlLayout } from './layout.js';
 import { refuse } from './refusals.js';
 import { SqlLexer, tokenizeSql } from './scan/lexer.js';
-import { insideOf } from './scan/tokens.js';
+import { insideOf, isLineComment } from './scan/tokens.js';
 
 /** Returns the macros and tags of an SQL template, except those in comments. */
 function findSqlMacros(reader: MacroReader, dialect: Dialect): MacroOrTag[] {
@@ -35,7 +35,7 @@ export function rulesOfSql(dialect: Dialect): SqlRules {
   return {
     endsInLineComment(outline) {
       const last = tokenizeSql(outline, dialect).at(-1);
-      return last?.kind === 'comment' && last.text !== '/*' && last.end === outline.length;
+      return last !== undefined && isLineComment(last) && last.end === outline.length;
     },
   };
 }

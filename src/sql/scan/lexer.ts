@@ -157,12 +157,11 @@ export class SqlLexer {
     if (copyCommand && matchesAt(copyCommand, source, start)) this.copy ??= { start, previous: '', readsStdin: false };
     const plainEnd = plainLineCommand && endOfMatch(plainLineCommand, source, start);
     const isLine = plainEnd !== undefined || (lineCommand !== undefined && matchesAt(lineCommand, source, start));
-    const rawStart = rawCommand && endOfMatch(rawCommand, source, start);
-    if (!isLine && rawStart === undefined) return;
     if (rawCommand) rawCommand.lastIndex = start;
-    const key = rawCommand?.exec(source)?.[1];
+    const raw = rawCommand?.exec(source) ?? undefined;
+    if (!isLine && !raw) return;
     if (start >= this.lineEnd) this.lineEnd = endOfMatch(REST_OF_LINE, source, plainEnd ?? start) as number;
-    this.command = { start, lineEnd: this.lineEnd, isLine, rawStart, key };
+    this.command = { start, lineEnd: this.lineEnd, isLine, rawStart: raw && start + raw[0].length, key: raw?.[1] };
   }
 
   private read(): SqlToken | undefined {

@@ -32,6 +32,8 @@ export class SqlToken implements Span {
   ) {}
 }
 
+export const isLineComment = ({ kind, text }: SqlToken) => kind === 'comment' && text !== '/*';
+
 /** Returns the span between the tags of a dollar-quoted body. */
 export function insideOf({ start, end, text, isClosed }: SqlToken): Span {
   return { start: start + text.length, end: isClosed ? end - text.length : end };
