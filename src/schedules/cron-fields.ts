@@ -26,8 +26,8 @@ export const CRON_FIELDS = {
 /** Has 1 at the index of each value that a field allows. */
 export type AllowedValues = Uint8Array;
 
-/** Returns the allowed days of a month that has `length` days and starts on `firstWeekday`. Sunday is 0. */
-export type DaysOfMonth = (length: number, firstWeekday: number) => readonly number[];
+/** Returns true if it allows `day`, in a month that has `length` days and starts on `firstWeekday`. Sunday is 0. */
+export type DayRule = (day: number, length: number, firstWeekday: number) => boolean;
 
 export class CronReader {
   constructor(
@@ -58,44 +58,38 @@ export class CronReader {
   }
 
   /**
-   * Parses the day field, which also allows `L` for the last day, and `15W` or `LW` for the nearest weekday (Monday to
-   * Friday) in the same month.
+   * Parses an item of the day field, which also allows `L` for the last day, and `15W` or `LW` for the nearest weekday
+   * (Monday to Friday) in the same month.
    */
-  parseDays(list: string): DaysOfMonth {
-    return this.parseDayList(list, (item) => {
-      const [isSpecial, day, nearest] = /^(?:L|(\d+)(?=W))(W?)$/i.exec(item) ?? [];
-      if (!isSpecial) {
-        const allowed = this.parseValues(item, CRON_FIELDS.day);
-        return (length) => daysTo(length).filter((each) => allowed[each]);
-      }
-      const given = day === undefined ? undefined : this.parseNumber(day, CRON_FIELDS.day);
-      return (length, firstWeekday) => {
-        const target = given ?? length;
-        const weekday = (firstWeekday + target - 1) % 7;
-        if (target > length) return [];
-        if (nearest && weekday === 6) return [target === 1 ? 3 : target - 1];
-        if (nearest && weekday === 0) return [target === length ? target - 2 : target + 1];
-        return [target];
-      };
-    });
+  parseDay(item: string): DayRule {
+    const [isSpecial, digits, nearest] = /^(?:L|(\d+)(?=W))(W?)$/i.exec(item) ?? [];
+    if (!isSpecial) {
+      const allowed = this.parseValues(item, CRON_FIELDS.day);
+      return (day) => allowed[day] === 1;
+    }
+    const given = digits === undefined ? undefined : this.parseNumber(digits, CRON_FIELDS.day);
+    return (day, length, firstWeekday) => {
+      const target = given ?? length;
+      const weekday = (firstWeekday + target - 1) % 7;
+      if (target > length) return false;
+      if (nearest && weekday === 6) return day === (target === 1 ? 3 : target - 1);
+      if (nearest && weekday === 0) return day === (target === length ? target - 2 : target + 1);
+      return day === target;
+    };
   }
 
-  /** Parses the weekday field, which also allows `FRI#2` for the second Friday, and `FRIL` or `FRI#L` for the last. */
-  parseWeekdays(list: string, field: Field): DaysOfMonth {
-    return this.parseDayList(list, (item) => {
-      const [, weekdays = item, last, nth] = /^(\d+|[a-z]{3}|\w+-\w+?)(?:(#?L)|#([1-5]))$/i.exec(item) ?? [];
-      const allowed = this.parseValues(weekdays, field);
-      const isAllowed = (weekday: number) => allowed[field.min + weekday] || allowed[field.min + weekday + 7];
-      return (length, firstWeekday) =>
-        daysTo(length)
-          .filter((day) => isAllowed((firstWeekday + day - 1) % 7))
-          .filter((day) => (last ? day + 7 > length : !nth || Math.ceil(day / 7) === Number(nth)));
-    });
-  }
-
-  private parseDayList(list: string, read: (item: string) => DaysOfMonth): DaysOfMonth {
-    const items = list.split(',').map(read);
-    return (length, firstWeekday) => items.flatMap((days) => days(length, firstWeekday));
+  /**
+   * Parses an item of the weekday field, which also allows `FRI#2` for the second Friday, and `FRIL` or `FRI#L` for the
+   * last.
+   */
+  parseWeekday(item: string, field: Field): DayRule {
+    const [, weekdays = item, last, nth] = /^(\d+|[a-z]{3}|\w+-\w+?)(?:(#?L)|#([1-5]))$/i.exec(item) ?? [];
+    const allowed = this.parseValues(weekdays, field);
+    return (day, length, firstWeekday) => {
+      const value = field.min + ((firstWeekday + day - 1) % 7);
+      if (!allowed[value] && !allowed[value + 7]) return false;
+      return last ? day + 7 > length : !nth || Math.ceil(day / 7) === Number(nth);
+    };
   }
 
   private parseNumber(text: string, field: Field): number {
@@ -117,5 +111,3 @@ export class CronReader {
     return this.refuse(`has ${quote(text)}, which is not a valid ${what}`, hint);
   }
 }
-
-const daysTo = (length: number) => Array.from({ length }, (_, index) => index + 1);

@@ -2,10 +2,11 @@
 
 import type { Series } from '../core/time/series.js';
 import { dayNumber, fieldsOf, HOUR_MS, isoWeekday, MINUTE_MS, midnightOf, SECOND_MS } from '../core/time/wall.js';
-import type { AllowedValues, DaysOfMonth } from './cron-fields.js';
+import type { AllowedValues, DayRule } from './cron-fields.js';
 
 type AllowedFields = Record<'years' | 'months' | 'hours' | 'minutes' | 'seconds', AllowedValues> & {
-  days: DaysOfMonth;
+  /** A day is allowed if any of these rules allows it. */
+  days: readonly DayRule[];
 };
 
 function wallAt([year = 0, month = 1, day = 1, hour = 0, minute = 0, second = 0]: readonly number[]): number {
@@ -21,7 +22,8 @@ export function createCronSeries({ years, months, days, hours, minutes, seconds 
     const shape = (length - 28) * 7 + weekday;
     if (!daysByShape[shape]) {
       daysByShape[shape] = new Uint8Array(length + 1);
-      for (const day of days(length, weekday)) daysByShape[shape][day] = 1;
+      for (const allows of days)
+        for (let day = 1; day <= length; day++) if (allows(day, length, weekday)) daysByShape[shape][day] = 1;
     }
     return daysByShape[shape];
   }

@@ -4,7 +4,7 @@ import { type Advice, badOption, checkLimit, optionHint, quote } from '../core/e
 import type { Scheduler } from '../core/options/types.js';
 import { DAY_MS, FIRST_DAY } from '../core/time/wall.js';
 import { Cache, copyForCache } from '../core/util/cache.js';
-import { CRON_FIELDS, CronReader, type DaysOfMonth } from './cron-fields.js';
+import { CRON_FIELDS, CronReader, type DayRule } from './cron-fields.js';
 import { createCronSeries } from './cron-search.js';
 import { type WallSeries, withLastInterval } from './firings.js';
 
@@ -145,15 +145,15 @@ export function splitFields(expression: string, countsFromMonday = false, schedu
   return { hasSeconds, scheduler, all, second, minute, hour, day, month, weekday, year, countsFromMonday };
 }
 
-/** Returns the allowed days. If both the day and the weekday are restricted, Unix cron fires when either matches. */
-function daysOfCron({ hasSeconds, scheduler, day, weekday }: Fields, reader: CronReader): DaysOfMonth {
-  const days = reader.parseDays(day);
-  const weekdays =
-    hasSeconds && scheduler !== 'spring'
-      ? reader.parseWeekdays(weekday.replace(/^L$/i, 'SAT'), CRON_FIELDS.quartzWeekday)
-      : reader.parseWeekdays(weekday, CRON_FIELDS.unixWeekday);
+/** Returns the rules for days. If both the day and the weekday are restricted, Unix cron fires when either matches. */
+function daysOfCron({ hasSeconds, scheduler, day, weekday }: Fields, reader: CronReader): DayRule[] {
+  const isQuartz = hasSeconds && scheduler !== 'spring';
+  const field = isQuartz ? CRON_FIELDS.quartzWeekday : CRON_FIELDS.unixWeekday;
+  const weekdayItems = isQuartz && /^L$/i.test(weekday) ? ['SAT'] : weekday.split(',');
+  const days = day.split(',').map((item) => reader.parseDay(item));
+  const weekdays = weekdayItems.map((item) => reader.parseWeekday(item, field));
   if (!isRestricted(weekday)) return days;
-  return isRestricted(day) ? (...month) => [...days(...month), ...weekdays(...month)] : weekdays;
+  return isRestricted(day) ? [...days, ...weekdays] : weekdays;
 }
 
 function readCron(expression: string, countsFromMonday: boolean, scheduler?: Scheduler): WallSeries {
