@@ -35,10 +35,15 @@ function lastInstant(to: Plan['to'], zone: Zone): number {
   return isBareDate ? endOf(zone, epochMs, UNITS.day) : epochMs;
 }
 
-function* timesOf(series: Series, fromMs: number, toMs: number, order: Options['order']): Generator<number> {
-  const step = (ms: number) => (order === 'newest' ? series.floor(ms - 1, fromMs) : series.next(ms, toMs));
-  let epochMs = step(order === 'newest' ? toMs + 1 : fromMs - 1);
-  for (; epochMs !== undefined && epochMs >= fromMs && epochMs <= toMs; epochMs = step(epochMs)) yield epochMs;
+function* runsBetween(series: Series, fromMs: number, toMs: number, options: Options): Generator<Options> {
+  const step = (ms: number) => (options.order === 'newest' ? series.floor(ms - 1, fromMs) : series.next(ms, toMs));
+  let epochMs = step(options.order === 'newest' ? toMs + 1 : fromMs - 1);
+  for (; epochMs !== undefined && epochMs >= fromMs && epochMs <= toMs; epochMs = step(epochMs)) {
+    // A spread would give each run a different hidden class in V8, which makes every render slower.
+    const run = Object.assign({}, options, { clock: clockOf(timeAt(epochMs)) });
+    // Skip a run whose window `align` makes empty. If the window cannot be found, the run's render reports that.
+    if (!options.window?.align || !orNothing(() => new WindowCalculator(new Scope(run)).find().isEmpty)) yield run;
+  }
 }
 
 /** Returns the runs whose times are from `plan.from` to `plan.to`, both included. */
@@ -52,15 +57,7 @@ function byRuns(given: Options, plan: Plan, createScope: CreateScope): Iterable<
   const [fromMs, toMs] = [placeInZone(start, zone).getTime(), lastInstant(plan.to, zone)];
   for (const epochMs of [fromMs, toMs]) toWall(zone, epochMs);
   if (toMs < fromMs) throw badOption('The end "to" is before the start "from".', SWAP_HINT);
-  const times = timesOf(timetableOf(scope), fromMs, toMs, options.order);
-  return (function* () {
-    for (const epochMs of times) {
-      // A spread would give each run a different hidden class in V8, which makes every render slower.
-      const run = Object.assign({}, options, { clock: clockOf(timeAt(epochMs)) });
-      // Skip a run whose window `align` makes empty. If the window cannot be found, the run's render reports that.
-      if (!options.window?.align || !orNothing(() => new WindowCalculator(new Scope(run)).find().isEmpty)) yield run;
-    }
-  })();
+  return runsBetween(timetableOf(scope), fromMs, toMs, options);
 }
 
 /** Returns the options of each run. `given` holds the plan's checked options, without `from`, `to` and `every`. */
