@@ -42,7 +42,7 @@ import {
   splitAtCommas,
 } from '../core/values/index.js';
 import { type Compiler, DateDefault, parseMacroBody, TemplateDefault } from './defaults.js';
-import { type Convert, toDateLike, toDateOfDefault } from './given-dates.js';
+import { type Convert, normalizeDate, toDateLike, toDateOfDefault } from './given-dates.js';
 import { TYPES } from './param-types.js';
 
 const TYPE_NAMES = Object.keys(TYPES) as ParamType[];
@@ -138,7 +138,7 @@ export class DefinedParameter implements Definition {
     if (Array.isArray(value) && !list) throw badOption('Its value is a list.', 'Add list: true.');
     const written = Array.isArray(value) ? value.map(textOf) : value === undefined ? value : textOf(value);
     const template = typeof written === 'string' ? this.compileDefault(written, options) : undefined;
-    this.convert = this.converterFor(template, written);
+    this.convert = TYPES[this.type].convert ?? this.dateConverterFor(template, written);
     this.choices = rules.oneOf?.map(textOf);
     if ((rules.min ?? rules.max) !== undefined && this.type !== 'number' && this.type !== 'integer')
       throw badOption('Only a number has a min or a max.', "Add type: 'number' or type: 'integer'.");
@@ -193,16 +193,15 @@ export class DefinedParameter implements Definition {
     return type === 'date' && !isConstant ? new DateDefault(text, rules.list === true, this.compiler) : undefined;
   }
 
-  private converterFor(template: unknown, written: string | string[] | undefined): Convert {
-    if (this.type !== 'date') return TYPES[this.type].convert;
+  private dateConverterFor(template: unknown, written: string | string[] | undefined): Convert {
     const convert =
       template instanceof DateDefault
         ? toDateOfDefault(template.body, this.compiler.language.builtins)
         : toDateLike(typeof written === 'string' ? written : written?.[0]);
-    if (this.rules.type !== undefined) return convert;
+    const isStated = this.rules.type !== undefined;
     // Without a stated type, a word such as `latest` is kept, and so is a value that is neither text nor a number.
     const mayBeDate = (value: unknown) => (typeof value === 'string' ? !isWordForDate(value) : isNumeric(value));
-    return (value, scope) => convert(value, scope) ?? (mayBeDate(value) ? undefined : value);
+    return (value, scope) => convert(normalizeDate(value), scope) ?? (isStated || mayBeDate(value) ? undefined : value);
   }
 
   private isNoValue(value: unknown): boolean {

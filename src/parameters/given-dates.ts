@@ -33,9 +33,9 @@ const printWall = (pattern: string, { wallMs, nanos }: Omit<WallTime, 'hasTime'>
 
 /**
  * Trims text, and converts a whole number that is not epoch milliseconds to text. JSON may give a date as the number
- * `20240301`.
+ * `20240301`. The converters below expect a value in this form.
  */
-function normalize(value: unknown): unknown {
+export function normalizeDate(value: unknown): unknown {
   if (typeof value === 'string') return value.trim();
   return Number.isInteger(value) && !isEpochMs(value as number) ? String(value) : value;
 }
@@ -63,8 +63,7 @@ function toPattern(text: string, zoneStepIn: (scope: Scope) => ResolvedStep[], s
   const printsZone = hasLetter(pattern, 'zZX');
   /** The latest result for each time that `readText` remembers. */
   const results = new WeakMap<ParsedTime, Result>();
-  return (given, scope) => {
-    const value = normalize(given);
+  return (value, scope) => {
     const time = typeof value === 'string' ? readText(value) : parseTime(value);
     if (!time) return undefined;
     const steps = zoneStepIn(scope);
@@ -88,8 +87,7 @@ function toOutput(output: Output, zoneStepIn: (scope: Scope) => ResolvedStep[]):
   // A number that is already in the default's output format, such as epoch seconds or a fiscal quarter, is not read as
   // a date.
   const ownNumber = output.kind === 'seconds' ? /^(0|\d{9,10})$/ : output.kind === 'fiscal' ? /^\d{1,4}$/ : /^0$/;
-  return (given, scope) => {
-    const value = normalize(given);
+  return (value, scope) => {
     const time = parseTimeOrMonth(value);
     if (!time)
       return output.kind !== 'date' && typeof value === 'string' && ownNumber.test(value) ? Number(value) : undefined;
@@ -110,8 +108,7 @@ function toOutput(output: Output, zoneStepIn: (scope: Scope) => ResolvedStep[]):
 export function toDateLike(model?: string): Convert {
   const modelTime = parseTime(model);
   const takesDay = isWallTime(modelTime) && !modelTime.hasTime;
-  return function convert(given, scope): unknown {
-    const value = normalize(given);
+  return function convert(value, scope): unknown {
     const time = parseTime(value);
     if (!time) return undefined;
     if (!isWallTime(time)) {
@@ -152,10 +149,9 @@ export function toDateOfDefault(body: TimeNode | DatesNode, builtins: Builtins):
   if (body.kind !== 'time' || !givesLastMillisecond(body.steps) || !printsTime) return convert;
   // The default is the last millisecond of a period, as with `endOf(DAY)`. So a given date such as 2024-03-01 means
   // 23:59:59.999 on that day. A given month, such as 2024-03, is refused.
-  return (given, scope) => {
-    const value = normalize(given);
+  return (value, scope) => {
     const time = parseTime(value);
     if (!time && parseTimeOrMonth(value)) return undefined;
-    return convert(isWallTime(time) && !time.hasTime ? `${printWall('yyyy-MM-dd', time)} 23:59:59.999` : given, scope);
+    return convert(isWallTime(time) && !time.hasTime ? `${printWall('yyyy-MM-dd', time)} 23:59:59.999` : value, scope);
   };
 }

@@ -2,13 +2,14 @@
 
 import type { ParamType } from '../core/options/types.js';
 import { DECIMAL, Decimal, numberAsWritten, parseWhole, QuotedName } from '../core/values/index.js';
-import { type Convert, toDateLike } from './given-dates.js';
+import type { Convert } from './given-dates.js';
 
 interface Type {
   /** For an error: what a value must be, and how to write one. */
   readonly what: string;
   readonly hint: string;
-  readonly convert: Convert;
+  /** Undefined for a date, whose converter depends on the parameter's default. */
+  readonly convert?: Convert;
   /** The value that `check` tries. It is undefined if a value can be anything. */
   readonly sample?: unknown;
 }
@@ -52,7 +53,6 @@ export const TYPES: Readonly<Record<ParamType, Type>> = {
   date: {
     what: 'a date',
     hint: 'Write a real date that starts with its year, as in 2017-10-16. A time of day needs separators, as in 2017-10-16 09:00, unless the default has the same format.',
-    convert: toDateLike(),
     sample: '2024-08-09',
   },
   text: {
