@@ -48,7 +48,7 @@ export function withLastInterval(series: Series): Series {
 }
 
 /** Returns the clock change in the day after `fromMs`, if any, and how far it moves the clocks forward. */
-function shiftWithinDay(zone: Zone, fromMs: number): { changeMs: number; forwardMs: number } | undefined {
+export function shiftWithinDay(zone: Zone, fromMs: number): { changeMs: number; forwardMs: number } | undefined {
   const changeMs = changeWithinDay(zone, fromMs);
   if (changeMs === undefined) return undefined;
   return { changeMs, forwardMs: zone.offsetMsAt(changeMs) - zone.offsetMsAt(fromMs) };

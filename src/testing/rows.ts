@@ -2,12 +2,12 @@
 
 import type { Scope } from '../core/evaluate/scope.js';
 import { formatterFor } from '../core/time/pattern/format.js';
-import { changeWithinDay } from '../core/time/series.js';
 import { endOf } from '../core/time/steps.js';
 import { UNITS } from '../core/time/units.js';
 import { DAY_MS, SECOND_MS } from '../core/time/wall.js';
 import { type Zone, zoneNamed } from '../core/time/zone.js';
 import type { Duration } from '../schedules/every.js';
+import { shiftWithinDay } from '../schedules/firings.js';
 import { shiftInScope } from '../schedules/window.js';
 import type { Start } from './runs.js';
 
@@ -50,10 +50,8 @@ function listClockBoundaries(zone: Zone, fromMs: number, toMs: number): number[]
   for (let dayMs = (Math.floor(fromMs / DAY_MS) - 1) * DAY_MS; dayMs <= toMs + DAY_MS; dayMs += DAY_MS) {
     // Search twice in each day, because a single search could miss a midnight next to a 23-hour day.
     found.push(dayMs, endOf(zone, dayMs, UNITS.day) + 1, endOf(zone, dayMs + DAY_MS / 2, UNITS.day) + 1);
-    const changeMs = changeWithinDay(zone, dayMs);
-    if (changeMs === undefined) continue;
-    const sizeMs = zone.offsetMsAt(changeMs) - zone.offsetMsAt(dayMs);
-    found.push(changeMs - sizeMs, changeMs, changeMs + sizeMs);
+    const change = shiftWithinDay(zone, dayMs);
+    if (change) found.push(change.changeMs - change.forwardMs, change.changeMs, change.changeMs + change.forwardMs);
   }
   return found;
 }

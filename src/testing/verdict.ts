@@ -31,20 +31,10 @@ const MOST_SHOWN = 3;
 
 export const optionsError = (reason: string, hint: string) => toMacroError(badOption(reason, hint));
 
-export function loadError(
-  reason: string,
-  hint: string,
-  { lost, doubled }: Partial<Findings>,
-  cause?: unknown,
-): LoadError {
-  const [lostRows, doubledRows] = [lost, doubled].map((rows = []) => rows.map(({ row }) => row)) as [
-    TestRow[],
-    TestRow[],
-  ];
-  return Object.assign(new MacroError(new Fault('load', reason, hint, { cause }), ''), {
-    lost: lostRows,
-    doubled: doubledRows,
-  });
+export function loadError(reason: string, hint: string, findings: Partial<Findings>, cause?: unknown): LoadError {
+  const rowsOf = (planned: readonly PlannedRow[] = []) => planned.map(({ row }) => row);
+  const error = new MacroError(new Fault('load', reason, hint, { cause }), '');
+  return Object.assign(error, { lost: rowsOf(findings.lost), doubled: rowsOf(findings.doubled) });
 }
 
 export const describeTime = (zone: Zone, micros: number) =>
@@ -69,14 +59,12 @@ function describeIntervals(rows: readonly PlannedRow[], kind: string, total: num
 }
 
 function compareIds(rows: readonly PlannedRow[], ids: readonly unknown[], zone: Zone): Findings {
-  const counts = new Map(rows.map(({ row }) => [String(row.id), 0]));
-  for (const id of ids.map(String)) {
-    const count = counts.get(id);
-    const hint = 'Start with an empty source, and give each id by itself, as in rows.map((row) => row.id).';
-    if (count === undefined) throw optionsError('read gave an id that was never inserted.', hint);
-    counts.set(id, count + 1);
-  }
-  const countOf = ({ row }: PlannedRow) => counts.get(String(row.id)) as number;
+  const inserted = new Set(rows.map(({ row }) => String(row.id)));
+  const found = groupBy(ids, String);
+  const hint = 'Start with an empty source, and give each id by itself, as in rows.map((row) => row.id).';
+  for (const id of found.keys())
+    if (!inserted.has(id)) throw optionsError('read gave an id that was never inserted.', hint);
+  const countOf = ({ row }: PlannedRow) => found.get(String(row.id))?.length ?? 0;
   const [lost, doubled] = [rows.filter((each) => countOf(each) === 0), rows.filter((each) => countOf(each) > 1)];
   const lines = [
     ...describeIntervals(lost, 'lost', rows.length, zone),
