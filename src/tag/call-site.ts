@@ -19,14 +19,14 @@ export class CallSite {
   readonly source: string;
   /** Reads the source as SQL whose interpolations take the values that `withValues` has set. */
   readonly readOptions: TemplateReadOptions;
-  /** The offset of each interpolation in the source. */
-  private readonly offsets: number[] = [];
+  /** The index of each interpolation, by its offset in the source. */
+  private readonly indexes = new Map<number, number>();
   private values: readonly unknown[] = [];
 
   constructor(private readonly strings: TemplateStringsArray) {
     // A string with an invalid escape has no cooked form.
     this.source = strings.raw.reduce((source, raw, index) => {
-      if (index > 0) this.offsets.push(source.length);
+      if (index > 0) this.indexes.set(source.length, index - 1);
       return source + (index > 0 ? PLACEHOLDER : '') + (strings[index] ?? raw);
     }, '');
     this.readOptions = this.readOptionsWith(() => this.values);
@@ -75,14 +75,13 @@ export class CallSite {
 
   /** Returns the form of macro for an interpolation, which records in `parsed` the offsets that it has read. */
   private createForm(parsed: Set<number>): Form {
-    const indexes = new Map(this.offsets.map((offset, index) => [offset, index]));
     return {
       delimiter: '${',
       opener: PLACEHOLDER,
       closer: '',
-      body({ tokens }) {
+      body: ({ tokens }) => {
         const start = tokens.offset - PLACEHOLDER.length;
-        const index = indexes.get(start);
+        const index = this.indexes.get(start);
         if (index === undefined) throw tokens.unexpected('a name', 'Write one, as in $<name>.');
         parsed.add(start);
         return { kind: 'interpolation', index, span: tokens.spanFrom(start) };
@@ -97,7 +96,7 @@ export class CallSite {
   private withComments(nodes: readonly MacroOrTag[], parsed: ReadonlySet<number>, reader: MacroReader): MacroOrTag[] {
     const spaces: MacroOrTag[] = [];
     let next = 0;
-    for (const start of this.offsets) {
+    for (const start of this.indexes.keys()) {
       const span: Span = { start, end: start + PLACEHOLDER.length };
       while ((nodes[next]?.span.end ?? Infinity) <= start) next++;
       const node = nodes[next];
