@@ -1,14 +1,6 @@
 // Helpers that declare a built-in of `#{…}`: its arguments, how each argument is converted, and the code to run.
 
-import {
-  Fault,
-  isTypoOf,
-  type OptionPhrase,
-  optionHint,
-  rethrowAs,
-  suggest,
-  toFault,
-} from '../../core/errors/index.js';
+import { Fault, isTypoOf, type OptionPhrase, optionHint, suggest, toFault } from '../../core/errors/index.js';
 import { readStart } from '../../core/evaluate/date-pipeline.js';
 import type { Result } from '../../core/evaluate/result.js';
 import type { Scope } from '../../core/evaluate/scope.js';
@@ -81,15 +73,13 @@ export const PATTERN: Argument<Pattern> = {
   checkLiteral: checkPattern,
   read: (value) => {
     if (typeof value !== 'string') throw wrongKind('a date pattern', value, 'Write it in quotes, as in "yyyy-MM-dd".');
-    // Literals were checked earlier, so this pattern is a parameter's value. The original message would reveal it.
-    const [reason, hint] = [
-      'The pattern is not valid, or has a common mistake.',
-      'Fix the pattern where its value is set.',
-    ];
-    return rethrowAs(
-      (thrown) => new Fault(toFault(thrown).code, reason, hint),
-      () => checkPattern(value),
-    );
+    try {
+      return checkPattern(value);
+    } catch (thrown) {
+      // Literals were checked earlier, so this pattern is a parameter's value. The original message would reveal it.
+      const hint = 'Fix the pattern where its value is set.';
+      throw new Fault(toFault(thrown).code, 'The pattern is not valid, or has a common mistake.', hint);
+    }
   },
 };
 
