@@ -173,8 +173,8 @@ export async function readConfig(path: string, name: string): Promise<Config> {
 export function sectionsOf(config: Config, profile: string | undefined): Section[] {
   if (profile === undefined) return [config];
   const names = [...config.profiles.keys()];
-  const name = names.find((each) => each.toLowerCase() === profile.trim().toLowerCase());
-  const section = config.profiles.get(profile) ?? (name === undefined ? undefined : config.profiles.get(name));
+  const name = names.find((each) => each.toLowerCase() === profile.trim().toLowerCase()) ?? profile;
+  const section = config.profiles.get(profile) ?? config.profiles.get(name);
   if (section) return [config, section];
   const hint = names.length > 0 ? suggestOneOf(profile, names) : 'The config has no "profiles".';
   throw badOption(`There is no profile ${quote(profile)}.`, hint);

@@ -5,6 +5,7 @@ import { dirname, join, resolve } from 'node:path';
 import { checkAllOptions } from '../analysis/check.js';
 import { badOption, Fault, orNothing, quote, rethrowAs } from '../core/errors/index.js';
 import type { Options } from '../core/options/types.js';
+import { memoize } from '../core/util/cache.js';
 import { NO_CONFIG, readConfig, type Section, sectionsOf } from './config.js';
 import { readText, UsageError } from './files.js';
 import { type Environment, type Layer, type MergedLayers, mergeLayers, normalizeLayer } from './layer.js';
@@ -32,12 +33,6 @@ interface WorkspaceSettings {
   readonly layers?: readonly Layer[];
 }
 
-/** Returns `read` with its result remembered for each path. */
-function memoize<Value>(read: (path: string) => Value): (path: string) => Value {
-  const known = new Map<string, Value>();
-  return (path) => (known.has(path) ? known : known.set(path, read(path))).get(path) as Value;
-}
-
 export class Workspace {
   readonly cwd: string;
   /** The config's folder, and the root of the includes. */
@@ -58,7 +53,9 @@ export class Workspace {
     const overrides = sections.flatMap((section) => section.overrides);
     // With --config, a glob may be relative to the config's folder or to the current folder.
     const folders = settings.config === undefined ? [this.root] : [this.root, this.cwd];
-    const pathsIn = memoize((folder) => expandGlob('**', folder, { dot: true }).map((file) => pathFrom(folder, file)));
+    const pathsIn = memoize(Infinity, (folder) =>
+      expandGlob('**', folder, { dot: true }).map((file) => pathFrom(folder, file)),
+    );
     this.overrides = overrides.map(({ layer, glob, errorOf }) => {
       const matches = globMatcher(glob);
       const hasMatch = folders.some((folder) => pathsIn(folder).some((path) => matches(path)));
@@ -121,7 +118,7 @@ export class Workspace {
 
   private readonly nameOfIncluded = (path: string) => this.nameOf(join(this.root, path));
 
-  private readonly textOfIncluded = memoize((path): string | undefined => {
+  private readonly textOfIncluded = memoize(Infinity, (path): string | undefined => {
     const file = join(this.root, path);
     if (!orNothing(() => statSync(file).isFile())) return undefined;
     const reason = `${quote(path)} leads out of the project's folder.`;
