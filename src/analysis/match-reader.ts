@@ -1,7 +1,7 @@
 // Reads printed times back from text, for `match`. Reading only proposes a time: the text matches if printing that
 // time gives the same text.
 
-import { Fault } from '../core/errors/index.js';
+import { badPattern } from '../core/errors/index.js';
 import type { Output } from '../core/syntax/nodes.js';
 import { formatterFor } from '../core/time/pattern/format.js';
 import { type Field, parsePattern } from '../core/time/pattern/pattern.js';
@@ -34,8 +34,7 @@ const variesInWidth = (field: Field | undefined) => !!field && digitRangeOf(fiel
 
 export const UNREADABLE = 'This time cannot be read back from its text.';
 
-export const AMBIGUOUS_DIGITS = new Fault(
-  'pattern',
+export const AMBIGUOUS_DIGITS = badPattern(
   'A field of varying width touches other digits, so a text could be read as two dates.',
   'Pad the fields, as in yyyyMMdd.',
 );
@@ -52,9 +51,9 @@ export function createTimeReader(output: Output, zone: Zone): TimeReader {
     };
   }
   const hint = 'Print a date, a week of the year, a calendar quarter or an epoch time.';
-  if (output.kind !== 'format' && output.kind !== 'date') throw new Fault('pattern', UNREADABLE, hint);
+  if (output.kind !== 'format' && output.kind !== 'date') throw badPattern(UNREADABLE, hint);
   const pattern = parsePattern(output.kind === 'format' ? output.pattern : 'yyyy-MM-dd HH:mm:ss');
-  if (isVague(pattern)) throw new Fault('pattern', UNREADABLE, hint);
+  if (isVague(pattern)) throw badPattern(UNREADABLE, hint);
   const { prefix, fields, text } = pattern;
   const touches = (index: number) => fields[index]?.suffix === '' && index < fields.length - 1;
   if (fields.some((field, index) => touches(index) && variesInWidth(field) && variesInWidth(fields[index + 1])))

@@ -1,6 +1,6 @@
 // Implements `match`: finds the period that a text, such as a partition's path, was rendered for.
 
-import { badOption, Fault, isUnknown, orNothing, quote, Unresolved } from '../core/errors/index.js';
+import { badOption, badPattern, isUnknown, orNothing, quote, Unresolved } from '../core/errors/index.js';
 import { unknownParameter } from '../core/evaluate/names.js';
 import { type TimeOrigin, textPartsOf } from '../core/evaluate/result.js';
 import { Scope } from '../core/evaluate/scope.js';
@@ -30,10 +30,9 @@ const placeholderOf = (index: number) => `\u{13cf}${'\u{13a0}'.repeat(index)}\u{
 const PLACEHOLDER = /\u13cf(\u13a0*)\u13cf/;
 
 const notOnePeriod = (reason: string) =>
-  new Fault('pattern', reason, 'To be matched, a template must print one date, with its year.');
+  badPattern(reason, 'To be matched, a template must print one date, with its year.');
 
-const INDIRECT_WINDOW = new Fault(
-  'pattern',
+const INDIRECT_WINDOW = badPattern(
   'This time comes from the window through another date, so the end of its period is not known.',
   'Start it from the window itself, as in $<dateformat(yyyyMMdd, from(window.start))>.',
 );
@@ -180,11 +179,9 @@ export class Matcher {
   private periodOf(found: RegExpExecArray): Match | null {
     const { zone } = (this.chain.at(-1) as TimeInPattern).time;
     const parts = this.chain.map(({ group, reader }) => reader.read(found.slice(group + 1)));
+    const values = parts.reduce((all, part) => Object.assign(all, part));
     const periods: Interval[] = [];
-    for (const epochMs of instantsOf(
-      parts.reduce((all, part) => Object.assign(all, part)),
-      zone,
-    ))
+    for (const epochMs of instantsOf(values, zone))
       periods.push(...(orNothing(() => this.periodsAt(epochMs, found)) ?? []));
     const { start, end } = spanOf(periods);
     return periods.length > 0 ? { start: new Date(start), end: new Date(end), params: {} } : null;

@@ -41,7 +41,6 @@ export class RangeTracker {
     readonly template: number,
     plan: RangePlan,
     printedTimes: readonly MacroTime[],
-    readonly jobHasFault: () => boolean,
   ) {
     const times = plan.printedTimes.map((index) => printedTimes[index] as MacroTime);
     const { time, macro } = times[0] as MacroTime;

@@ -57,13 +57,13 @@ export function describeRunLength({ zone, shortest, longest, isSample }: RangeTr
 }
 
 /** Returns a summary such as "dt leaves out 2 days, 52 times; first Fri 5 Jan to Sat 6 Jan 2024". */
-export function summarizeRange(range: RangeTracker): string {
+export function summarizeRange(range: RangeTracker, jobHasFault: boolean): string {
   const { subject, zone, overlaps, assumedUnit } = range;
   const found = [
     ...describeIntervals('leaves out %', range.gaps(), zone),
     ...describeIntervals('takes in % more than once', overlaps.all, zone),
   ].join('. It ');
-  if (!found && range.jobHasFault()) return `${subject} may have gaps, because the job has a fault`;
+  if (!found && jobHasFault) return `${subject} may have gaps, because the job has a fault`;
   const caveat = assumedUnit ? ` (assuming that ${subject} holds whole ${assumedUnit}s)` : '';
   return `${subject} ${found || 'has no gap and no overlap'}${caveat}`;
 }

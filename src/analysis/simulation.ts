@@ -1,6 +1,7 @@
 // Implements `simulate`, which dry-runs a job at each scheduled time and tracks the time that its ranges cover.
 
 import {
+  badPattern,
   badValue,
   checkLimit,
   clip,
@@ -57,7 +58,7 @@ function sharedBoundary(subject: string): Fault {
 
 function wrongFolder({ linked }: EvaluatedMacro): Fault {
   const reason = `In this run, the path's ${clip(linked.written)} does not contain the time printed here.`;
-  return new Fault('pattern', reason, 'Give both macros the same steps.');
+  return badPattern(reason, 'Give both macros the same steps.');
 }
 
 /** Returns false for a failure that a real run may not have, such as a parameter that was not given. */
@@ -171,7 +172,7 @@ export class Simulator {
       const intervals = findCovered(plan, printedTimes);
       if (!intervals) continue;
       const template = templates[plan.printedTimes[0] as number] as number;
-      const range = this.trackers.get(key) ?? new RangeTracker(template, plan, printedTimes, () => this.found.size > 0);
+      const range = this.trackers.get(key) ?? new RangeTracker(template, plan, printedTimes);
       this.trackers.set(key, range);
       for (const index of plan.printedTimes)
         this.unreadMacros.set((printedTimes[index] as MacroTime).macro.linked, undefined);

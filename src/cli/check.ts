@@ -3,7 +3,7 @@ import { counted, listOf } from '../core/errors/index.js';
 import { groupBy } from '../core/util/lists.js';
 import { Checker, fileError } from '../project/checking.js';
 import type { Jobs } from '../project/jobs.js';
-import { asJson, type Command, ignoreClosedPipe, print, TEMPLATES } from './command.js';
+import { asJson, type Command, ignoreClosedPipe, print } from './command.js';
 import { FINDING_FORMATS, findingOf, formatFinding } from './findings.js';
 import { findRequestedJobs, readInputs } from './inputs.js';
 
@@ -21,7 +21,6 @@ function summaryOf(checked: number, { passedOver, unused }: Jobs, untried: Reado
 
 export const checkCommand: Command = {
   summary: 'Print every fault, without running anything',
-  operands: TEMPLATES,
   example: 'sql/ --dialect postgres --format github',
   formats: FINDING_FORMATS,
   async run(request) {

@@ -29,15 +29,14 @@ export interface Request {
 
 export interface Command {
   readonly summary: string;
-  readonly operands: string;
+  /** The operands in the usage line. The default is any number of templates. */
+  readonly operands?: string;
   readonly example: string;
   /** The output formats. The first is the default. */
   readonly formats: readonly [string, ...string[]];
   /** Resolves to the exit status. */
   run(request: Request): Promise<number>;
 }
-
-export const TEMPLATES = '[FILE | FOLDER | GLOB | -]...';
 
 /** Writes to standard output, and resolves after the write, so that a long backfill waits for a slow reader. */
 export function print(text: string): Promise<void> {

@@ -1,7 +1,7 @@
 import { render } from '../api/text.js';
 import { createCallScope } from '../language.js';
 import type { Source } from '../project/source.js';
-import { asJson, type Command, formatTable, print, TEMPLATES } from './command.js';
+import { asJson, type Command, formatTable, print } from './command.js';
 import { readInputs } from './inputs.js';
 
 /** Returns a heading that shows the clock in each time zone that the inputs use. */
@@ -16,7 +16,6 @@ function headingOf(inputs: readonly Source[]): string {
 
 export const explainCommand: Command = {
   summary: 'Print each macro with its value and its meaning',
-  operands: TEMPLATES,
   example: "-e '/orders/$<yyyy-mm-1>' --at 2017-10-16 --zone Asia/Shanghai",
   formats: ['table', 'json'],
   async run(request) {

@@ -3,7 +3,7 @@ import { version } from '../../package.json';
 import { Fault, listOf, MacroError, oneOf, toMacroError } from '../core/errors/index.js';
 import { UsageError } from '../project/files.js';
 import { checkCommand } from './check.js';
-import { type Command, formatTable, print, TEMPLATES } from './command.js';
+import { type Command, formatTable, print } from './command.js';
 import { explainCommand } from './explain.js';
 import { commandsMessage } from './findings.js';
 import { checkFlags, FLAGS, type Flag, parseFlags } from './flags.js';
@@ -22,6 +22,7 @@ const COMMANDS = {
   runs: runsCommand,
 } satisfies Record<string, Command>;
 
+const TEMPLATES = '[FILE | FOLDER | GLOB | -]...';
 const EXIT_STATUS = 'Exit status: 0 for success, 1 for a faulty template, 2 for wrong usage, 3 for an empty window.';
 
 function flagTable(takes: (flag: Flag) => boolean, formats?: readonly string[]): string {
@@ -35,7 +36,7 @@ function flagTable(takes: (flag: Flag) => boolean, formats?: readonly string[]):
   return formatTable(rows);
 }
 
-function helpFor(name: string, { summary, operands, example, formats }: Command): string {
+function helpFor(name: string, { summary, operands = TEMPLATES, example, formats }: Command): string {
   return `Usage: timemacro ${name} ${operands} [flags]
 
 ${summary}.

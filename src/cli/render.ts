@@ -4,7 +4,7 @@ import type { Options } from '../core/options/types.js';
 import { createCallScope } from '../language.js';
 import { UsageError } from '../project/files.js';
 import type { Source } from '../project/source.js';
-import { type Command, isoText, isoWindow, print, TEMPLATES } from './command.js';
+import { type Command, isoText, isoWindow, print } from './command.js';
 import { commandsMessage } from './findings.js';
 import { dataFilesOf, INLINE, readInputs } from './inputs.js';
 import { writeAll } from './out.js';
@@ -50,7 +50,6 @@ function renderRun(inputs: readonly Source[], render: (input: Source) => string)
 
 export const renderCommand: Command = {
   summary: 'Print the rendered text, or write it to a folder',
-  operands: TEMPLATES,
   example: "sql/ --out build --at '2017-10-16 09:00' --zone Asia/Shanghai --dialect postgres",
   formats: ['text', 'json', 'jsonl'],
   async run(request) {

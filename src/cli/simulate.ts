@@ -15,7 +15,7 @@ import { toInstant } from '../core/time/zone.js';
 import { Checker } from '../project/checking.js';
 import { UsageError } from '../project/files.js';
 import type { Source } from '../project/source.js';
-import { asJson, type Command, ignoreClosedPipe, print, TEMPLATES } from './command.js';
+import { asJson, type Command, ignoreClosedPipe, print } from './command.js';
 import { asAnnotation, FINDING_FORMATS, findingOf, formatFinding } from './findings.js';
 import { type Flags, splitList } from './flags.js';
 import { findRequestedJobs, readInputs } from './inputs.js';
@@ -67,20 +67,20 @@ function reportOf(input: Source, flags: Flags, failsOn: readonly string[]) {
     failsOn.includes('overlap') && options.window?.lookback
       ? simulateInput(input, flags, { ...options, window: { ...options.window, lookback: null } })
       : simulator;
+  const faults = simulator.faults.map(({ at, template, fault }) => {
+    const finding = findingOf(input.errorOf(template, fault));
+    const when = +at === simulator.firstMs ? '' : `First on ${formatRunTime(zone, +at)}: `;
+    return { ...finding, at, message: when + finding.message };
+  });
   const ranges = simulator.ranges.map((range, index) => {
     const findings = findingsOf(range);
     const hasGap = failsOn.includes('gap') && !range.isSample && findings.gaps.length > 0;
     const hasOverlap = failsOn.includes('overlap') && withoutLookback[index]?.overlaps.all.length;
     const suggest = (key: 'allowGaps' | 'allowOverlaps') => suggestAllowance(key, range.subject, input);
     const hint = `${hasGap ? suggest('allowGaps') : ''}${hasOverlap ? suggest('allowOverlaps') : ''}`.trim();
-    const message = summarizeRange(range) + (flags.verbose ? describeRunLength(range) : '');
+    const message = summarizeRange(range, faults.length > 0) + (flags.verbose ? describeRunLength(range) : '');
     const place = input.placeOf(range.template, range.macros[0] as EvaluatedMacro);
     return { ...place, ...findings, message, hint, fails: hint !== '' };
-  });
-  const faults = simulator.faults.map(({ at, template, fault }) => {
-    const finding = findingOf(input.errorOf(template, fault));
-    const when = +at === simulator.firstMs ? '' : `First on ${formatRunTime(zone, +at)}: `;
-    return { ...finding, at, message: when + finding.message };
   });
   const unread = simulator.unread.map(([template, macro]) => ({
     ...input.placeOf(template, macro),
@@ -108,7 +108,6 @@ function describeTotals(inputs: readonly Source[], reports: readonly ReturnType<
 
 export const simulateCommand: Command = {
   summary: 'Find the days that a job would lose or load twice, over a year of its runs',
-  operands: TEMPLATES,
   example: "sql/ --schedule '0 2 * * MON-FRI' --zone UTC --dialect hive --at 2024-01-01",
   formats: FINDING_FORMATS,
   async run(request) {

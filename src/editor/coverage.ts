@@ -58,7 +58,7 @@ export function coverageOf(source: string, plan: Options & BackfillRange): Cover
     const simulation = toSimulation(simulator, singleTemplateLocator(source));
     const ranges = simulator.ranges.map((range, index) => ({
       ...(simulation.ranges[index] as SimulatedRange),
-      summary: summarizeRange(range),
+      summary: summarizeRange(range, simulation.faults.length > 0),
       runs: runs.get(range) ?? [],
     }));
     return { ...simulation, ranges };
