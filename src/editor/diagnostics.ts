@@ -18,12 +18,11 @@ export interface Diagnostic extends Pick<MacroError, 'code' | 'reason' | 'hint' 
  */
 function toFix({ rewrite, span, focus = span }: Fault, source: string): Fix | undefined {
   if (!rewrite?.from || !span || !focus) return undefined;
-  if (rewrite.at !== undefined)
-    return { span: { start: rewrite.at, end: rewrite.at + rewrite.from.length }, text: rewrite.to };
+  const fixAt = (start: number): Fix => ({ span: { start, end: start + rewrite.from.length }, text: rewrite.to });
+  if (rewrite.at !== undefined) return fixAt(rewrite.at);
   for (const { start, end } of [focus, span, { start: Math.max(0, span.start - 1), end: span.end + 1 }]) {
     const found = source.slice(start, end).indexOf(rewrite.from);
-    if (found >= 0)
-      return { span: { start: start + found, end: start + found + rewrite.from.length }, text: rewrite.to };
+    if (found >= 0) return fixAt(start + found);
   }
   return undefined;
 }
