@@ -39,8 +39,8 @@ function snapshotOf(given: Options): Options {
   return { ...copied, functions, job, loop, calendar: calendar && copyAndFreezeCalendar(calendar) };
 }
 
-/** The base of compiled text and compiled SQL: a program, and the default options of each call. */
-export abstract class Compiled implements ParameterTemplate {
+/** Compiled text, and the base of compiled SQL: a program, and the default options of each call. */
+export class Compiled implements Template, ParameterTemplate {
   /** This is set in the constructor, because bundlers cannot drop an unused class that has a computed key. */
   declare readonly [AS_PARAMETER]: (scope: Scope) => Result;
   readonly source: string;
@@ -63,7 +63,9 @@ export abstract class Compiled implements ParameterTemplate {
   }
 
   /** Returns the value of this template when it is a parameter of another template. */
-  protected abstract asParameter(scope: Scope): Result;
+  protected asParameter(scope: Scope): Result {
+    return this.program.result(scope.withDefaults(this.defaults, this.definitions));
+  }
 
   createScope(options: Options): Scope {
     return createCallScope(options);
@@ -111,12 +113,6 @@ export abstract class Compiled implements ParameterTemplate {
   }
 }
 
-class TextTemplate extends Compiled implements Template {
-  protected asParameter(scope: Scope): Result {
-    return this.program.result(scope.withDefaults(this.defaults, this.definitions));
-  }
-}
-
 /**
  * Parses and prepares a template once. `options` are the defaults of each call, and `params` merge by name. With the
  * parameters' type, as in `compile<{ region: string }>(…)`, a misspelt parameter is a type error.
@@ -127,6 +123,6 @@ export function compile<P extends ParamsOf<P> = AnyParams>(
   source: string,
   options?: Options<Some<NoInfer<P>>>,
 ): Template<P> {
-  const create = (given: Options) => new TextTemplate(compileProgram(source, given, asText(given.guard)), given);
+  const create = (given: Options) => new Compiled(compileProgram(source, given, asText(given.guard)), given);
   return withTemplate(source, options, create);
 }

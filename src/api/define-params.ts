@@ -13,12 +13,12 @@ import { Compiled } from './compiled.js';
 export type DefinedParam = string | number | bigint | boolean | null | Template | Identifier | readonly Value[];
 
 /** A parameter's default that is a template. The caller can also render it directly. */
-class DefinedTemplate extends Compiled implements Template {
+class DefinedTemplate extends Compiled {
   constructor(private readonly template: ProgramTemplate) {
     super(template.program, NO_OPTIONS);
   }
 
-  protected asParameter(scope: Scope): Result {
+  protected override asParameter(scope: Scope): Result {
     return this.template[AS_PARAMETER](scope);
   }
 }

@@ -62,7 +62,7 @@ class CompiledSql extends Compiled implements SqlTemplate {
     super(compileProgram(source, options, readOptions), options, 'dialect');
   }
 
-  protected asParameter(outer: Scope): Result {
+  protected override asParameter(outer: Scope): Result {
     const scope = outer.withDefaults(this.defaults, this.definitions);
     const dialect = scope.option('dialect');
     if (dialect === this.defaults.dialect) return this.program.fragment(scope);
