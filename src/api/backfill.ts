@@ -7,10 +7,11 @@ import { asText } from '../core/template/program-cache.js';
 import { typedDraft, valueOfDraft } from '../core/template/typed.js';
 import type { Rows } from '../core/values/index.js';
 import { cachedProgram, createCallScope, planRuns } from '../language.js';
-import { checkOptions, copyOptions } from '../options.js';
+import { copyOptions } from '../options.js';
 import type { RunWindow } from '../schedules/backfill.js';
 import { readDataset } from '../vendors/dataarts/dataset.js';
 import { shareCalls } from '../vendors/dataarts/reuse.js';
+import { withTemplate } from './call.js';
 
 /** A range of run times. */
 interface ByRuns {
@@ -65,8 +66,7 @@ export function forEachRow<const Given extends Options = Options>(
   dataset: string | Rows,
   options: Given = {} as Given,
 ): IterableIterator<Omit<Given, 'clock' | 'loop'> & { readonly clock: Clock; readonly loop: Loop }> {
-  return rethrowAsMacroError(typeof dataset === 'string' ? dataset : '', () => {
-    checkOptions(options);
+  return withTemplate(typeof dataset === 'string' ? dataset : '', options, () => {
     const run = { ...copyOptions(options), clock: pinClock(options.clock) };
     const evaluate = (source: string) =>
       valueOfDraft(typedDraft(cachedProgram(source, run, asText()), createCallScope(run)));

@@ -1,23 +1,16 @@
 // The custom fields of Huawei's Cloud Data Migration (CDM): columns that are added to each row as it is written.
 
 import { findSplitDatesAcross } from '../analysis/job.js';
-import {
-  badOption,
-  badValue,
-  quote,
-  rethrowAs,
-  rethrowAsMacroError,
-  toFault,
-  toMacroError,
-} from '../core/errors/index.js';
+import { badOption, badValue, quote, rethrowAs, toFault, toMacroError } from '../core/errors/index.js';
 import { checkSource, NO_OPTIONS } from '../core/options/check.js';
 import type { Options, Value } from '../core/options/types.js';
 import { asText } from '../core/template/program-cache.js';
 import { typedDraft, valueOfDraft } from '../core/template/typed.js';
 import { isTable, wrongKind } from '../core/values/index.js';
 import { cachedProgram, definitionsOf } from '../language.js';
-import { checkOptions, copyOptions } from '../options.js';
+import { copyOptions } from '../options.js';
 import { createScope } from '../schedules/run-scope.js';
+import { withTemplate } from './call.js';
 
 type BodyValue<Body extends string> = Body extends `${string}${'>' | '}'}${string}`
   ? Value
@@ -63,8 +56,7 @@ export function customFields<const Fields extends Readonly<Record<string, string
   fields: Fields,
   options: Options = NO_OPTIONS,
 ): AddFields<Fields> {
-  return rethrowAsMacroError('', () => {
-    checkOptions(options);
+  return withTemplate('', options, () => {
     if (!isTable(fields) || Object.hasOwn(fields, '__proto__')) {
       const hint = "Give them as in { InputTime: '$<timestamp()>' }.";
       throw badOption('The fields must be an object of column names.', hint);

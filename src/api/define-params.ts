@@ -1,4 +1,4 @@
-import { badOption, quote, rethrowAsMacroError, toFault, toMacroError } from '../core/errors/index.js';
+import { badOption, quote, toFault, toMacroError } from '../core/errors/index.js';
 import type { Result } from '../core/evaluate/result.js';
 import type { Scope } from '../core/evaluate/scope.js';
 import { NO_OPTIONS } from '../core/options/check.js';
@@ -6,8 +6,8 @@ import type { Options, ParamDefinition, Template, Value } from '../core/options/
 import { isProgramTemplate, type ProgramTemplate } from '../core/template/program.js';
 import { AS_PARAMETER, type Identifier, isTable } from '../core/values/index.js';
 import { COMPILER } from '../language.js';
-import { checkOptions } from '../options.js';
 import { DefinedParameter, normalizeDefinition } from '../parameters/definition.js';
+import { withTemplate } from './call.js';
 import { Compiled } from './compiled.js';
 
 export type DefinedParam = string | number | bigint | boolean | null | Template | Identifier | readonly Value[];
@@ -50,8 +50,7 @@ export function defineParams<Name extends string>(
   definitions: Readonly<Record<Name, ParamDefinition>>,
   options: Options = NO_OPTIONS,
 ): Record<Name, DefinedParam> {
-  return rethrowAsMacroError('', () => {
-    checkOptions(options);
+  return withTemplate('', options, () => {
     if (!isTable(definitions))
       throw badOption('The definitions must be an object.', "Give them as in { month: 'yyyy-mm-1' }.");
     const entries = Object.entries(definitions).map(([name, each]) => [name, defaultOf(name, each, options)]);

@@ -1,16 +1,7 @@
 // Renders the templates in a config object, which are its string values and its keys.
 
 import { findSplitDatesAcross } from '../analysis/job.js';
-import {
-  badValue,
-  checkLength,
-  checkLimit,
-  clip,
-  type Fault,
-  rethrowAsMacroError,
-  toFault,
-  toMacroError,
-} from '../core/errors/index.js';
+import { badValue, checkLength, checkLimit, clip, type Fault, toFault, toMacroError } from '../core/errors/index.js';
 import { NO_OPTIONS } from '../core/options/check.js';
 import type { Options, Value } from '../core/options/types.js';
 import { asText, type TemplateReadOptions } from '../core/template/program-cache.js';
@@ -19,7 +10,7 @@ import { typedDraft, valueOfDraft } from '../core/template/typed.js';
 import { isPlainRecord, own, TIME } from '../core/values/index.js';
 import { kindOfKey } from '../guards/detect.js';
 import { cachedProgram, createCallScope } from '../language.js';
-import { checkOptions } from '../options.js';
+import { withTemplate } from './call.js';
 import type { FieldValue } from './custom-fields.js';
 
 export type Path = readonly (string | number)[];
@@ -146,8 +137,5 @@ export function renderStrings(config: unknown, options: Options, settings: Confi
  * @example renderConfig({ path: '/in/$<yyyymmdd-1>', columns: '$<cols>' }, { timeZone: 'UTC', params: { cols: ['id'] } })
  */
 export function renderConfig<const Config>(config: Config, options: Options = NO_OPTIONS): Rendered<Config> {
-  return rethrowAsMacroError('', () => {
-    checkOptions(options);
-    return renderStrings(config, options, { errorOf: toMacroError }) as Rendered<Config>;
-  });
+  return withTemplate('', options, () => renderStrings(config, options, { errorOf: toMacroError })) as Rendered<Config>;
 }
