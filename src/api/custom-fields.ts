@@ -71,9 +71,11 @@ export function customFields<const Fields extends Readonly<Record<string, string
       const drafts = columns.map(({ name, program, locate }) => {
         if (Object.hasOwn(row, name))
           throw badValue(`The row already has a field ${quote(name)}.`, 'Give the custom field another name.');
-        const draft = rethrowAs(locate, () => typedDraft(program, scope));
-        result[name] = rethrowAs(locate, () => valueOfDraft(draft));
-        return draft;
+        return rethrowAs(locate, () => {
+          const draft = typedDraft(program, scope);
+          result[name] = valueOfDraft(draft);
+          return draft;
+        });
       });
       for (const [index, fault] of findSplitDatesAcross(columns, drafts, false)) throw columns[index]?.locate(fault);
       return result;

@@ -102,7 +102,7 @@ function guardWordsWithSlash(input: GuardInput): void {
 export const guardAnyText: Guard = (input) => {
   guardQuotes(input);
   guardWords(input);
-  guardWordsWithSlash(input);
+  if (input.outline.includes('/')) guardWordsWithSlash(input);
 };
 
 /** Guards a whole text that starts like a path. It may contain spaces, or be a command with arguments. */

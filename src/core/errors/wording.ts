@@ -63,7 +63,9 @@ export function isTypoOf(name: string, other: string): boolean {
   const at = [...a].findIndex((letter, index) => letter !== b[index]);
   const isSwap = b === a.slice(0, at) + a.charAt(at + 1) + a.charAt(at) + a.slice(at + 2);
   // Another first letter makes another word, as in `x_axis` and `y_axis`.
-  return isSwap || (editDistance(a, b) === 1 && (a.length !== b.length || (at > 0 && a.length > 3)));
+  return (
+    isSwap || (editDistance(a, b, { maxDistance: 2 }) === 1 && (a.length !== b.length || (at > 0 && a.length > 3)))
+  );
 }
 
 export const counted = (count: number, noun: string) =>

@@ -22,7 +22,8 @@ const TYPED: Layout = {
 export function typedDraft(program: Program, scope: Scope, expander?: Expander): Draft {
   const draft = program.draft(scope, expander);
   const isTyped = program.onlyMacro && draft.regions.length === 0 && !isForSql(draft.macros[0]?.value);
-  return isTyped ? { ...draft, layout: TYPED } : draft;
+  const { nodes, macros, regions, texts } = draft;
+  return isTyped ? { nodes, macros, regions, texts, layout: TYPED } : draft;
 }
 
 /** Returns the value of a custom field or a config string. The library's wrappers, such as `Raw`, become text. */
