@@ -119,6 +119,10 @@ function guardWord(input: GuardInput, word: ShellWord): void {
   if (next === '<' || next === '>') input.banText(word, /^\d+$/, asDescriptor, `Put a space before the ${next}.`);
   if (!/^\0+$/.test(text)) return;
   input.checkText(word, (written, macro) => {
+    if (word.previous === 'in' && Array.isArray(macro.value)) {
+      const hint = "Give each item a word, as in $<for item in list join ' '>${item}$<endfor>.";
+      throw unsafeText('The list would be one word with commas, so the loop would run once.', hint);
+    }
     const reason = 'The value is empty, so the shell would drop the argument.';
     if (written === '') throw needsEncoder(reason, macro, 'shell', 'To leave the argument out, put it in $<if …>.');
   });

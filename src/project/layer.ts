@@ -1,6 +1,6 @@
 // Merges layers of options. A layer is the config, a profile, an override, the flags, or the options of a call.
 
-import { badOption, orNothing } from '../core/errors/index.js';
+import { badOption, clip, orNothing } from '../core/errors/index.js';
 import { builtinParameter } from '../core/evaluate/builtins.js';
 import { definedEntries, mergeOptions } from '../core/options/check.js';
 import type { CronSchedule, Options, ParamDefinition, ParamRules, Params, Schedule } from '../core/options/types.js';
@@ -78,6 +78,10 @@ function parseAssignments(assignments: NonNullable<Layer['assignments']>, { flav
     const earlier = own(define, name) as ParamRules | undefined;
     const type = earlier ? typeOf(earlier) : 'expression';
     const hasMacro = /\$|[#!]\{/.test(value);
+    if (!earlier && !hasMacro && isDateFormat(value)) {
+      const hint = `For a date, write '${name}=$<${clip(value)}>'. For the text itself, use --param.`;
+      throw badOption(`--define gives ${name} a date format, which would be printed as text.`, hint);
+    }
     if (type === 'date' && isDateFormat(value)) definitions.set(name, value);
     else if (type === 'sql') definitions.set(name, { value });
     else if (type === 'expression') definitions.set(name, { type: 'expression', value });

@@ -72,12 +72,11 @@ test("a config's dialect is for SQL and for -e, and not for a program", () => {
   expect(timemacro(['render', '-e', "who = '${who}'"])).toEqual(prints("who = 'O''Neil'\n"));
 });
 
-test('--define gives a date parameter a new format, and any other parameter its text', () => {
+test('--define takes a bare date format only for a parameter that the config defines as a date', () => {
   const { timemacro } = folderOf({ 'timemacro.config.json': { timeZone: 'UTC', define: { day: 'yyyy-mm-dd-1' } } });
-  const defines = ['--define', 'day=yyyy-mm-dd-2', '--define', 'format=yyyy-MM'];
-  expect(timemacro(['render', '-e', '${day} ${format}', '--at', '2024-03-01', ...defines])).toEqual(
-    prints('2024-02-28 yyyy-MM\n'),
-  );
+  const run = (pair: string) => timemacro(['render', '-e', '${day}', '--at', '2024-03-01', '--define', pair]);
+  expect(run('day=yyyy-mm-dd-2')).toEqual(prints('2024-02-28\n'));
+  expect(run('month=yyyymm-1').stderr).toContain("For a date, write 'month=$<yyyymm-1>'.");
 });
 
 test("--define keeps the type and the rules of the config's definition", () => {

@@ -61,6 +61,11 @@ rule('a path is guarded wherever it appears in a text', [
   ...each(['cd ${v}/x', 'and/or ${v}', '1 / ${v}', 'a/${v}'], '..', PASTED),
 ]);
 
+rule("a list is not one word of a shell's loop", [
+  ['#!/bin/sh\nfor r in ${v}; do ls; done', ['eu'], unsafeText('would run once', "join ' '")],
+  ['#!/bin/sh\nload --regions ${v}', ['eu', 'uk'], PASTED],
+]);
+
 rule('a query is guarded in a URL that has no scheme', [
   ...each(
     [

@@ -230,7 +230,8 @@ function zoneStepOf({ steps, output }: TimeOrigin): ResolvedStep | undefined {
 export function readStart(start: Result, scope: Scope, takesMonth = false): Result {
   const { value, origin, time } = start;
   if (origin & SAMPLE) return start;
-  if (typeof value !== 'string' || time?.output.kind !== 'format')
+  // In `#{…}`, a macro that prints 20240301 gives a number.
+  if (typeof value === 'object' || time?.output.kind !== 'format')
     return start.with(toTime(value, scope.zone(), takesMonth));
   const pattern = parsePattern(time.output.pattern);
   // The text of a vague pattern such as `yyyy-MM-W` looks like a date, so the error for that pattern must stand.

@@ -63,8 +63,8 @@ export function toTime(value: unknown, zone: Zone, takesMonth = false): Date {
 /** Matches the words that Python, JavaScript and SQL print for a missing value. */
 export const MISSING_VALUE = /^\s*(none|null|undefined|nan)\s*$/i;
 
-/** Returns true for a word such as `latest`, which may stand for a date. A word for a missing value may not. */
-export const isWordForDate = (text: string) => !/[\d０-９]|^\s*$/.test(text) && !MISSING_VALUE.test(text);
+/** Returns true for a word such as `latest`, which may stand for a date. A macro, or a word such as `None`, may not. */
+export const isWordForDate = (text: string) => !/[\d０-９]|[$#][<{[]|^\s*$/.test(text) && !MISSING_VALUE.test(text);
 
 /** Supplies the time zones of a render. It is called only for dates, so other values need no zone. */
 export interface ZoneSource {

@@ -145,6 +145,8 @@ describe('the digits of a defined date are not a quantity', () =>
       ['#{day + 1}', fails('value', 'is a date')],
       ['#{day lt 2025}', fails('value', 'no order')],
       ['#{year lt 2025}', 'true'],
+      ['#{DateUtil.format(DateUtil.addDays(${day}, -1), "yyyy-MM-dd")}', '2017-10-15'],
+      ['${day}', fails('value', 'must be a date'), { params: { day: '${bizdate}' } }],
       ['#{$<yyyymmdd> - 1}', fails('value', 'is a date')],
       ['#{$<yyyy> - 1} #{$<yyyymmdd> * 100 + 5} #{$<unixtime()> - 60 gt 0}', '2016 2017101605 true'],
       ['${since ?? 2024-01-01}', fails('unknown-name', 'no parameter', "'2024-01-01' in quotes")],
