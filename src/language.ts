@@ -32,9 +32,15 @@ export const BUILTINS: Builtins = {
 
 export const LANGUAGE: Language = { flavors: FLAVORS, builtins: BUILTINS };
 
-function compileFor(target: Target, source: string, options: Options, how: TemplateReadOptions, sink?: FaultSink) {
-  const reading = { language: LANGUAGE, target, includes: options.includes, path: how.path, sink };
-  return readProgram(source, syntaxOf(FLAVORS, options), how.extend?.(reading) ?? reading);
+function compileFor(
+  target: Target,
+  source: string,
+  options: Options,
+  readOptions: TemplateReadOptions,
+  sink?: FaultSink,
+) {
+  const reading = { language: LANGUAGE, target, includes: options.includes, path: readOptions.path, sink };
+  return readProgram(source, syntaxOf(FLAVORS, options), readOptions.extend?.(reading) ?? reading);
 }
 
 /** Compiles a template for the target that its options select. With a `sink`, parsing continues after each fault. */

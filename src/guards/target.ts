@@ -53,12 +53,18 @@ export function statedTarget({ dialect }: Options, readOptions: TemplateReadOpti
 }
 
 /** Returns the target of any template. If the read options leave it open, the text decides whether it is SQL. */
-export function targetFor(language: Language, source: string, options: Options, how: TemplateReadOptions): Target {
-  const { writes } = how;
-  if (writes === 'text' || (writes !== 'sql' && options.dialect === undefined)) return textTarget(how);
+export function targetFor(
+  language: Language,
+  source: string,
+  options: Options,
+  readOptions: TemplateReadOptions,
+): Target {
+  const { writes } = readOptions;
+  if (writes === 'text' || (writes !== 'sql' && options.dialect === undefined)) return textTarget(readOptions);
   const sql = sqlTarget(options.dialect, withGuardsInSql);
-  const { kind, isAssumed } = writes === 'sql' ? { kind: writes } : kindOfSource(language, source, options, how);
-  if (kind !== 'sql') return textTarget(how);
+  const { kind, isAssumed } =
+    writes === 'sql' ? { kind: writes } : kindOfSource(language, source, options, readOptions);
+  if (kind !== 'sql') return textTarget(readOptions);
   if (!isAssumed) return Object.assign(sql, { layOutShortened: foldLoops });
   return { ...sql, layOut: (...outline) => Object.assign(sql.layOut(...outline), { detectedKind: () => kind }) };
 }

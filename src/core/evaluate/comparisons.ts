@@ -56,12 +56,10 @@ const hasExponent = (value: unknown) => typeof value === 'string' && /^\s*-?\d+(
 const originalOf = (value: unknown) => (value instanceof Numeral ? (value.text ?? value.value) : value);
 
 /**
- * Compares two values as times, as exact numbers or as text. Returns a negative number if `left` comes first, zero if
- * they are equal, and undefined if they cannot be compared.
+ * Compares two values as exact numbers, or else as text. Returns a negative number if `left` comes first, zero if they
+ * are equal, and undefined if they cannot be compared.
  */
-function compareValues(left: unknown, right: unknown, scope: Scope): number | undefined {
-  const asTimes = compareTimes(originalOf(left), originalOf(right), scope);
-  if (asTimes !== undefined) return asTimes;
+function compareNumbersOrText(left: unknown, right: unknown): number | undefined {
   const [a, b] = [left, right].map((value) => asNumeric(hasExponent(value) ? Number(value) : value));
   if (a !== undefined && b !== undefined) return compareDecimals(digitsOf(a), digitsOf(b));
   const [x, y] = [unwrapNumeral(left), unwrapNumeral(right)];
@@ -114,14 +112,16 @@ export function checkYearIsFirst({ time }: Result): void {
 
 export function comparison(test: (sign: number) => boolean) {
   return (left: unknown, right: unknown, scope: Scope): boolean => {
-    const sign = compareValues(left, right, scope);
+    const asTimes = compareTimes(originalOf(left), originalOf(right), scope);
+    if (asTimes !== undefined) return test(asTimes);
+    const sign = compareNumbersOrText(left, right);
     if (sign === undefined) throw incomparable(left, right);
     const texts = [String(originalOf(left)), String(originalOf(right))];
     const isUnordered =
       texts.some((text) => DATE_OR_TIME.test(text)) &&
       texts.every((text) => /\d/.test(text) || MISSING_VALUE.test(text)) &&
       !areHourFolders(texts);
-    if (isUnordered && compareTimes(originalOf(left), originalOf(right), scope) === undefined) throw NO_ORDER;
+    if (isUnordered) throw NO_ORDER;
     return test(sign);
   };
 }
@@ -133,7 +133,7 @@ export function equals(left: unknown, right: unknown, scope: Scope): boolean {
   // A Date would equal a day such as 2024-03-01 only at midnight, which is rarely what the author means.
   const isDay = (value: unknown) => isNumeric(value) || (typeof value === 'string' && !value.includes(':'));
   if ((isValidDate(left) && isDay(right)) || (isValidDate(right) && isDay(left))) throw incomparable(left, right);
-  const sign = compareValues(left, right, scope);
+  const sign = compareTimes(originalOf(left), originalOf(right), scope) ?? compareNumbersOrText(left, right);
   if (sign !== undefined) return sign === 0;
   const isSimple = (value: unknown) => typeof value === 'string' || typeof value === 'boolean' || isNumeric(value);
   if (!isSimple(left) || !isSimple(right)) throw incomparable(left, right);

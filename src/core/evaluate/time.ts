@@ -1,6 +1,6 @@
 // Links date macros and `dates(…)` lists to a `DatePipeline`. The start, amounts and zone may come from parameters.
 
-import { badValue, checkLimit, Fault, isUnknown, orNothing, withFocus } from '../errors/index.js';
+import { badPattern, badValue, checkLimit, isUnknown, orNothing, withFocus } from '../errors/index.js';
 import { divideExactly, fractionalSecondsFault } from '../syntax/macro/offsets.js';
 import type { Amount, DatesNode, Expression, Step, TimeNode } from '../syntax/nodes.js';
 import { amountsOf, mapAmounts } from '../syntax/walk.js';
@@ -115,7 +115,7 @@ function refuseShiftedName({ shiftedName, steps, output }: TimeNode): never {
   const shift = isFixedShift ? `${last.amount}, ${last.unit.toUpperCase()}` : '-1, DAY';
   const pattern = output.kind === 'format' ? output.pattern : 'yyyyMMdd';
   const hint = `Write $<dateformat(${pattern}, from(${shiftedName}), ${shift})> to shift the parameter, or rename it.`;
-  throw new Fault('pattern', `There is a parameter "${shiftedName}", but this would start from the clock.`, hint);
+  throw badPattern(`There is a parameter "${shiftedName}", but this would start from the clock.`, hint);
 }
 
 export function linkTime(node: TimeNode, link: Link): Evaluate {

@@ -1,6 +1,6 @@
 // Creates the errors for split dates, with a suggested rewrite where one is possible.
 
-import { clip, Fault, type Rewrite } from '../errors/index.js';
+import { badPattern, clip, Fault, type Rewrite } from '../errors/index.js';
 import type { ResolvedStep } from '../evaluate/result.js';
 import { isOverridden } from '../evaluate/time.js';
 import type { TimeNode } from '../syntax/nodes.js';
@@ -75,17 +75,17 @@ function createFault({ chain, kind, extra }: Split, printedTimes: readonly Macro
   const parentText = parent.macro === partial.macro ? 'another part of the macro' : clip(parent.macro.linked.written);
   if (kind === 'impossible') {
     const hint = 'Print the date with one macro, as in $<dateformat(yyyy-MM-dd, -1, MONTH)>.';
-    return new Fault('pattern', `With ${parentText}, this macro prints a date that does not exist.`, hint);
+    return badPattern(`With ${parentText}, this macro prints a date that does not exist.`, hint);
   }
   if (kind === 'week') {
     const hint = "Print the week with its own year, in one macro: RRRR-'W'II for ISO weeks, or YYYY-ww for US ones.";
     const reason = `This week is printed with the calendar year in ${parentText}, and the two differ around New Year.`;
-    return new Fault('pattern', reason, hint);
+    return badPattern(reason, hint);
   }
   const reason = `The date is split across macros: this one is shifted differently from ${parentText}, so some runs get a wrong date.`;
   // Giving every part the same steps does not fix a range. `m = '02' and d >= '27'` would still miss early March.
   if (partial.isInRange && partial.word !== parent.word)
-    return new Fault('pattern', reason, "A range needs whole dates, as in concat(y, m, d) >= '$<yyyymmdd-7>'.");
+    return badPattern(reason, "A range needs whole dates, as in concat(y, m, d) >= '$<yyyymmdd-7>'.");
   const rewrite = isShared ? undefined : suggestRewrite(parents, partial, extra);
   const fix = rewrite
     ? `Write ${rewrite.to.slice(0, 200)} in place of ${clip(rewrite.from)}.`
